@@ -1,0 +1,59 @@
+// The adapter for Go codecs. codec.go, which is written from the description, has callCodec.
+package main
+
+import (
+	"bufio"
+	"encoding/hex"
+	"fmt"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"strings"
+)
+
+func basediffAnswer(op string, payload string) (reply string) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			reply = fmt.Sprintf("crash panic: %v", cause)
+		}
+	}()
+	var chunks [][]byte
+	for _, word := range strings.Split(payload, ",") {
+		chunk, _ := hex.DecodeString(word)
+		// No spare capacity, so that a slice past the end panics.
+		chunks = append(chunks, chunk[:len(chunk):len(chunk)])
+	}
+	output, err := callCodec(op, chunks)
+	switch {
+	case err == errNotCallable:
+		return "skip"
+	case err != nil:
+		return "reject " + err.Error()
+	case len(output) == 0:
+		return "ok -"
+	}
+	return "ok " + hex.EncodeToString(output)
+}
+
+// basediffVersion is the version of the first module that the codec needs, or else of Go.
+func basediffVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && len(info.Deps) > 0 {
+		return info.Deps[0].Version
+	}
+	return strings.TrimPrefix(runtime.Version(), "go")
+}
+
+func main() {
+	replies := os.NewFile(3, "replies")
+	fmt.Fprintf(replies, "basediff 1 %s version=%s\n", os.Getenv("BASEDIFF_OFFERS"), basediffVersion())
+	requests := bufio.NewReader(os.Stdin)
+	oneLine := strings.NewReplacer("\r", " ", "\n", " ")
+	for {
+		line, err := requests.ReadString('\n')
+		if err != nil {
+			return
+		}
+		words := append(strings.Fields(line), "", "", "")
+		fmt.Fprintf(replies, "%s %s\n", words[0], oneLine.Replace(basediffAnswer(words[1], words[2])))
+	}
+}

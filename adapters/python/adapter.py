@@ -1,0 +1,144 @@
+"""The adapter for Python codecs. It reads the description from the environment."""
+
+from __future__ import annotations
+
+import os
+import sys
+from typing import Any, Callable
+
+# The part below is shared with exported tests
+ACCIDENTS = (LookupError, AttributeError, NameError, RecursionError, MemoryError)
+MORE_ACCIDENTS = (ZeroDivisionError, SystemError, ImportError)
+
+
+class NotBytes(BaseException):
+    """The codec returned something that is not bytes."""
+
+
+def is_rejection(error: Exception, rejects: list[str]) -> bool:
+    """Tells a deliberate exception from an accident."""
+    if rejects:
+        names = {kind.__name__ for kind in type(error).__mro__}
+        return any(name.split(".")[-1] in names for name in rejects)
+    if isinstance(error, TypeError):
+        import dis
+
+        trace = error.__traceback__
+        while trace and trace.tb_next:
+            trace = trace.tb_next
+        raising = dis.opmap["RAISE_VARARGS"]
+        return trace is not None and trace.tb_frame.f_code.co_code[trace.tb_lasti] == raising
+    return not isinstance(error, ACCIDENTS + MORE_ACCIDENTS)
+
+
+def as_bytes(value: Any, op: str) -> bytes | None:
+    """The bytes that a result stands for, or None for a rejection."""
+    if isinstance(value, bytes):
+        return value
+    if value is None or value is False or isinstance(value, Exception):
+        return None
+    if not isinstance(value, str) and hasattr(value, "__iter__"):
+        value = list(value)
+    try:
+        if isinstance(value, str):
+            return value.encode("utf-8" if op == "encode" else "latin-1")
+        return bytes(iter(value))
+    except (TypeError, ValueError):
+        raise NotBytes(f"the result is not bytes: {value!r:.100}") from None
+
+
+# end of the shared part
+
+Call = Callable[[Any], Any]
+
+
+def setting(name: str) -> str:
+    return os.environ.get("BASEDIFF_" + name, "")
+
+
+def load() -> dict[str, Call]:
+    """Runs the imports, and compiles each expression to a function."""
+    if setting("PACKAGES"):
+        sys.path.insert(0, setting("PACKAGES"))
+    scope: dict[str, Any] = {"__name__": "codec"}
+    calls: dict[str, Call] = {}
+    parameters = {"encode": "data", "decode": "text"}
+    flag = "--import"
+    try:
+        exec(compile(setting("IMPORT"), flag, "exec"), scope)
+        for name in ("encode", "decode", "encode_chunks", "decode_chunks"):
+            flag, code = "--" + name.replace("_", "-"), setting(name.upper()).strip()
+            if code:
+                compile(f"({code}\n)", flag, "eval")
+                function = f"lambda {parameters.get(name, 'chunks')}: ({code}\n)"
+                calls[name] = eval(compile(function, flag, "eval"), scope)
+    except Exception as error:
+        sys.exit(f"{flag}: {type(error).__name__}: {error}")
+    return calls
+
+
+def version(imported: set[str]) -> str:
+    """The version of the installed package that was imported, or else of Python."""
+    outside = sorted(
+        name
+        for name in imported
+        if "." not in name and "-packages" in (getattr(sys.modules[name], "__file__", "") or "")
+    )
+    named = [name for name in outside if name in setting("IMPORT")]
+    if named and not setting("PACKAGES") and sys.version_info >= (3, 10):
+        from importlib import metadata
+
+        for package in metadata.packages_distributions().get(named[0], []):
+            return metadata.version(package)
+    return sys.version.split()[0]
+
+
+def is_misspelt(error: BaseException) -> bool:
+    """Whether the expression itself names something that does not exist."""
+    trace = error.__traceback__
+    while trace and trace.tb_next:
+        trace = trace.tb_next
+    where = trace.tb_frame.f_code.co_filename if trace else ""
+    unknown = isinstance(error, NameError) or str(error).startswith("module ")
+    return unknown and where.startswith(("--encode", "--decode"))
+
+
+def answer(call: Call, argument: Any, op: str, rejects: list[str]) -> str:
+    try:
+        result = as_bytes(call(argument), op)
+    except BaseException as error:
+        if isinstance(error, Exception) and is_rejection(error, rejects):
+            verb = "reject"
+        else:
+            verb = "setup-error" if is_misspelt(error) else "crash"
+        return " ".join(f"{verb} {type(error).__name__}: {error!s:.300}".split())
+    return "reject" if result is None else "ok " + (result.hex() or "-")
+
+
+def main() -> None:
+    replies = os.fdopen(3, "wb")
+    before = set(sys.modules)
+    calls = load()
+    takes_str = setting("TEXT_AS") == "str"
+    rejects = [name for name in setting("REJECTS").split(",") if name]
+    greeting = f"basediff 1 {setting('OFFERS')} version={version(set(sys.modules) - before)}\n"
+    replies.write(greeting.encode())
+    replies.flush()
+    for line in sys.stdin.buffer:
+        number, op, payload, *_ = line.decode().split() + ["", ""]
+        reply = "skip"
+        if op in ("encode", "decode"):
+            chunks = [bytes.fromhex(word.strip("-")) for word in payload.split(",")]
+            if len(chunks) == 1 and op in calls:
+                try:
+                    argument = chunks[0].decode() if takes_str and op == "decode" else chunks[0]
+                    reply = answer(calls[op], argument, op, rejects)
+                except UnicodeDecodeError:
+                    pass
+            elif op + "_chunks" in calls:
+                reply = answer(calls[op + "_chunks"], chunks, op, rejects)
+        replies.write(f"{number} {reply}\n".encode(errors="replace"))
+        replies.flush()
+
+
+main()

@@ -1,0 +1,6 @@
+//! Base32 and base32hex against the reference.
+#![no_main]
+
+use basediff_fuzz::{check, start};
+
+libfuzzer_sys::fuzz_target!(init: start("base32_diff"), |input: &[u8]| check(input));

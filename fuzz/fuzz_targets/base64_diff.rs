@@ -1,0 +1,6 @@
+//! Base64 and base64url against the reference.
+#![no_main]
+
+use basediff_fuzz::{check, start};
+
+libfuzzer_sys::fuzz_target!(init: start("base64_diff"), |input: &[u8]| check(input));

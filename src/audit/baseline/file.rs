@@ -1,0 +1,150 @@
+//! Reads baseline format 1.
+
+use std::path::Path;
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::codec::{Case, Outcome};
+use crate::reference::{Encoding, Rule};
+use crate::support::{Error, Result, error, files, hex};
+
+pub(super) const FORMAT: i64 = 1;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Baseline {
+    pub(super) entries: Vec<Entry>,
+    /// The file as it was read, so that an update keeps its comments.
+    pub(super) text: String,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    pub(crate) codec: String,
+    encoding: Option<Encoding>,
+    pub(crate) rule: Rule,
+    pub(crate) case: Case,
+    pub(super) got: Option<Outcome>,
+    /// The byte values that a leniency may cover.
+    pub(super) bytes: Option<Vec<u8>>,
+    /// How many inputs of the witness's kind may fail.
+    pub(super) extent: Option<usize>,
+    pub(crate) reason: String,
+}
+
+#[derive(Deserialize)]
+struct Record {
+    codec: String,
+    encoding: Option<Encoding>,
+    rule: String,
+    data: Option<String>,
+    text: Option<String>,
+    text_hex: Option<String>,
+    #[serde(default)]
+    splits: Vec<usize>,
+    got: Option<String>,
+    bytes: Option<String>,
+    extent: Option<usize>,
+    #[serde(default)]
+    reason: String,
+}
+
+impl Record {
+    fn into_entry(self) -> Result<Entry> {
+        let unhex = |key: &str, value: &str| {
+            hex::decode(value).map_err(|cause| error!("`{key}` is not hex: {cause}"))
+        };
+        let rule: Rule = self.rule.parse()?;
+        let case = match (self.data, self.text, self.text_hex) {
+            (Some(data), None, None) => Case::encode(unhex("data", &data)?),
+            (None, Some(text), None) => Case::decode(text),
+            (None, None, Some(text)) => Case::decode(unhex("text_hex", &text)?),
+            _ => return Err(error!("an entry needs one witness: `data`, `text` or `text_hex`")),
+        };
+        if case.op != rule.op() {
+            return Err(error!("the witness of {rule} cannot be given to {}", case.op));
+        }
+        if !self.splits.is_sorted() {
+            return Err(error!("`splits` must be rising offsets"));
+        }
+        let got = |got: String| match got.as_str() {
+            "reject" => Ok(Outcome::Reject(String::new())),
+            "crash" => Ok(Outcome::Crash(String::new())),
+            "hang" => Ok(Outcome::Hang),
+            output => unhex("got", output).map(Outcome::Ok),
+        };
+        let range = |range: &str| match unhex("bytes", &range.replace('-', ""))?[..] {
+            [first, last] if range.contains('-') => Ok((first..=last).collect()),
+            ref single => Ok(single.to_vec()),
+        };
+        let bytes = |ranges: String| {
+            ranges
+                .split_whitespace()
+                .map(range)
+                .collect::<Result<Vec<Vec<u8>>>>()
+                .map(|ranges| ranges.concat())
+        };
+        Ok(Entry {
+            codec: self.codec,
+            encoding: self.encoding,
+            rule,
+            case: case.split_at(self.splits),
+            got: self.got.map(got).transpose()?,
+            bytes: self.bytes.map(bytes).transpose()?,
+            extent: self.extent,
+            reason: self.reason,
+        })
+    }
+}
+
+impl Baseline {
+    pub(crate) fn read(path: &Path) -> Result<Self> {
+        Self::parse(&path.display().to_string(), files::read_text(path)?)
+    }
+
+    pub(crate) fn parse(name: &str, text: String) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Head {
+            format: Spanned<i64>,
+        }
+        #[derive(Deserialize)]
+        struct File {
+            #[serde(default)]
+            finding: Vec<Spanned<Record>>,
+        }
+
+        if text.trim().is_empty() {
+            return Ok(Self::default());
+        }
+        let at = |offset: usize, cause: Error| {
+            error!("{name}:{}: {cause}", files::line_at(text.as_bytes(), offset))
+        };
+        let format = files::parse_toml::<Head>(name, &text)?.format;
+        if *format.get_ref() != FORMAT {
+            return Err(at(
+                format.span().start,
+                error!("`format` is {}, and this basediff reads format {FORMAT}", format.get_ref()),
+            ));
+        }
+        let entry = |record: Spanned<Record>| {
+            let start = record.span().start;
+            record.into_inner().into_entry().map_err(|cause| at(start, cause))
+        };
+        let entries = files::parse_toml::<File>(name, &text)?
+            .finding
+            .into_iter()
+            .map(entry)
+            .collect::<Result<_>>()?;
+        Ok(Self { entries, text })
+    }
+
+    pub(crate) fn entries_for<'a>(
+        &'a self,
+        codec: &'a str,
+        encoding: Encoding,
+    ) -> impl Iterator<Item = (usize, &'a Entry)> {
+        self.entries.iter().enumerate().filter(move |(_, entry)| {
+            entry.codec == codec && entry.encoding.is_none_or(|own| own == encoding)
+        })
+    }
+}

@@ -1,0 +1,116 @@
+//! Rewrites a baseline to match a run. Reasons, comments and the entries of other codecs stay.
+
+use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, value};
+
+use super::file::{Baseline, FORMAT};
+use crate::audit::{Finding, Report, Status};
+use crate::reference::{Op, Rule};
+use crate::support::{Result, error, hex, show};
+
+const HEADER: &str =
+    "# Findings that basediff accepts. Say why in `reason`; `--update-baseline` keeps it.\n";
+
+impl Baseline {
+    pub(crate) fn is_same_as(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
+
+    /// The new text of the file. Audits that are incomplete change nothing; the others are marked as waived.
+    pub(crate) fn updated(&self, reports: &mut [Report]) -> Result<String> {
+        let text = if self.text.is_empty() {
+            format!("{HEADER}format = {FORMAT}\n")
+        } else {
+            self.text.clone()
+        };
+        let mut document: DocumentMut =
+            text.parse().map_err(|cause| error!("the baseline cannot be edited: {cause}"))?;
+        let old = document
+            .remove("finding")
+            .and_then(|item| item.into_array_of_tables().ok())
+            .unwrap_or_default();
+        let mut tables: Vec<Option<Table>> = old.into_iter().map(Some).collect();
+
+        for report in reports.iter_mut().filter(|report| report.status() != Status::Incomplete) {
+            let mut stale = std::mem::take(&mut report.stale);
+            // Whether a codec is slow depends on the machine.
+            for finding in report
+                .findings
+                .iter_mut()
+                .filter(|finding| !matches!(finding.rule, Rule::Slow(_)) && !finding.is_waived())
+            {
+                // A leniency whose witness has changed is still the same decision. Another crash is not.
+                let moved = stale.iter().position(|(_, entry)| {
+                    entry.rule == finding.rule && !entry.rule.is_catch_all()
+                });
+                let index = finding
+                    .entry
+                    .or_else(|| moved.map(|at| stale.remove(at).0))
+                    .unwrap_or_else(|| {
+                        tables.push(Some(Table::new()));
+                        tables.len() - 1
+                    });
+                fill(
+                    tables[index].get_or_insert_default(),
+                    &report.codec,
+                    report.format.encoding.name(),
+                    finding,
+                );
+                finding.waived = Some(
+                    self.entries.get(index).map(|entry| entry.reason.clone()).unwrap_or_default(),
+                );
+            }
+            stale.iter().for_each(|(index, _)| tables[*index] = None);
+        }
+
+        let tables: ArrayOfTables = tables.into_iter().flatten().collect();
+        document.insert("finding", Item::ArrayOfTables(tables));
+        Ok(document.to_string())
+    }
+}
+
+fn fill(table: &mut Table, codec: &str, encoding: &str, finding: &Finding) {
+    let (case, is_text) = (&finding.case, finding.case.op == Op::Decode);
+    let printable = show::is_printable(&case.input);
+    let keys = [
+        ("codec", Some(value(codec))),
+        ("encoding", Some(value(encoding))),
+        ("rule", Some(value(finding.rule.to_string()))),
+        ("summary", Some(value(&finding.summary))),
+        ("data", (!is_text).then(|| value(hex::encode(&case.input)))),
+        ("text", (is_text && printable).then(|| value(&*String::from_utf8_lossy(&case.input)))),
+        ("text_hex", (is_text && !printable).then(|| value(hex::encode(&case.input)))),
+        (
+            "splits",
+            case.is_stream()
+                .then(|| value(case.splits.iter().map(|&at| at as i64).collect::<Array>())),
+        ),
+        (
+            "got",
+            Some(value(
+                finding.actual.output().map_or(finding.actual.kind().to_string(), hex::encode),
+            )),
+        ),
+        ("bytes", (!finding.bytes.is_empty()).then(|| value(show::byte_ranges(&finding.bytes)))),
+        (
+            "extent",
+            finding
+                .extent
+                .filter(|_| finding.departure.is_none())
+                .map(|extent| value(extent.count as i64)),
+        ),
+    ];
+    for (key, new) in keys {
+        match (
+            table.get_mut(key).and_then(Item::as_value_mut),
+            new.and_then(|new| new.into_value().ok()),
+        ) {
+            (Some(old), Some(mut new)) => {
+                *new.decor_mut() = old.decor().clone();
+                *old = new;
+            }
+            (None, Some(new)) => table[key] = Item::Value(new),
+            (_, None) => drop(table.remove(key)),
+        }
+    }
+    table.entry("reason").or_insert(value(""));
+}

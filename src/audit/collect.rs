@@ -1,0 +1,297 @@
+//! Judges outcomes as they arrive, and keeps a bounded sample of the failures.
+
+use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::rc::Rc;
+
+use super::judge::{Judge, Verdict, Violation};
+use super::minimize::{Symptom, Witness};
+use crate::codec::{Case, Outcome};
+use crate::dialect::{Departure, Prediction};
+use crate::reference::{Op, Validity};
+use crate::support::show;
+
+/// How many requests are remembered, in case a failure depends on them.
+const HISTORY: usize = 16;
+const HISTORY_BYTES: usize = 300 << 10;
+const BUCKETS: usize = 1_500;
+/// Longer inputs are sampled more thinly, to keep memory flat.
+const LONG: usize = 2_048;
+
+/// Where in the plan a case comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) struct Origin {
+    pub(super) seeded: bool,
+    pub(super) name: &'static str,
+    /// The section holds every input of its kind, so failures in it are counted.
+    pub(super) counted: bool,
+}
+
+impl Origin {
+    pub(super) const fn fixed(name: &'static str) -> Self {
+        Self { seeded: false, name, counted: false }
+    }
+
+    pub(super) const fn seeded(name: &'static str) -> Self {
+        Self { seeded: true, name, counted: false }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Sample {
+    pub(super) witness: Witness,
+    pub(super) seeded: bool,
+    /// The number of the case, from 1.
+    pub(super) seen_at: usize,
+    pub(super) earlier: Vec<Rc<Case>>,
+}
+
+/// What failures are counted by.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Cause {
+    Departure(Departure),
+    Residue(Symptom),
+}
+
+/// Failures that look alike. A rare bug is not crowded out by a common one, as it has its own bucket.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct BucketKey(Symptom, Origin, u32, usize);
+
+struct Bucket {
+    count: usize,
+    /// The shortest, and the one that came when the count was last a power of two.
+    samples: Vec<Sample>,
+}
+
+pub(super) struct Labelled {
+    /// Lower is better: one departure alone, under its own rule, short, and printable.
+    rank: (usize, bool, usize, bool),
+    pub(super) sample: Sample,
+    pub(super) alone: bool,
+}
+
+#[derive(Default)]
+struct Skips {
+    valid: [Option<Case>; 2],
+    invalid_answered: bool,
+    invalid_skipped: bool,
+    streams_answered: bool,
+    streams_skipped: bool,
+}
+
+pub(super) struct Collector<'a> {
+    judge: &'a Judge,
+    seen: usize,
+    history: VecDeque<Rc<Case>>,
+    /// The last input that was run whole, which the splits that follow are compared with.
+    last_whole: Option<(Rc<Case>, Outcome)>,
+    buckets: BTreeMap<BucketKey, Bucket>,
+    pub(super) labelled: BTreeMap<Departure, Labelled>,
+    pub(super) counts: HashMap<(&'static str, Cause), usize>,
+    skips: Skips,
+}
+
+impl<'a> Collector<'a> {
+    pub(super) fn new(judge: &'a Judge) -> Self {
+        Self {
+            judge,
+            seen: 0,
+            history: VecDeque::new(),
+            last_whole: None,
+            buckets: BTreeMap::new(),
+            labelled: BTreeMap::new(),
+            counts: HashMap::new(),
+            skips: Skips::default(),
+        }
+    }
+
+    /// Whether the dialect predicts `outcome` for this text.
+    pub(super) fn predicts(&self, text: &[u8], outcome: &Outcome) -> bool {
+        self.judge
+            .dialect
+            .as_ref()
+            .is_some_and(|dialect| Prediction::holds(dialect.predict(text).as_ref(), outcome))
+    }
+
+    pub(super) fn add(&mut self, origin: Origin, case: Case, outcome: Outcome) {
+        self.seen += 1;
+        let case = Rc::new(case);
+        if case.is_stream() {
+            self.add_split(origin, &case, &outcome);
+        } else {
+            self.add_whole(origin, &case, &outcome);
+            self.last_whole = Some((Rc::clone(&case), outcome));
+        }
+        if self.history.len() == HISTORY {
+            self.history.pop_front();
+        }
+        self.history.push_back(case);
+    }
+
+    fn add_split(&mut self, origin: Origin, case: &Case, outcome: &Outcome) {
+        *if *outcome == Outcome::Skip {
+            &mut self.skips.streams_skipped
+        } else {
+            &mut self.skips.streams_answered
+        } = true;
+        let Some((_, whole)) = self
+            .last_whole
+            .as_ref()
+            .filter(|(whole, _)| (whole.op, &whole.input) == (case.op, &case.input))
+        else {
+            return;
+        };
+        if let Some(symptom) = Symptom::of_split(self.judge, case, outcome, whole) {
+            self.keep(origin, symptom, case, outcome, Some(whole.clone()));
+        }
+    }
+
+    fn add_whole(&mut self, origin: Origin, case: &Case, outcome: &Outcome) {
+        let expected = self.judge.expect(case.op, &case.input);
+        match (expected.validity, *outcome == Outcome::Skip) {
+            (Validity::Valid, true) if expected.rule.is_none() => {
+                drop(self.skips.valid[case.op as usize].get_or_insert_with(|| case.clone()))
+            }
+            (Validity::Invalid, true) => self.skips.invalid_skipped = true,
+            (Validity::Invalid, false) => self.skips.invalid_answered = true,
+            _ => {}
+        }
+        let judge = self.judge;
+        let symptom =
+            |violation: Violation| Symptom::new(judge, case, &expected, outcome, violation);
+        match judge.verdict(case.op, &case.input, &expected, outcome) {
+            Verdict::Lawful => {}
+            Verdict::Residue(violation) => {
+                self.keep(origin, symptom(violation), case, outcome, None)
+            }
+            Verdict::Explained(violation, departures) => {
+                for departure in
+                    departures.iter().filter(|&departure| judge.is_evidence(violation, departure))
+                {
+                    if origin.counted {
+                        *self
+                            .counts
+                            .entry((origin.name, Cause::Departure(departure)))
+                            .or_default() += 1;
+                    }
+                    let rank = (
+                        departures.len(),
+                        violation.rule != departure.rule(),
+                        case.input.len(),
+                        !show::is_printable(&case.input),
+                    );
+                    let known = self.labelled.get(&departure);
+                    // A seeded case never displaces a fixed one, so witnesses do not depend on the seed.
+                    if known.is_none_or(|known| {
+                        rank < known.rank && origin.seeded == known.sample.seeded
+                    }) {
+                        let seen_at = known.map_or(self.seen, |known| known.sample.seen_at);
+                        let sample = Sample {
+                            seen_at,
+                            ..self.sample(origin, symptom(violation), case, outcome, None)
+                        };
+                        self.labelled.insert(
+                            departure,
+                            Labelled { rank, sample, alone: departures.len() == 1 },
+                        );
+                    }
+                }
+            }
+        }
+    }
+
+    fn sample(
+        &self,
+        origin: Origin,
+        symptom: Symptom,
+        case: &Case,
+        outcome: &Outcome,
+        whole: Option<Outcome>,
+    ) -> Sample {
+        let mut bytes = 0;
+        let fits = |case: &&Rc<Case>| {
+            bytes += case.input.len();
+            bytes <= HISTORY_BYTES
+        };
+        let mut earlier: Vec<Rc<Case>> =
+            self.history.iter().rev().take_while(fits).cloned().collect();
+        earlier.reverse();
+        Sample {
+            witness: Witness { case: case.clone(), outcome: outcome.clone(), whole, symptom },
+            seeded: origin.seeded,
+            seen_at: self.seen,
+            earlier,
+        }
+    }
+
+    fn keep(
+        &mut self,
+        origin: Origin,
+        symptom: Symptom,
+        case: &Case,
+        outcome: &Outcome,
+        whole: Option<Outcome>,
+    ) {
+        let (length, encoding) = (case.input.len(), self.judge.format.encoding);
+        let unit =
+            if case.op == Op::Encode { encoding.group_bytes() } else { encoding.group_symbols() };
+        let key = BucketKey(
+            symptom,
+            origin,
+            (length + 1).ilog(4),
+            if length < LONG { length % unit } else { 0 },
+        );
+        let is_full = !self.buckets.contains_key(&key) && self.buckets.len() >= BUCKETS;
+        if is_full && self.buckets.keys().any(|known| known.0.violation == key.0.violation) {
+            return;
+        }
+        if origin.counted {
+            *self.counts.entry((origin.name, Cause::Residue(key.0.clone()))).or_default() += 1;
+        }
+        let (count, shortest) = self.buckets.get(&key).map_or((1, usize::MAX), |bucket| {
+            (bucket.count + 1, bucket.samples[0].witness.case.input.len())
+        });
+        let slot = if length < shortest {
+            Some(0)
+        } else {
+            (count.is_power_of_two() && length < LONG).then_some(1)
+        };
+        let sample =
+            slot.map(|slot| (slot, self.sample(origin, key.0.clone(), case, outcome, whole)));
+        let bucket = self.buckets.entry(key).or_insert(Bucket { count, samples: Vec::new() });
+        bucket.count = count;
+        match sample {
+            Some((slot, sample)) if slot < bucket.samples.len() => bucket.samples[slot] = sample,
+            sample => bucket.samples.extend(sample.map(|(_, sample)| sample)),
+        }
+    }
+
+    pub(super) fn take_residue(&mut self) -> Vec<Sample> {
+        std::mem::take(&mut self.buckets).into_values().flat_map(|bucket| bucket.samples).collect()
+    }
+
+    /// Skips that leave part of the codec unaudited.
+    pub(super) fn problems(&self) -> Vec<String> {
+        let Skips { valid, invalid_answered, invalid_skipped, streams_answered, streams_skipped } =
+            &self.skips;
+        let mut problems: Vec<String> = valid
+            .iter()
+            .flatten()
+            .map(|case| {
+                format!(
+                    "the codec skips valid input, such as {} {}",
+                    case.op,
+                    show::line(&case.describe())
+                )
+            })
+            .collect();
+        problems.extend(
+            (*invalid_skipped && !invalid_answered)
+                .then(|| "the codec skips all invalid text".into()),
+        );
+        problems.extend(
+            (*streams_skipped && !streams_answered)
+                .then(|| "the codec offers `chunks`, and skips every stream".into()),
+        );
+        problems
+    }
+}

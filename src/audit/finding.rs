@@ -1,0 +1,182 @@
+//! One finding.
+
+use super::judge::{Judge, Violation};
+use crate::codec::{Case, Outcome};
+use crate::dialect::Departure;
+use crate::reference::{Format, Level, Op, Profile, Reading, Rule, Validity};
+use crate::support::{content_id, hex};
+use crate::vectors::{Sighting, Vector};
+
+/// How many inputs of a kind fail.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+pub(crate) struct Extent {
+    pub(crate) count: usize,
+    pub(crate) total: usize,
+    #[serde(rename = "of")]
+    pub(crate) what: &'static str,
+}
+
+/// One cause of divergence, with the smallest input that was found to show it.
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub(crate) rule: Rule,
+    pub(crate) level: Level,
+    pub(crate) summary: String,
+    pub(crate) format: Format,
+    pub(crate) profile: Profile,
+    pub(crate) case: Case,
+    pub(crate) expected: Reading,
+    pub(crate) actual: Outcome,
+    /// What the input gives when it is not split, or not preceded by other requests.
+    pub(crate) whole: Option<Outcome>,
+    /// What the codec's own decoder makes of its wrong text.
+    pub(crate) read_back: Option<Outcome>,
+    /// The requests that have to come first.
+    pub(crate) after: Vec<Case>,
+    /// The input before shrinking.
+    pub(crate) original: Option<Vec<u8>>,
+    pub(crate) departure: Option<Departure>,
+    /// The byte values that a departure is about.
+    pub(crate) bytes: Vec<u8>,
+    pub(crate) extent: Option<Extent>,
+    /// The ids of the vectors that fail, in a check.
+    pub(crate) vectors: Vec<String>,
+    /// The number of the first case that was traced to this cause.
+    pub(crate) found_at: usize,
+    pub(crate) shrink_calls: usize,
+    /// The index of the baseline entry that stands for it.
+    pub(crate) entry: Option<usize>,
+    /// Set if the baseline waives it, to the reason given there.
+    pub(crate) waived: Option<String>,
+}
+
+impl Finding {
+    pub(crate) fn new(
+        judge: &Judge,
+        violation: Violation,
+        summary: String,
+        case: Case,
+        actual: Outcome,
+    ) -> Self {
+        Self {
+            rule: violation.rule,
+            level: violation.level,
+            summary,
+            format: judge.format,
+            profile: judge.profile,
+            expected: judge.expect(case.op, &case.input),
+            case,
+            actual,
+            whole: None,
+            read_back: None,
+            after: Vec::new(),
+            original: None,
+            departure: None,
+            bytes: Vec::new(),
+            extent: None,
+            vectors: Vec::new(),
+            found_at: 0,
+            shrink_calls: 0,
+            entry: None,
+            waived: None,
+        }
+    }
+
+    /// The rule that is broken.
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    /// Whether it is an error or a note.
+    pub fn level(&self) -> Level {
+        self.level
+    }
+
+    /// What the codec does, for people. The wording may change between releases.
+    pub fn summary(&self) -> &str {
+        &self.summary
+    }
+
+    /// The direction of the call.
+    pub fn op(&self) -> Op {
+        self.case.op
+    }
+
+    /// The witness: data for `encode`, text for `decode`.
+    pub fn input(&self) -> &[u8] {
+        &self.case.input
+    }
+
+    /// The only output that the codec may return for the witness. `None` if it has to reject it.
+    pub fn expected(&self) -> Option<&[u8]> {
+        self.expected.natural.as_deref().filter(|_| self.expected.validity != Validity::Invalid)
+    }
+
+    /// What the codec did with the witness.
+    pub fn actual(&self) -> &Outcome {
+        &self.actual
+    }
+
+    /// Whether the baseline waives it.
+    pub fn is_waived(&self) -> bool {
+        self.waived.is_some()
+    }
+
+    pub(crate) fn fails_the_run(&self) -> bool {
+        self.level == Level::Error && !self.is_waived()
+    }
+
+    pub(crate) fn id(&self, codec: &str) -> String {
+        content_id(&[
+            codec.as_bytes(),
+            format!("{} {}", self.format, self.rule).as_bytes(),
+            self.case.request().as_bytes(),
+        ])
+    }
+
+    pub(crate) fn clause(&self) -> &'static str {
+        match self.rule {
+            Rule::Format => self.format.encoding.clause(),
+            rule => self
+                .profile
+                .own_clause()
+                .filter(|_| rule.op() == Op::Decode)
+                .unwrap_or(rule.clause(self.format.encoding)),
+        }
+    }
+
+    /// The regression vector. A note about speed or wire format has none, as no vector fails for it.
+    pub(crate) fn vector(&self, codec: &str, version: &str) -> Option<Vector> {
+        if matches!(self.rule, Rule::Slow(_))
+            || (self.rule, self.level) == (Rule::Format, Level::Note)
+        {
+            return None;
+        }
+        let Case { op, input, splits } = &self.case;
+        let mut vector = match op {
+            Op::Encode => Vector::new(
+                self.format,
+                Validity::Valid,
+                input.clone(),
+                self.expected.natural.clone()?,
+            ),
+            Op::Decode => Vector::of_text(self.format, self.profile, input, &self.expected),
+        };
+        if self.case.is_stream() {
+            vector.splits.clone_from(splits);
+            vector.only = Some(*op).filter(|_| vector.result == Validity::Valid);
+        }
+        vector.rules = vec![self.rule.to_string()];
+        vector.comment = format!("{codec} {}", self.summary);
+        vector.found = vec![Sighting {
+            codec: codec.into(),
+            version: version.into(),
+            outcome: self.actual.kind().to_string(),
+            output: self.actual.output().map(hex::encode),
+            original: Some(hex::encode(self.original.as_ref().unwrap_or(input))),
+            after: self.after.iter().map(Case::request).collect(),
+            ..Sighting::default()
+        }];
+        Some(vector)
+    }
+}

@@ -1,0 +1,149 @@
+//! Shrinks the failures that the dialect does not predict, and makes one finding of each cause.
+
+use std::collections::HashMap;
+
+use super::cause::Traits;
+use super::collect::Sample;
+use super::finding::Finding;
+use super::judge::Judge;
+use super::minimize::{Symptom, Witness, minimize};
+use super::session::Session;
+use super::shrink::size_class;
+use super::summary::finding_of;
+use crate::codec::Outcome;
+
+/// However its failures differ, a rule gets no more findings than this from residue.
+const FINDINGS_PER_RULE: usize = 4;
+
+pub(super) struct Group {
+    pub(super) witness: Witness,
+    /// The failure that the witness was shrunk from.
+    sample: Sample,
+    pub(super) symptoms: Vec<Symptom>,
+    traits: Traits,
+    found_at: usize,
+    calls: usize,
+}
+
+/// Returns the groups, and the samples that a fresh codec did not repeat.
+pub(super) fn groups(
+    session: &mut Session,
+    judge: &Judge,
+    samples: Vec<Sample>,
+) -> (Vec<Group>, Vec<Sample>) {
+    let (mut groups, mut unconfirmed) = (Vec::<Group>::new(), Vec::new());
+    for sample in in_turn(samples) {
+        let Witness { case, outcome, symptom, .. } = &sample.witness;
+        let before = session.calls;
+        let witness = if !session.may_shrink() {
+            // Unshrunk, it can only be told apart by its rule. It is kept if that is news.
+            if groups.iter().any(|group| group.witness.symptom.violation == symptom.violation) {
+                continue;
+            }
+            sample.witness.clone()
+        } else if groups.iter().any(|group| starts_like(session, judge, &sample.witness, group)) {
+            continue;
+        } else if *outcome != Outcome::Hang && !repeats(outcome, &session.call(case)) {
+            unconfirmed.push(sample);
+            continue;
+        } else {
+            minimize(session, judge, sample.witness.clone())
+        };
+        let (symptoms, found_at) = (vec![witness.symptom.clone()], sample.seen_at);
+        let traits = Traits::of(session, judge, &witness);
+        add(
+            &mut groups,
+            Group { witness, sample, symptoms, traits, found_at, calls: session.calls - before },
+        );
+    }
+    groups.retain_mut(|group| {
+        confirm(session, group) || {
+            unconfirmed.push(group.sample.clone());
+            false
+        }
+    });
+    (groups, unconfirmed)
+}
+
+/// A call that could not be made contradicts nothing.
+fn repeats(outcome: &Outcome, again: &Outcome) -> bool {
+    *again == Outcome::Skip || again.same_as(outcome)
+}
+
+/// Makes sure that the witness fails by itself. If only the unshrunk one does, that one is kept.
+fn confirm(session: &mut Session, group: &mut Group) -> bool {
+    let mut stands = |witness: &Witness| {
+        repeats(&witness.outcome, &session.alone(&witness.case))
+            && witness
+                .whole
+                .as_ref()
+                .is_none_or(|whole| repeats(whole, &session.alone(&witness.case.whole())))
+    };
+    if stands(&group.witness) {
+        return true;
+    }
+    let was_shrunk = group.witness.case != group.sample.witness.case;
+    group.witness = group.sample.witness.clone();
+    was_shrunk && stands(&group.witness)
+}
+
+/// Fixed cases before seeded ones, and one of each kind before a second of any, as calls may run out.
+fn in_turn(mut samples: Vec<Sample>) -> Vec<Sample> {
+    samples.sort_by_key(|sample| (sample.seeded, sample.witness.case.input.len(), sample.seen_at));
+    let mut turns: HashMap<(Symptom, u8), usize> = HashMap::new();
+    let mut ranked: Vec<(usize, Sample)> = Vec::new();
+    for sample in samples {
+        let turn = turns
+            .entry((sample.witness.symptom.clone(), size_class(sample.witness.case.input.len())))
+            .or_default();
+        *turn += 1;
+        ranked.push((*turn, sample));
+    }
+    ranked.sort_by_key(|(turn, sample)| (sample.seeded, *turn));
+    ranked.into_iter().map(|(_, sample)| sample).collect()
+}
+
+/// Whether `sample` already fails at the length that a known bug needs. That spares a long shrink, and
+/// keeps a bug at every multiple of a length from being counted once for each multiple.
+fn starts_like(session: &mut Session, judge: &Judge, sample: &Witness, known: &Group) -> bool {
+    let length = known.traits.data.as_ref().map_or(0, Vec::len);
+    if known.witness.symptom != sample.symptom
+        || sample.case.is_stream()
+        || length <= judge.format.encoding.group_bytes().max(3)
+    {
+        return false;
+    }
+    let Some(data) = sample.data(judge).filter(|data| data.len() > length) else { return false };
+    sample
+        .with_data(session, judge, &data[..length])
+        .is_some_and(|start| start.symptom == sample.symptom)
+}
+
+fn add(groups: &mut Vec<Group>, new: Group) {
+    let alike: Vec<usize> = (0..groups.len())
+        .filter(|&at| groups[at].witness.symptom.violation == new.witness.symptom.violation)
+        .collect();
+    let same_symptom =
+        alike.iter().filter(|&&at| groups[at].witness.symptom == new.witness.symptom).count();
+    let home =
+        alike.iter().find(|&&at| groups[at].traits.is_same_cause(&new.traits, same_symptom < 2));
+    let Some(&home) = home.or(alike.get(FINDINGS_PER_RULE - 1)) else { return groups.push(new) };
+    let known = &mut groups[home];
+    known.found_at = known.found_at.min(new.found_at);
+    known.symptoms.push(new.witness.symptom.clone());
+    let order = |group: &Group| {
+        (group.witness.case.input.len(), group.witness.case.splits.len(), group.traits.data.clone())
+    };
+    // A seeded case never displaces a fixed one, so witnesses do not depend on the seed.
+    if order(&new) < order(known) && new.sample.seeded == known.sample.seeded {
+        (known.witness, known.sample, known.traits, known.calls) =
+            (new.witness, new.sample, new.traits, new.calls);
+    }
+}
+
+impl Group {
+    pub(super) fn finding(&self, session: &mut Session, judge: &Judge) -> Finding {
+        let finding = finding_of(session, judge, &self.witness, &self.sample.witness.case);
+        Finding { found_at: self.found_at, shrink_calls: self.calls, ..finding }
+    }
+}

@@ -1,0 +1,185 @@
+//! The one judge: holds an outcome against the reference, and asks the dialect for a label.
+
+use crate::codec::{Case, Outcome};
+use crate::dialect::{Departure, Departures, Dialect, Prediction};
+use crate::reference::{Format, Level, Op, PAD, Profile, Reading, Rule, Validity};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Violation {
+    pub(crate) rule: Rule,
+    pub(crate) level: Level,
+}
+
+impl Violation {
+    pub(crate) fn error(rule: Rule) -> Self {
+        Self { rule, level: Level::Error }
+    }
+
+    /// How `outcome` falls short of `expected`, if it does.
+    pub(crate) fn of(op: Op, expected: &Reading, outcome: &Outcome) -> Option<Self> {
+        let rule = match outcome {
+            Outcome::Skip => return None,
+            // Whatever it returned, it did not reject the text.
+            Outcome::Crash(_) if outcome.is_not_bytes() && expected.natural.is_none() => {
+                expected.rule.unwrap_or(Rule::Crash(op))
+            }
+            Outcome::Crash(_) => Rule::Crash(op),
+            Outcome::Hang => Rule::Hang(op),
+            Outcome::Reject(_) if expected.validity == Validity::Valid => Rule::RejectsValid(op),
+            Outcome::Reject(_) => return None,
+            Outcome::Ok(output)
+                if expected.natural.as_ref().is_some_and(|natural| natural != output) =>
+            {
+                Rule::WrongOutput(op)
+            }
+            Outcome::Ok(_) => match expected.validity {
+                Validity::Valid => return None,
+                Validity::Acceptable => {
+                    return expected.rule.map(|rule| Self { rule, level: Level::Note });
+                }
+                Validity::Invalid => expected.rule.unwrap_or(Rule::WrongOutput(op)),
+            },
+        };
+        Some(Self::error(rule))
+    }
+}
+
+pub(crate) enum Verdict {
+    Lawful,
+    /// The dialect predicts it, by these departures.
+    Explained(Violation, Departures),
+    Residue(Violation),
+}
+
+/// How far a text is from one that an encoder writes. Shrinking never moves up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Layer {
+    Canonical,
+    AlphabetAndPads,
+    Foreign,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Judge {
+    pub(crate) format: Format,
+    pub(crate) profile: Profile,
+    pub(crate) dialect: Option<Dialect>,
+    /// If set, only these departures explain anything, and only by an exact prediction.
+    pub(crate) waived: Option<Departures>,
+}
+
+impl Judge {
+    pub(crate) fn new(format: Format, profile: Profile) -> Self {
+        Self { format, profile, dialect: None, waived: None }
+    }
+
+    /// The format of the text that decoders are held to.
+    pub(crate) fn decoding(&self) -> Format {
+        self.profile.decoding(self.format)
+    }
+
+    pub(crate) fn expect(&self, op: Op, input: &[u8]) -> Reading {
+        match op {
+            Op::Encode => Reading::valid(self.format.encode(input)),
+            Op::Decode => self.profile.read(self.format, input),
+        }
+    }
+
+    pub(crate) fn violation(
+        &self,
+        op: Op,
+        input: &[u8],
+        expected: &Reading,
+        outcome: &Outcome,
+    ) -> Option<Violation> {
+        let violation = Violation::of(op, expected, outcome)?;
+        match (violation.rule, outcome.output()) {
+            // No RFC says whether empty data is one empty line, or none.
+            (Rule::WrongOutput(Op::Encode), Some(text))
+                if input.is_empty()
+                    && self.format.final_newline
+                    && text == self.format.line_end() =>
+            {
+                None
+            }
+            (Rule::WrongOutput(Op::Decode), Some(data))
+                if expected.rule == Some(Rule::PaddingInside)
+                    && self.profile.second_reading(self.format, input).as_deref() == Some(data) =>
+            {
+                Some(Violation { rule: Rule::PaddingInside, level: Level::Note })
+            }
+            _ => Some(violation),
+        }
+    }
+
+    pub(crate) fn verdict(
+        &self,
+        op: Op,
+        input: &[u8],
+        expected: &Reading,
+        outcome: &Outcome,
+    ) -> Verdict {
+        match self.violation(op, input, expected, outcome) {
+            None => Verdict::Lawful,
+            Some(violation) => match self.explanation(op, input, outcome, violation) {
+                Some(departures) => Verdict::Explained(violation, departures),
+                None => Verdict::Residue(violation),
+            },
+        }
+    }
+
+    fn explanation(
+        &self,
+        op: Op,
+        input: &[u8],
+        outcome: &Outcome,
+        violation: Violation,
+    ) -> Option<Departures> {
+        let dialect =
+            self.dialect.as_ref().filter(|_| op == Op::Decode && outcome.output().is_some())?;
+        let prediction = dialect
+            .predict(input)
+            .filter(|prediction| Prediction::holds(Some(prediction), outcome))?;
+        let is_required =
+            |departure: &Departure| self.profile.validity(departure.rule()) == Validity::Valid;
+        let departures: Departures =
+            prediction.departures.iter().filter(|departure| !is_required(departure)).collect();
+        // A label must weigh as much as what it stands for, or an error could pass as a note.
+        let weighs_enough = departures.iter().any(|departure| {
+            self.is_evidence(violation, departure)
+                && self.profile.level(departure.rule()) <= violation.level
+        });
+        let is_excused = self
+            .waived
+            .is_none_or(|waived| prediction.data.is_some() && departures.is_within(waived));
+        (weighs_enough && is_excused).then_some(departures)
+    }
+
+    /// A leniency is shown only by a text that gives its natural bytes, and an error only by an error.
+    /// Folding the case of only some letters is the exception: it is an error, though each such text is a note.
+    pub(super) fn is_evidence(&self, violation: Violation, departure: Departure) -> bool {
+        match departure.rule().is_leniency() {
+            true => violation.rule.is_leniency(),
+            false => {
+                violation.level <= self.profile.level(departure.rule())
+                    || departure == Departure::Alias
+            }
+        }
+    }
+
+    pub(crate) fn layer(&self, case: &Case) -> Layer {
+        let format = self.decoding();
+        let is_own = |byte: &u8| {
+            format.is_symbol(*byte)
+                || (*byte == PAD && format.encoding.has_padding())
+                || format.line_end().contains(byte)
+        };
+        if case.op == Op::Encode || format.decode(&case.input).is_ok() {
+            Layer::Canonical
+        } else if case.input.iter().all(is_own) {
+            Layer::AlphabetAndPads
+        } else {
+            Layer::Foreign
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! The result of one audit.
+
+use std::path::Path;
+
+use super::baseline::Entry;
+use super::{Audit, Finding, Session};
+use crate::reference::{Format, Op, Profile};
+use crate::support::Result;
+use crate::support::names::named;
+use crate::vectors::{Vector, VectorFile};
+
+/// How an audit ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Status {
+    /// Everything ran, and there is no error. There may be notes.
+    Pass,
+    /// There is an error, or a stale baseline entry.
+    Fail,
+    /// Part of the audit could not run. What was found is still reported.
+    Incomplete,
+}
+
+named!(Status, "status", { Pass => "pass", Fail => "fail", Incomplete => "incomplete" });
+
+/// How well the dialect predicted texts that it was not fitted on.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Fit {
+    pub(crate) predicted: usize,
+    pub(crate) fresh: usize,
+}
+
+/// What an audit found. It prints as the text report.
+#[derive(Clone, Debug)]
+#[must_use = "a report does not fail a test by itself; call `assert_pass`"]
+pub struct Report {
+    pub(crate) codec: String,
+    pub(crate) version: String,
+    /// The format that was asked for, and the one that the codec turned out to use.
+    pub(crate) format: Format,
+    pub(crate) used: Format,
+    pub(crate) profile: Profile,
+    pub(crate) seed: u64,
+    pub(crate) findings: Vec<Finding>,
+    pub(crate) ops: Vec<Op>,
+    pub(crate) run: usize,
+    pub(crate) skipped: usize,
+    /// Cases of the plan that a ration had no room for.
+    pub(crate) left_out: usize,
+    pub(crate) fit: Option<Fit>,
+    /// Why the audit is incomplete.
+    pub(crate) problems: Vec<String>,
+    /// Baseline entries that no longer hold, by index.
+    pub(crate) stale: Vec<(usize, Entry)>,
+    /// The words that select the codec on a command line, and its calls as flag and code.
+    pub(crate) address: Option<Vec<String>>,
+    pub(crate) calls: Vec<(&'static str, String)>,
+}
+
+impl Report {
+    pub(crate) fn new(audit: &Audit) -> Self {
+        Self {
+            codec: audit.name.clone(),
+            version: audit.version.clone(),
+            format: audit.format,
+            used: audit.format,
+            profile: audit.profile,
+            seed: audit.seed,
+            findings: Vec::new(),
+            ops: Vec::new(),
+            run: 0,
+            skipped: 0,
+            left_out: 0,
+            fit: None,
+            problems: Vec::new(),
+            stale: Vec::new(),
+            address: None,
+            calls: Vec::new(),
+        }
+    }
+
+    /// The same report, incomplete for this reason.
+    pub(crate) fn because(mut self, problem: String) -> Self {
+        self.problems.push(problem);
+        self
+    }
+
+    /// Takes the counts and the problems from the session, and puts the findings in order.
+    pub(crate) fn finish(mut self, session: &Session) -> Self {
+        (self.run, self.skipped) = (session.run, session.skipped);
+        self.ops = Op::ALL.iter().copied().filter(|&op| session.abilities.has(op)).collect();
+        self.problems.extend(session.problems());
+        self.findings.sort_by_key(|finding| {
+            (finding.level, finding.rule, finding.departure, finding.case.input.len())
+        });
+        self
+    }
+
+    /// Whether the codec passed.
+    pub fn status(&self) -> Status {
+        if !self.problems.is_empty() {
+            Status::Incomplete
+        } else if !self.stale.is_empty() || self.findings.iter().any(Finding::fails_the_run) {
+            Status::Fail
+        } else {
+            Status::Pass
+        }
+    }
+
+    /// The findings, errors first.
+    pub fn findings(&self) -> &[Finding] {
+        &self.findings
+    }
+
+    /// Merges a regression vector for each finding into the vector file at `path`.
+    ///
+    /// # Errors
+    ///
+    /// If the file exists and is not a vector file, or cannot be written. It is then left as it was.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        Self::vector_file(std::slice::from_ref(self)).save_into(path.as_ref()).map(drop)
+    }
+
+    pub(crate) fn vector_file(reports: &[Self]) -> VectorFile {
+        let vectors = |report: &Self| -> Vec<Vector> {
+            report
+                .findings
+                .iter()
+                .filter_map(|finding| finding.vector(&report.codec, &report.version))
+                .collect()
+        };
+        let mut file = VectorFile::new(
+            "regression vectors, minimized by basediff",
+            reports.iter().flat_map(vectors),
+        );
+        file.encoding = file
+            .vectors
+            .first()
+            .map(|vector| vector.format.encoding)
+            .or(reports.first().map(|report| report.format.encoding));
+        file
+    }
+
+    /// The decoder's departures in plain words, if its dialect was inferred.
+    pub(crate) fn dialect(&self) -> Option<String> {
+        let departures = self.findings.iter().filter(|finding| finding.departure.is_some());
+        let words = departures.map(Finding::summary).collect::<Vec<_>>().join("; ");
+        self.fit
+            .filter(|fit| fit.fresh > 0)
+            .map(|_| if words.is_empty() { "no leniency beyond the profile".into() } else { words })
+    }
+}

@@ -1,0 +1,53 @@
+//! The open-ended search of `--budget`: it keeps inputs that bring a new outcome, and edits those.
+
+use std::collections::HashSet;
+use std::time::Instant;
+
+use super::Audit;
+use super::collect::{Collector, Origin};
+use super::judge::Judge;
+use super::session::Session;
+use crate::inputs::random_case;
+
+/// Bounds on what is kept, so that memory does not grow with the budget.
+const KEPT: usize = 4_096;
+const KEPT_LENGTH: usize = 1_024;
+
+pub(super) fn search(
+    audit: &Audit,
+    session: &mut Session,
+    judge: &Judge,
+    collector: &mut Collector,
+) {
+    let began = Instant::now();
+    let utf8 = judge.dialect.as_ref().is_some_and(|dialect| dialect.takes_str);
+    let round = if session.abilities.costly { 16 } else { 8_192 };
+    let (mut kept, mut outcomes, mut indexes) = (Vec::new(), HashSet::new(), 0..);
+    let has_time = || began.elapsed() < audit.budget;
+    while has_time() && session.halt.is_none() {
+        let (parents, before) = (kept.clone(), session.run);
+        let cases = indexes
+            .by_ref()
+            .take(round)
+            .take_while(|_| has_time())
+            .flat_map(|index| random_case(judge.format, utf8, audit.seed, index, &parents));
+        session.sweep(cases, &mut |case, outcome| {
+            if !case.is_stream() && case.input.len() <= KEPT_LENGTH && kept.len() < KEPT {
+                let flaw = judge.expect(case.op, &case.input).rule;
+                let predicted = collector.predicts(&case.input, &outcome);
+                let size = (
+                    (case.input.len() + 1).ilog2(),
+                    case.input.len() % judge.format.encoding.group_symbols(),
+                );
+                if outcomes.insert((case.op, outcome.kind(), outcome.gist(), flaw, predicted, size))
+                {
+                    kept.push(case.clone());
+                }
+            }
+            collector.add(Origin::seeded("search"), case, outcome);
+        });
+        if session.run == before {
+            return;
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Puts a minimal witness of residue into words.
+
+use std::cmp::Ordering;
+
+use super::finding::Finding;
+use super::judge::Judge;
+use super::minimize::Witness;
+use super::session::Session;
+use super::shrink::size_class;
+use crate::codec::{Case, Outcome};
+use crate::reference::{Op, Rule};
+use crate::support::show;
+
+/// The finding for a minimal witness that was shrunk from `original`.
+pub(crate) fn finding_of(
+    session: &mut Session,
+    judge: &Judge,
+    witness: &Witness,
+    original: &Case,
+) -> Finding {
+    let Witness { case, outcome, whole, symptom } = witness;
+    let mut finding = Finding::new(
+        judge,
+        symptom.violation,
+        summary(judge, witness),
+        case.clone(),
+        outcome.clone(),
+    );
+    finding.whole.clone_from(whole);
+    finding.original = Some(original.input.clone());
+    if let (Rule::WrongOutput(Op::Encode), Some(text)) = (finding.rule, outcome.output()) {
+        finding.read_back =
+            Some(session.call(&Case::decode(text))).filter(|outcome| *outcome != Outcome::Skip);
+    }
+    finding
+}
+
+fn summary(judge: &Judge, witness: &Witness) -> String {
+    let Witness { case, symptom, .. } = witness;
+    let flaw = judge.expect(case.op, &case.input).rule.map(Rule::subject);
+    let input = match (case.op, flaw) {
+        (Op::Encode, _) if case.input.is_empty() => "empty data".into(),
+        (Op::Encode, _) => "data".into(),
+        (Op::Decode, Some(flaw)) => format!("text with {flaw}"),
+        (Op::Decode, None) if case.input.is_empty() => "empty text".into(),
+        (Op::Decode, None) => "valid text".into(),
+    };
+    let size = if size_class(case.input.len()) > 0 {
+        format!(" (in {} bytes of input)", show::count(case.input.len()))
+    } else {
+        String::new()
+    };
+    let what = match (symptom.violation.rule, symptom.shape) {
+        (Rule::WrongOutput(Op::Encode), Some(Ordering::Less)) => {
+            "writes text that is too short".into()
+        }
+        (Rule::WrongOutput(Op::Encode), Some(Ordering::Greater)) => {
+            "writes text that is too long".into()
+        }
+        (Rule::WrongOutput(Op::Encode), _) => "writes the wrong symbols".into(),
+        (Rule::WrongOutput(_), Some(Ordering::Less)) => {
+            format!("returns too few bytes for {input}")
+        }
+        (Rule::WrongOutput(_), Some(Ordering::Greater)) => {
+            format!("returns too many bytes for {input}")
+        }
+        (Rule::WrongOutput(_), _) => format!("returns the wrong bytes for {input}"),
+        (Rule::RejectsValid(op), _) => format!("refuses to {op} {input}"),
+        (Rule::Crash(op), _) => format!("crashes when it {op}s {input}"),
+        (Rule::Hang(op), _) => format!("hangs when it {op}s {input}"),
+        (Rule::Chunking(op), _) => format!("{op}s {input} differently when the stream is split"),
+        (rule, _) => format!("accepts {} in some texts", rule.subject()),
+    };
+    what + &size
+}

@@ -1,0 +1,45 @@
+//! `basediff adapter`. Built-in codecs are audited through it, so that an abort or a hang is a finding.
+
+use std::os::unix::process::CommandExt;
+
+use super::selection::{Selection, Timeout};
+use crate::audit::Status;
+use crate::codec::external::protocol;
+use crate::codec::{InProcess, Runner, builtin};
+use crate::support::{Result, error};
+
+/// Speak the adapter protocol for a codec, on stdin and stdout
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  echo '1 encode 0010' | basediff adapter rust/base45")]
+pub(super) struct Args {
+    /// A catalogue entry, or a name from --config
+    codec: Option<String>,
+    #[command(flatten)]
+    timeout: Timeout,
+    #[command(flatten)]
+    selection: Selection,
+}
+
+fn serve(runner: &mut dyn Runner, version: &str) -> Result<Status> {
+    let served =
+        protocol::serve(runner, version, std::io::stdin().lock(), std::io::stdout().lock());
+    served.map(|()| Status::Pass).map_err(|cause| error!("{cause}"))
+}
+
+impl Args {
+    pub(super) fn run(self) -> Result<Status> {
+        let codec = self
+            .selection
+            .at_most_one(self.codec.as_ref())?
+            .ok_or_else(|| error!("name or describe a codec"))?;
+        if codec.builtin {
+            let codec = builtin::find(&codec.title())?;
+            return serve(&mut InProcess::new(codec), codec.version);
+        }
+        if let Some(mut command) = codec.adapter_command()? {
+            return Err(error!("cannot start the adapter: {}", command.exec()));
+        }
+        let mut started = codec.start(self.timeout.case_timeout)?;
+        serve(&mut *started.runner, &started.version)
+    }
+}

@@ -1,0 +1,148 @@
+//! `basediff audit`.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::jobs::Jobs;
+use super::output::{self, Output};
+use super::selection::{Selection, Timeout};
+use crate::audit::{Audit, Baseline, Report, Status};
+use crate::support::{Result, error, files, show};
+use crate::vectors::VectorFile;
+
+/// Run the whole input plan against codecs, and explain what they get wrong
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  basediff audit rust/base45 rust/qr-base45
+  basediff audit -e base32 --lang python --import 'import base64' --decode 'base64.b32decode(text)'
+  basediff audit -e base64 --lang sh --encode 'base64 -w0' --decode 'base64 -d'")]
+pub(super) struct Args {
+    /// Catalogue entries or groups (see `basediff list`), or names from --config
+    #[arg(value_name = "CODEC")]
+    codecs: Vec<String>,
+    /// Seeds the random part of the plan
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Search each codec further for this long, such as 30s
+    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
+    budget: Option<Duration>,
+    /// Sample the plan down to about N cases [default: all, or 2000 for a shell command]
+    #[arg(long, value_name = "N")]
+    max_cases: Option<usize>,
+    /// Merge a regression vector for each finding into this file
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Waive the findings that this file lists; an entry that no longer holds fails the run
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// Rewrite the baseline to match this run, keeping reasons and comments
+    #[arg(long, requires = "baseline")]
+    update_baseline: bool,
+    #[command(flatten)]
+    timeout: Timeout,
+    #[command(flatten)]
+    jobs: Jobs,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    selection: Selection,
+}
+
+impl Args {
+    pub(super) fn run(self) -> Result<Status> {
+        let mut codecs = self.selection.resolve(&self.codecs)?;
+        if codecs.is_empty() {
+            return Err(error!(
+                "name a codec (see `basediff list`), describe one with --lang, or pass --config"
+            ));
+        }
+        let mut seen = std::collections::HashSet::new();
+        codecs.retain(|codec| seen.insert(codec.words()));
+
+        // Whatever can be refused is refused before the work, not after it.
+        output::keep_apart(
+            "--out",
+            self.output.out.as_deref(),
+            [&self.save, &self.baseline, &self.selection.config].into_iter().flatten(),
+        )?;
+        output::keep_apart("--save", self.save.as_deref(), &self.baseline)?;
+        self.save.as_deref().map(VectorFile::open_for_saving).transpose()?;
+        let baseline = match &self.baseline {
+            Some(path) if path.exists() => Baseline::read(path)?,
+            Some(path) if !self.update_baseline => {
+                return Err(error!(
+                    "{} does not exist; create it with: {}",
+                    path.display(),
+                    update_command()
+                ));
+            }
+            _ => Baseline::default(),
+        };
+
+        let reports = self.jobs.map(&codecs, |codec, progress| {
+            let audit =
+                Audit::new(codec.format()?).seed(self.seed).budget(self.budget.unwrap_or_default());
+            let audit = Audit { baseline: baseline.clone(), ration: self.max_cases, ..audit };
+            Ok(self.timeout.report(codec, audit, |audit, runner| audit.run_on(runner, progress)))
+        });
+        let mut reports = reports.into_iter().collect::<Result<Vec<Report>>>()?;
+
+        let saved = self.save.as_deref().map_or(Ok(()), |path| output::save(&reports, path));
+        let updated = self
+            .baseline
+            .as_deref()
+            .filter(|_| self.update_baseline)
+            .map_or(Ok(()), |path| update(&baseline, path, &mut reports));
+        let status = self.output.emit(&reports);
+        if self.baseline.is_some() && reports.iter().any(|report| report.status() == Status::Fail) {
+            output::remark(&format!(
+                "the baseline does not match; to accept these results, run: {}",
+                update_command()
+            ));
+        }
+        saved.and(updated).and(status)
+    }
+}
+
+fn update(baseline: &Baseline, path: &Path, reports: &mut [Report]) -> Result<()> {
+    let _lock = files::lock_beside(path);
+    if path.exists() && !Baseline::read(path)?.is_same_as(baseline) {
+        return Err(error!(
+            "{} changed during the audit, and was left as it is; run the command again",
+            path.display()
+        ));
+    }
+    for (_, entry) in reports
+        .iter()
+        .filter(|report| report.status() != Status::Incomplete)
+        .flat_map(|report| &report.stale)
+    {
+        let reason = if entry.reason.is_empty() {
+            String::new()
+        } else {
+            format!(" (reason: {})", entry.reason)
+        };
+        output::remark(&format!(
+            "no longer holds: {} {} for {}{reason}",
+            entry.codec,
+            entry.rule,
+            entry.case.describe()
+        ));
+    }
+    files::write(path, baseline.updated(reports)?.as_bytes())?;
+    output::remark(&format!("updated {}", path.display()));
+    Ok(())
+}
+
+/// This command line, with `--update-baseline`.
+fn update_command() -> String {
+    let rest = std::env::args().skip(2).filter(|word| word != "--update-baseline");
+    show::command(
+        &["basediff", "audit", "--update-baseline"]
+            .map(String::from)
+            .into_iter()
+            .chain(rest)
+            .collect::<Vec<_>>(),
+    )
+}

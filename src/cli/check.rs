@@ -1,0 +1,83 @@
+//! `basediff check`.
+
+use super::jobs::Jobs;
+use super::output::{self, Output};
+use super::selection::{Selection, Timeout};
+use super::vector_files::{self, VectorFiles};
+use crate::audit::{Audit, Report, Status, check};
+use crate::reference::Encoding;
+use crate::support::{Result, error};
+use crate::vectors::Vector;
+
+/// Run vector files against the reference, or against codecs
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  basediff check\n  basediff check rust/qr-base45")]
+pub(super) struct Args {
+    /// Catalogue entries or groups, or names from --config [default: the reference]
+    #[arg(value_name = "CODEC")]
+    codecs: Vec<String>,
+    #[command(flatten)]
+    vectors: VectorFiles,
+    #[command(flatten)]
+    timeout: Timeout,
+    #[command(flatten)]
+    jobs: Jobs,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    selection: Selection,
+}
+
+impl Args {
+    pub(super) fn run(self) -> Result<Status> {
+        output::keep_apart(
+            "--out",
+            self.output.out.as_deref(),
+            self.vectors.paths.iter().chain(&self.selection.config),
+        )?;
+        let mut codecs = self.selection.resolve(&self.codecs)?;
+        let vectors = self
+            .vectors
+            .read(if let [only] = &codecs[..] { only } else { &self.selection.flags }, true)?;
+        if codecs.is_empty() {
+            return self.output.emit(&self.against_reference(&vectors)?);
+        }
+        // Of a group, only the members that the vectors are for take part.
+        let has_vectors = |codec: &crate::codec::external::Description| {
+            vectors.iter().any(|vector| Some(vector.format.encoding) == codec.encoding)
+        };
+        if codecs.iter().any(has_vectors) {
+            codecs.retain(|codec| has_vectors(codec) || self.codecs.contains(&codec.title()));
+        }
+        let reports = self.jobs.map(&codecs, |codec, _| {
+            let own = vector_files::for_codec(&vectors, codec)?;
+            Ok(self.timeout.report(codec, Audit::new(codec.format()?), |audit, runner| {
+                check::codec(audit, &own, runner)
+            }))
+        });
+        self.output.emit(&reports.into_iter().collect::<Result<Vec<Report>>>()?)
+    }
+
+    /// One report for each encoding.
+    fn against_reference(&self, vectors: &[Vector]) -> Result<Vec<Report>> {
+        let flags = &self.selection.flags;
+        let vectors = vector_files::for_flags(vectors, flags)?;
+        if vectors.is_empty() {
+            return Err(error!(
+                "none of the vectors is for the encoding and profile that were asked for"
+            ));
+        }
+        let report = |&encoding: &Encoding| {
+            let own: Vec<Vector> = vectors
+                .iter()
+                .filter(|vector| vector.format.encoding == encoding)
+                .cloned()
+                .collect();
+            let audit = Audit::new(flags.wire.apply(encoding))
+                .name("reference", env!("CARGO_PKG_VERSION"))
+                .profile(flags.profile.unwrap_or_default());
+            (!own.is_empty()).then(|| check::reference(&audit, &own))
+        };
+        Ok(Encoding::ALL.iter().filter_map(report).collect())
+    }
+}

@@ -1,0 +1,73 @@
+//! Works on several codecs at once, with progress bars on a terminal.
+
+use std::num::NonZeroUsize;
+use std::sync::Mutex;
+
+use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
+
+use crate::audit::Progress;
+use crate::codec::external::Description;
+use crate::support::show;
+
+/// Each job is two busy processes and some memory, so more than this has to be asked for.
+const MOST_BY_DEFAULT: usize = 4;
+
+#[derive(clap::Args)]
+pub(super) struct Jobs {
+    /// How many codecs run at once [default: the number of cores, up to 4]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+}
+
+/// A bar for one codec. indicatif draws nothing unless stderr is a terminal.
+pub(super) fn bar(bars: &MultiProgress, name: &str) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template("{prefix:32!} {bar:30} {human_pos}/{human_len} {elapsed}")
+            .expect("the template is fixed");
+    let bar = bars.add(
+        ProgressBar::new(1)
+            .with_style(style)
+            .with_prefix(show::line(name))
+            .with_finish(indicatif::ProgressFinish::AndClear),
+    );
+    if !bars.is_hidden() {
+        bar.enable_steady_tick(std::time::Duration::from_millis(200));
+    }
+    bar
+}
+
+impl Jobs {
+    /// Applies `work` to each codec. Results keep the codecs' order.
+    pub(super) fn map<T: Send>(
+        &self,
+        codecs: &[Description],
+        work: impl Fn(&Description, Progress) -> T + Sync,
+    ) -> Vec<T> {
+        let cores = || {
+            std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MOST_BY_DEFAULT))
+        };
+        let bars = MultiProgress::new();
+        let overall = (codecs.len() > 1).then(|| bar(&bars, "codecs"));
+        overall.iter().for_each(|bar| bar.set_length(codecs.len() as u64));
+        let mut results: Vec<Option<T>> = codecs.iter().map(|_| None).collect();
+        let queue = Mutex::new(codecs.iter().zip(&mut results));
+        let next = || queue.lock().ok()?.next();
+        std::thread::scope(|scope| {
+            for _ in 0..self.jobs.map_or_else(cores, NonZeroUsize::get).min(codecs.len()) {
+                scope.spawn(|| {
+                    while let Some((codec, result)) = next() {
+                        let bar = bar(&bars, &codec.title());
+                        *result = Some(work(codec, &|done, planned| {
+                            bar.set_length(planned.max(done) as u64);
+                            bar.set_position(done as u64);
+                        }));
+                        bar.finish_and_clear();
+                        bars.remove(&bar);
+                        overall.iter().for_each(|bar| bar.inc(1));
+                    }
+                });
+            }
+        });
+        results.into_iter().flatten().collect()
+    }
+}

@@ -1,0 +1,78 @@
+//! `basediff list`.
+
+use serde_json::json;
+
+use super::output::{self, TextOrJson};
+use crate::audit::Status;
+use crate::codec::external::{Description, catalogue};
+use crate::reference::{Encoding, Op};
+use crate::report::json::{to_text, without_nulls};
+use crate::support::{Result, names};
+
+/// Show the catalogue, and what can run here
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  basediff list\n  basediff list python -e base64")]
+pub(super) struct Args {
+    /// Only this group
+    group: Option<String>,
+    /// Only this encoding
+    #[arg(short, long, ignore_case = true)]
+    encoding: Option<Encoding>,
+    /// The list's format
+    #[arg(long, value_enum, default_value = "text")]
+    format: TextOrJson,
+}
+
+impl Args {
+    pub(super) fn run(self) -> Result<Status> {
+        let mut codecs = catalogue::entries();
+        if let Some(group) = &self.group {
+            let groups: Vec<String> =
+                codecs.iter().map(|codec| catalogue::group_of(&codec.title()).into()).collect();
+            codecs.retain(|codec| catalogue::is_in(group, &codec.title()));
+            if codecs.is_empty() {
+                return Err(names::unknown("group", group, &groups));
+            }
+        }
+        codecs
+            .retain(|codec| self.encoding.is_none_or(|encoding| codec.encoding == Some(encoding)));
+        let content = match self.format {
+            TextOrJson::Text => {
+                let header = ["codec", "runs here", "wire format", "decodes with"]
+                    .map(String::from)
+                    .to_vec();
+                output::table(
+                    [Ok(header)]
+                        .into_iter()
+                        .chain(codecs.iter().map(row))
+                        .collect::<Result<_>>()?,
+                )
+            }
+            TextOrJson::Json => to_text(
+                &json!({"format": 1, "codecs": codecs.iter().map(entry).collect::<Vec<_>>()}),
+            ),
+        };
+        output::print(&content).map(|()| Status::Pass)
+    }
+}
+
+fn row(codec: &Description) -> Result<Vec<String>> {
+    let runs =
+        codec.missing_program().map_or("yes".into(), |program| format!("no: needs {program}"));
+    let call = if codec.builtin {
+        codec.package.as_deref().unwrap_or("a planted fault")
+    } else {
+        codec.call(Op::Decode).unwrap_or_default()
+    };
+    Ok(vec![codec.title(), runs, codec.format()?.to_string(), call.into()])
+}
+
+fn entry(codec: &Description) -> serde_json::Value {
+    without_nulls(json!({
+        "codec": codec.title(),
+        "encoding": codec.encoding,
+        "wire": codec.wire,
+        "available": codec.missing_program().is_none(),
+        "needs": codec.missing_program(),
+    }))
+}

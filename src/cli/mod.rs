@@ -1,0 +1,86 @@
+//! Arguments and exit codes.
+
+mod adapter;
+mod audit;
+mod check;
+mod diff;
+mod export;
+mod jobs;
+mod list;
+mod output;
+mod selection;
+mod triage;
+mod try_text;
+mod vector_files;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use crate::audit::Status;
+use crate::codec::external;
+use crate::support::Result;
+
+/// Finds where a base16, base32, base45 or base64 codec departs from its RFC
+#[derive(Parser)]
+#[command(
+    name = "basediff",
+    version,
+    max_term_width = 110,
+    after_help = "\
+Exit status: 0 no error found, 1 at least one, 2 could not audit or incomplete.
+
+Example:
+  basediff audit rust/base45"
+)]
+enum Command {
+    Audit(audit::Args),
+    Check(check::Args),
+    Triage(triage::Args),
+    Export(export::Args),
+    Diff(diff::Args),
+    Try(try_text::Args),
+    List(list::Args),
+    Adapter(adapter::Args),
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  basediff completions bash")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+fn run(command: Command) -> Result<Status> {
+    // An adapter is stopped by whoever started it.
+    if !matches!(command, Command::Adapter(_)) {
+        external::watch_for_interrupts();
+    }
+    match command {
+        Command::Audit(args) => args.run(),
+        Command::Check(args) => args.run(),
+        Command::Triage(args) => args.run(),
+        Command::Export(args) => args.run(),
+        Command::Diff(args) => args.run(),
+        Command::Try(args) => args.run(),
+        Command::List(args) => args.run(),
+        Command::Adapter(args) => args.run(),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Command::command(), "basediff", &mut script);
+            output::print(&String::from_utf8_lossy(&script)).map(|()| Status::Pass)
+        }
+    }
+}
+
+/// The whole of the binary. It is public only because the binary is a crate of its own.
+pub fn main() -> ExitCode {
+    ExitCode::from(match run(Command::parse()) {
+        Ok(Status::Pass) => 0,
+        Ok(Status::Fail) => 1,
+        Ok(Status::Incomplete) => 2,
+        Err(cause) => {
+            output::complain(&cause.0);
+            2
+        }
+    })
+}

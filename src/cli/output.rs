@@ -1,0 +1,127 @@
+//! Where results go. Reports go to stdout or a file; everything else goes to stderr.
+
+use std::io::{ErrorKind, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use crate::audit::{Report, Status};
+use crate::report::{html, json, junit, markdown, text};
+use crate::support::{Result, error, files, show};
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub(super) enum ReportFormat {
+    Text,
+    Json,
+    Junit,
+    Markdown,
+    Html,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub(super) enum TextOrJson {
+    Text,
+    Json,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Output {
+    /// The report's format
+    #[arg(long, value_enum, default_value = "text")]
+    format: ReportFormat,
+    /// Write the report to a file
+    #[arg(long, value_name = "FILE")]
+    pub(super) out: Option<PathBuf>,
+}
+
+impl Output {
+    /// Writes the report, and returns the worst status in it.
+    pub(super) fn emit(&self, reports: &[Report]) -> Result<Status> {
+        let report = match self.format {
+            ReportFormat::Text => text::render(reports, self.out.is_none()),
+            ReportFormat::Json => json::render(reports),
+            ReportFormat::Junit => junit::render(reports)?,
+            ReportFormat::Markdown => markdown::render(reports),
+            ReportFormat::Html => html::render(reports)?,
+        };
+        let written = deliver(self.out.as_deref(), &report);
+        if written.is_err() && self.out.is_some() {
+            // The run may have taken long. Its result is not thrown away.
+            print(&report)?;
+        }
+        if self.format != ReportFormat::Text
+            || self.out.is_some()
+            || !std::io::stdout().is_terminal()
+        {
+            for report in reports {
+                report.problems.iter().for_each(|problem| {
+                    complain(&format!("{}: {problem}", show::line(&report.codec)))
+                });
+            }
+        }
+        written.map(|()| reports.iter().map(Report::status).max().unwrap_or(Status::Pass))
+    }
+}
+
+pub(super) fn deliver(out: Option<&Path>, content: &str) -> Result<()> {
+    out.map_or_else(|| print(content), |path| files::write(path, content.as_bytes()))
+}
+
+/// Prints to stdout, with colour only where it is wanted. A reader that has left is no error.
+pub(super) fn print(content: &str) -> Result<()> {
+    let mut stdout = anstream::stdout().lock();
+    match stdout.write_all(content.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
+            Err(error!("cannot write to stdout: {cause}"))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn to_stderr(label: &str, message: &str) {
+    // There is nowhere left to report a failure to.
+    let _ = writeln!(
+        anstream::stderr(),
+        "{} {}",
+        text::paint(true, label, &format!("{label}:")),
+        show::lines(message).join("\n")
+    );
+}
+
+pub(super) fn complain(message: &str) {
+    to_stderr("error", message);
+}
+
+pub(super) fn remark(message: &str) {
+    to_stderr("info", message);
+}
+
+/// Merges the regression vectors of `reports` into a file.
+pub(super) fn save(reports: &[Report], path: &Path) -> Result<()> {
+    let added = Report::vector_file(reports).save_into(path)?;
+    remark(&format!("saved {} to {}", show::counted(added, "new vector"), path.display()));
+    Ok(())
+}
+
+/// Refuses to write to a file that the same run also reads or writes for another purpose.
+pub(super) fn keep_apart<'a>(
+    flag: &str,
+    target: Option<&Path>,
+    others: impl IntoIterator<Item = &'a PathBuf>,
+) -> Result<()> {
+    let real = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+    match target {
+        Some(target) if others.into_iter().any(|other| real(other) == real(target)) => {
+            Err(error!("{flag} would overwrite {}, which this command also uses", target.display()))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// A plain table, with the first row as its header.
+pub(super) fn table(rows: Vec<Vec<String>>) -> String {
+    let mut table = comfy_table::Table::new();
+    table.load_style(comfy_table::presets::NOTHING).add_rows(rows);
+    for column in table.column_iter_mut() {
+        column.set_padding((0, 2));
+    }
+    table.trim_fmt() + "\n"
+}

@@ -1,0 +1,157 @@
+//! Which codecs a command is about: catalogue names, a config file, or a description in flags.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::audit::{Audit, Report};
+use crate::codec::Runner;
+use crate::codec::external::{Description, catalogue, read_config};
+use crate::reference::Wire;
+use crate::support::{Result, error, names};
+
+#[derive(clap::Args)]
+pub(super) struct Selection {
+    /// A TOML file of [[codec]] tables, whose keys are the flags that describe a codec
+    #[arg(long, value_name = "FILE")]
+    pub(super) config: Option<PathBuf>,
+    #[command(flatten)]
+    pub(super) flags: Description,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Timeout {
+    /// How long a codec may take for one case
+    #[arg(long, value_name = "TIME", default_value = "2s", value_parser = positive_duration)]
+    pub(super) case_timeout: Duration,
+}
+
+fn positive_duration(text: &str) -> Result<Duration, String> {
+    let duration = humantime::parse_duration(text).map_err(|cause| cause.to_string())?;
+    let is_sane = (Duration::from_millis(1)..=Duration::from_secs(86_400)).contains(&duration);
+    if is_sane { Ok(duration) } else { Err("it must be between 1ms and 24h".into()) }
+}
+
+impl Selection {
+    /// The codecs that `names`, the config file and the flags select. There may be none.
+    pub(super) fn resolve(&self, names: &[String]) -> Result<Vec<Description>> {
+        let configured = self.config.as_deref().map(read_config).transpose()?.unwrap_or_default();
+        let mut codecs = Vec::new();
+        if names.is_empty() && !configured.is_empty() {
+            codecs = self.members("the config file", configured.iter())?;
+        }
+        let known: Vec<Description> = configured
+            .into_iter()
+            .chain(if names.is_empty() { Vec::new() } else { catalogue::entries() })
+            .collect();
+        for name in names {
+            match known.iter().find(|codec| codec.title() == *name) {
+                Some(codec) => codecs.push(self.single(codec)?),
+                None => codecs.extend(self.group(name, &known)?),
+            }
+        }
+        if self.flags.describes_a_codec() {
+            self.flags.validate()?;
+            codecs.push(self.flags.clone());
+        } else if self.flags.name.is_some() {
+            return Err(error!("--name goes with a codec that is described in flags"));
+        }
+        Ok(codecs)
+    }
+
+    pub(super) fn at_most_one(&self, name: Option<&String>) -> Result<Option<Description>> {
+        let mut codecs = self.resolve(name.map_or(&[], std::slice::from_ref))?;
+        match codecs.len() {
+            0 | 1 => Ok(codecs.pop()),
+            count => Err(error!(
+                "this command takes one codec, and {count} are selected; name one, such as `{}`",
+                codecs[0].title()
+            )),
+        }
+    }
+
+    /// `codec`, with the wire options and the profile of the command line added to its own.
+    fn adjusted(&self, codec: &Description) -> Description {
+        let (flags, own) = (self.flags.wire, codec.wire);
+        let wire = Wire {
+            no_padding: flags.no_padding || own.no_padding,
+            lowercase: flags.lowercase || own.lowercase,
+            wrap: flags.wrap.or(own.wrap),
+            line_end: flags.line_end.or(own.line_end),
+            final_newline: flags.final_newline || own.final_newline,
+        };
+        Description { wire, profile: self.flags.profile.or(codec.profile), ..codec.clone() }
+    }
+
+    fn single(&self, codec: &Description) -> Result<Description> {
+        let own = codec.format()?.encoding;
+        let encoding = self.flags.encoding.unwrap_or(own);
+        if !own.family().any(|member| member == encoding) {
+            return Err(error!("{} is a {own} codec, not {encoding}", codec.title()));
+        }
+        let codec = Description { encoding: Some(encoding), ..self.adjusted(codec) };
+        codec.misfit().map_or(Ok(codec), |misfit| Err(error!("{misfit}")))
+    }
+
+    fn group(&self, name: &str, known: &[Description]) -> Result<Vec<Description>> {
+        let mut members =
+            known.iter().filter(|codec| catalogue::is_in(name, &codec.title())).peekable();
+        if members.peek().is_some() {
+            return self.members(&format!("the group `{name}`"), members);
+        }
+        let titles: Vec<String> = known.iter().map(Description::title).collect();
+        let mut choices: Vec<&str> =
+            titles.iter().map(|title| catalogue::group_of(title)).collect();
+        choices.extend(titles.iter().map(String::as_str).chain([catalogue::ALL]));
+        Err(error!("{} (see `basediff list`)", names::unknown("codec", name, &choices)))
+    }
+
+    /// Those of `codecs` that the encoding, the wire options and the profile apply to.
+    fn members<'a>(
+        &self,
+        what: &str,
+        codecs: impl Iterator<Item = &'a Description>,
+    ) -> Result<Vec<Description>> {
+        let has_encoding = |codec: &&Description| {
+            self.flags.encoding.is_none_or(|encoding| codec.encoding == Some(encoding))
+        };
+        let (fitting, others): (Vec<_>, Vec<_>) = codecs
+            .filter(has_encoding)
+            .map(|codec| self.adjusted(codec))
+            .partition(|codec| codec.misfit().is_none());
+        match (fitting.is_empty(), others.first().and_then(Description::misfit)) {
+            (true, Some(misfit)) => return Err(error!("{misfit}")),
+            (true, None) => {
+                return Err(error!(
+                    "{what} has no {} codec",
+                    self.flags.encoding.map_or("such", |encoding| encoding.name())
+                ));
+            }
+            (false, Some(misfit)) => {
+                super::output::remark(&format!("{} of {what} left out: {misfit}", others.len()))
+            }
+            (false, None) => {}
+        }
+        Ok(fitting)
+    }
+}
+
+impl Timeout {
+    /// Starts the codec and hands it to `work`. A codec that cannot start gives an incomplete report.
+    pub(super) fn report(
+        &self,
+        codec: &Description,
+        audit: Audit,
+        work: impl FnOnce(&Audit, &mut dyn Runner) -> Report,
+    ) -> Report {
+        let mut audit =
+            Audit { name: codec.title(), profile: codec.profile.unwrap_or_default(), ..audit };
+        let report = match codec.start(self.case_timeout) {
+            Ok(mut started) => {
+                audit.version = started.version;
+                work(&audit, &mut *started.runner)
+            }
+            Err(cause) => Report::new(&audit).because(cause.0),
+        };
+        Report { address: Some(codec.words()), calls: codec.call_flags(), ..report }
+    }
+}

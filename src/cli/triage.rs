@@ -1,0 +1,121 @@
+//! `basediff triage`.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use super::output::{self, Output};
+use super::selection::Timeout;
+use crate::audit::{Report, Status};
+use crate::codec::builtin::Builtin;
+use crate::codec::external::{catalogue, interrupted};
+use crate::fuzz::targets::{self, TARGETS, Target};
+use crate::reference::Encoding;
+use crate::support::{Result, error, files};
+use crate::vectors::{Assumed, VectorFile};
+
+/// Turn artifacts of basediff's own fuzz targets into minimal regression vectors
+#[derive(clap::Args)]
+#[command(after_help = "\
+BASEDIFF_FAULT=NAME adds a codec of the group `faulty` to the peers, as it does for the fuzzer.
+
+Example:
+  printf '\\000\\020' > artifact && BASEDIFF_FAULT=base45-trailing-zero basediff triage artifact --save found.json")]
+pub(super) struct Args {
+    /// Files that the fuzzer wrote, or folders of them
+    #[arg(value_name = "ARTIFACT", required = true)]
+    artifacts: Vec<PathBuf>,
+    /// The target that wrote them [default: the one that their folder is named after, or else all]
+    #[arg(long, value_name = "NAME", value_parser = Target::named)]
+    target: Option<Target>,
+    /// The same as --target with this encoding's `*_diff` target
+    #[arg(short, long, ignore_case = true, conflicts_with = "target")]
+    encoding: Option<Encoding>,
+    /// Merge a regression vector for each divergence into this file
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    #[command(flatten)]
+    timeout: Timeout,
+    #[command(flatten)]
+    output: Output,
+}
+
+/// The files that `path` stands for.
+fn expand(path: &Path) -> Result<Vec<PathBuf>> {
+    let Ok(folder) = std::fs::read_dir(path) else { return Ok(vec![path.to_owned()]) };
+    let mut paths: Vec<PathBuf> = folder.flatten().map(|entry| entry.path()).collect();
+    paths.sort();
+    Ok(paths.iter().map(|path| expand(path)).collect::<Result<Vec<_>>>()?.concat())
+}
+
+impl Args {
+    fn is_for(&self, target: Target, artifact: &Path) -> bool {
+        let folder =
+            artifact.parent().and_then(|folder| Target::named(folder.file_name()?.to_str()?).ok());
+        match (self.target.or(folder), self.encoding) {
+            (_, Some(encoding)) => target.is_raw() && target.covers(encoding),
+            (chosen, None) => chosen.is_none_or(|chosen| chosen.name == target.name),
+        }
+    }
+
+    pub(super) fn run(self) -> Result<Status> {
+        output::keep_apart(
+            "--out",
+            self.output.out.as_deref(),
+            self.artifacts.iter().chain(&self.save),
+        )?;
+        self.save.as_deref().map(VectorFile::open_for_saving).transpose()?;
+        let paths =
+            self.artifacts.iter().map(|path| expand(path)).collect::<Result<Vec<_>>>()?.concat();
+        let artifacts =
+            paths.iter().map(|path| Ok((path, files::read(path)?))).collect::<Result<Vec<_>>>()?;
+        if artifacts.is_empty() {
+            return Err(error!("there is no file in {}", self.artifacts[0].display()));
+        }
+
+        // In child processes, so that an artifact that aborts or hangs a crate does not take triage with it.
+        let (fault, entries) = (targets::planted_fault()?, catalogue::entries());
+        let start = |codec: Builtin| {
+            let entry = entries
+                .iter()
+                .find(|entry| entry.title() == codec.name)
+                .ok_or_else(|| error!("{} is not in the catalogue", codec.name))?;
+            Ok(entry.start(self.timeout.case_timeout)?.runner)
+        };
+        let mut reports: Vec<Report> = Vec::new();
+        for &target in TARGETS {
+            let own = artifacts.iter().filter(|(path, _)| self.is_for(target, path));
+            let inputs: Vec<Vec<u8>> = own.flat_map(|(_, bytes)| inputs_of(bytes)).collect();
+            if !inputs.is_empty() {
+                let fuzzer = target.fuzzer(fault, &start)?;
+                reports.extend(inputs.iter().flat_map(|input| fuzzer.divergences(input)));
+            }
+            interrupted()?;
+        }
+        let mut seen = HashSet::new();
+        reports.retain(|report| {
+            report.findings.iter().any(|finding| seen.insert(finding.id(&report.codec)))
+        });
+
+        if reports.is_empty() {
+            output::remark(
+                "no new divergence: every peer agrees with the reference, or differs exactly as is known",
+            );
+        }
+        let saved = self
+            .save
+            .as_deref()
+            .filter(|_| !reports.is_empty())
+            .map_or(Ok(()), |path| output::save(&reports, path));
+        let status = self.output.emit(&reports);
+        saved.and(status)
+    }
+}
+
+/// An artifact's bytes. The vector files that the fuzzer writes beside its artifacts stand for their inputs.
+fn inputs_of(artifact: &[u8]) -> Vec<Vec<u8>> {
+    let vectors = VectorFile::parse("artifact.json", artifact.to_vec(), Assumed::default())
+        .map(|file| file.vectors)
+        .unwrap_or_default();
+    let inputs = vectors.iter().flat_map(|vector| vector.ops().map(|op| vector.input(op).to_vec()));
+    inputs.chain([artifact.to_vec()]).collect()
+}

@@ -1,0 +1,190 @@
+//! `basediff try`.
+
+use std::ffi::OsString;
+
+use serde_json::{Value, json};
+
+use super::jobs::Jobs;
+use super::output::{self, TextOrJson};
+use super::selection::{Selection, Timeout};
+use crate::audit::{Judge, Status, Violation};
+use crate::codec::external::{Description, catalogue, interrupted};
+use crate::codec::{Case, Outcome};
+use crate::reference::{Level, Op, Rule};
+use crate::report::{expectation, json};
+use crate::support::{Result, error, hex, show};
+
+/// Show what decoders make of one text, beside the reference and its reason
+#[derive(clap::Args)]
+#[command(mut_arg("encoding", |encoding| encoding.required(true)), after_help = "\
+Examples:
+  basediff try -e base45 V5
+  basediff try -e base45 --op encode --hex 0010 rust faulty/base45-trailing-zero
+  basediff try -e base64 -- -- rust/base64")]
+pub(super) struct Args {
+    /// The text. Put `--` before one that starts with a dash
+    text: Option<OsString>,
+    /// Catalogue entries or groups, or names from --config [default: all that can run here]
+    #[arg(value_name = "CODEC")]
+    codecs: Vec<String>,
+    /// TEXT is given in hex
+    #[arg(long)]
+    hex: bool,
+    /// The direction
+    #[arg(long, default_value = "decode")]
+    op: Op,
+    /// Give the input as a stream, split at these offsets
+    #[arg(long, value_name = "N,N", value_delimiter = ',')]
+    splits: Vec<usize>,
+    #[command(flatten)]
+    timeout: Timeout,
+    #[command(flatten)]
+    jobs: Jobs,
+    /// The report's format
+    #[arg(long, value_enum, default_value = "text")]
+    format: TextOrJson,
+    #[command(flatten)]
+    selection: Selection,
+}
+
+struct Answer {
+    version: String,
+    outcome: Outcome,
+    violation: Option<Violation>,
+}
+
+impl Args {
+    fn case(&mut self) -> Result<Case> {
+        let flags = &mut self.selection.flags;
+        // With no TEXT before `--`, what follows it is the text and the codecs, and no adapter command.
+        if self.text.is_none() && !flags.command.is_empty() {
+            self.text = Some(flags.command.remove(0).into());
+            self.codecs = std::mem::take(&mut flags.command);
+        }
+        let text =
+            self.text.take().ok_or_else(|| error!("give the text to try"))?.into_encoded_bytes();
+        let input = if self.hex {
+            hex::decode(text).map_err(|cause| error!("TEXT is not hex: {cause}"))?
+        } else {
+            text
+        };
+        if !self.splits.is_sorted() || self.splits.iter().any(|&at| at == 0 || at >= input.len()) {
+            return Err(error!(
+                "--splits takes rising offsets between 1 and {}",
+                input.len().saturating_sub(1)
+            ));
+        }
+        Ok(Case::new(self.op, input).split_at(self.splits.clone()))
+    }
+
+    fn ask(&self, codec: &Description, case: &Case) -> Result<Answer> {
+        let mut started = codec.start(self.timeout.case_timeout)?;
+        let session = &mut crate::audit::Session::new(&mut *started.runner, &|_, _| {});
+        let (outcome, judge) =
+            (session.call(case), Judge::new(codec.format()?, codec.profile.unwrap_or_default()));
+        let depends_on_split = case.is_stream()
+            && outcome != Outcome::Skip
+            && !outcome.same_as(&session.call(&case.whole()));
+        let violation = match depends_on_split {
+            true => Some(Violation::error(Rule::Chunking(case.op))),
+            false => {
+                judge.violation(case.op, &case.input, &judge.expect(case.op, &case.input), &outcome)
+            }
+        };
+        session.halt.take().map_or(Ok(Answer { version: started.version, outcome, violation }), Err)
+    }
+
+    pub(super) fn run(mut self) -> Result<Status> {
+        let case = self.case()?;
+        let mut codecs = self.selection.resolve(&self.codecs)?;
+        if codecs.is_empty() {
+            let all = self.selection.resolve(&[catalogue::ALL.into()])?;
+            let absent;
+            (codecs, absent) = all.into_iter().partition(|codec| codec.check_runtime().is_ok());
+            if !absent.is_empty() {
+                output::remark(&format!(
+                    "cannot run here: {}",
+                    absent.iter().map(Description::title).collect::<Vec<_>>().join(", ")
+                ));
+            }
+        }
+        let answers = self.jobs.map(&codecs, |codec, _| self.ask(codec, &case));
+        interrupted()?;
+
+        let flags = &self.selection.flags;
+        let judge = Judge::new(flags.format()?, flags.profile.unwrap_or_default());
+        let results: Vec<(String, Result<Answer>)> =
+            codecs.iter().map(Description::title).zip(answers).collect();
+        output::print(&if self.format == TextOrJson::Text {
+            as_text(&judge, &case, &results)
+        } else {
+            as_json(&judge, &case, &results)
+        })?;
+        let status = |(name, answer): &(String, Result<Answer>)| match answer {
+            Ok(answer)
+                if answer.violation.is_some_and(|violation| violation.level == Level::Error) =>
+            {
+                Status::Fail
+            }
+            Ok(_) => Status::Pass,
+            Err(cause) => {
+                output::complain(&format!("{name}: {cause}"));
+                Status::Incomplete
+            }
+        };
+        Ok(results.iter().map(status).fold(Status::Pass, Status::max))
+    }
+}
+
+/// Why the strict reference rejects the text, if it does.
+fn reason(judge: &Judge, case: &Case) -> Option<String> {
+    let error = judge.decoding().decode(&case.input).err().filter(|_| case.op == Op::Decode)?;
+    Some(format!("{error}, {}", error.rule.clause(judge.format.encoding)))
+}
+
+fn as_text(judge: &Judge, case: &Case, results: &[(String, Result<Answer>)]) -> String {
+    let row = |(name, answer): &(String, Result<Answer>)| {
+        let cells =
+            answer.as_ref().map_or([String::new(), String::new(), "cannot run".into()], |answer| {
+                let verdict = answer.violation.map_or("ok".into(), |violation| {
+                    format!("{}[{}]", violation.level, violation.rule)
+                });
+                [
+                    show::line(&answer.version),
+                    if answer.outcome == Outcome::Skip { String::new() } else { verdict },
+                    answer.outcome.describe(case.op),
+                ]
+            });
+        [show::line(name)].into_iter().chain(cells).collect()
+    };
+    let header = ["codec", "version", "verdict", "result"].map(String::from).to_vec();
+    let expected = expectation(case.op, &judge.expect(case.op, &case.input));
+    let reason = reason(judge, case).map(|reason| format!(": {reason}")).unwrap_or_default();
+    format!(
+        "input      {}\nreference  {expected}{reason}\n\n{}",
+        case.describe(),
+        output::table([header].into_iter().chain(results.iter().map(row)).collect())
+    )
+}
+
+fn as_json(judge: &Judge, case: &Case, results: &[(String, Result<Answer>)]) -> String {
+    let result = |(name, answer): &(String, Result<Answer>)| match answer {
+        Ok(Answer { version, outcome, violation }) => json::without_nulls(json!({
+            "codec": name,
+            "version": version,
+            "actual": json::outcome(outcome),
+            "rule": violation.map(|violation| violation.rule.to_string()),
+            "level": violation.map(|violation| violation.level),
+        })),
+        Err(cause) => json!({"codec": name, "problem": cause.0}),
+    };
+    json::to_text(&json::without_nulls(json!({
+        "format": 1,
+        "encoding": judge.format.encoding,
+        "op": case.op,
+        "input": hex::encode(&case.input),
+        "expected": json::expected(&judge.expect(case.op, &case.input)),
+        "reason": reason(judge, case),
+        "results": results.iter().map(result).collect::<Vec<Value>>(),
+    })))
+}

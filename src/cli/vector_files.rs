@@ -1,0 +1,58 @@
+//! The vectors that `check` and `export` work on.
+
+use std::path::PathBuf;
+
+use crate::codec::external::Description;
+use crate::support::{Result, error, files};
+use crate::vectors::{self, Assumed, Vector, VectorFile};
+
+#[derive(clap::Args)]
+pub(super) struct VectorFiles {
+    /// A vector file: ours, Wycheproof-shaped JSON, CSV or TSV. May be repeated [default: the built-in files]
+    #[arg(long = "vectors", value_name = "FILE")]
+    pub(super) paths: Vec<PathBuf>,
+}
+
+impl VectorFiles {
+    /// Reads the files. `codec` gives the format where a file names none. With `each_counts`, a file
+    /// without vectors is an error.
+    pub(super) fn read(&self, codec: &Description, each_counts: bool) -> Result<Vec<Vector>> {
+        if self.paths.is_empty() {
+            return Ok(vectors::builtin().to_vec());
+        }
+        let mut all = Vec::new();
+        for path in &self.paths {
+            let assumed = Assumed { encoding: codec.encoding, wire: codec.wire };
+            let file = VectorFile::parse(&path.display().to_string(), files::read(path)?, assumed)?;
+            if file.vectors.is_empty() && each_counts {
+                return Err(error!("{}:1: the file has no vectors", path.display()));
+            }
+            all.extend(file.vectors);
+        }
+        Ok(all)
+    }
+}
+
+/// The vectors of the codec's encoding, as they apply to its wire format and profile.
+pub(super) fn for_codec(vectors: &[Vector], codec: &Description) -> Result<Vec<Vector>> {
+    let format = codec.format()?;
+    let own = vectors.iter().filter(|vector| vector.format.encoding == format.encoding);
+    Ok(own.map(|vector| vector.adapted(format, codec.profile.unwrap_or_default())).collect())
+}
+
+/// With no codec, each vector keeps its own wire format, changed by the flags that are given.
+pub(super) fn for_flags(vectors: &[Vector], flags: &Description) -> Result<Vec<Vector>> {
+    if let Some(misfit) = flags.misfit() {
+        return Err(error!("{misfit}"));
+    }
+    let profile = flags.profile.unwrap_or_default();
+    let is_chosen = |vector: &&Vector| {
+        flags.encoding.is_none_or(|chosen| chosen == vector.format.encoding)
+            && profile.applies_to(vector.format.encoding)
+    };
+    Ok(vectors
+        .iter()
+        .filter(is_chosen)
+        .map(|vector| vector.adapted(flags.wire.apply(vector.format), profile))
+        .collect())
+}

@@ -1,0 +1,88 @@
+//! Codecs that are compiled in: established crates (`rust`), and our own planted faults (`faulty`).
+
+mod crates;
+mod faulty;
+
+use std::io;
+
+use super::{Codec, Outcome};
+use crate::reference::Format;
+use crate::support::{Result, names};
+
+type Call = fn(Format, &[u8]) -> Outcome;
+type StreamCall = fn(Format, &[&[u8]]) -> Outcome;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Builtin {
+    pub(crate) name: &'static str,
+    pub(crate) version: &'static str,
+    pub(crate) format: Format,
+    /// How a crate is called, for reports and exported tests.
+    pub(crate) source: Option<Source>,
+    encode: Call,
+    decode: Call,
+    streams: Option<(StreamCall, StreamCall)>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Source {
+    pub(crate) package: &'static str,
+    pub(crate) encode: &'static str,
+    pub(crate) decode: &'static str,
+    pub(crate) takes_str: bool,
+    /// The two expressions take `chunks` or `reader`.
+    pub(crate) streams: bool,
+}
+
+impl Codec for Builtin {
+    fn encode(&mut self, data: &[u8]) -> Outcome {
+        (self.encode)(self.format, data)
+    }
+
+    fn decode(&mut self, text: &[u8]) -> Outcome {
+        (self.decode)(self.format, text)
+    }
+
+    fn encode_chunks(&mut self, chunks: &[&[u8]]) -> Outcome {
+        self.streams.map_or(Outcome::Skip, |(encode, _)| encode(self.format, chunks))
+    }
+
+    fn decode_chunks(&mut self, chunks: &[&[u8]]) -> Outcome {
+        self.streams.map_or(Outcome::Skip, |(_, decode)| decode(self.format, chunks))
+    }
+}
+
+pub(crate) use crates::CRATES;
+
+pub(crate) fn all() -> impl Iterator<Item = &'static Builtin> {
+    CRATES.iter().chain(faulty::all())
+}
+
+pub(crate) fn find(name: &str) -> Result<Builtin> {
+    let unknown = || {
+        names::unknown("built-in codec", name, &all().map(|codec| codec.name).collect::<Vec<_>>())
+    };
+    all().find(|codec| codec.name == name).copied().ok_or_else(unknown)
+}
+
+/// Returns a codec of the catalogue groups `rust` and `faulty`, with the format that it claims.
+///
+/// Catalogue names may change between releases.
+pub fn builtin(name: &str) -> Result<(Format, impl Codec + Send + use<>)> {
+    find(name).map(|codec| (codec.format, codec))
+}
+
+/// Gives at most one chunk to each read.
+struct ChunkReader<'a> {
+    current: &'a [u8],
+    rest: &'a [&'a [u8]],
+}
+
+impl io::Read for ChunkReader<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while let ([], [next, rest @ ..]) = (self.current, self.rest) {
+            (self.current, self.rest) = (next, rest);
+        }
+        self.current.read(buffer)
+    }
+}

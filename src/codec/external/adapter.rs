@@ -1,0 +1,258 @@
+//! Drives an adapter process: a bounded window of requests, deadlines, and restarts.
+
+use std::collections::VecDeque;
+use std::io::Write;
+use std::time::{Duration, Instant};
+
+use super::Started;
+use super::languages::Launch;
+use super::process::{self, Process};
+use super::protocol::{self, Greeting};
+use crate::codec::{Abilities, Break, Case, Outcome, Runner};
+use crate::support::{Result, error, show};
+
+/// Requests in flight. Writing them all before reading any would deadlock.
+const WINDOW_CASES: usize = 4096;
+const WINDOW_BYTES: usize = 1 << 20;
+/// Start-up gets this many case timeouts, and at least `MIN_START_UP`.
+const START_UP_FACTOR: u32 = 10;
+const MIN_START_UP: Duration = Duration::from_secs(10);
+/// How long a process gets to exit once its input or output is closed.
+const EXIT_GRACE: Duration = Duration::from_millis(250);
+
+/// The longest line that a reply to `input_length` bytes may have.
+fn line_limit(input_length: usize) -> usize {
+    (64 << 10) + 16 * input_length
+}
+
+struct Adapter {
+    launch: Launch,
+    abilities: Abilities,
+    timeout: Duration,
+    slowest: Duration,
+    live: Option<Live>,
+}
+
+/// A running adapter.
+struct Live {
+    process: Process,
+    /// The id of the next request.
+    next_id: u64,
+    /// The rest of an overlong line is being dropped.
+    dropping: bool,
+}
+
+/// The requests that await a reply.
+#[derive(Default)]
+struct Window {
+    cases: VecDeque<Case>,
+    bytes: usize,
+}
+
+pub(super) fn start(launch: Launch, timeout: Duration) -> Result<Started> {
+    let (live, Greeting { abilities, version }) = Live::start(&launch, timeout)?;
+    if !abilities.encode && !abilities.decode {
+        return Err(error!("the adapter's greeting offers neither `encode` nor `decode`"));
+    }
+    let version = launch.version.clone().or(version).unwrap_or_else(|| "unknown".into());
+    let runner = Adapter { launch, abilities, timeout, slowest: Duration::ZERO, live: Some(live) };
+    Ok(Started { runner: Box::new(runner), version })
+}
+
+impl Live {
+    fn start(launch: &Launch, timeout: Duration) -> Result<(Self, Greeting)> {
+        let mut live =
+            Self { process: Process::spawn(&mut launch.command())?, next_id: 1, dropping: false };
+        let (began, allowed) = (Instant::now(), (timeout * START_UP_FACTOR).max(MIN_START_UP));
+        loop {
+            let open = live.process.pump()?;
+            let mut greeting = None;
+            live.take_lines(line_limit(0), |line, _| {
+                if greeting.is_some() {
+                    return Ok(false);
+                }
+                greeting = protocol::parse_greeting(line)?;
+                Ok(greeting.is_some())
+            })?;
+            if let Some(greeting) = greeting {
+                return Ok((live, greeting));
+            }
+            let cause = if !open {
+                format!("{} before it greeted", live.ending())
+            } else if began.elapsed() > allowed {
+                format!(
+                    "did not greet within {}; it must print `basediff 1 …` and flush",
+                    humantime::format_duration(allowed)
+                )
+            } else {
+                continue;
+            };
+            let unfinished = std::mem::take(&mut live.process.incoming);
+            live.process.note_stray(&unfinished);
+            return Err(error!(
+                "{} {cause}{}",
+                launch.subject,
+                process::quote_output(&live.process.diagnostics())
+            ));
+        }
+    }
+
+    /// Hands each line to `handle`, which says whether it had a use for it. A line past `limit` is
+    /// handed over cut short, with `true`, and the rest of it is dropped.
+    fn take_lines(
+        &mut self,
+        limit: usize,
+        mut handle: impl FnMut(&[u8], bool) -> Result<bool>,
+    ) -> Result<()> {
+        let mut incoming = std::mem::take(&mut self.process.incoming);
+        let mut taken = 0;
+        while taken < incoming.len() {
+            let rest = &incoming[taken..];
+            let end = rest
+                .contains(&b'\n')
+                .then(|| rest.iter().position(|&byte| byte == b'\n'))
+                .flatten();
+            if end.is_none() && rest.len() <= limit && !self.dropping {
+                break;
+            }
+            let line = &rest[..end.unwrap_or(rest.len())];
+            if !self.dropping && !handle(line, end.is_none())? {
+                self.process.note_stray(line);
+            }
+            self.dropping = end.is_none();
+            taken += line.len() + usize::from(end.is_some());
+        }
+        incoming.drain(..taken);
+        self.process.incoming = incoming;
+        Ok(())
+    }
+
+    fn ending(&mut self) -> String {
+        self.process
+            .wait(Instant::now() + EXIT_GRACE)
+            .map_or("closed its output".into(), process::describe_exit)
+    }
+
+    fn send(&mut self, window: &mut Window, cases: &mut dyn Iterator<Item = Case>) {
+        while window.cases.len() < WINDOW_CASES && window.bytes < WINDOW_BYTES {
+            let Some(case) = cases.next() else { break };
+            let out = &mut self.process.outgoing;
+            write!(out, "{} ", self.next_id).expect("a vector takes any write");
+            case.write_request(out);
+            out.push(b'\n');
+            self.next_id += 1;
+            window.bytes += case.input.len();
+            window.cases.push_back(case);
+        }
+    }
+
+    /// Passes on the replies that have come. Returns how the adapter broke, if a reply had no end.
+    fn receive(
+        &mut self,
+        window: &mut Window,
+        sink: &mut dyn FnMut(Case, Outcome),
+    ) -> Result<Option<Outcome>> {
+        let (next_id, mut broken) = (self.next_id, None);
+        self.take_lines(line_limit(window.bytes), |line, cut_short| {
+            if cut_short && protocol::reply_parts(line).is_some_and(|(_, verb, _)| verb == b"ok") {
+                broken = Some(Outcome::Crash(
+                    "reply too long: the output is out of all proportion to the input".into(),
+                ));
+                return Ok(true);
+            }
+            let Some(outcome) = protocol::parse_reply(line, next_id - window.cases.len() as u64)?
+            else {
+                return Ok(false);
+            };
+            let case = window.cases.pop_front().ok_or_else(|| {
+                error!("protocol error: a reply to no request, in the line {}", show::text(line))
+            })?;
+            window.bytes -= case.input.len();
+            sink(case, outcome);
+            Ok(true)
+        })?;
+        Ok(broken)
+    }
+
+    fn death(&mut self) -> Outcome {
+        let cut = if self.process.incoming.is_empty() { "" } else { " in the middle of a line" };
+        let ending = self.ending();
+        let diagnostics = self.process.diagnostics();
+        let last_words = diagnostics
+            .lines()
+            .next_back()
+            .map(|line| format!(": {}", protocol::message(line.as_bytes())));
+        Outcome::Crash(format!("the process {ending}{cut}{}", last_words.unwrap_or_default()))
+    }
+}
+
+impl Runner for Adapter {
+    fn abilities(&self) -> Abilities {
+        self.abilities
+    }
+
+    fn stream(
+        &mut self,
+        cases: &mut dyn Iterator<Item = Case>,
+        sink: &mut dyn FnMut(Case, Outcome),
+    ) -> Result<Option<Break>> {
+        let Some(first) = cases.next() else { return Ok(None) };
+        let mut cases = [first].into_iter().chain(cases).fuse();
+        // Unless it is put back, the process dies with this call.
+        let mut live = match self.live.take() {
+            Some(live) => live,
+            None => Live::start(&self.launch, self.timeout)?.0,
+        };
+        let mut window = Window::default();
+        live.send(&mut window, &mut cases);
+        let mut last_reply = Instant::now();
+        while !window.cases.is_empty() {
+            let open = live.process.pump()?;
+            let (waited, waiting) = (last_reply.elapsed(), window.cases.len());
+            let mut broken = live.receive(&mut window, sink)?;
+            let answered = waiting - window.cases.len();
+            if !open {
+                broken = broken.or_else(|| Some(live.death()));
+            } else if answered == 0 && waited > self.timeout {
+                broken = broken.or(Some(Outcome::Hang));
+            }
+            if let Some(outcome) = broken {
+                let case = window.cases.pop_front();
+                if let Some(case) = case {
+                    return Ok(Some(Break { case, outcome, unanswered: window.cases.into() }));
+                }
+            }
+            if answered > 0 {
+                self.slowest = self.slowest.max(waited);
+                live.send(&mut window, &mut cases);
+                // The adapter flushes every reply. Being woken for each one would cost it more than the codec does.
+                if answered < WINDOW_CASES / 16
+                    && window.cases.len() > WINDOW_CASES / 16
+                    && window.bytes < WINDOW_BYTES / 2
+                {
+                    std::thread::sleep(Duration::from_micros(300));
+                }
+                last_reply = Instant::now();
+            }
+        }
+        self.live = Some(live);
+        Ok(None)
+    }
+
+    fn reset(&mut self) {
+        self.live = None;
+    }
+
+    fn pace(&self) -> Option<(Duration, Duration)> {
+        Some((self.timeout, self.slowest))
+    }
+}
+
+impl Drop for Adapter {
+    fn drop(&mut self) {
+        if let Some(live) = &mut self.live {
+            live.process.close_stdin();
+            live.process.wait(Instant::now() + EXIT_GRACE);
+        }
+    }
+}

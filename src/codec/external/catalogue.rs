@@ -1,0 +1,60 @@
+//! Well-known codecs by name. The part before the slash is the group.
+
+use super::description::TextAs;
+use super::{Description, Lang, config};
+use crate::codec::builtin::{self, Builtin};
+
+const FILES: &[&str] = &[
+    include_str!("../../../adapters/catalogue/python.toml"),
+    include_str!("../../../adapters/catalogue/node.toml"),
+    include_str!("../../../adapters/catalogue/go.toml"),
+    include_str!("../../../adapters/catalogue/java.toml"),
+    include_str!("../../../adapters/catalogue/ruby.toml"),
+    include_str!("../../../adapters/catalogue/php.toml"),
+    include_str!("../../../adapters/catalogue/perl.toml"),
+    include_str!("../../../adapters/catalogue/c.toml"),
+    include_str!("../../../adapters/catalogue/tools.toml"),
+];
+
+/// The group of everything but the planted faults.
+pub(crate) const ALL: &str = "all";
+
+pub(crate) fn entries() -> Vec<Description> {
+    let described = FILES
+        .iter()
+        .flat_map(|text| config::parse("catalogue", text).expect("the catalogue is tested"));
+    let mut entries: Vec<Description> = described.chain(builtin::all().map(describe)).collect();
+    for entry in &mut entries {
+        entry.address = vec![entry.title()];
+    }
+    entries
+}
+
+pub(crate) fn group_of(name: &str) -> &str {
+    name.split_once('/').map_or(name, |(group, _)| group)
+}
+
+pub(crate) fn is_in(group: &str, name: &str) -> bool {
+    if group == ALL { group_of(name) != "faulty" } else { group_of(name) == group }
+}
+
+fn describe(codec: &Builtin) -> Description {
+    let mut description = Description {
+        name: Some(codec.name.into()),
+        encoding: Some(codec.format.encoding),
+        wire: codec.format.wire(),
+        builtin: true,
+        ..Description::default()
+    };
+    if let Some(source) = codec.source {
+        description.lang = Some(Lang::Rust);
+        description.package = Some(format!("{}@{}", source.package, codec.version));
+        description.text_as = source.takes_str.then_some(TextAs::Str);
+        let calls = (Some(source.encode.into()), Some(source.decode.into()));
+        match source.streams {
+            true => (description.encode_chunks, description.decode_chunks) = calls,
+            false => (description.encode, description.decode) = calls,
+        }
+    }
+    description
+}

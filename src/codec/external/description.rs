@@ -1,0 +1,323 @@
+//! A codec description. The same one drives the adapter, the catalogue and the exported tests.
+
+use serde::{Deserialize, Deserializer};
+
+use crate::reference::{Encoding, Format, Op, Profile, Wire};
+use crate::support::names::named;
+use crate::support::{Result, error};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Lang {
+    Python,
+    Node,
+    Rust,
+    Go,
+    Java,
+    Ruby,
+    Php,
+    Perl,
+    C,
+    Sh,
+}
+
+named!(Lang, "language", {
+    Python => "python", Node => "node", Rust => "rust", Go => "go", Java => "java",
+    Ruby => "ruby", Php => "php", Perl => "perl", C => "c", Sh => "sh",
+});
+
+impl Lang {
+    /// The programs that the language's adapter needs.
+    fn programs(self) -> &'static [&'static str] {
+        match self {
+            Self::Python => &["python3"],
+            Self::Node => &["node"],
+            Self::Rust => &["cargo"],
+            Self::Go => &["go"],
+            Self::Java => &["javac", "java"],
+            Self::Ruby => &["ruby"],
+            Self::Php => &["php"],
+            Self::Perl => &["perl"],
+            Self::C => &["cc"],
+            Self::Sh => &[],
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TextAs {
+    Bytes,
+    Str,
+}
+
+named!(TextAs, "text type", { Bytes => "bytes", Str => "str" });
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, clap::Args)]
+#[serde(default, rename_all = "kebab-case")]
+pub(crate) struct Description {
+    /// The encoding. With a group of codecs, it selects among them
+    #[arg(short, long, ignore_case = true, help_heading = "Wire format")]
+    pub(crate) encoding: Option<Encoding>,
+    #[command(flatten, next_help_heading = "Wire format")]
+    #[serde(flatten)]
+    pub(crate) wire: Wire,
+    /// How strict a decoder must be [default: rfc]
+    #[arg(long)]
+    pub(crate) profile: Option<Profile>,
+
+    /// The language of the expressions; `sh` for shell commands that filter stdin to stdout
+    #[arg(long, help_heading = DESCRIBE)]
+    pub(crate) lang: Option<Lang>,
+    /// A package to install first: base45==0.4.1 (python), base45@3.0.0 (node, rust) or a path (rust)
+    #[arg(long, help_heading = DESCRIBE)]
+    pub(crate) package: Option<String>,
+    /// Cargo features of the package
+    #[arg(long, value_delimiter = ',', help_heading = DESCRIBE)]
+    #[serde(deserialize_with = "one_or_many")]
+    pub(crate) features: Vec<String>,
+    /// Code that comes first: imports, and helpers
+    #[arg(long, value_name = "CODE", help_heading = DESCRIBE)]
+    #[serde(deserialize_with = "one_or_many")]
+    pub(crate) import: Vec<String>,
+    /// An expression that encodes `data`
+    #[arg(long, value_name = "EXPR", help_heading = DESCRIBE)]
+    pub(crate) encode: Option<String>,
+    /// An expression that decodes `text`
+    #[arg(long, value_name = "EXPR", help_heading = DESCRIBE)]
+    pub(crate) decode: Option<String>,
+    /// An expression that encodes a stream, given as `chunks` or `reader`
+    #[arg(long, value_name = "EXPR", help_heading = DESCRIBE)]
+    pub(crate) encode_chunks: Option<String>,
+    /// An expression that decodes a stream, given as `chunks` or `reader`
+    #[arg(long, value_name = "EXPR", help_heading = DESCRIBE)]
+    pub(crate) decode_chunks: Option<String>,
+    /// The type of `text` [default: str in node and java, otherwise bytes]
+    #[arg(long, help_heading = DESCRIBE)]
+    pub(crate) text_as: Option<TextAs>,
+    /// An exception type that means rejection; all others are then crashes
+    #[arg(long, value_name = "TYPE", value_delimiter = ',', help_heading = DESCRIBE)]
+    #[serde(deserialize_with = "one_or_many")]
+    pub(crate) rejects: Vec<String>,
+    /// More arguments for the C compiler, such as source files and libraries
+    #[arg(long, value_name = "ARGS", allow_hyphen_values = true, help_heading = DESCRIBE)]
+    pub(crate) cflags: Option<String>,
+    /// A shell command that prints the codec's version
+    #[arg(long, value_name = "COMMAND", help_heading = DESCRIBE)]
+    pub(crate) version_command: Option<String>,
+    /// The codec's name in reports and baselines
+    #[arg(long, help_heading = DESCRIBE)]
+    pub(crate) name: Option<String>,
+    /// Your own adapter, which speaks protocol 1
+    #[arg(last = true)]
+    pub(crate) command: Vec<String>,
+
+    /// The codec is compiled into basediff, under `name`.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub(crate) builtin: bool,
+    /// The words that name this codec on a command line, if it has a name there.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub(crate) address: Vec<String>,
+}
+
+const DESCRIBE: &str = "Describing a codec";
+
+fn one_or_many<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<String>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "expected a string or a list of strings")]
+    enum Strings {
+        One(String),
+        Many(Vec<String>),
+    }
+    Ok(match Strings::deserialize(from)? {
+        Strings::One(one) => vec![one],
+        Strings::Many(many) => many,
+    })
+}
+
+impl Description {
+    /// The flags that say how the codec is called, with their values.
+    pub(crate) fn call_flags(&self) -> Vec<(&'static str, String)> {
+        let one = |flag: &'static str, value: &Option<String>| {
+            Vec::from_iter(value.clone().map(|value| (flag, value)))
+        };
+        let many = |flag: &'static str, values: &[String]| {
+            values.iter().map(|value| (flag, value.clone())).collect()
+        };
+        [
+            one("--lang", &self.lang.map(|lang| lang.to_string())),
+            one("--package", &self.package),
+            many("--features", &self.features),
+            many("--import", &self.import),
+            one("--encode", &self.encode),
+            one("--decode", &self.decode),
+            one("--encode-chunks", &self.encode_chunks),
+            one("--decode-chunks", &self.decode_chunks),
+            one("--text-as", &self.text_as.map(|text_as| text_as.to_string())),
+            many("--rejects", &self.rejects),
+            one("--cflags", &self.cflags),
+            one("--version-command", &self.version_command),
+        ]
+        .concat()
+    }
+
+    /// Whether a codec is described at all, rather than only a wire format or a profile.
+    pub(crate) fn describes_a_codec(&self) -> bool {
+        !self.command.is_empty() || !self.call_flags().is_empty()
+    }
+
+    /// The words that select this codec on a command line. They come last, as they may hold `--`.
+    pub(crate) fn words(&self) -> Vec<String> {
+        if !self.address.is_empty() {
+            return self.address.clone();
+        }
+        let mut words: Vec<String> =
+            self.call_flags().into_iter().flat_map(|(flag, value)| [flag.into(), value]).collect();
+        if !self.command.is_empty() {
+            words.push("--".into());
+            words.extend(self.command.clone());
+        }
+        words
+    }
+
+    /// The name in reports and baselines. It leaves out the version, so that it outlives an upgrade.
+    pub(crate) fn title(&self) -> String {
+        let file_name =
+            |path: &str| path.trim_end_matches('/').rsplit('/').next().unwrap_or(path).to_owned();
+        match (&self.name, self.lang, self.package_parts()) {
+            (Some(name), ..) => name.clone(),
+            (_, Some(lang), Some((package, _))) if !package.starts_with(['.', '/']) => {
+                format!("{lang}/{package}")
+            }
+            (_, Some(lang), _) => format!("{lang}/custom"),
+            _ => self
+                .command
+                .iter()
+                .take(2)
+                .map(|word| file_name(word))
+                .collect::<Vec<_>>()
+                .join(" "),
+        }
+    }
+
+    /// The package's name, and its version if one is given.
+    pub(crate) fn package_parts(&self) -> Option<(&str, Option<&str>)> {
+        let package = self.package.as_deref()?;
+        let parts = package
+            .split_once("==")
+            .or(package.rsplit_once('@').filter(|(name, _)| !name.is_empty()));
+        Some(parts.map_or((package, None), |(name, version)| (name, Some(version))))
+    }
+
+    pub(crate) fn format(&self) -> Result<Format> {
+        let missing =
+            || error!("the codec has no encoding; pass -e (in a config file, set `encoding`)");
+        Ok(self.wire.apply(self.encoding.ok_or_else(missing)?))
+    }
+
+    pub(crate) fn takes_str(&self) -> bool {
+        self.text_as.map_or(matches!(self.lang, Some(Lang::Node | Lang::Java)), |text_as| {
+            text_as == TextAs::Str
+        })
+    }
+
+    /// The one-shot expression for `op`, or else its stream expression.
+    pub(crate) fn call(&self, op: Op) -> Option<&str> {
+        match op {
+            Op::Encode => self.encode.as_deref().or(self.encode_chunks.as_deref()),
+            Op::Decode => self.decode.as_deref().or(self.decode_chunks.as_deref()),
+        }
+    }
+
+    pub(crate) fn has_streams(&self) -> bool {
+        self.encode_chunks.is_some() || self.decode_chunks.is_some()
+    }
+
+    /// Why the wire options or the profile do not go with the encoding, if they do not.
+    pub(crate) fn misfit(&self) -> Option<String> {
+        let encoding = self.encoding?;
+        let profile = self.profile.unwrap_or_default();
+        if self.wire.no_padding && !encoding.has_padding() {
+            Some(format!("--no-padding does not apply to {encoding}, which has no padding"))
+        } else if self.wire.lowercase && !encoding.has_case() {
+            Some(format!("--lowercase does not apply to {encoding}, whose letter case is fixed"))
+        } else if self.wire.line_end.is_some() && !self.wire.apply(encoding).has_lines() {
+            Some("--line-end needs --wrap or --final-newline".into())
+        } else if !profile.applies_to(encoding) {
+            Some(format!("the profile `{profile}` is for base64 and base64url, not {encoding}"))
+        } else {
+            None
+        }
+    }
+
+    /// Refuses a description that is incomplete or has parts that would be ignored.
+    pub(crate) fn validate(&self) -> Result<()> {
+        use Lang::{C, Go, Node, Python, Rust, Sh};
+        self.format()?;
+        let refuse = |cause: &str| Err(error!("{cause}"));
+        if let Some(misfit) = self.misfit() {
+            return refuse(&misfit);
+        }
+        let Some(lang) = self.lang else {
+            return match self.call_flags().iter().find(|(flag, _)| *flag != "--version-command") {
+                _ if self.builtin => Ok(()),
+                Some((flag, _)) if self.command.is_empty() => {
+                    refuse(&format!("{flag} needs --lang"))
+                }
+                Some((flag, _)) => refuse(&format!("{flag} does not go with an adapter command")),
+                None if self.command.is_empty() => {
+                    refuse("the codec needs --lang and an expression, or an adapter command")
+                }
+                None => Ok(()),
+            };
+        };
+        let misplaced = [
+            ("an adapter command", !self.command.is_empty()),
+            ("--package", self.package.is_some() && !matches!(lang, Python | Node | Rust)),
+            ("--features", !self.features.is_empty() && lang != Rust),
+            ("--cflags", self.cflags.is_some() && lang != C),
+            ("a stream expression", self.has_streams() && matches!(lang, C | Sh)),
+            ("--rejects", !self.rejects.is_empty() && matches!(lang, C | Sh)),
+            ("--text-as", self.text_as.is_some() && lang == Sh),
+        ];
+        if let Some((what, _)) = misplaced.iter().find(|(_, misplaced)| *misplaced) {
+            let hint = if lang == Go && *what == "--package" {
+                "; run basediff in a module that requires it"
+            } else {
+                ""
+            };
+            return refuse(&format!("{what} does not go with --lang {lang}{hint}"));
+        }
+        if matches!(lang, Rust | Go) && self.rejects.iter().any(|kind| kind != "panic") {
+            return refuse(&format!("with --lang {lang}, --rejects can only be `panic`"));
+        }
+        if self
+            .package
+            .as_ref()
+            .is_some_and(|package| package.is_empty() || package.starts_with('-'))
+        {
+            return refuse("--package takes a package's name and version");
+        }
+        if Op::ALL.iter().all(|&op| self.call(op).is_none()) {
+            return refuse("the codec needs --encode, --decode, or both");
+        }
+        Ok(())
+    }
+
+    /// A program that the codec needs, and that is not installed.
+    pub(crate) fn missing_program(&self) -> Option<&str> {
+        let mut programs =
+            self.lang.filter(|_| !self.builtin).map_or(&[][..], Lang::programs).to_vec();
+        programs.extend(self.command.first().map(String::as_str));
+        programs.extend(
+            self.version_command.iter().filter_map(|command| command.split_whitespace().next()),
+        );
+        programs.into_iter().find(|program| which::which(program).is_err())
+    }
+
+    pub(crate) fn check_runtime(&self) -> Result<()> {
+        self.missing_program().map_or(Ok(()), |program| {
+            Err(error!("`{program}` was not found, or is not executable"))
+        })
+    }
+}

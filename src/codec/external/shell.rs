@@ -1,0 +1,113 @@
+//! Codecs that are shell commands: one process a case, input on stdin, output on stdout.
+
+use std::time::{Duration, Instant};
+
+use super::process::{self, End, Finished};
+use super::{Description, Started, languages, protocol};
+use crate::codec::{Abilities, Break, Case, Outcome, Runner};
+use crate::reference::Op;
+use crate::support::{Result, error, show};
+
+struct Shell {
+    description: Description,
+    timeout: Duration,
+    slowest: Duration,
+}
+
+pub(super) fn start(description: &Description, timeout: Duration) -> Result<Started> {
+    let shell = Shell { description: description.clone(), timeout, slowest: Duration::ZERO };
+    for &op in Op::ALL.iter().filter(|&&op| description.call(op).is_some()) {
+        shell.check_set_up(op)?;
+    }
+    let version = languages::stated_version(description)?.unwrap_or_else(|| "unknown".into());
+    Ok(Started { runner: Box::new(shell), version })
+}
+
+impl Shell {
+    fn run(&self, op: Op, input: &[u8]) -> Result<Finished> {
+        let call = self.description.call(op).unwrap_or_default();
+        let mut command = process::command("/bin/sh");
+        command
+            .arg("-c")
+            .arg([self.description.import.join("\n").as_str(), call].join("\n").trim_start());
+        let finished =
+            process::run(&mut command, input, self.timeout, (64 << 10) + 16 * input.len())?;
+        match finished.end {
+            End::Exited(status) if matches!(status.code(), Some(126 | 127)) => Err(error!(
+                "the command `{}` cannot be run{}",
+                show::line(call),
+                process::quote_output(&finished.stderr)
+            )),
+            _ => Ok(finished),
+        }
+    }
+
+    /// A command that refuses every valid input has a wrong flag, not a bug.
+    fn check_set_up(&self, op: Op) -> Result<()> {
+        let format = self.description.format()?;
+        let mut last = String::new();
+        for data in [[0x10, 0x42, 0x08, 0x21, 0x04].repeat(3), vec![0; 15], b"f".to_vec()] {
+            let finished =
+                self.run(op, &if op == Op::Encode { data } else { format.encode(&data) })?;
+            last.clone_from(&finished.stderr);
+            if !matches!(outcome(finished), Outcome::Reject(_)) {
+                return Ok(());
+            }
+        }
+        let call = show::line(self.description.call(op).unwrap_or_default());
+        Err(error!("the command `{call}` fails on valid input{}", process::quote_output(&last)))
+    }
+}
+
+fn outcome(finished: Finished) -> Outcome {
+    let last_words =
+        || protocol::message(finished.stderr.lines().next_back().unwrap_or_default().as_bytes());
+    match finished.end {
+        End::TimedOut => Outcome::Hang,
+        End::TooMuchOutput => {
+            Outcome::Crash("output too long: it is out of all proportion to the input".into())
+        }
+        End::Exited(status) => match status.code() {
+            Some(0) => Outcome::Ok(finished.stdout),
+            // The shell reports a signal as 128 plus its number.
+            Some(code @ 129..=159) => {
+                Outcome::Crash(format!("the process was killed by signal {}", code - 128))
+            }
+            Some(_) => Outcome::Reject(last_words()),
+            None => Outcome::Crash(format!("the process {}", process::describe_exit(status))),
+        },
+    }
+}
+
+impl Runner for Shell {
+    fn abilities(&self) -> Abilities {
+        let Description { encode, decode, .. } = &self.description;
+        Abilities {
+            encode: encode.is_some(),
+            decode: decode.is_some(),
+            chunks: false,
+            costly: true,
+        }
+    }
+
+    fn stream(
+        &mut self,
+        cases: &mut dyn Iterator<Item = Case>,
+        sink: &mut dyn FnMut(Case, Outcome),
+    ) -> Result<Option<Break>> {
+        for case in cases {
+            let began = Instant::now();
+            let outcome = outcome(self.run(case.op, &case.input)?);
+            if outcome == Outcome::Hang {
+                return Ok(Some(Break { case, outcome, unanswered: Vec::new() }));
+            }
+            self.slowest = self.slowest.max(began.elapsed());
+            sink(case, outcome);
+        }
+        Ok(None)
+    }
+
+    fn pace(&self) -> Option<(Duration, Duration)> {
+        Some((self.timeout, self.slowest))
+    }
+}

@@ -1,0 +1,119 @@
+//! The audit's view of a codec, wherever it runs.
+
+use std::time::Duration;
+
+use super::{Case, Codec, Outcome, guard};
+use crate::reference::Op;
+use crate::support::Result;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Abilities {
+    pub(crate) encode: bool,
+    pub(crate) decode: bool,
+    pub(crate) chunks: bool,
+    /// Every case costs a process, so the plan is rationed.
+    pub(crate) costly: bool,
+}
+
+impl Abilities {
+    pub(crate) fn has(self, op: Op) -> bool {
+        if op == Op::Encode { self.encode } else { self.decode }
+    }
+
+    pub(crate) fn can_run(self, case: &Case) -> bool {
+        self.has(case.op) && (self.chunks || !case.is_stream())
+    }
+}
+
+/// A case that cost the codec its process.
+pub(crate) struct Break {
+    pub(crate) case: Case,
+    /// A crash or a hang.
+    pub(crate) outcome: Outcome,
+    /// Cases that were already sent, and have to be sent again.
+    pub(crate) unanswered: Vec<Case>,
+}
+
+pub(crate) trait Runner {
+    fn abilities(&self) -> Abilities;
+
+    /// Runs `cases` in order, until they end or one of them breaks the codec.
+    fn stream(
+        &mut self,
+        cases: &mut dyn Iterator<Item = Case>,
+        sink: &mut dyn FnMut(Case, Outcome),
+    ) -> Result<Option<Break>>;
+
+    /// Runs one case. A failure to run it at all counts as a crash.
+    fn call(&mut self, op: Op, input: &[u8], splits: &[usize]) -> Outcome {
+        let mut case = [Case { op, input: input.to_vec(), splits: splits.to_vec() }].into_iter();
+        let mut outcome = Outcome::Skip;
+        match self.stream(&mut case, &mut |_, answer| outcome = answer) {
+            Ok(broken) => broken.map_or(outcome, |broken| broken.outcome),
+            Err(cause) => Outcome::Crash(cause.0),
+        }
+    }
+
+    /// Makes the codec forget earlier calls, where that is possible.
+    fn reset(&mut self) {}
+
+    /// The time allowed for a case, and the longest that an answered one has taken.
+    fn pace(&self) -> Option<(Duration, Duration)> {
+        None
+    }
+}
+
+/// Runs a [`Codec`] on this thread. It cannot survive a hang or an abort.
+pub(crate) struct InProcess<C> {
+    abilities: Abilities,
+    codec: C,
+}
+
+impl<C: Codec> InProcess<C> {
+    /// Finds out which methods the codec has. A method that skips valid input of every size is absent.
+    pub(crate) fn new(codec: C) -> Self {
+        let mut runner = Self { abilities: Abilities::default(), codec };
+        let mut answers = |op: Op| {
+            [0, 24].iter().any(|&length| runner.call(op, &vec![b'2'; length], &[]) != Outcome::Skip)
+        };
+        let (encode, decode) = (answers(Op::Encode), answers(Op::Decode));
+        let chunks = Op::ALL.iter().any(|&op| runner.call(op, &[b'2'; 24], &[1]) != Outcome::Skip);
+        runner.abilities = Abilities { encode, decode, chunks, costly: false };
+        runner
+    }
+}
+
+impl<C: Codec> Runner for InProcess<C> {
+    fn abilities(&self) -> Abilities {
+        self.abilities
+    }
+
+    fn call(&mut self, op: Op, input: &[u8], splits: &[usize]) -> Outcome {
+        let codec = &mut self.codec;
+        guard::catching(|| match (op, splits) {
+            (Op::Encode, []) => codec.encode(input),
+            (Op::Decode, []) => codec.decode(input),
+            _ => {
+                let case = Case { op, input: input.to_vec(), splits: splits.to_vec() };
+                let chunks: Vec<&[u8]> = case.chunks().collect();
+                if op == Op::Encode {
+                    codec.encode_chunks(&chunks)
+                } else {
+                    codec.decode_chunks(&chunks)
+                }
+            }
+        })
+    }
+
+    fn stream(
+        &mut self,
+        cases: &mut dyn Iterator<Item = Case>,
+        sink: &mut dyn FnMut(Case, Outcome),
+    ) -> Result<Option<Break>> {
+        for case in cases {
+            let outcome = self.call(case.op, &case.input, &case.splits);
+            sink(case, outcome);
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,137 @@
+//! The texts that a dialect is fitted on. None depends on the seed.
+
+use crate::reference::{Encoding, Format, PAD};
+
+/// Fills `pattern`: `s` is a symbol with bits set, `z` is the symbol 0, `=` is the pad, and `?` is `odd`.
+fn fill(format: Format, pattern: &str, odd: &[u8]) -> Vec<u8> {
+    let symbols = format.symbols();
+    let mut text = Vec::new();
+    for (at, letter) in pattern.bytes().enumerate() {
+        match letter {
+            // Small values, so that base45 groups do not overflow by accident.
+            b's' if format.encoding == Encoding::Base45 => text.push(symbols[1 + at % 4]),
+            b's' => text.push(symbols[(11 * at + 7) % symbols.len()]),
+            b'z' => text.push(symbols[0]),
+            b'?' => text.extend(odd),
+            _ => text.push(PAD),
+        }
+    }
+    format.add_line_ends(text)
+}
+
+/// Texts of symbols and pads, which tell the values of the axes apart.
+pub(super) fn for_axes(format: Format) -> Vec<Vec<u8>> {
+    let group = format.encoding.group_symbols();
+    let (whole, mut texts) = ("s".repeat(group), Vec::new());
+    let most_pads = if format.encoding.has_padding() { group + 2 } else { 0 };
+    for before in ["", whole.as_str()] {
+        for (count, pads) in
+            (0..group).flat_map(|count| (0..=most_pads).map(move |pads| (count, pads)))
+        {
+            let needed = (group - count) % group;
+            if pads > 2 && pads.abs_diff(needed) > 1 && pads != group && count + pads != group + 1 {
+                continue;
+            }
+            let end = |last: &str| {
+                format!(
+                    "{before}{}{}{}",
+                    "s".repeat(count.saturating_sub(1)),
+                    &last[..count.min(1)],
+                    "=".repeat(pads)
+                )
+            };
+            let mut patterns = vec![end("z"), end("s")];
+            if pads > 0 && before.is_empty() {
+                // What follows the pads: a symbol, a group, the rest of this group, or another padded group.
+                let rests = [
+                    "z".into(),
+                    whole.clone(),
+                    "z".repeat(needed),
+                    "z".repeat(needed.saturating_sub(pads)),
+                    format!("sz{}", "=".repeat(group - 2)),
+                ];
+                patterns.extend(rests.map(|rest| end("z") + &rest));
+            } else if pads == 1 {
+                patterns.push(end("z") + &whole);
+            }
+            texts.extend(patterns.iter().map(|pattern| fill(format, pattern, b"")));
+        }
+    }
+    if format.encoding == Encoding::Base45 {
+        let overflows = ["GGW", "00X", "1AZ", ":::", "Q$-", "7+%", "V5", "06", "::", "7Z", "A$"];
+        texts.extend(
+            overflows
+                .iter()
+                .flat_map(|text| [text.to_string(), format!("BB8{text}")])
+                .map(|text| format.add_line_ends(text.into())),
+        );
+    }
+    if format.final_newline {
+        texts.extend(
+            [1, 2, 5]
+                .map(|groups| format.without_line_ends(&fill(format, &whole.repeat(groups), b""))),
+        );
+    }
+    texts.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+    texts.dedup();
+    texts
+}
+
+/// How many of the contexts are tried on every byte. Each class but `Reject` accepts one of them.
+pub(super) const FIRST_CONTEXTS: usize = 2;
+/// The context that puts a byte in the place of a symbol, in the middle of a group.
+pub(super) const MID_GROUP: usize = 2;
+
+/// Texts with `odd` in them, which tell the classes apart.
+pub(super) fn contexts(format: Format, odd: &[u8]) -> Vec<Vec<u8>> {
+    let group = format.encoding.group_symbols();
+    let (whole, most) = ("s".repeat(group), "s".repeat(group - 2));
+    let pads = if format.padded { "=".repeat(group - 2) } else { String::new() };
+    let mut patterns = vec![
+        format!("{whole}?"),
+        // In base45 the last digit would overflow for most values.
+        if format.encoding == Encoding::Base45 { "?sz".into() } else { format!("{most}z?") },
+        format!("s?{most}{whole}"),
+        format!("s?s{most}"),
+        format!("?{whole}"),
+        format!("{whole}?{whole}"),
+        format!("?s{most}"),
+        format!("{whole}??"),
+        format!("{whole}{}{whole}", "?".repeat(group)),
+    ];
+    if format.encoding.has_padding() {
+        let rest = "=".repeat(group - 3);
+        patterns.extend([format!("sz=?{rest}"), format!("sz{pads}?")]);
+    }
+    patterns.iter().map(|pattern| fill(format, pattern, odd)).collect()
+}
+
+/// Texts that tell apart the ways to read characters outside ASCII.
+pub(super) fn for_wide(format: Format) -> Vec<Vec<u8>> {
+    let symbol = u32::from(format.symbols()[1]);
+    let points = [
+        0xe9,
+        0x100 + symbol,
+        0x121,
+        0x100 + u32::from(PAD),
+        0x3000 + symbol,
+        0x1_0000 + (symbol << 10) + symbol,
+    ];
+    let wide = points.into_iter().filter_map(char::from_u32).map(String::from);
+    let pads = "=".repeat(format.encoding.group_symbols() - 2);
+    wide.flat_map(|wide| {
+        let ignored = fill(format, &format!("sz{pads}s?"), wide.as_bytes());
+        contexts(format, wide.as_bytes()).into_iter().chain([ignored])
+    })
+    .collect()
+}
+
+/// The probes that every decoder gets, whatever it answers.
+#[cfg(feature = "cli")]
+pub(crate) fn most_telling(format: Format) -> Vec<Vec<u8>> {
+    let foreign = (0..=255).filter(|&byte| !format.is_symbol(byte));
+    let each_byte = foreign.flat_map(|byte| {
+        contexts(format, &[byte]).into_iter().take(FIRST_CONTEXTS).chain([vec![byte; 2]])
+    });
+    for_axes(format).into_iter().chain(each_byte).collect()
+}

@@ -1,0 +1,58 @@
+//! JSON in Wycheproof's shape: a test group for each wire format, and rules as flags.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+
+use crate::reference::{Format, Rule, Validity};
+use crate::report::json::{to_text, without_nulls};
+use crate::support::{hex, show};
+use crate::vectors::Vector;
+
+fn test(number: usize, vector: &Vector) -> Value {
+    let printable = show::is_printable(&vector.text);
+    without_nulls(json!({
+        "tcId": number,
+        "id": vector.id(),
+        "comment": vector.comment,
+        "flags": vector.rules,
+        "result": vector.result,
+        "data": if vector.result == Validity::Invalid { String::new() } else { hex::encode(&vector.data) },
+        "text": printable.then(|| String::from_utf8_lossy(&vector.text)),
+        "textHex": hex::encode(&vector.text),
+        "profile": vector.profile,
+        "only": vector.only,
+        "splits": Some(&vector.splits).filter(|splits| !splits.is_empty()),
+    }))
+}
+
+fn note(flag: &String) -> (&String, Value) {
+    let description =
+        flag.parse::<Rule>().map_or("A flag from the original file.".into(), |rule| {
+            format!("The test looks for {}.", rule.subject())
+        });
+    (flag, json!({"bugType": "EDGE_CASE", "description": description}))
+}
+
+pub(crate) fn render(vectors: &[Vector]) -> String {
+    let mut groups: BTreeMap<Format, Vec<&Vector>> = BTreeMap::new();
+    vectors.iter().for_each(|vector| groups.entry(vector.format).or_default().push(vector));
+    let mut numbers = 1..;
+    let mut group = |(format, vectors): (&Format, &Vec<&Vector>)| {
+        let tests: Vec<Value> =
+            vectors.iter().zip(&mut numbers).map(|(vector, number)| test(number, vector)).collect();
+        json!({"type": "BaseEncodingTest", "encoding": format.encoding, "wire": format.wire(), "tests": tests})
+    };
+    let one_encoding = vectors
+        .first()
+        .map(|first| first.format.encoding)
+        .filter(|&first| vectors.iter().all(|vector| vector.format.encoding == first));
+    to_text(&json!({
+        "algorithm": one_encoding.map_or("BASE-N".into(), |encoding| encoding.name().to_uppercase()),
+        "generatorVersion": concat!("basediff ", env!("CARGO_PKG_VERSION")),
+        "header": ["`data` and `textHex` are hex; `text` repeats `textHex` where it is printable.", "A valid test holds in both directions. An acceptable text may be rejected, and otherwise gives `data`."],
+        "numberOfTests": vectors.len(),
+        "notes": vectors.iter().flat_map(|vector| &vector.rules).map(note).collect::<BTreeMap<_, _>>(),
+        "testGroups": groups.iter().map(&mut group).collect::<Vec<_>>(),
+    }))
+}

@@ -1,0 +1,149 @@
+//! What a codec is asked: exhaustive sets, sweeps, and seeded structured cases.
+
+mod exhaustive;
+mod lengths;
+mod streams;
+pub(crate) mod structured;
+mod sweeps;
+mod unicode;
+
+use std::rc::Rc;
+
+use crate::codec::Case;
+use crate::reference::{Format, Op};
+
+pub(crate) use structured::{random_case, random_texts};
+
+/// A numbered set of cases. They are made on demand, so a plan takes almost no memory.
+pub(crate) struct Section {
+    pub(crate) name: &'static str,
+    pub(crate) op: Op,
+    pub(crate) len: usize,
+    /// The section's share of a rationed plan, in thousandths.
+    pub(crate) share: usize,
+    /// If the section holds every input of a kind: their length, and what to call them.
+    pub(crate) universe: Option<(usize, &'static str)>,
+    pub(crate) streams: bool,
+    case: Rc<dyn Fn(usize) -> Case>,
+}
+
+impl Section {
+    fn new(
+        name: &'static str,
+        op: Op,
+        share: usize,
+        len: usize,
+        input: impl Fn(usize) -> Vec<u8> + 'static,
+    ) -> Self {
+        let case = Rc::new(move |index| Case::new(op, input(index)));
+        Self { name, op, len, share, universe: None, streams: false, case }
+    }
+
+    pub(crate) fn list(name: &'static str, op: Op, share: usize, inputs: Vec<Vec<u8>>) -> Self {
+        Self::new(name, op, share, inputs.len(), move |index| inputs[index].clone())
+    }
+
+    /// Each piece of data, to be encoded; then the reference's text for it, to be decoded.
+    fn both_ways(
+        format: Format,
+        name: &'static str,
+        share: usize,
+        len: usize,
+        data: impl Fn(usize) -> Vec<u8> + Clone + 'static,
+    ) -> [Self; 2] {
+        let encode = Self::new(name, Op::Encode, share, len, data.clone());
+        [encode, Self::new(name, Op::Decode, share, len, move |index| format.encode(&data(index)))]
+    }
+
+    fn complete_for(self, length: usize, what: &'static str) -> Self {
+        Self { universe: Some((length, what)), ..self }
+    }
+
+    /// How many cases run when the whole plan is held to `ration`.
+    pub(crate) fn quota(&self, ration: Option<usize>) -> usize {
+        match ration {
+            // A split is judged against the whole input before it, so streams are not sampled.
+            Some(ration) if !self.streams => {
+                self.len.min((ration.saturating_mul(self.share) / 1000).max(1))
+            }
+            _ => self.len,
+        }
+    }
+
+    /// `quota` cases in order, one from each of as many equal stretches.
+    pub(crate) fn cases(&self, quota: usize) -> impl Iterator<Item = Case> + use<> {
+        let (mut rng, len, case) = (fastrand::Rng::with_seed(0), self.len, Rc::clone(&self.case));
+        (0..quota).map(move |nth| {
+            let stretch = nth * len / quota..(nth + 1) * len / quota;
+            case(if nth == 0 || stretch.len() == 1 { stretch.start } else { rng.usize(stretch) })
+        })
+    }
+}
+
+/// The cases of every vector for this format's encoding.
+pub(crate) fn vector_cases(format: Format) -> Vec<Case> {
+    let own =
+        crate::vectors::builtin().iter().filter(|vector| vector.format.encoding == format.encoding);
+    let mut seen = std::collections::HashSet::new();
+    own.map(|vector| vector.adapted(format, Default::default()))
+        .flat_map(|vector| {
+            vector.ops().map(|op| Case::new(op, vector.input(op))).collect::<Vec<_>>()
+        })
+        .filter(|case| seen.insert(case.clone()))
+        .collect()
+}
+
+/// The part of the plan that does not depend on the seed, small inputs first.
+pub(crate) fn fixed_plan(format: Format) -> Vec<Section> {
+    let parts = [
+        exhaustive::sections(format),
+        lengths::short(format),
+        sweeps::sections(format),
+        vec![unicode::section(format)],
+        streams::sections(format),
+        lengths::long(format),
+    ];
+    parts.into_iter().flatten().collect()
+}
+
+/// Seeded data to encode, and its text to decode.
+pub(crate) fn random_data(format: Format, seed: u64) -> [Section; 2] {
+    Section::both_ways(format, "random data", 20, 8_000, move |index| {
+        structured::random_data(seed, index as u64)
+    })
+}
+
+/// Data that does not repeat, so that a block which is dropped, doubled or swapped shows.
+pub(crate) fn varied(length: usize) -> Vec<u8> {
+    let mut data = vec![0; length];
+    fastrand::Rng::with_seed(4648).fill(&mut data);
+    data
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::reference::Encoding;
+
+    #[test]
+    fn every_plan_is_under_400_000_cases_and_every_case_can_be_made() {
+        for &encoding in Encoding::ALL {
+            for format in [Format::new(encoding), Format::new(encoding).no_padding().wrap(7).crlf()]
+            {
+                let made: usize = fixed_plan(format)
+                    .iter()
+                    .map(|section| section.cases(section.len).count())
+                    .sum();
+                assert!((200_000..355_000).contains(&made), "{format}: {made}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_ration_samples_the_whole_of_a_section() {
+        let section = Section::new("", Op::Encode, 100, 200, |index| vec![index as u8]);
+        let picked: Vec<u8> =
+            section.cases(section.quota(Some(40))).map(|case| case.input[0] / 50).collect();
+        assert_eq!(picked, [0, 1, 2, 3]);
+    }
+}

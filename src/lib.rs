@@ -1,0 +1,45 @@
+//! Finds where a base16, base32, base45 or base64 codec departs from its RFC, and shrinks each
+//! departure to the smallest input that shows it.
+//!
+//! ```
+//! use basediff::{Audit, Encoding};
+//!
+//! # fn my_encode(data: &[u8]) -> String { basediff::encode(Encoding::Base45, data) }
+//! # fn my_decode(text: &[u8]) -> Option<Vec<u8>> { basediff::decode(Encoding::Base45, text).ok() }
+//! let codec = basediff::codec(my_encode, my_decode);
+//! Audit::new(Encoding::Base45).run(codec).assert_pass();
+//! ```
+//!
+//! - [`encode`] and [`decode`] are the strict reference.
+//! - [`Audit`] runs the whole input plan against a [`Codec`], and returns a [`Report`].
+//! - [`Fuzzer`] does the same judging and shrinking inside a fuzz target.
+
+// Parts of the shared core have no caller but the command line.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+mod audit;
+#[cfg(feature = "cli")]
+mod cli;
+mod codec;
+mod dialect;
+#[cfg(feature = "cli")]
+mod export;
+mod fuzz;
+mod inputs;
+mod reference;
+mod report;
+mod support;
+mod vectors;
+
+pub use audit::{Audit, Finding, Report, Status};
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::main;
+#[cfg(feature = "peers")]
+pub use codec::builtin::builtin;
+pub use codec::{Codec, Outcome, codec};
+pub use fuzz::Fuzzer;
+#[cfg(all(fuzzing, feature = "cli"))]
+pub use fuzz::parsers::fuzz_parsers;
+pub use reference::{DecodeError, Encoding, Format, Level, Op, Profile, Rule, decode, encode};
+pub use support::Error;

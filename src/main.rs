@@ -1,0 +1,5 @@
+//! The `basediff` command.
+
+fn main() -> std::process::ExitCode {
+    basediff::main()
+}

@@ -1,0 +1,166 @@
+//! The wire format: what an encoder must write.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::encoding::{Alphabet, Encoding};
+use crate::support::names::named;
+
+/// An encoding with its wire-format options. An option that the encoding lacks has no effect.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Format {
+    pub(crate) encoding: Encoding,
+    pub(crate) padded: bool,
+    pub(crate) lowercase: bool,
+    /// Symbols a line; 0 is one line.
+    pub(crate) wrap: usize,
+    pub(crate) crlf: bool,
+    pub(crate) final_newline: bool,
+}
+
+impl Format {
+    /// The RFC's own format: padded, upper case, on one line.
+    pub const fn new(encoding: Encoding) -> Self {
+        let padded = encoding.has_padding();
+        Self { encoding, padded, lowercase: false, wrap: 0, crlf: false, final_newline: false }
+    }
+
+    /// Leaves out the final `=`.
+    #[must_use]
+    pub const fn no_padding(self) -> Self {
+        Self { padded: false, ..self }
+    }
+
+    /// Writes base16 and base32 in lower case.
+    #[must_use]
+    pub const fn lowercase(self) -> Self {
+        Self { lowercase: self.encoding.has_case(), ..self }
+    }
+
+    /// Starts a new line after every `width` characters. 0 keeps to one line.
+    #[must_use]
+    pub const fn wrap(self, width: usize) -> Self {
+        Self { wrap: width, ..self }
+    }
+
+    /// Ends lines with CR LF instead of LF.
+    #[must_use]
+    pub const fn crlf(self) -> Self {
+        Self { crlf: true, ..self }
+    }
+
+    /// Ends the last line too. Empty data has no line.
+    #[must_use]
+    pub const fn final_newline(self) -> Self {
+        Self { final_newline: true, ..self }
+    }
+
+    pub(crate) fn alphabet(self) -> &'static Alphabet {
+        self.encoding.alphabet(self.lowercase)
+    }
+
+    pub(crate) fn symbols(self) -> &'static [u8] {
+        self.alphabet().symbols
+    }
+
+    pub(crate) fn is_symbol(self, byte: u8) -> bool {
+        self.alphabet().value(byte).is_some()
+    }
+
+    /// The symbol that `byte` is the other letter case of, where case is a choice.
+    pub(crate) fn other_case(self, byte: u8) -> Option<u8> {
+        let value = self.encoding.alphabet(!self.lowercase).value(byte)?;
+        Some(self.symbols()[usize::from(value)]).filter(|&symbol| symbol != byte)
+    }
+
+    /// The options that set this format apart from the RFC's.
+    pub(crate) fn wire(self) -> Wire {
+        Wire {
+            no_padding: self.padded != self.encoding.has_padding(),
+            lowercase: self.lowercase,
+            wrap: Some(self.wrap).filter(|&width| width > 0),
+            line_end: (self.crlf && self.has_lines()).then_some(LineEnd::Crlf),
+            final_newline: self.final_newline,
+        }
+    }
+}
+
+impl From<Encoding> for Format {
+    fn from(encoding: Encoding) -> Self {
+        Self::new(encoding)
+    }
+}
+
+/// Prints the encoding and the command-line flags of its options: `base64 --no-padding`.
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.encoding)?;
+        self.wire().flags().iter().try_for_each(|flag| write!(f, " {flag}"))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum LineEnd {
+    Lf,
+    Crlf,
+}
+
+named!(LineEnd, "line end", { Lf => "lf", Crlf => "crlf" });
+
+/// The wire-format options as users write them, in flags and in files.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+pub(crate) struct Wire {
+    /// The text has no final `=`
+    #[cfg_attr(feature = "cli", arg(long))]
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) no_padding: bool,
+    /// Base16 or base32 text is in lower case
+    #[cfg_attr(feature = "cli", arg(long))]
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) lowercase: bool,
+    /// Lines hold N characters
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) wrap: Option<usize>,
+    /// How lines end [default: lf]
+    #[cfg_attr(feature = "cli", arg(long))]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) line_end: Option<LineEnd>,
+    /// The last line is ended too
+    #[cfg_attr(feature = "cli", arg(long))]
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) final_newline: bool,
+}
+
+impl Wire {
+    pub(crate) fn is_default(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// `format`, changed by the options that are set.
+    pub(crate) fn apply(self, format: impl Into<Format>) -> Format {
+        let old = format.into();
+        let new = Format {
+            padded: old.padded && !self.no_padding,
+            wrap: self.wrap.unwrap_or(old.wrap),
+            final_newline: old.final_newline || self.final_newline,
+            ..if self.lowercase { old.lowercase() } else { old }
+        };
+        let crlf = self.line_end.map_or(old.crlf, |end| end == LineEnd::Crlf);
+        Format { crlf: crlf && new.has_lines(), ..new }
+    }
+
+    pub(crate) fn flags(self) -> Vec<String> {
+        let flags = [
+            self.no_padding.then(|| "--no-padding".into()),
+            self.lowercase.then(|| "--lowercase".into()),
+            self.wrap.map(|width| format!("--wrap {width}")),
+            self.line_end.map(|end| format!("--line-end {end}")),
+            self.final_newline.then(|| "--final-newline".into()),
+        ];
+        flags.into_iter().flatten().collect()
+    }
+}

@@ -1,0 +1,52 @@
+//! Line ends (RFC 4648 §3.1), for the wire formats that ask for them.
+
+use super::{DecodeError, Format, Rule, fail};
+
+impl Format {
+    pub(crate) fn has_lines(self) -> bool {
+        self.wrap > 0 || self.final_newline
+    }
+
+    /// The bytes that end a line. There are none in a format without lines.
+    pub(crate) fn line_end(self) -> &'static [u8] {
+        match (self.has_lines(), self.crlf) {
+            (false, _) => b"",
+            (true, false) => b"\n",
+            (true, true) => b"\r\n",
+        }
+    }
+
+    pub(crate) fn add_line_ends(self, symbols: Vec<u8>) -> Vec<u8> {
+        if !self.has_lines() || symbols.is_empty() {
+            return symbols;
+        }
+        let width = if self.wrap == 0 { symbols.len() } else { self.wrap };
+        let mut text = symbols.chunks(width).collect::<Vec<_>>().join(self.line_end());
+        if self.final_newline {
+            text.extend(self.line_end());
+        }
+        text
+    }
+
+    pub(crate) fn without_line_ends(self, text: &[u8]) -> Vec<u8> {
+        text.iter().copied().filter(|byte| !self.line_end().contains(byte)).collect()
+    }
+}
+
+/// Decodes the symbols of `text`, then checks that its line ends are where an encoder puts them.
+pub(super) fn decode(
+    format: Format,
+    text: &[u8],
+    decode: impl Fn(&[u8]) -> Result<Vec<u8>, DecodeError>,
+) -> Result<Vec<u8>, DecodeError> {
+    let symbols = format.without_line_ends(text);
+    let data = decode(&symbols).or_else(|error| {
+        let mut offsets = (0..text.len()).filter(|&at| !format.line_end().contains(&text[at]));
+        fail(offsets.nth(error.position).unwrap_or(text.len()), error.rule)
+    })?;
+    let right = format.add_line_ends(symbols);
+    if right == text {
+        return Ok(data);
+    }
+    fail(right.iter().zip(text).take_while(|(a, b)| a == b).count(), Rule::Layout)
+}

@@ -1,0 +1,77 @@
+//! The strict codec, which is the only oracle. It shares no code with a peer or the dialect model.
+
+mod base45;
+mod encoding;
+mod format;
+mod lines;
+mod profile;
+mod rfc4648;
+mod rule;
+#[cfg(test)]
+mod tests;
+
+pub use encoding::Encoding;
+pub use format::Format;
+pub(crate) use format::Wire;
+pub use profile::Profile;
+pub(crate) use profile::{Reading, Validity};
+pub use rule::{Level, Op, Rule};
+
+pub(crate) const PAD: u8 = b'=';
+
+/// Why a text is not the encoding of any data.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{} at {position} ({rule})", rule.subject())]
+#[non_exhaustive]
+pub struct DecodeError {
+    /// The byte offset at which the text goes wrong. It is the text's length if something is missing.
+    pub position: usize,
+    /// The rule that forbids the text.
+    pub rule: Rule,
+}
+
+/// Encodes `data` exactly as the RFC and the wire format say.
+///
+/// ```
+/// use basediff::{Encoding, Format};
+///
+/// assert_eq!(basediff::encode(Encoding::Base45, [0x00, 0x10]), "G00");
+/// assert_eq!(basediff::encode(Format::new(Encoding::Base32).no_padding().lowercase(), "f"), "my");
+/// ```
+pub fn encode(format: impl Into<Format>, data: impl AsRef<[u8]>) -> String {
+    String::from_utf8(format.into().encode(data.as_ref())).expect("every alphabet is ASCII")
+}
+
+/// Decodes `text` if, and only if, [`encode`] writes it for some data.
+///
+/// ```
+/// use basediff::{Encoding, Rule};
+///
+/// assert_eq!(basediff::decode(Encoding::Base45, "G00"), Ok(vec![0x00, 0x10]));
+/// let error = basediff::decode(Encoding::Base45, "BB8V5").unwrap_err();
+/// assert_eq!((error.position, error.rule), (3, Rule::TailOverflow));
+/// ```
+pub fn decode(format: impl Into<Format>, text: impl AsRef<[u8]>) -> Result<Vec<u8>, DecodeError> {
+    format.into().decode(text.as_ref())
+}
+
+impl Format {
+    pub(crate) fn encode(self, data: &[u8]) -> Vec<u8> {
+        self.add_line_ends(match self.encoding {
+            Encoding::Base45 => base45::encode(data),
+            _ => rfc4648::encode(self, data),
+        })
+    }
+
+    pub(crate) fn decode(self, text: &[u8]) -> Result<Vec<u8>, DecodeError> {
+        let decode = |symbols: &[u8]| match self.encoding {
+            Encoding::Base45 => base45::decode(symbols),
+            _ => rfc4648::decode(self, symbols),
+        };
+        if self.has_lines() { lines::decode(self, text, decode) } else { decode(text) }
+    }
+}
+
+fn fail<T>(position: usize, rule: Rule) -> Result<T, DecodeError> {
+    Err(DecodeError { position, rule })
+}

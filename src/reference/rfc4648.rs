@@ -1,0 +1,82 @@
+//! Base16, base32 and base64: a stream of bits, cut into symbols of 4, 5 or 6 bits.
+
+use super::{DecodeError, Format, PAD, Rule, fail};
+
+pub(super) fn encode(format: Format, data: &[u8]) -> Vec<u8> {
+    let (bits, group) = (format.encoding.symbol_bits(), format.encoding.group_symbols());
+    let symbols = format.symbols();
+    let mut text = Vec::with_capacity((data.len() * 8).div_ceil(bits) + group);
+    // `pending` holds the last `held` bits, which are not yet part of a symbol.
+    let (mut pending, mut held) = (0, 0);
+    for &byte in data {
+        pending = pending * 256 + usize::from(byte);
+        held += 8;
+        while held >= bits {
+            held -= bits;
+            text.push(symbols[pending >> held]);
+            pending %= 1 << held;
+        }
+    }
+    // §4, §6: zero bits on the right fill the last symbol, and `=` fills the last group.
+    if held > 0 {
+        text.push(symbols[pending << (bits - held)]);
+    }
+    if format.padded {
+        text.resize(text.len().next_multiple_of(group), PAD);
+    }
+    text
+}
+
+pub(super) fn decode(format: Format, text: &[u8]) -> Result<Vec<u8>, DecodeError> {
+    let (bits, group) = (format.encoding.symbol_bits(), format.encoding.group_symbols());
+    let alphabet = format.alphabet();
+    let is_pad = |byte: u8| byte == PAD && format.encoding.has_padding();
+
+    // §3.3, §3.4: nothing but the alphabet and the pad.
+    if let Some(at) = text.iter().position(|&byte| alphabet.value(byte).is_none() && !is_pad(byte))
+    {
+        return fail(at, format.other_case(text[at]).map_or(Rule::Symbol, |_| Rule::Case));
+    }
+
+    // §3.3: pads only at the end.
+    let count = text.iter().take_while(|&&byte| !is_pad(byte)).count();
+    let (symbols, pads) = text.split_at(count);
+    if !pads.iter().all(|&byte| is_pad(byte)) {
+        return fail(count, Rule::PaddingInside);
+    }
+
+    let mut data = Vec::with_capacity(count);
+    let (mut pending, mut held) = (0, 0);
+    for value in symbols.iter().filter_map(|&symbol| alphabet.value(symbol)) {
+        pending = (pending << bits) + usize::from(value);
+        held += bits;
+        if held >= 8 {
+            held -= 8;
+            data.push((pending >> held) as u8);
+            pending %= 1 << held;
+        }
+    }
+
+    // §4, §6, §8: an encoder never writes a symbol that holds no bit of data.
+    if held >= bits {
+        return fail(count - 1, Rule::Length);
+    }
+
+    // §3.2: exactly the pads that fill the last group.
+    let needed = if format.padded { count.next_multiple_of(group) - count } else { 0 };
+    if pads.len() > needed {
+        return fail(count + needed, Rule::PaddingExcess);
+    }
+    if pads.len() < needed {
+        return fail(
+            text.len(),
+            if pads.is_empty() { Rule::PaddingMissing } else { Rule::PaddingShort },
+        );
+    }
+
+    // §3.5: the spare bits are zero.
+    if pending != 0 {
+        return fail(count - 1, Rule::TrailingBits);
+    }
+    Ok(data)
+}

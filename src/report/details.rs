@@ -1,0 +1,185 @@
+//! The words that every format for people shares. All that is returned here is free of control characters.
+
+use crate::audit::{Finding, Report};
+use crate::codec::{Case, Outcome};
+use crate::reference::{Level, Op, Profile, Reading, Rule, Validity};
+use crate::support::{hex, show};
+
+/// The longest witness that is spelt out in a command.
+const SPELT_OUT: usize = 400;
+
+pub(super) fn subject(report: &Report) -> String {
+    let version = if report.version == "unknown" { "" } else { &report.version };
+    show::line(format!("{} {version}", report.codec).trim_end())
+}
+
+pub(super) fn label(finding: &Finding) -> &'static str {
+    if finding.is_waived() { "waived" } else { finding.level.name() }
+}
+
+pub(crate) fn expectation(op: Op, expected: &Reading) -> String {
+    let output = || Outcome::Ok(expected.natural.clone().unwrap_or_default()).describe(op);
+    match expected.validity {
+        Validity::Valid => output(),
+        Validity::Acceptable => format!("rejection, or {}", output()),
+        Validity::Invalid => "rejection".into(),
+    }
+}
+
+/// A finding as labelled lines.
+pub(super) fn rows(report: &Report, finding: &Finding) -> Vec<(&'static str, String)> {
+    let op = finding.case.op;
+    let mut rows: Vec<(&str, String)> = finding
+        .after
+        .iter()
+        .map(|case| ("after", format!("{} {}", case.op, case.describe())))
+        .collect();
+    rows.push(("input", finding.case.describe()));
+    rows.push((
+        "expected",
+        format!("{} ({})", expectation(op, &finding.expected), finding.clause()),
+    ));
+    rows.push(("got", finding.actual.describe(op)));
+    if let (Some(got), Some(right)) = (finding.actual.output(), &finding.expected.natural) {
+        let common = got.iter().zip(right).take_while(|(a, b)| a == b).count();
+        rows.extend(
+            (right.len() > 36 && got != right)
+                .then(|| ("differs", format!("from offset {}", show::count(common)))),
+        );
+    }
+    rows.extend(finding.whole.as_ref().map(|whole| {
+        (if finding.case.is_stream() { "unsplit" } else { "alone" }, whole.describe(op))
+    }));
+    rows.extend(finding.read_back.as_ref().map(|read| ("read back", read.describe(Op::Decode))));
+    if let Some(extent) = finding.extent {
+        let bytes = Some(show::byte_ranges(&finding.bytes))
+            .filter(|ranges| (1..60).contains(&ranges.len()));
+        let bytes = bytes.map(|ranges| format!(": {ranges}")).unwrap_or_default();
+        rows.push((
+            "extent",
+            format!(
+                "{} of {} {}{bytes}",
+                show::count(extent.count),
+                show::count(extent.total),
+                extent.what
+            ),
+        ));
+    }
+    if finding.vectors.len() > 1 {
+        let more = if finding.vectors.len() > 8 { ", …" } else { "" };
+        rows.push((
+            "vectors",
+            show::line(&finding.vectors[..finding.vectors.len().min(8)].join(", ")) + more,
+        ));
+    }
+    match &finding.waived {
+        Some(reason) if !reason.is_empty() => rows.push(("reason", show::line(reason))),
+        None if finding.entry.is_some() => {
+            rows.push(("baseline", "it now reaches more inputs than its entry allows".into()))
+        }
+        _ => {}
+    }
+    rows.extend(reproduction(report, finding).map(|command| ("reproduce", command)));
+    rows
+}
+
+/// The command that shows the finding again.
+pub(super) fn reproduction(report: &Report, finding: &Finding) -> Option<String> {
+    let Case { op, input, splits } = &finding.case;
+    let one_call_shows_it = input.len() <= SPELT_OUT && !matches!(finding.rule, Rule::Unstable(_));
+    let mut words = vec![
+        "basediff".into(),
+        if one_call_shows_it { "try" } else { "audit" }.into(),
+        "-e".into(),
+    ];
+    words.extend(finding.format.to_string().split(' ').map(String::from));
+    if finding.profile != Profile::Rfc {
+        words.extend(["--profile".into(), finding.profile.to_string()]);
+    }
+    if one_call_shows_it {
+        if *op == Op::Encode {
+            words.extend(["--op".into(), "encode".into()]);
+        }
+        if !splits.is_empty() {
+            words.extend([
+                "--splits".into(),
+                splits.iter().map(usize::to_string).collect::<Vec<_>>().join(","),
+            ]);
+        }
+        match *op == Op::Decode && show::is_printable(input) && !input.starts_with(b"-") {
+            true => words.push(String::from_utf8_lossy(input).into_owned()),
+            false => words.extend(["--hex".into(), hex::encode(input)]),
+        }
+    } else if report.seed != 0 {
+        words.extend(["--seed".into(), report.seed.to_string()]);
+    }
+    words.extend(report.address.clone()?);
+    Some(show::command(&words))
+}
+
+/// `2 errors, 1 note, 3 waived`.
+pub(super) fn tally(report: &Report) -> String {
+    let count = |level: Level| {
+        report
+            .findings
+            .iter()
+            .filter(|finding| finding.level == level && !finding.is_waived())
+            .count()
+    };
+    let waived = report.findings.iter().filter(|finding| finding.is_waived()).count();
+    let parts = [
+        (count(Level::Error), show::counted(count(Level::Error), "error")),
+        (count(Level::Note), show::counted(count(Level::Note), "note")),
+        (waived, format!("{waived} waived")),
+        (report.stale.len(), format!("{} stale", report.stale.len())),
+    ];
+    let parts: Vec<String> =
+        parts.into_iter().filter(|(count, _)| *count > 0).map(|(_, words)| words).collect();
+    if parts.is_empty() { "no findings".into() } else { parts.join(", ") }
+}
+
+/// What was audited, and how much of it.
+pub(super) fn scope(report: &Report) -> String {
+    let mut scope = format!(
+        "{}, profile {}, {}",
+        report.used,
+        report.profile,
+        show::counted(report.run, "case")
+    );
+    if let [only] = report.ops[..] {
+        scope += &format!(", {only} only");
+    }
+    if report.skipped > 0 {
+        scope += &format!(", {} skipped", show::count(report.skipped));
+    }
+    if report.left_out > 0 {
+        scope += &format!(", {} left out (--max-cases runs more)", show::count(report.left_out));
+    }
+    scope
+}
+
+/// The dialect in words, and how well it predicts.
+pub(super) fn dialect(report: &Report) -> Option<String> {
+    let (words, fit) = (report.dialect()?, report.fit?);
+    Some(format!(
+        "{words} (this predicts {} of {} fresh inputs)",
+        show::count(fit.predicted),
+        show::count(fit.fresh)
+    ))
+}
+
+pub(super) fn stale_entries(report: &Report) -> Vec<String> {
+    let describe = |(_, entry): &(usize, crate::audit::baseline::Entry)| {
+        let reason = if entry.reason.is_empty() {
+            String::new()
+        } else {
+            format!(" (reason: {})", show::line(&entry.reason))
+        };
+        format!(
+            "the baseline lists {} for {}, which no longer behaves as recorded{reason}",
+            entry.rule,
+            entry.case.describe()
+        )
+    };
+    report.stale.iter().map(describe).collect()
+}

@@ -1,0 +1,65 @@
+//! One self-contained page: codecs by rules, where a cell opens its witness. It has no script.
+
+use std::collections::BTreeSet;
+
+use minijinja::value::Serde;
+use serde_json::{Value, json};
+
+use super::details;
+use crate::audit::{Finding, Report, Status};
+use crate::reference::Rule;
+use crate::support::{Result, error, show};
+
+fn cell(report: &Report, rule: Rule) -> Value {
+    let findings: Vec<&Finding> =
+        report.findings.iter().filter(|finding| finding.rule == rule).collect();
+    let weightiest = findings.iter().min_by_key(|finding| (finding.is_waived(), finding.level));
+    let class = match weightiest {
+        Some(finding) => details::label(finding),
+        // An audit that did not finish has not shown any rule to hold.
+        None if report.status() == Status::Incomplete || !report.ops.contains(&rule.op()) => {
+            "unknown"
+        }
+        None => "clean",
+    };
+    let finding = |finding: &&Finding| json!({"label": details::label(finding), "summary": finding.summary, "rows": details::rows(report, finding)});
+    json!({"rule": rule.to_string(), "class": class, "findings": findings.iter().map(finding).collect::<Vec<_>>()})
+}
+
+pub(crate) fn render(reports: &[Report]) -> Result<String> {
+    let mut rules: Vec<Rule> = reports
+        .iter()
+        .flat_map(|report| &report.findings)
+        .map(Finding::rule)
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .collect();
+    rules.sort_by_key(|rule| rule.op());
+    let row = |report: &Report| {
+        let problems = report
+            .problems
+            .iter()
+            .map(|problem| show::lines(problem).join("\n"))
+            .chain(details::stale_entries(report));
+        json!({
+            "name": show::line(&report.codec),
+            "version": show::line(&report.version),
+            "format": report.format.encoding,
+            "status": report.status(),
+            "tally": details::tally(report),
+            "scope": details::scope(report),
+            "dialect": details::dialect(report),
+            "problems": problems.collect::<Vec<_>>(),
+            "cells": rules.iter().map(|&rule| cell(report, rule)).collect::<Vec<_>>(),
+        })
+    };
+    let page = json!({
+        "version": env!("CARGO_PKG_VERSION"),
+        "rules": rules.iter().map(|rule| json!({"name": rule.to_string(), "subject": rule.subject()})).collect::<Vec<_>>(),
+        "codecs": reports.iter().map(row).collect::<Vec<_>>(),
+    });
+    // The `.html` in the name turns on escaping.
+    minijinja::Environment::new()
+        .render_named_str("page.html", include_str!("page.html"), Serde(&page))
+        .map_err(|cause| error!("the page's template is broken: {cause:#}"))
+}

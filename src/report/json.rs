@@ -1,0 +1,101 @@
+//! JSON report format 1. Bytes are hex. Keys are only ever added.
+
+use serde_json::{Value, json};
+
+use super::details;
+use crate::audit::{Finding, Report};
+use crate::codec::{Case, Outcome};
+use crate::reference::{Reading, Validity};
+use crate::support::hex;
+
+/// Drops the keys that have nothing to say.
+pub(crate) fn without_nulls(mut object: Value) -> Value {
+    if let Some(keys) = object.as_object_mut() {
+        keys.retain(|_, value| !value.is_null());
+    }
+    object
+}
+
+fn unless_empty<T>(items: &[T]) -> Option<&[T]> {
+    Some(items).filter(|items| !items.is_empty())
+}
+
+pub(crate) fn outcome(outcome: &Outcome) -> Value {
+    let message = Some(outcome.message()).filter(|message| !message.is_empty());
+    without_nulls(
+        json!({"outcome": outcome.kind(), "output": outcome.output().map(hex::encode), "message": message}),
+    )
+}
+
+pub(crate) fn expected(reading: &Reading) -> Value {
+    let output = reading.natural.as_deref().filter(|_| reading.validity != Validity::Invalid);
+    without_nulls(json!({"result": reading.validity, "output": output.map(hex::encode)}))
+}
+
+fn finding(report: &Report, finding: &Finding) -> Value {
+    without_nulls(json!({
+        "id": finding.id(&report.codec),
+        "rule": finding.rule.to_string(),
+        "level": finding.level,
+        "clause": finding.clause(),
+        "summary": finding.summary,
+        "op": finding.case.op,
+        "input": hex::encode(&finding.case.input),
+        "splits": unless_empty(&finding.case.splits),
+        "after": unless_empty(&finding.after.iter().map(Case::request).collect::<Vec<_>>()),
+        "expected": expected(&finding.expected),
+        "actual": outcome(&finding.actual),
+        "alone": finding.whole.as_ref().map(outcome),
+        "read_back": finding.read_back.as_ref().map(outcome),
+        "extent": finding.extent,
+        "bytes": unless_empty(&finding.bytes).map(hex::encode),
+        "vectors": unless_empty(&finding.vectors),
+        "found_at": finding.found_at,
+        "shrink_calls": finding.shrink_calls,
+        "waived": finding.is_waived(),
+        "reason": finding.waived,
+        "reproduce": details::reproduction(report, finding),
+    }))
+}
+
+fn audit(report: &Report) -> Value {
+    let dialect = report.dialect().zip(report.fit).map(
+        |(words, fit)| json!({"summary": words, "predicted": fit.predicted, "fresh": fit.fresh}),
+    );
+    let stale = report.stale.iter().map(|(_, entry)| json!({"rule": entry.rule.to_string(), "input": hex::encode(&entry.case.input), "reason": entry.reason}));
+    without_nulls(json!({
+        "codec": report.codec,
+        "version": report.version,
+        "encoding": report.format.encoding,
+        "wire": report.used.wire(),
+        "profile": report.profile,
+        "status": report.status(),
+        "operations": report.ops,
+        "cases": {"run": report.run, "skipped": report.skipped, "left_out": report.left_out},
+        "dialect": dialect,
+        "findings": report.findings.iter().map(|each| finding(report, each)).collect::<Vec<_>>(),
+        "stale": stale.collect::<Vec<_>>(),
+        "problems": report.problems,
+    }))
+}
+
+/// Pretty JSON in ASCII alone, so that it is also safe on a terminal.
+pub(crate) fn to_text(value: &Value) -> String {
+    let mut out = String::new();
+    for c in format!("{value:#}\n").chars() {
+        match c {
+            '\n' | ' '..='~' => out.push(c),
+            _ => {
+                c.encode_utf16(&mut [0; 2]).iter().for_each(|unit| out += &format!("\\u{unit:04x}"))
+            }
+        }
+    }
+    out
+}
+
+pub(crate) fn render(reports: &[Report]) -> String {
+    let seed = reports.first().map_or(0, |report| report.seed);
+    to_text(
+        &json!({"format": 1, "seed": seed, "audits": reports.iter().map(audit).collect::<Vec<_>>()}),
+    )
+}

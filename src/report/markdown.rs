@@ -1,0 +1,79 @@
+//! Markdown, ready to paste into a bug report. Untrusted text only ever stands in code spans and blocks.
+
+use std::fmt::Write;
+
+use super::details;
+use crate::audit::{Finding, Report};
+use crate::support::show;
+
+/// More backticks than `text` has in a row, and at least `least`.
+fn fence(text: &str, least: usize) -> String {
+    "`".repeat(text.split(|c| c != '`').map(|run| run.len() + 1).max().unwrap_or(0).max(least))
+}
+
+fn span(text: &str) -> String {
+    let (fence, space) = (fence(text, 1), if text.contains('`') { " " } else { "" });
+    format!("{fence}{space}{text}{space}{fence}")
+}
+
+fn block(language: &str, text: &str) -> String {
+    let fence = fence(text, 3);
+    format!("{fence}{language}\n{text}\n{fence}\n\n")
+}
+
+fn finding(report: &Report, finding: &Finding) -> String {
+    let mut out = format!(
+        "### {}: `{}`\n\n- **what it does:** {}\n",
+        details::label(finding),
+        finding.rule,
+        span(&finding.summary)
+    );
+    let op = format!("--{}", finding.case.op);
+    let call =
+        |flag: &str| report.calls.iter().find(|(known, _)| *known == flag).map(|(_, code)| code);
+    let (whole, stream) = (call(&op), call(&format!("{op}-chunks")));
+    if let Some(code) = if finding.case.is_stream() { stream } else { whole.or(stream) } {
+        let _ = writeln!(
+            out,
+            "- **call:** {}",
+            span(&show::line(&code.split_whitespace().collect::<Vec<_>>().join(" ")))
+        );
+    }
+    let _ = writeln!(out, "- **version:** {}", span(&details::subject(report)));
+    let (command, rows): (Vec<_>, Vec<_>) =
+        details::rows(report, finding).into_iter().partition(|(name, _)| *name == "reproduce");
+    for (name, value) in rows {
+        let value = value.strip_suffix(&format!(" ({})", finding.clause())).unwrap_or(&value);
+        let _ = writeln!(out, "- **{name}:** {}", span(value));
+    }
+    let _ = writeln!(out, "- **clause:** {}\n", finding.clause());
+    command
+        .iter()
+        .for_each(|(_, command)| out += &format!("To reproduce it:\n\n{}", block("sh", command)));
+    out
+}
+
+fn audit(report: &Report) -> String {
+    let mut out = format!(
+        "## {}: {}\n\n{} ({}).\n\n",
+        span(&details::subject(report)),
+        report.status(),
+        details::tally(report),
+        details::scope(report)
+    );
+    if let Some(dialect) = details::dialect(report) {
+        let _ = writeln!(out, "Dialect: {}\n", span(&dialect));
+    }
+    for problem in report.problems.iter().chain(&details::stale_entries(report)) {
+        out += &block("text", &show::lines(problem).join("\n"));
+    }
+    out + &report.findings.iter().map(|each| finding(report, each)).collect::<String>()
+}
+
+pub(crate) fn render(reports: &[Report]) -> String {
+    reports.iter().map(audit).collect::<String>()
+        + &format!(
+            "Reported by basediff {}. Data is in hex, and text in quotes.\n",
+            env!("CARGO_PKG_VERSION")
+        )
+}

@@ -1,0 +1,33 @@
+//! Helpers that know nothing about codecs.
+
+pub(crate) mod files;
+pub(crate) mod hex;
+pub(crate) mod names;
+pub(crate) mod show;
+
+use sha2::{Digest, Sha256};
+
+/// Why basediff could not do its job: an unknown name, a malformed file, a codec that cannot start.
+///
+/// The message is for people and names the cause.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Error(pub(crate) String);
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Builds an [`Error`] from a format string.
+macro_rules! error {
+    ($($message:tt)*) => { $crate::support::Error(format!($($message)*)) };
+}
+pub(crate) use error;
+
+/// A short id that depends only on `parts`.
+pub(crate) fn content_id(parts: &[&[u8]]) -> String {
+    let mut hash = Sha256::new();
+    for part in parts {
+        hash.update((part.len() as u64).to_le_bytes());
+        hash.update(part);
+    }
+    hex::encode(&hash.finalize()[..6])
+}

@@ -1,0 +1,118 @@
+//! Bytes and untrusted text, made safe to show.
+
+use std::fmt::Write;
+
+use super::hex;
+
+/// How many bytes of a long value people get to see. Files and JSON reports hold all of it.
+const SHOWN: usize = 72;
+
+/// Whether `bytes` is printable ASCII, space included.
+pub(crate) fn is_printable(bytes: &[u8]) -> bool {
+    bytes.iter().all(|byte| (b' '..=b'~').contains(byte))
+}
+
+/// Encoded text in quotes, with everything but printable ASCII escaped.
+pub(crate) fn text(bytes: &[u8]) -> String {
+    shorten(bytes, SHOWN, |part| {
+        let mut out = String::from('"');
+        for chunk in part.utf8_chunks() {
+            for c in chunk.valid().chars() {
+                let _ = match c {
+                    '\'' => write!(out, "'"),
+                    _ if c.is_ascii() => write!(out, "{}", (c as u8).escape_ascii()),
+                    _ => write!(out, "{}", c.escape_unicode()),
+                };
+            }
+            let _ = write!(out, "{}", chunk.invalid().escape_ascii());
+        }
+        out + "\""
+    })
+}
+
+/// Data in hex.
+pub(crate) fn data(bytes: &[u8]) -> String {
+    if bytes.is_empty() { "no bytes".into() } else { shorten(bytes, SHOWN / 2, hex::encode) }
+}
+
+fn shorten(bytes: &[u8], limit: usize, show: impl Fn(&[u8]) -> String) -> String {
+    if bytes.len() <= limit {
+        return show(bytes);
+    }
+    let (head, tail) = (&bytes[..limit / 2], &bytes[bytes.len() - limit / 4..]);
+    format!("{} … {} ({} bytes)", show(head), show(tail), count(bytes.len()))
+}
+
+/// One line in which no character can move the cursor, hide itself or reorder its neighbours.
+pub(crate) fn line(untrusted: &str) -> String {
+    let mut out = String::with_capacity(untrusted.len());
+    for c in untrusted.chars() {
+        match c {
+            '"' | '\'' | '\\' => out.push(c),
+            _ => out.extend(c.escape_debug()),
+        }
+    }
+    out
+}
+
+/// Like [`line`], but line feeds stay.
+pub(crate) fn lines(untrusted: &str) -> Vec<String> {
+    untrusted.lines().map(|part| line(&part.replace('\t', "    "))).collect()
+}
+
+/// A number with thousands separators.
+pub(crate) fn count(number: usize) -> String {
+    match number {
+        0..1000 => number.to_string(),
+        _ => format!("{},{:03}", count(number / 1000), number % 1000),
+    }
+}
+
+/// `1 error`, `2 errors`.
+pub(crate) fn counted(number: usize, noun: &str) -> String {
+    format!("{} {noun}{}", count(number), if number == 1 { "" } else { "s" })
+}
+
+/// A set of byte values as hex ranges: `09-0a 20`.
+pub(crate) fn byte_ranges(sorted: &[u8]) -> String {
+    let range = |run: &[u8]| match run {
+        [first, .., last] => format!("{first:02x}-{last:02x}"),
+        _ => hex::encode(run),
+    };
+    sorted.chunk_by(|a, b| a + 1 == *b).map(range).collect::<Vec<_>>().join(" ")
+}
+
+/// Words as a shell command line that gives exactly those words back.
+pub(crate) fn command(words: &[impl AsRef<str>]) -> String {
+    let quote = |word: &str| {
+        if !word.is_empty()
+            && word.bytes().all(|b| b.is_ascii_alphanumeric() || b"-_./=@,:+".contains(&b))
+        {
+            word.to_owned()
+        } else if line(word) == word {
+            format!("'{}'", word.replace('\'', r"'\''"))
+        } else {
+            // Bash and zsh quoting, so that the command stays on one printable line.
+            format!("$'{}'", word.as_bytes().escape_ascii())
+        }
+    };
+    words.iter().map(|word| quote(word.as_ref())).collect::<Vec<_>>().join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn hostile_text_is_escaped() {
+        assert_eq!(line("a\x1b[2J\u{202e}\né"), r"a\u{1b}[2J\u{202e}\né");
+        assert_eq!(text(b"\"\0\xff\xc5\x81'"), r#""\"\x00\xff\u{141}'""#);
+        assert_eq!(command(&["a", "it's $x", "", "a\nb"]), r"a 'it'\''s $x' '' $'a\nb'");
+    }
+
+    #[test]
+    fn numbers_and_ranges_read_well() {
+        assert_eq!(count(1_002_003), "1,002,003");
+        assert_eq!(byte_ranges(&[9, 10, 32, 254, 255]), "09-0a 20 fe-ff");
+    }
+}

@@ -1,0 +1,103 @@
+//! Vectors: reading them from files, merging them, and writing them back.
+
+mod builtin;
+mod json;
+#[cfg(feature = "cli")]
+mod table;
+#[cfg(test)]
+mod tests;
+mod vector;
+mod wycheproof;
+
+use std::collections::HashMap;
+use std::path::Path;
+
+pub(crate) use builtin::builtin;
+pub(crate) use vector::{Sighting, Vector};
+
+use crate::reference::{Encoding, Wire};
+use crate::support::{Result, error, files};
+
+/// The vectors of one file.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct VectorFile {
+    pub(crate) source: Option<String>,
+    pub(crate) vectors: Vec<Vector>,
+    /// The encoding that the file names, which matters while it has no vectors.
+    pub(crate) encoding: Option<Encoding>,
+    /// Keys that this version does not know. They survive a save.
+    extra: json::Extra,
+}
+
+/// The format of vectors whose file does not name one.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Assumed {
+    pub(crate) encoding: Option<Encoding>,
+    pub(crate) wire: Wire,
+}
+
+impl VectorFile {
+    pub(crate) fn new(source: &str, vectors: impl IntoIterator<Item = Vector>) -> Self {
+        let mut file = Self { source: Some(source.into()), ..Self::default() };
+        file.merge(vectors);
+        file
+    }
+
+    /// Reads our JSON, Wycheproof-shaped JSON, or a table. The content tells which it is.
+    pub(crate) fn parse(name: &str, bytes: Vec<u8>, assumed: Assumed) -> Result<Self> {
+        let bytes = files::without_bom(name, bytes)?;
+        match bytes.trim_ascii_start().first() {
+            None => Err(error!("{name}:1: the file is empty")),
+            #[cfg(feature = "cli")]
+            Some(first) if !b"{[".contains(first) && !name.ends_with(".json") => {
+                table::parse(name, &bytes, assumed)
+                    .map(|vectors| Self { vectors, ..Self::default() })
+            }
+            Some(_) => json::parse(name, &files::utf8(name, bytes)?, assumed),
+        }
+    }
+
+    /// Adds the vectors that are new, and what is newly known about the others. Returns how many were new.
+    pub(crate) fn merge(&mut self, vectors: impl IntoIterator<Item = Vector>) -> usize {
+        let before = self.vectors.len();
+        let mut index: HashMap<String, usize> =
+            self.vectors.iter().map(Vector::content_id).zip(0..).collect();
+        for vector in vectors {
+            let at = *index.entry(vector.content_id()).or_insert(self.vectors.len());
+            match self.vectors.get_mut(at) {
+                Some(known) => known.absorb(vector),
+                None => self.vectors.push(vector),
+            }
+        }
+        self.vectors.len() - before
+    }
+
+    /// The file that [`VectorFile::save_into`] would extend, or the reason why it must be left alone.
+    pub(crate) fn open_for_saving(path: &Path) -> Result<Option<Self>> {
+        if !path.is_file() && !path.is_dir() {
+            return Ok(None);
+        }
+        let read = |text: String| match text.is_empty() {
+            true => Ok(None),
+            false => {
+                json::parse_own(&path.display().to_string(), &text, Assumed::default()).map(Some)
+            }
+        };
+        files::read_text(path)
+            .and_then(read)
+            .map_err(|cause| error!("not saving over a file that cannot be read: {cause}"))
+    }
+
+    /// Merges these vectors into the file at `path`, atomically. Returns how many were new.
+    pub(crate) fn save_into(self, path: &Path) -> Result<usize> {
+        let _lock = files::lock_beside(path);
+        let old = Self::open_for_saving(path)?;
+        let blank = || Self { source: self.source, encoding: self.encoding, ..Self::default() };
+        let mut merged = old.clone().unwrap_or_else(blank);
+        let added = merged.merge(self.vectors);
+        if old.as_ref() != Some(&merged) {
+            files::write(path, merged.to_json().as_bytes())?;
+        }
+        Ok(added)
+    }
+}

@@ -1,0 +1,79 @@
+//! Reads JSON in Wycheproof's shape.
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::json::{Document, Record};
+use super::{Assumed, Vector};
+use crate::reference::{Encoding, Op, Profile, Validity, Wire};
+use crate::support::Result;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct File<'a> {
+    algorithm: Option<String>,
+    encoding: Option<Encoding>,
+    #[serde(borrow)]
+    test_groups: Vec<Group<'a>>,
+}
+
+#[derive(Deserialize)]
+struct Group<'a> {
+    encoding: Option<Encoding>,
+    wire: Option<Wire>,
+    #[serde(borrow)]
+    tests: Vec<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Test {
+    tc_id: Option<u64>,
+    id: Option<String>,
+    comment: Option<String>,
+    flags: Option<Vec<String>>,
+    result: Option<Validity>,
+    #[serde(alias = "msg", alias = "hex", alias = "decoded", alias = "bytes")]
+    data: Option<String>,
+    #[serde(alias = "encoded")]
+    text: Option<String>,
+    #[serde(alias = "text_hex", alias = "encodedHex")]
+    text_hex: Option<String>,
+    profile: Option<Profile>,
+    only: Option<Op>,
+    splits: Option<Vec<usize>>,
+}
+
+impl From<Test> for Record {
+    fn from(test: Test) -> Self {
+        Self {
+            id: test.id.or(test.tc_id.map(|id| format!("tcId {id}"))),
+            result: test.result,
+            data: test.data,
+            text: test.text,
+            text_hex: test.text_hex,
+            profile: test.profile,
+            only: test.only,
+            splits: test.splits,
+            rules: test.flags,
+            comment: test.comment,
+            ..Self::default()
+        }
+    }
+}
+
+pub(super) fn parse(document: &Document, assumed: Assumed) -> Result<Vec<Vector>> {
+    let file: File = document.parse(document.text)?;
+    let algorithm = file.algorithm.and_then(|name| name.replace(['-', '_'], "").parse().ok());
+    let mut vectors = Vec::new();
+    for group in file.test_groups {
+        let assumed = Assumed {
+            encoding: group.encoding.or(file.encoding).or(algorithm).or(assumed.encoding),
+            wire: group.wire.unwrap_or(assumed.wire),
+        };
+        for test in group.tests {
+            vectors.push(document.vector::<Test>(test, assumed)?);
+        }
+    }
+    Ok(vectors)
+}
