@@ -22,7 +22,6 @@ mod audit;
 mod cli;
 mod codec;
 mod dialect;
-#[cfg(feature = "cli")]
 mod export;
 mod fuzz;
 mod inputs;
@@ -39,7 +38,7 @@ pub use cli::main;
 pub use codec::builtin::builtin;
 pub use codec::{Codec, Outcome, codec};
 pub use fuzz::Fuzzer;
-#[cfg(all(fuzzing, feature = "cli"))]
+#[cfg(fuzzing)]
 pub use fuzz::parsers::fuzz_parsers;
 pub use reference::{DecodeError, Encoding, Format, Level, Op, Profile, Rule, decode, encode};
 pub use support::Error;

@@ -149,7 +149,7 @@ impl<'a> Collector<'a> {
         let expected = self.judge.expect(case.op, &case.input);
         match (expected.validity, *outcome == Outcome::Skip) {
             (Validity::Valid, true) if expected.rule.is_none() => {
-                drop(self.skips.valid[case.op as usize].get_or_insert_with(|| case.clone()))
+                self.skips.valid[case.op as usize].get_or_insert_with(|| case.clone());
             }
             (Validity::Invalid, true) => self.skips.invalid_skipped = true,
             (Validity::Invalid, false) => self.skips.invalid_answered = true,

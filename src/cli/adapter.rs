@@ -4,7 +4,7 @@ use std::os::unix::process::CommandExt;
 
 use super::selection::{Selection, Timeout};
 use crate::audit::Status;
-use crate::codec::external::protocol;
+use crate::codec::protocol;
 use crate::codec::{InProcess, Runner, builtin};
 use crate::support::{Result, error};
 

@@ -7,6 +7,7 @@ mod case;
 pub(crate) mod external;
 mod guard;
 mod outcome;
+pub(crate) mod protocol;
 mod runner;
 
 pub(crate) use case::Case;

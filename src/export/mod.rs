@@ -1,7 +1,9 @@
 //! Vectors, written out as data or as tests.
 
 pub(crate) mod corpus;
+#[cfg(feature = "cli")]
 mod literals;
+#[cfg(feature = "cli")]
 pub(crate) mod source;
 pub(crate) mod table;
 pub(crate) mod wycheproof;

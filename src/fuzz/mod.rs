@@ -1,6 +1,6 @@
 //! The audit's judge and shrinker, one input at a time, for fuzz targets.
 
-#[cfg(all(feature = "cli", any(test, fuzzing)))]
+#[cfg(any(test, fuzzing))]
 pub(crate) mod parsers;
 mod peer;
 #[cfg(feature = "peers")]

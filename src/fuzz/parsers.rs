@@ -1,7 +1,7 @@
 //! Fuzzes basediff's own readers of vector files, baselines and adapter replies.
 
 use crate::audit::Baseline;
-use crate::codec::external::protocol;
+use crate::codec::protocol;
 use crate::export;
 use crate::reference::Encoding;
 use crate::vectors::{Assumed, Vector, VectorFile};

@@ -5,7 +5,6 @@ mod details;
 pub(crate) mod diff;
 #[cfg(feature = "cli")]
 pub(crate) mod html;
-#[cfg(feature = "cli")]
 pub(crate) mod json;
 #[cfg(feature = "cli")]
 pub(crate) mod junit;

@@ -2,7 +2,6 @@
 
 mod builtin;
 mod json;
-#[cfg(feature = "cli")]
 mod table;
 #[cfg(test)]
 mod tests;
@@ -48,7 +47,6 @@ impl VectorFile {
         let bytes = files::without_bom(name, bytes)?;
         match bytes.trim_ascii_start().first() {
             None => Err(error!("{name}:1: the file is empty")),
-            #[cfg(feature = "cli")]
             Some(first) if !b"{[".contains(first) && !name.ends_with(".json") => {
                 table::parse(name, &bytes, assumed)
                     .map(|vectors| Self { vectors, ..Self::default() })

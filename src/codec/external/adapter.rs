@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::Started;
 use super::languages::Launch;
 use super::process::{self, Process};
-use super::protocol::{self, Greeting};
+use crate::codec::protocol::{self, Greeting};
 use crate::codec::{Abilities, Break, Case, Outcome, Runner};
 use crate::support::{Result, error, show};
 

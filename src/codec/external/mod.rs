@@ -6,7 +6,6 @@ mod config;
 mod description;
 mod languages;
 mod process;
-pub(crate) mod protocol;
 mod shell;
 
 use std::process::Command;
