@@ -6,7 +6,7 @@ use super::output::{self, TextOrJson};
 use super::selection::{Selection, Timeout};
 use crate::audit::diff::{Side, diff};
 use crate::audit::{Session, Status};
-use crate::codec::external::Description;
+use crate::codec::external::{self, Description};
 use crate::report;
 use crate::support::{Result, error};
 
@@ -55,6 +55,7 @@ impl Args {
             ));
         }
 
+        external::watch_for_interrupts();
         let bars = indicatif::MultiProgress::new();
         let bar = super::jobs::bar(&bars, "comparing");
         let start = |codec: &Description| -> Result<_> {

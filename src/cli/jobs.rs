@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 
 use crate::audit::Progress;
-use crate::codec::external::Description;
+use crate::codec::external::{self, Description};
 use crate::support::show;
 
 /// Each job is two busy processes and some memory, so more than this has to be asked for.
@@ -43,6 +43,7 @@ impl Jobs {
         codecs: &[Description],
         work: impl Fn(&Description, Progress) -> T + Sync,
     ) -> Vec<T> {
+        external::watch_for_interrupts();
         let cores = || {
             std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MOST_BY_DEFAULT))
         };

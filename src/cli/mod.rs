@@ -18,7 +18,6 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 
 use crate::audit::Status;
-use crate::codec::external;
 use crate::support::Result;
 
 /// Finds where a base16, base32, base45 or base64 codec departs from its RFC
@@ -26,7 +25,7 @@ use crate::support::Result;
 #[command(
     name = "basediff",
     version,
-    max_term_width = 110,
+    term_width = 0,
     after_help = "\
 Exit status: 0 no error found, 1 at least one, 2 could not audit or incomplete.
 
@@ -51,10 +50,6 @@ enum Command {
 }
 
 fn run(command: Command) -> Result<Status> {
-    // An adapter is stopped by whoever started it.
-    if !matches!(command, Command::Adapter(_)) {
-        external::watch_for_interrupts();
-    }
     match command {
         Command::Audit(args) => args.run(),
         Command::Check(args) => args.run(),

@@ -7,7 +7,7 @@ use super::output::{self, Output};
 use super::selection::Timeout;
 use crate::audit::{Report, Status};
 use crate::codec::builtin::Builtin;
-use crate::codec::external::{catalogue, interrupted};
+use crate::codec::external::{catalogue, interrupted, watch_for_interrupts};
 use crate::fuzz::targets::{self, TARGETS, Target};
 use crate::reference::Encoding;
 use crate::support::{Result, error, files};
@@ -72,6 +72,7 @@ impl Args {
             return Err(error!("there is no file in {}", self.artifacts[0].display()));
         }
 
+        watch_for_interrupts();
         // In child processes, so that an artifact that aborts or hangs a crate does not take triage with it.
         let (fault, entries) = (targets::planted_fault()?, catalogue::entries());
         let start = |codec: Builtin| {

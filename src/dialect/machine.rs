@@ -13,7 +13,7 @@ use crate::reference::Encoding;
 /// What a dialect returns for a text that it accepts.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Prediction {
-    /// `None` is garbage: some bytes, but the model does not know which.
+    /// `None` is garbage: at least one byte, but the model does not know which.
     pub(crate) data: Option<Vec<u8>>,
     pub(crate) departures: Departures,
 }
@@ -23,7 +23,7 @@ impl Prediction {
     pub(crate) fn holds(prediction: Option<&Self>, outcome: &Outcome) -> bool {
         match (prediction, outcome) {
             (Some(prediction), Outcome::Ok(data)) => {
-                prediction.data.as_ref().is_none_or(|predicted| predicted == data)
+                prediction.data.as_ref().map_or(!data.is_empty(), |predicted| predicted == data)
             }
             (None, Outcome::Reject(_)) => true,
             _ => false,
@@ -68,7 +68,10 @@ impl Dialect {
             }
         }
         run.read(&self.units(&text)?)?;
-        Some(Prediction { data: (!run.garbage).then_some(run.data), departures: run.departures })
+        Some(Prediction {
+            data: (!run.garbage || run.data.is_empty()).then_some(run.data),
+            departures: run.departures,
+        })
     }
 
     fn units(&self, text: &[u8]) -> Option<Vec<Unit>> {

@@ -82,7 +82,8 @@ pub(super) fn build(description: &Description) -> Result<Launch> {
         line.unwrap_or_default()
     );
     let main = templates::render("rust/main.rs", description, ())?;
-    let toolchain = cache::run("starting rustc", process::command("rustc").arg("--version"))?;
+    let toolchain =
+        cache::run("starting rustc", process::command("rustc").arg("--version").current_dir("/"))?;
     let day = if manifest.contains("\"*\"") { cache::today() } else { String::new() };
     let slot = Slot::open(
         "rust",
@@ -93,9 +94,15 @@ pub(super) fn build(description: &Description) -> Result<Launch> {
         slot.write("src/main.rs", &main)?;
         let mut cargo = process::command("cargo");
         cargo
-            .args(["build", "--release", "--quiet", "--color=never", "--target-dir=target"])
-            .current_dir(&slot.folder);
-        slot.run("compiling the codec's description", cargo.env_remove("CARGO_BUILD_TARGET"))?;
+            .args(["build", "--release", "--quiet", "--color=never", "--manifest-path"])
+            .arg(slot.folder.join("Cargo.toml"));
+        // From the root, so that no project's `.cargo/config.toml` above the cache takes part.
+        cargo
+            .arg("--target-dir")
+            .arg(slot.folder.join("target"))
+            .current_dir("/")
+            .env_remove("CARGO_BUILD_TARGET");
+        slot.run("compiling the codec's description", &mut cargo)?;
         // Cargo knows best whether code on disk has changed.
         Ok(!dependency.as_ref().is_some_and(|dependency| dependency.local))
     })?;

@@ -183,3 +183,6 @@ impl Judge {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,188 @@
+//! Which faults the default audit finds, beside three simpler methods. It prints Markdown.
+
+#[path = "support/known.rs"]
+mod known;
+mod support;
+
+use std::io::Write;
+use std::path::Path;
+use std::process::{Command, ExitCode, Stdio};
+use std::time::{Duration, Instant};
+
+use basediff::Encoding;
+use serde_json::Value;
+use support::{basediff, fuzz_target, json, timed};
+
+const CONFIG: [&str; 2] = ["--config", "benches/published.toml"];
+const ROUND_TRIPS: usize = 10_000;
+const LONGEST_RANDOM: usize = 64;
+
+/// Codecs in which any finding would be a false alarm.
+const CORRECT: &[&str] = &[
+    "python/base16",
+    "ruby/base64-strict",
+    "rust/qr-base45",
+    "rust/base16ct",
+    "rust/base64",
+    "rust/base64-url",
+    "rust/base64-unpadded",
+    "rust/base64-stream",
+    "rust/base64-simd",
+    "rust/base64ct",
+    "rust/data-encoding-base16",
+    "rust/data-encoding-base32hex-unpadded",
+];
+
+fn report(command: &str, codec: &str, more: &[&str]) -> Value {
+    json(&[&[command, codec], &CONFIG[..], more].concat())["audits"][0].take()
+}
+
+fn findings(audit: &Value) -> &[Value] {
+    audit["findings"].as_array().map_or(&[], Vec::as_slice)
+}
+
+fn rfc_vectors_find(codec: &str) -> bool {
+    let files = ["base16", "base32", "base32hex", "base64", "base45"]
+        .map(|name| format!("--vectors=vectors/rfc/{name}.json"));
+    !findings(&report("check", codec, &files.each_ref().map(String::as_str))).is_empty()
+}
+
+/// Sends each input through one operation of the codec. `None` is any answer but `ok`.
+fn through(codec: &str, op: &str, inputs: &[Vec<u8>]) -> Vec<Option<Vec<u8>>> {
+    let mut requests = tempfile::NamedTempFile::new().expect("a temporary file");
+    let line = |(id, input): (usize, &Vec<u8>)| {
+        format!("{id} {op} {}\n", if input.is_empty() { "-".into() } else { hex::encode(input) })
+    };
+    requests
+        .write_all(inputs.iter().enumerate().map(line).collect::<String>().as_bytes())
+        .expect("the requests are written");
+    let replies = basediff(&[&["adapter", codec], &CONFIG[..]].concat())
+        .stdin(requests.reopen().expect("it exists"))
+        .output()
+        .expect("basediff starts");
+    let output = |reply: &str| hex::decode(reply.split_once(" ok ")?.1.trim_matches('-')).ok();
+    String::from_utf8_lossy(&replies.stdout).lines().skip(1).map(output).collect()
+}
+
+/// The reference stands in for an operation that the codec lacks.
+fn round_trips_find(codec: &str, audit: &Value) -> bool {
+    let mut rng = fastrand::Rng::with_seed(0);
+    let data: Vec<Vec<u8>> = (0..ROUND_TRIPS)
+        .map(|_| (0..rng.usize(..=LONGEST_RANDOM)).map(|_| rng.u8(..)).collect())
+        .collect();
+    let encoding: Encoding = audit["encoding"]
+        .as_str()
+        .and_then(|name| name.parse().ok())
+        .expect("a report names its encoding");
+    let has = |op: &str| audit["operations"].as_array().is_some_and(|ops| ops.contains(&op.into()));
+    let texts: Option<Vec<Vec<u8>>> = match has("encode") {
+        true => through(codec, "encode", &data).into_iter().collect(),
+        false => data.iter().map(|data| Some(basediff::encode(encoding, data).into())).collect(),
+    };
+    let back = texts.and_then(|texts| match has("decode") {
+        true => through(codec, "decode", &texts).into_iter().collect(),
+        false => texts.iter().map(|text| basediff::decode(encoding, text).ok()).collect(),
+    });
+    back != Some(data)
+}
+
+fn fuzzing_finds(target: &Path, codec: &str, seconds: f64) -> bool {
+    let folder = tempfile::tempdir().expect("a temporary folder");
+    let mut fuzzer = Command::new(target);
+    fuzzer
+        .arg("-seed=1")
+        .env("BASEDIFF_CODEC", codec)
+        .env("RUST_BACKTRACE", "0")
+        .current_dir(&folder)
+        .stderr(Stdio::null());
+    let (mut fuzzer, began) = (fuzzer.spawn().expect("the target starts"), Instant::now());
+    while began.elapsed().as_secs_f64() < seconds
+        && fuzzer.try_wait().is_ok_and(|status| status.is_none())
+    {
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    fuzzer.kill().and_then(|()| fuzzer.wait()).expect("the target ends");
+    folder.path().read_dir().expect("it exists").next().is_some()
+}
+
+/// Prints one fault's row. Returns whether each method found it; fuzzing applies only in process.
+fn measure(target: &Path, codec: &str, bug: Option<&known::Bug>) -> [Option<bool>; 4] {
+    let (audit, seconds) = timed(|| report("audit", codec, &[]));
+    let first_error = || {
+        findings(&audit)
+            .iter()
+            .filter(|finding| finding["level"] == "error")
+            .min_by_key(|finding| finding["found_at"].as_u64())
+    };
+    let found = bug.map_or_else(first_error, |bug| bug.is_in(&audit));
+    let by_vectors = rfc_vectors_find(codec);
+    let by_fuzzing =
+        basediff::builtin(codec).is_ok().then(|| fuzzing_finds(target, codec, seconds));
+    let methods = [
+        Some(found.is_some()),
+        Some(by_vectors),
+        Some(by_vectors || round_trips_find(codec, &audit)),
+        by_fuzzing,
+    ];
+    let [audit_mark, vectors, round_trips, fuzzing] =
+        methods.map(|found| found.map_or("", |found| if found { "yes" } else { "no" }));
+    let (rule, case, length) = found.map_or(("", 0, 0), |finding| {
+        (
+            finding["rule"].as_str().unwrap_or(""),
+            finding["found_at"].as_u64().unwrap_or(0),
+            finding["input"].as_str().map_or(0, str::len) / 2,
+        )
+    });
+    println!(
+        "| {codec} | {rule} | {audit_mark} | {case} | {length} | {} | {vectors} | {round_trips} | {fuzzing} |",
+        findings(&audit).len()
+    );
+    methods
+}
+
+fn main() -> ExitCode {
+    let target = fuzz_target("round_trip", "none");
+    println!(
+        "| codec | rule | audit | first case | witness bytes | findings | RFC vectors | + round trips | libFuzzer round trip |\n|---|---|---|--:|--:|--:|---|---|---|"
+    );
+    let faulty = json(&["list", "faulty"]);
+    let names = faulty["codecs"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(|entry| entry["codec"].as_str());
+    let planted: Vec<_> = names.map(|codec| measure(&target, codec, None)).collect();
+    let published: Vec<_> =
+        known::BUGS.iter().map(|bug| measure(&target, bug.codec, Some(bug))).collect();
+
+    println!(
+        "\n| faults | audit | RFC vectors | + round trips | libFuzzer round trip |\n|---|--:|--:|--:|--:|"
+    );
+    for (name, rows) in [("planted", &planted), ("published", &published)] {
+        let score = |method: usize| {
+            format!(
+                "{} of {}",
+                rows.iter().filter(|row| row[method] == Some(true)).count(),
+                rows.iter().filter_map(|row| row[method]).count()
+            )
+        };
+        println!("| {name} | {} |", [0, 1, 2, 3].map(score).join(" | "));
+    }
+    let is_clean = |codec: &&&str| {
+        Some(report("audit", codec, &[]))
+            .is_some_and(|audit| audit["status"] == "pass" && findings(&audit).is_empty())
+    };
+    let clean = CORRECT.iter().filter(is_clean).count();
+    println!("\nNo finding in {clean} of {} correct codecs.", CORRECT.len());
+
+    let missed: Vec<_> =
+        known::BUGS.iter().zip(&published).filter(|(_, row)| row[0] != Some(true)).collect();
+    missed.iter().for_each(|(bug, _)| {
+        println!("Not found: {} of {}, which needs version {}.", bug.rule, bug.codec, bug.version)
+    });
+    ExitCode::from(u8::from(
+        clean < CORRECT.len()
+            || !missed.is_empty()
+            || planted.iter().any(|row| row[0] != Some(true)),
+    ))
+}

@@ -1,0 +1,50 @@
+//! What both benchmarks need: the binary, and the fuzz targets.
+
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use serde_json::Value;
+
+pub(crate) const BINARY: &str = env!("CARGO_BIN_EXE_basediff");
+pub(crate) const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+pub(crate) fn basediff(arguments: &[&str]) -> Command {
+    let mut command = Command::new(BINARY);
+    command.args(arguments).current_dir(ROOT).stderr(Stdio::null());
+    command
+}
+
+pub(crate) fn json(arguments: &[&str]) -> Value {
+    let output = basediff(&[&arguments[..1], &["--format", "json"], &arguments[1..]].concat())
+        .output()
+        .expect("basediff starts");
+    serde_json::from_slice(&output.stdout)
+        .unwrap_or_else(|_| panic!("basediff {arguments:?} gave no report"))
+}
+
+/// What `work` returns, and the seconds that it took.
+pub(crate) fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
+    let began = Instant::now();
+    (work(), began.elapsed().as_secs_f64())
+}
+
+/// Builds a fuzz target with a sanitizer (`address` or `none`), and returns its binary.
+pub(crate) fn fuzz_target(name: &str, sanitizer: &str) -> PathBuf {
+    let folder = PathBuf::from(ROOT).join("fuzz/target").join(if sanitizer == "address" {
+        ""
+    } else {
+        sanitizer
+    });
+    let mut build = Command::new("cargo");
+    build
+        .args(["fuzz", "build", "--sanitizer", sanitizer, name, "--target-dir"])
+        .arg(&folder)
+        .current_dir(ROOT);
+    assert!(build.status().is_ok_and(|status| status.success()), "the benchmarks need cargo-fuzz");
+    let triples = std::fs::read_dir(&folder).expect("the build has made it").flatten();
+    triples
+        .map(|triple| triple.path().join("release").join(name))
+        .find(|path| path.exists())
+        .expect("the target is built")
+}

@@ -1,0 +1,165 @@
+use super::*;
+use crate::codec::InProcess;
+use crate::reference::Encoding::{Base16, Base45, Base64};
+
+fn ok(bytes: &[u8]) -> Outcome {
+    Outcome::Ok(bytes.to_vec())
+}
+
+fn judged(judge: &Judge, op: Op, input: &[u8], outcome: Outcome) -> String {
+    let words = |violation: Violation| format!("{} {}", violation.level, violation.rule);
+    match judge.verdict(op, input, &judge.expect(op, input), &outcome) {
+        Verdict::Lawful => "lawful".into(),
+        Verdict::Residue(violation) => words(violation),
+        Verdict::Explained(violation, departures) => {
+            format!("{} {:?}", words(violation), departures.iter().collect::<Vec<_>>())
+        }
+    }
+}
+
+/// A judge that knows the dialect of `decode`.
+fn knowing(
+    format: Format,
+    profile: Profile,
+    decode: impl FnMut(&[u8]) -> Option<Vec<u8>>,
+) -> Judge {
+    let mut judge = Judge::new(format, profile);
+    let mut runner = InProcess::new(crate::codec(|_| Outcome::Skip, decode));
+    judge.learn_dialect(&mut crate::audit::Session::new(&mut runner, &|_, _| {}), &mut Vec::new());
+    judge
+}
+
+fn skipping(text: &[u8]) -> Option<Vec<u8>> {
+    let kept: Vec<u8> = text.iter().copied().filter(|byte| !b" !".contains(byte)).collect();
+    Profile::Rfc.read(Base64.into(), &kept).natural
+}
+
+#[test]
+fn every_outcome_is_judged_by_the_validity_of_its_input() {
+    let judge = Judge::new(Base64.into(), Profile::Rfc);
+    let (reject, crash) = (|| Outcome::Reject(String::new()), || Outcome::Crash("index".into()));
+    let not_bytes = || Outcome::Crash("the result is not bytes: [256]".into());
+    let table = [
+        ("Zg==", ok(b"f"), "lawful"),
+        ("Zg==", ok(b"g"), "error decode.wrong-output"),
+        ("Zg==", reject(), "error decode.rejects-valid"),
+        ("Zg==", not_bytes(), "error decode.crash"),
+        ("Zg==", Outcome::Skip, "lawful"),
+        ("Zh==", ok(b"f"), "note decode.trailing-bits"),
+        ("Zh==", ok(b"f\x10"), "error decode.wrong-output"),
+        ("Zh==", reject(), "lawful"),
+        ("Z", ok(b""), "error decode.length"),
+        ("Z", reject(), "lawful"),
+        ("Z", crash(), "error decode.crash"),
+        ("Z", not_bytes(), "error decode.length"),
+        ("Z", Outcome::Hang, "error decode.hang"),
+    ];
+    for (text, outcome, verdict) in table {
+        assert_eq!(judged(&judge, Op::Decode, text.as_bytes(), outcome), verdict, "{text}");
+    }
+    assert_eq!(judged(&judge, Op::Encode, b"f", ok(b"Zg==")), "lawful");
+    assert_eq!(judged(&judge, Op::Encode, b"f", ok(b"Zg")), "error encode.wrong-output");
+    assert_eq!(
+        judged(&Judge::new(Base64.into(), Profile::Canonical), Op::Decode, b"Zh==", ok(b"f")),
+        "error decode.trailing-bits"
+    );
+}
+
+#[test]
+fn empty_data_may_be_one_empty_line_only_where_lines_are_ended() {
+    let ended = Judge::new(Format::new(Base64).final_newline(), Profile::Rfc);
+    assert_eq!(judged(&ended, Op::Encode, b"", ok(b"\n")), "lawful");
+    assert_eq!(judged(&ended, Op::Encode, b"", ok(b"=")), "error encode.wrong-output");
+    assert_eq!(judged(&ended, Op::Encode, b"f", ok(b"\n")), "error encode.wrong-output");
+    assert_eq!(
+        judged(&Judge::new(Format::new(Base64).wrap(4), Profile::Rfc), Op::Encode, b"", ok(b"\n")),
+        "error encode.wrong-output"
+    );
+}
+
+#[test]
+fn mime_lets_an_inner_pad_end_the_text_or_be_skipped_and_nothing_else() {
+    let judge = Judge::new(Base64.into(), Profile::Mime);
+    assert_eq!(judged(&judge, Op::Decode, b"Zg==Zg==", ok(b"f")), "note decode.padding-inside");
+    assert_eq!(
+        judged(&judge, Op::Decode, b"Zg==Zg==", ok(b"\x66\x06\x60")),
+        "note decode.padding-inside"
+    );
+    assert_eq!(judged(&judge, Op::Decode, b"Zg==Zg==", ok(b"ff")), "error decode.wrong-output");
+    assert_eq!(Profile::Rfc.second_reading(Base64.into(), b"Zg==Zg=="), None);
+}
+
+#[test]
+fn a_dialect_labels_only_what_it_predicts() {
+    let judge = knowing(Base64.into(), Profile::Rfc, skipping);
+    assert_eq!(
+        judged(&judge, Op::Decode, b"Z!h==", ok(b"f")),
+        "error decode.symbol [SkipsAnywhere, SpareBits]"
+    );
+    assert_eq!(
+        judged(&judge, Op::Decode, b"Zh==", ok(b"f")),
+        "note decode.trailing-bits [SpareBits]"
+    );
+    assert_eq!(judged(&judge, Op::Decode, b"Z!h==", ok(b"g")), "error decode.symbol");
+    assert_eq!(judged(&judge, Op::Decode, b"Z?g==", ok(b"f")), "error decode.symbol");
+    assert_eq!(judged(&judge, Op::Encode, b"Z!g==", ok(b"f")), "error encode.wrong-output");
+    assert_eq!(
+        judged(&judge, Op::Decode, b"Z", Outcome::Crash(String::new())),
+        "error decode.crash"
+    );
+}
+
+#[test]
+fn a_leniency_that_the_profile_requires_is_no_departure() {
+    let judge = knowing(Base64.into(), Profile::Whatwg, skipping);
+    assert_eq!(judged(&judge, Op::Decode, b"Z h", ok(b"f")), "lawful");
+    assert_eq!(
+        judged(&judge, Op::Decode, b"Z! h", ok(b"f")),
+        "error decode.symbol [SkipsAnywhere]"
+    );
+}
+
+#[test]
+fn in_the_fuzzer_only_waived_departures_with_exact_output_explain_anything() {
+    let waived = Some([Departure::SpareBits, Departure::Garbage].into_iter().collect());
+    let judge = Judge { waived, ..knowing(Base64.into(), Profile::Canonical, skipping) };
+    assert_eq!(
+        judged(&judge, Op::Decode, b"Zh==", ok(b"f")),
+        "error decode.trailing-bits [SpareBits]"
+    );
+    assert_eq!(judged(&judge, Op::Decode, b"Z!h==", ok(b"f")), "error decode.symbol");
+
+    let garbling = |text: &[u8]| {
+        text.len()
+            .is_multiple_of(2)
+            .then(|| Format::new(Base16).decode(text).unwrap_or(vec![0xee; text.len() / 2]))
+    };
+    let audit = knowing(Base16.into(), Profile::Rfc, garbling);
+    assert_eq!(judged(&audit, Op::Decode, b"0!", ok(b"\xee")), "error decode.symbol [Garbage]");
+    assert_eq!(
+        judged(&Judge { waived, ..audit }, Op::Decode, b"0!", ok(b"\xee")),
+        "error decode.symbol"
+    );
+}
+
+#[test]
+fn a_note_is_no_evidence_of_an_error_nor_an_error_of_a_note() {
+    let judge = Judge::new(Base16.into(), Profile::Rfc);
+    let (note, error) =
+        (Violation { rule: Rule::Case, level: Level::Note }, Violation::error(Rule::Symbol));
+    assert!(judge.is_evidence(note, Departure::Case) && !judge.is_evidence(error, Departure::Case));
+    assert!(judge.is_evidence(error, Departure::Stop) && !judge.is_evidence(note, Departure::Stop));
+    assert!(judge.is_evidence(note, Departure::Alias));
+}
+
+#[test]
+fn layers_rise_with_the_distance_from_canonical_text() {
+    let layer =
+        |format: Format, text: &str| Judge::new(format, Profile::Rfc).layer(&Case::decode(text));
+    assert_eq!(layer(Base64.into(), "Zg=="), Layer::Canonical);
+    assert_eq!(layer(Base64.into(), "Z=g="), Layer::AlphabetAndPads);
+    assert_eq!(layer(Base64.into(), "Zg==\n"), Layer::Foreign);
+    assert_eq!(layer(Format::new(Base64).wrap(8), "Zg==\n"), Layer::AlphabetAndPads);
+    assert_eq!(layer(Base45.into(), "00="), Layer::Foreign);
+    assert_eq!(Judge::new(Base45.into(), Profile::Rfc).layer(&Case::encode("!")), Layer::Canonical);
+}

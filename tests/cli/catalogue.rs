@@ -1,0 +1,95 @@
+//! Every entry of the catalogue, on its real runtime.
+
+use serde_json::Value;
+
+use crate::published::assert_known_bugs;
+use crate::support::{findings, needs, sh, text};
+
+/// Audits a group. Each one-shot decoder has at most 10 findings, and a dialect that predicts every fresh input.
+fn group(name: &str) -> Vec<Value> {
+    let audits =
+        sh(&format!("basediff audit {name} --format json --case-timeout 20s")).exits(1).audits();
+    for audit in &audits {
+        let (codec, dialect) = (text(&audit["codec"]), &audit["dialect"]);
+        assert!(
+            findings(audit).len() <= 10
+                && !findings(audit).iter().any(|finding| finding.starts_with("encode.")),
+            "{audit:#}"
+        );
+        assert!(
+            codec.ends_with("-stream") || dialect["predicted"] == dialect["fresh"],
+            "{codec}: {dialect}"
+        );
+        assert!(name == "coreutils" || dialect["fresh"] == 20_000, "{codec}: {dialect}");
+    }
+    assert_known_bugs(&audits);
+    audits
+}
+
+fn entry<'a>(audits: &'a [Value], name: &str) -> &'a Value {
+    audits.iter().find(|audit| audit["codec"] == name).unwrap()
+}
+
+#[test]
+fn python() {
+    needs!("python3");
+    let audits = group("python");
+    assert!(findings(entry(&audits, "python/base16")).is_empty());
+    let dialect = text(&entry(&audits, "python/base64")["dialect"]["summary"]);
+    assert!(
+        dialect.starts_with("skips every byte outside the alphabet; ")
+            && dialect.ends_with("; ignores spare bits"),
+        "{dialect}"
+    );
+}
+
+#[test]
+fn node() {
+    needs!("node");
+    group("node");
+    assert!(
+        sh("basediff audit node/atob --profile whatwg --format json")
+            .exits(0)
+            .findings()
+            .is_empty()
+    );
+}
+
+#[test]
+fn go() {
+    needs!("go");
+    assert_eq!(entry(&group("go"), "go/hex-stream")["status"], "pass");
+}
+
+#[test]
+fn java() {
+    needs!("javac");
+    assert_eq!(entry(&group("java"), "java/base64")["status"], "pass");
+}
+
+#[test]
+fn ruby() {
+    needs!("ruby");
+    assert!(findings(entry(&group("ruby"), "ruby/base64-strict")).is_empty());
+}
+
+#[test]
+fn php_perl_and_c() {
+    needs!("php", "perl", "cc");
+    if crate::support::has("getconf GNU_LIBC_VERSION") {
+        assert_eq!(group("php perl c").len(), 7);
+    }
+}
+
+#[test]
+fn coreutils() {
+    needs!("basenc");
+    assert_eq!(group("coreutils").len(), 5);
+}
+
+#[test]
+fn openssl() {
+    needs!("openssl");
+    let audits = sh("basediff audit openssl --format json --case-timeout 20s").exits(1).audits();
+    assert_known_bugs(&audits);
+}

@@ -1,0 +1,91 @@
+//! The commands in the README, the docs and `--help` are run.
+
+use crate::support::{Folder, ROOT, has, needs, sh};
+
+fn pages() -> Vec<String> {
+    let docs =
+        std::fs::read_dir(format!("{ROOT}/docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages = docs
+        .filter(|path| path.extension().is_some_and(|extension| extension == "md"))
+        .chain([format!("{ROOT}/README.md").into()]);
+    pages.map(|path| std::fs::read_to_string(path).unwrap()).collect()
+}
+
+/// A page is run from top to bottom in one folder. A block marked `toml NAME`, `python NAME` and so on is
+/// first written to the file NAME. In a `console` block, `$` starts a command, `# exit N` ends it if N is
+/// not 0, and the lines that follow must be in its output. `sh` blocks drive Cargo, and `.ci/run` runs those.
+#[test]
+fn every_command_in_the_docs_does_what_the_docs_say() {
+    needs!("python3", "node", "go", "basenc", "ruby", "perl", "php", "javac", "cc", "openssl");
+    if !has("npm view base45 version") {
+        return;
+    }
+    let mut commands = 0;
+    for page in pages() {
+        let folder = Folder::new();
+        for (head, body) in
+            page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
+        {
+            if let Some((_, name)) = head.split_once(' ') {
+                folder.write(name, body);
+            }
+            for session in format!("\n{}", body.replace("\\\n", ""))
+                .split("\n$ ")
+                .skip(1)
+                .filter(|_| head == "console")
+            {
+                let (command, output) = session.split_once('\n').unwrap_or((session, ""));
+                let code =
+                    command.split_once("# exit ").map_or(0, |(_, code)| code.parse().unwrap());
+                output
+                    .lines()
+                    .map(|line| line.trim_end_matches('…').trim())
+                    .fold(folder.sh(command).exits(code), |run, line| run.says(line));
+                commands += 1;
+            }
+        }
+    }
+    assert!(commands > 20);
+}
+
+#[test]
+fn ci_runs_the_cargo_commands_of_the_docs() {
+    let scripts: String = ["run", "fuzz", "package"]
+        .map(|name| std::fs::read_to_string(format!("{ROOT}/.ci/{name}")).unwrap())
+        .concat();
+    for page in pages() {
+        for line in
+            page.split("```").filter_map(|block| block.strip_prefix("sh\n")).flat_map(str::lines)
+        {
+            // CI limits what would run without end, so its line may go on.
+            assert!(
+                scripts.contains(line.split(" #").next().unwrap().trim()),
+                "CI does not run: {line}"
+            );
+        }
+    }
+}
+
+#[test]
+fn every_subcommand_has_an_example_that_works() {
+    needs!("python3", "node", "basenc");
+    for subcommand in
+        ["audit", "check", "triage", "export", "diff", "try", "list", "adapter", "completions"]
+    {
+        let help = sh(&format!("basediff {subcommand} --help")).exits(0).stdout;
+        let examples =
+            help.rsplit_once("Example").unwrap().1.replace("\n  ", "\0").replace('\n', " ");
+        assert!(examples.contains(&format!("basediff {subcommand}")));
+        for example in examples.split('\0').skip(1) {
+            let run = sh(example);
+            assert!(run.code < 2 && !run.stdout.is_empty(), "{example}\n{}", run.stderr);
+        }
+    }
+}
+
+#[test]
+fn completions_know_the_flags() {
+    for shell in ["bash", "zsh", "fish"] {
+        sh(&format!("basediff completions {shell}")).exits(0).says("update-baseline");
+    }
+}

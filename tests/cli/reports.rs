@@ -1,0 +1,76 @@
+//! Report formats, with a codec whose name, version and messages are hostile.
+
+use crate::support::{Folder, needs, sh};
+
+const HOSTILE: &str = "<script>x</script>]]>```\x1b[2J\u{202e}\u{ffff}\r#[a](b)";
+
+fn hostile_report(folder: &Folder, format: &str) -> String {
+    let adapter = "printf 'basediff 1 encode version=%s\\n' \"$1\"; while read -r id _; do printf '%s crash %s\\n' \"$id\" \"$1\"; done";
+    folder.write("adapter.sh", adapter);
+    let script = format!(
+        "basediff audit -e base16 --max-cases 10 --format {format} --name \"$HOSTILE\" -- sh adapter.sh \"$HOSTILE\""
+    );
+    let run = crate::support::Run::from(
+        folder.command(&script).env("HOSTILE", HOSTILE).output().unwrap(),
+    )
+    .exits(1);
+    assert!(!run.stdout.contains(['\x1b', '\u{202e}', '\u{ffff}', '\r']), "{}", run.stdout);
+    run.stdout
+}
+
+#[test]
+fn text_and_json_hold_no_control_characters() {
+    assert!(hostile_report(&Folder::new(), "text").contains(r"\u{1b}[2J"));
+    let report: serde_json::Value =
+        serde_json::from_str(&hostile_report(&Folder::new(), "json")).unwrap();
+    assert_eq!(report["audits"][0]["findings"][0]["actual"]["message"], HOSTILE);
+}
+
+#[test]
+fn the_page_is_self_contained_and_escaped() {
+    let page = hostile_report(&Folder::new(), "html");
+    assert!(
+        !page.contains("<script")
+            && page.contains("&lt;script&gt;")
+            && !page.contains("src=")
+            && !page.contains("href=")
+    );
+    assert!(
+        page.contains("popovertarget=\"cell-1-1\"")
+            && page.contains("<section popover id=\"cell-1-1\">")
+    );
+}
+
+#[test]
+fn markdown_keeps_hostile_text_in_code() {
+    let report = hostile_report(&Folder::new(), "markdown");
+    // Nothing in it has four backticks, so every second piece is outside code.
+    assert!(
+        report.contains("<script>")
+            && report.split("````").step_by(2).all(|outside| !outside.contains("<script>")),
+        "{report}"
+    );
+    let report = sh("basediff audit rust/base45 --format markdown").exits(1);
+    [
+        "**call:** `base45::decode(text)",
+        "3.2.0",
+        "**input:** `\"V5\"`",
+        "**expected:** `rejection`",
+        "**got:** `00`",
+        "RFC 9285 §4, §6",
+        "basediff try -e base45 V5 rust/base45",
+    ]
+    .iter()
+    .fold(report, |report, part| report.says(part));
+}
+
+#[test]
+fn junit_is_well_formed_and_counts_failures_and_errors() {
+    needs!("python3");
+    let folder = Folder::new();
+    let counts = "python3 -c 'import xml.etree.ElementTree as x; r = x.parse(\"junit.xml\").getroot(); print(*(len(r.findall(\".//\" + t)) for t in [\"testcase\", \"failure\", \"error\"]))'";
+    folder.write("junit.xml", hostile_report(&folder, "junit"));
+    assert_eq!(folder.sh(counts).stdout, "2 1 0\n");
+    folder.sh("basediff audit rust/hex --max-cases 99 --format junit --out junit.xml -e base16 -- false").exits(2);
+    assert_eq!(folder.sh(counts).stdout, "3 0 1\n");
+}
