@@ -234,6 +234,17 @@ fn the_fuzzer_skips_a_known_divergence_only_with_the_predicted_output() {
     assert!(stops(b"12\n34\n56") && stops(b"ABCDEF"));
 }
 
+#[test]
+fn the_fuzzer_stops_on_a_failure_that_does_not_repeat() {
+    let mut has_failed = false;
+    let once = move |data: &[u8]| {
+        let fails = data == b"x" && !std::mem::replace(&mut has_failed, true);
+        encode(Base16, if fails { b"y" } else { data })
+    };
+    let fuzzer = Fuzzer::new(Audit::new(Base16), codec(once, strict(Base16)));
+    assert!(std::panic::catch_unwind(|| fuzzer.check(b"x")).is_err());
+}
+
 #[cfg(feature = "peers")]
 #[test]
 fn the_corpus_and_every_vector_replay_through_every_fuzz_target() {

@@ -6,7 +6,7 @@ use super::judge::{Judge, Layer, Verdict, Violation};
 use super::session::Session;
 use super::shrink::shrink;
 use crate::codec::{Case, Kind, Outcome};
-use crate::reference::{Format, Op, PAD, Reading, Rule};
+use crate::reference::{Format, Op, Reading, Rule};
 
 /// How a case fails, apart from its size.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -196,8 +196,7 @@ impl Minimizer<'_, '_> {
             return false;
         }
         let text = self.best.case.input.clone();
-        let is_own =
-            |byte: &u8| format.is_symbol(*byte) || (*byte == PAD && format.encoding.has_padding());
+        let is_own = |byte: &u8| format.is_symbol_or_pad(*byte);
         let removed: Vec<u8> = text.iter().copied().filter(is_own).collect();
         let replace = |byte: u8| {
             if is_own(&byte) {

@@ -7,11 +7,7 @@ const CALLS: usize = 400;
 
 /// Roughly how long a witness has to be. Bugs that need different sizes are different bugs.
 pub(crate) fn size_class(length: usize) -> u8 {
-    match length {
-        0..=SMALL => 0,
-        ..=512 => 1,
-        _ => 2,
-    }
+    u8::from(length > SMALL) + u8::from(length > 512)
 }
 
 struct Shrinker<'a> {

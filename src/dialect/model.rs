@@ -142,6 +142,6 @@ impl Dialect {
 
     /// Whether `byte` is neither a symbol nor the pad.
     pub(super) fn is_foreign(&self, byte: u8) -> bool {
-        !self.format.is_symbol(byte) && !(byte == PAD && self.format.encoding.has_padding())
+        !self.format.is_symbol_or_pad(byte)
     }
 }

@@ -128,7 +128,7 @@ fn structured_cases(
             peers
                 .iter_mut()
                 .filter(|_| stream.is_stream())
-                .filter_map(|peer| peer.examine(stream.clone())),
+                .filter_map(|peer| peer.examine(stream.clone(), None)),
         );
     }
     Ok(())

@@ -1,7 +1,7 @@
 //! One codec in a fuzz target.
 
 use crate::audit::{self, Audit, Judge, Report, Session, Verdict, Witness};
-use crate::codec::{Case, Runner};
+use crate::codec::{Case, Outcome, Runner};
 use crate::reference::{Level, Op, Reading};
 
 pub(crate) struct Peer {
@@ -36,29 +36,31 @@ impl Peer {
 
     /// The fast path for valid input.
     pub(super) fn expect_exactly(&mut self, op: Op, input: &[u8], output: &[u8]) -> Option<Report> {
-        if self.runner.call(op, input, &[]).output() == Some(output)
-            || !self.runner.abilities().has(op)
-        {
+        let outcome = self.runner.call(op, input, &[]);
+        if outcome.output() == Some(output) || outcome == Outcome::Skip {
             return None;
         }
-        self.examine(Case::new(op, input))
+        self.examine(Case::new(op, input), Some(outcome))
     }
 
     pub(super) fn expect(&mut self, text: &[u8], expected: &Reading) -> Option<Report> {
         let outcome = self.runner.call(Op::Decode, text, &[]);
         match self.judge.verdict(Op::Decode, text, expected, &outcome) {
             Verdict::Residue(violation) if violation.level == Level::Error => {
-                self.examine(Case::decode(text))
+                self.examine(Case::decode(text), Some(outcome))
             }
             _ => None,
         }
     }
 
-    /// Runs `case`. If it diverges in a new way, shrinks it and reports it.
+    /// If `case` diverges in a new way, shrinks it and reports it. An outcome that was already `seen`
+    /// counts even if the codec would not repeat it.
     #[cold]
-    pub(crate) fn examine(&mut self, case: Case) -> Option<Report> {
+    pub(super) fn examine(&mut self, case: Case, mut seen: Option<Outcome>) -> Option<Report> {
         let session = &mut Session::new(&mut *self.runner, &|_, _| {});
-        let found = Witness::find(&self.judge, case.clone(), &mut |case| session.call(case))?;
+        let found = Witness::find(&self.judge, case.clone(), &mut |case| {
+            seen.take().unwrap_or_else(|| session.call(case))
+        })?;
         let witness = audit::minimize(
             session,
             &self.judge,

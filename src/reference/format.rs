@@ -68,6 +68,11 @@ impl Format {
         self.alphabet().value(byte).is_some()
     }
 
+    /// The pad counts even in a format that leaves it out, if the encoding has one.
+    pub(crate) fn is_symbol_or_pad(self, byte: u8) -> bool {
+        self.is_symbol(byte) || (byte == super::PAD && self.encoding.has_padding())
+    }
+
     /// The symbol that `byte` is the other letter case of, where case is a choice.
     pub(crate) fn other_case(self, byte: u8) -> Option<u8> {
         let value = self.encoding.alphabet(!self.lowercase).value(byte)?;

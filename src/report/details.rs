@@ -119,6 +119,9 @@ pub(super) fn reproduction(report: &Report, finding: &Finding) -> Option<String>
 
 /// `2 errors, 1 note, 3 waived`.
 pub(super) fn tally(report: &Report) -> String {
+    if report.run == 0 && report.findings.is_empty() {
+        return "not audited".into();
+    }
     let count = |level: Level| {
         report
             .findings

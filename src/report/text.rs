@@ -2,14 +2,14 @@
 
 use std::fmt::Write;
 
-use anstyle::{AnsiColor, Style};
-
 use super::details;
 use crate::audit::{Report, Status};
 use crate::support::show;
 
 /// `text` in the colour that goes with `label`.
+#[cfg(feature = "cli")]
 pub(crate) fn paint(color: bool, label: &str, text: &str) -> String {
+    use anstyle::{AnsiColor, Style};
     let hue = match label {
         "error" | "fail" | "stale" => AnsiColor::Red,
         "note" => AnsiColor::Yellow,
@@ -19,6 +19,11 @@ pub(crate) fn paint(color: bool, label: &str, text: &str) -> String {
     };
     let style = if color { hue.on_default().bold() } else { Style::new() };
     format!("{style}{text}{style:#}")
+}
+
+#[cfg(not(feature = "cli"))]
+fn paint(_color: bool, _label: &str, text: &str) -> String {
+    text.into()
 }
 
 pub(crate) fn findings(report: &Report, color: bool) -> String {

@@ -151,12 +151,10 @@ impl Document<'_> {
 type Keys<'a> = std::collections::BTreeMap<String, &'a RawValue>;
 
 fn top_level<'a>(document: &Document<'a>) -> Result<Keys<'a>> {
-    if document.text.trim_start().starts_with('[') {
-        return Err(document.error(
-            document.text,
-            0,
-            "this is a list; a vector file is an object with `format`, `encoding` and `vectors`",
-        ));
+    let start = document.text.trim_start();
+    if !start.starts_with('{') {
+        let found = show::text(start.lines().next().unwrap_or_default().as_bytes());
+        return Err(document.error(start, 0, &format!("a vector file is one JSON object, with `format` and `vectors`, and this starts with {found}")));
     }
     document.parse(document.text)
 }

@@ -49,6 +49,8 @@ struct Header {
     encoding: Option<Encoding>,
     /// A column that two headings name.
     twice: Option<&'static str>,
+    /// Whether the text column's heading has a space before it, and after it.
+    padded: (bool, bool),
 }
 
 impl Header {
@@ -66,6 +68,9 @@ impl Header {
             let Some(column) = named.map(|(column, _)| *column).or(encoding.map(|_| "text")) else {
                 continue;
             };
+            if column == "text" {
+                header.padded = (cell.starts_with(b" "), cell.ends_with(b" "));
+            }
             header.encoding = header.encoding.or(encoding);
             if header.columns.insert(column, at).is_some() {
                 header.twice = Some(column);
@@ -108,6 +113,11 @@ impl Header {
                 |_| "the text is not UTF-8; save the file as UTF-8, or use a `text_hex` column",
             )?),
         };
+        if text.is_some_and(|text| {
+            (self.padded.0 && text.starts_with(' ')) || (self.padded.1 && text.ends_with(' '))
+        }) {
+            return Err("the header has spaces beside its separators, so the space in this text could be layout or a symbol; remove the spaces that are layout".into());
+        }
         let data = cell("data").map(|cell| hex_digits(&cell)).transpose()?;
         let result = match cell("result").map(|result| result.to_lowercase()).as_deref() {
             Some("true" | "yes" | "1") => Validity::Valid,

@@ -152,6 +152,7 @@ fn an_ambiguous_table_is_refused_with_the_cause() {
         ("hex,data,text\n00,00,00\n", "v.csv:1: two columns could be the data column"),
         ("hex,text\r\n00,00\r\n\r\n,V5\r\n", "v.csv:4: the hex cell is empty"),
         ("hex,text\n1E+10,00\n", "v.csv:2: \"1E+10\" is not whole bytes in hex; if a spreadsheet"),
+        ("hex, text\n0010, G00\n", "v.csv:2: the header has spaces beside its separators"),
         ("hex,text\n00,0,0\n", "v.csv:2: the row has 3 cells"),
         ("hex,text\n00,\"00\n01,10\n", "v.csv:2: a quote opens here"),
     ];

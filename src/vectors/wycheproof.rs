@@ -28,7 +28,7 @@ struct Group<'a> {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Test {
-    tc_id: Option<u64>,
+    tc_id: Option<serde_json::Value>,
     id: Option<String>,
     comment: Option<String>,
     flags: Option<Vec<String>>,

@@ -133,6 +133,10 @@ fn a_flood_leaves_memory_flat() {
 
 #[test]
 fn a_wrong_id_or_bad_hex_is_a_protocol_error_that_quotes_the_line() {
+    sh("basediff audit -e base16 -- printf 'basediff 1 encode\\n9 ok 00\\n'")
+        .exits(2)
+        .says("9 ok 00")
+        .says("protocol error");
     needs!("python3");
     audit("wrong-id", "").exits(2).says("protocol error").says("99999 ok 3636");
     audit("bad-hex", "").exits(2).says("bad hex").says(" ok 6g");

@@ -124,12 +124,8 @@ pub(crate) fn text(value: &Value) -> &str {
 
 /// Says that a test skipped. It writes past the test runner's capture, so that it is seen.
 pub(crate) fn say_skipped(why: &str) {
-    writeln!(
-        std::io::stderr(),
-        "skipped {}: {why}",
-        std::thread::current().name().unwrap_or("a test")
-    )
-    .unwrap();
+    let line = format!("skipped {}: {why}\n", std::thread::current().name().unwrap_or("a test"));
+    std::io::stderr().write_all(line.as_bytes()).unwrap();
 }
 
 /// Whether `probe`, a shell command, succeeds. If not, the test is to skip; under `CI=true` it fails.

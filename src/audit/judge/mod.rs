@@ -2,7 +2,7 @@
 
 use crate::codec::{Case, Outcome};
 use crate::dialect::{Departure, Departures, Dialect, Prediction};
-use crate::reference::{Format, Level, Op, PAD, Profile, Reading, Rule, Validity};
+use crate::reference::{Format, Level, Op, Profile, Reading, Rule, Validity};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Violation {
@@ -169,11 +169,7 @@ impl Judge {
 
     pub(crate) fn layer(&self, case: &Case) -> Layer {
         let format = self.decoding();
-        let is_own = |byte: &u8| {
-            format.is_symbol(*byte)
-                || (*byte == PAD && format.encoding.has_padding())
-                || format.line_end().contains(byte)
-        };
+        let is_own = |byte: &u8| format.is_symbol_or_pad(*byte) || format.line_end().contains(byte);
         if case.op == Op::Encode || format.decode(&case.input).is_ok() {
             Layer::Canonical
         } else if case.input.iter().all(is_own) {

@@ -66,15 +66,17 @@ impl Live {
         let (began, allowed) = (Instant::now(), (timeout * START_UP_FACTOR).max(MIN_START_UP));
         loop {
             let open = live.process.pump()?;
-            let mut greeting = None;
+            let (mut greeting, mut after_it) = (None, Vec::new());
             live.take_lines(line_limit(0), |line, _| {
                 if greeting.is_some() {
-                    return Ok(false);
+                    after_it.extend([line, b"\n"].concat());
+                    return Ok(true);
                 }
                 greeting = protocol::parse_greeting(line)?;
                 Ok(greeting.is_some())
             })?;
             if let Some(greeting) = greeting {
+                live.process.incoming.splice(..0, after_it);
                 return Ok((live, greeting));
             }
             let cause = if !open {
