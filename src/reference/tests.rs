@@ -150,6 +150,24 @@ fn lines_are_written_and_checked_exactly() {
 }
 
 #[test]
+fn wire_options_change_what_applies_and_keep_the_rest() {
+    let [lf, crlf] = ["lf", "crlf"].map(|end| end.parse().ok());
+    let all = Wire {
+        no_padding: true,
+        lowercase: true,
+        wrap: Some(8),
+        line_end: crlf,
+        final_newline: true,
+    };
+    let changed = Format::new(Base32).no_padding().lowercase().wrap(8).crlf().final_newline();
+    assert_eq!((all.apply(Base32), Wire::default().apply(changed)), (changed, changed));
+    assert_eq!(Wire { line_end: lf, ..Wire::default() }.apply(changed).line_end(), b"\n");
+    assert_eq!(all.apply(Base45).to_string(), "base45 --wrap 8 --line-end crlf --final-newline");
+    assert!(Wire::default().is_default() && !all.is_default());
+    assert_eq!(Base64Url.family().collect::<Vec<_>>(), [Base64, Base64Url]);
+}
+
+#[test]
 fn profiles_say_what_must_may_and_must_not_be_accepted() {
     use Validity::{Acceptable as May, Invalid as No, Valid as Must};
     let table = [

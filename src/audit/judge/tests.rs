@@ -91,8 +91,15 @@ fn mime_lets_an_inner_pad_end_the_text_or_be_skipped_and_nothing_else() {
 
 #[test]
 fn an_error_never_passes_under_the_label_of_a_note() {
-    let restarting = |text: &[u8]| text.chunks(4).map(|group| Format::new(Base64).decode(group).ok()).collect::<Option<Vec<_>>>().map(|groups| groups.concat());
-    let verdict = |profile| judged(&knowing(Base64.into(), profile, restarting), Op::Decode, b"Zg==Zg==", ok(b"ff"));
+    let restarting = |text: &[u8]| {
+        text.chunks(4)
+            .map(|group| Format::new(Base64).decode(group).ok())
+            .collect::<Option<Vec<_>>>()
+            .map(|groups| groups.concat())
+    };
+    let verdict = |profile| {
+        judged(&knowing(Base64.into(), profile, restarting), Op::Decode, b"Zg==Zg==", ok(b"ff"))
+    };
     assert_eq!(verdict(Profile::Rfc), "error decode.padding-inside [Restarts]");
     assert_eq!(verdict(Profile::Mime), "error decode.wrong-output");
 }
