@@ -66,13 +66,14 @@ impl Args {
         let out = self.out.as_deref();
         output::keep_apart("--out", out, self.vectors.paths.iter().chain(&self.selection.config))?;
         let codec = self.selection.at_most_one(self.codec.as_ref())?;
-        let vectors = self.chosen(codec.as_ref())?;
+        let file = self.chosen(codec.as_ref())?;
+        let vectors = &file.vectors;
         let tests = |lang: Lang| match &codec {
             Some(codec) if codec.lang != Some(lang) => Err(error!(
                 "{} is not described in {lang}, so a {lang} test cannot call it; leave the codec out to get two functions to fill in",
                 codec.title()
             )),
-            _ => source::render(lang, codec.as_ref(), &vectors, out),
+            _ => source::render(lang, codec.as_ref(), vectors, out),
         };
         let content = match self.to {
             Target::Rust => tests(Lang::Rust)?,
@@ -80,20 +81,20 @@ impl Args {
             Target::Pytest => tests(Lang::Python)?,
             Target::Node => tests(Lang::Node)?,
             Target::Java => tests(Lang::Java)?,
-            Target::Json => VectorFile::new("exported by basediff", vectors).to_json(),
-            Target::Wycheproof => wycheproof::render(&vectors),
-            Target::Csv => table::render(&vectors),
+            Target::Json => file.to_json(),
+            Target::Wycheproof => wycheproof::render(vectors),
+            Target::Csv => table::render(vectors),
             Target::Corpus => {
                 let folder =
                     out.ok_or_else(|| error!("--to corpus writes a folder; name it with --out"))?;
-                return corpus::write(&vectors, folder).map(|()| Status::Pass);
+                return corpus::write(vectors, folder).map(|()| Status::Pass);
             }
         };
         output::deliver(out, &content).map(|()| Status::Pass)
     }
 
     /// The vectors that pass the filters, each once.
-    fn chosen(&self, codec: Option<&Description>) -> Result<Vec<Vector>> {
+    fn chosen(&self, codec: Option<&Description>) -> Result<VectorFile> {
         let flags = &self.selection.flags;
         // A run that found nothing saves a file without vectors, and that must not spoil a merge.
         let read = self.vectors.read(codec.unwrap_or(flags), self.vectors.paths.len() == 1)?;
@@ -101,7 +102,8 @@ impl Args {
             || vector_files::for_flags(&read, flags),
             |codec| vector_files::for_codec(&read, codec),
         )?;
-        let mut vectors = VectorFile::new("", adapted).vectors;
+        let mut file = VectorFile::new("exported by basediff", adapted);
+        let vectors = &mut file.vectors;
         let has_rule = |vector: &Vector, rule: &Rule| {
             vector.rules.contains(&rule.to_string())
                 || vector.profile.unwrap_or_default().read(vector.format, &vector.text).rule
@@ -117,7 +119,7 @@ impl Args {
                 read.len()
             ))
         } else {
-            Ok(vectors)
+            Ok(file)
         }
     }
 }

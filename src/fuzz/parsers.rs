@@ -16,7 +16,7 @@ pub fn fuzz_parsers(input: &[u8]) {
     let assumed = Assumed { encoding: Some(Encoding::Base45), ..Assumed::default() };
     let Ok(file) = VectorFile::parse("input", input.to_vec(), assumed) else { return };
     let content = |file: &VectorFile| {
-        file.vectors.iter().map(Vector::content_id).collect::<std::collections::BTreeSet<_>>()
+        file.vectors.iter().map(Vector::digest).collect::<std::collections::BTreeSet<_>>()
     };
     for written in [
         file.to_json(),

@@ -22,12 +22,22 @@ macro_rules! error {
 }
 pub(crate) use error;
 
-/// A short id that depends only on `parts`.
-pub(crate) fn content_id(parts: &[&[u8]]) -> String {
+/// A hash of `parts` that is long enough to stand for them.
+pub(crate) fn digest(parts: &[&[u8]]) -> [u8; 32] {
     let mut hash = Sha256::new();
     for part in parts {
         hash.update((part.len() as u64).to_le_bytes());
         hash.update(part);
     }
-    hex::encode(&hash.finalize()[..6])
+    hash.finalize().into()
+}
+
+/// A name for people. Among millions of things, two may get the same.
+pub(crate) fn short_id(digest: [u8; 32]) -> String {
+    hex::encode(&digest[..6])
+}
+
+/// A short id that depends only on `parts`.
+pub(crate) fn content_id(parts: &[&[u8]]) -> String {
+    short_id(digest(parts))
 }

@@ -58,10 +58,13 @@ impl VectorFile {
     /// Adds the vectors that are new, and what is newly known about the others. Returns how many were new.
     pub(crate) fn merge(&mut self, vectors: impl IntoIterator<Item = Vector>) -> usize {
         let before = self.vectors.len();
-        let mut index: HashMap<String, usize> =
-            self.vectors.iter().map(Vector::content_id).zip(0..).collect();
+        let mut index: HashMap<_, usize> =
+            self.vectors.iter().map(Vector::digest).zip(0..).collect();
+        let vectors = vectors.into_iter();
+        index.reserve(vectors.size_hint().0);
+        self.vectors.reserve(vectors.size_hint().0);
         for vector in vectors {
-            let at = *index.entry(vector.content_id()).or_insert(self.vectors.len());
+            let at = *index.entry(vector.digest()).or_insert(self.vectors.len());
             match self.vectors.get_mut(at) {
                 Some(known) => known.absorb(vector),
                 None => self.vectors.push(vector),

@@ -237,3 +237,13 @@ fn a_vector_follows_the_wire_format_and_profile_but_is_never_corrected() {
         Validity::Invalid
     );
 }
+
+#[test]
+fn a_merge_keeps_both_of_two_vectors_whose_short_ids_collide() {
+    let invalid = |text: &str| {
+        Vector::new(Encoding::Base16.into(), Validity::Invalid, Vec::new(), text.into())
+    };
+    let twins = ["x43193694", "x46269075"].map(invalid);
+    assert_eq!(twins[0].id(), twins[1].id());
+    assert_eq!(VectorFile::new("", twins.clone()).vectors, twins);
+}

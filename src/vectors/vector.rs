@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::json::Extra;
 use crate::reference::{Format, Op, Profile, Reading, Validity};
-use crate::support::content_id;
+use crate::support::{digest, short_id};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Vector {
@@ -82,14 +82,14 @@ impl Vector {
     }
 
     pub(crate) fn id(&self) -> String {
-        self.given_id.clone().unwrap_or_else(|| self.content_id())
+        self.given_id.clone().unwrap_or_else(|| short_id(self.digest()))
     }
 
-    /// An id for what the vector demands. Comments and sightings do not change it.
-    pub(crate) fn content_id(&self) -> String {
+    /// Stands for what the vector demands. Comments and sightings do not change it.
+    pub(crate) fn digest(&self) -> [u8; 32] {
         let only = self.only.map_or("", Op::name);
         let demand = format!("{} {} {only} {:?}", self.format, self.result, self.splits);
-        content_id(&[demand.as_bytes(), &self.data, &self.text])
+        digest(&[demand.as_bytes(), &self.data, &self.text])
     }
 
     /// The directions in which the vector is checked.
