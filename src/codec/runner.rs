@@ -83,6 +83,13 @@ impl<C: Codec> InProcess<C> {
     }
 }
 
+#[inline(never)]
+fn call_in_chunks(codec: &mut impl Codec, op: Op, input: &[u8], splits: &[usize]) -> Outcome {
+    let case = Case { op, input: input.to_vec(), splits: splits.to_vec() };
+    let chunks: Vec<&[u8]> = case.chunks().collect();
+    if op == Op::Encode { codec.encode_chunks(&chunks) } else { codec.decode_chunks(&chunks) }
+}
+
 impl<C: Codec> Runner for InProcess<C> {
     fn abilities(&self) -> Abilities {
         self.abilities
@@ -93,15 +100,7 @@ impl<C: Codec> Runner for InProcess<C> {
         guard::catching(|| match (op, splits) {
             (Op::Encode, []) => codec.encode(input),
             (Op::Decode, []) => codec.decode(input),
-            _ => {
-                let case = Case { op, input: input.to_vec(), splits: splits.to_vec() };
-                let chunks: Vec<&[u8]> = case.chunks().collect();
-                if op == Op::Encode {
-                    codec.encode_chunks(&chunks)
-                } else {
-                    codec.decode_chunks(&chunks)
-                }
-            }
+            _ => call_in_chunks(codec, op, input, splits),
         })
     }
 

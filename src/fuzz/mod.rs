@@ -1,4 +1,6 @@
 //! The audit's judge and shrinker, one input at a time, for fuzz targets.
+//!
+//! AddressSanitizer poisons a whole stack frame on every call, so rare work is never inlined here.
 
 #[cfg(any(test, fuzzing))]
 pub(crate) mod parsers;
@@ -6,6 +8,7 @@ mod peer;
 #[cfg(feature = "peers")]
 pub(crate) mod targets;
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
@@ -42,8 +45,8 @@ pub(crate) enum Mode {
 /// ```
 pub struct Fuzzer {
     mode: Mode,
-    /// Sorted by format, so that the reference works once for each format.
-    peers: Mutex<Vec<Peer>>,
+    /// The peers of each format, so that the reference works once for all of them.
+    formats: Mutex<Vec<Vec<Peer>>>,
 }
 
 impl Fuzzer {
@@ -61,9 +64,15 @@ impl Fuzzer {
         Self::of(Mode::Raw, vec![Peer::new(audit, Box::new(InProcess::new(codec)), None)])
     }
 
-    pub(crate) fn of(mode: Mode, mut peers: Vec<Peer>) -> Self {
-        peers.sort_by_key(|peer| peer.judge.format);
-        Self { mode, peers: Mutex::new(peers) }
+    pub(crate) fn of(mode: Mode, peers: Vec<Peer>) -> Self {
+        let mut formats: Vec<Vec<Peer>> = Vec::new();
+        for peer in peers {
+            match formats.binary_search_by_key(&peer.judge.format, |known| known[0].judge.format) {
+                Ok(at) => formats[at].push(peer),
+                Err(at) => formats.insert(at, vec![peer]),
+            }
+        }
+        Self { mode, formats: Mutex::new(formats) }
     }
 
     /// Encodes `input`, decodes the reference's text for it, and decodes `input` itself.
@@ -82,19 +91,14 @@ impl Fuzzer {
 
     /// One report for each peer that diverges on `input` in a new way.
     pub(crate) fn divergences(&self, input: &[u8]) -> Vec<Report> {
-        let mut peers = self.peers.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut formats = self.formats.lock().unwrap_or_else(PoisonError::into_inner);
         let mut reports = Vec::new();
-        let mut formats = peers.chunk_by_mut(|a, b| a.judge.format == b.judge.format);
         match self.mode {
-            Mode::Raw => formats.for_each(|peers| compare(peers, input, input, &mut reports)),
-            Mode::Structured => {
-                let mut entropy = Unstructured::new(input);
-                let mut formats: Vec<&mut [Peer]> = formats.by_ref().collect();
-                // Running out of entropy only ends the input early.
-                let _ = entropy
-                    .choose_index(formats.len())
-                    .and_then(|index| structured_cases(formats[index], &mut entropy, &mut reports));
+            Mode::Raw => {
+                formats.iter_mut().for_each(|peers| compare(peers, input, input, &mut reports));
             }
+            // Running out of entropy only ends the input early.
+            Mode::Structured => _ = structured_cases(&mut formats, input, &mut reports),
         }
         reports
     }
@@ -105,43 +109,42 @@ fn compare(peers: &mut [Peer], data: &[u8], text: &[u8], reports: &mut Vec<Repor
     let encoded = peers[0].judge.format.encode(data);
     let reading: Reading = peers[0].judge.expect(Op::Decode, text);
     for peer in peers {
-        let report = peer
-            .expect_exactly(Op::Encode, data, &encoded)
-            .or_else(|| peer.expect_exactly(Op::Decode, &encoded, data))
-            .or_else(|| peer.expect(text, &reading));
-        reports.extend(report);
+        // One report for a peer is enough.
+        let _ = peer.fails_valid(Op::Encode, data, &encoded, reports)
+            || peer.fails_valid(Op::Decode, &encoded, data, reports)
+            || peer.fails_text(text, &reading, reports);
     }
 }
 
+#[inline(never)]
 fn structured_cases(
-    peers: &mut [Peer],
-    entropy: &mut Unstructured<'_>,
+    formats: &mut [Vec<Peer>],
+    input: &[u8],
     reports: &mut Vec<Report>,
 ) -> arbitrary::Result<()> {
+    let entropy = &mut Unstructured::new(input);
+    let peers = &mut formats[entropy.choose_index(formats.len())?];
     let text = structured::text(entropy, peers[0].judge.format, false)?;
     let data = structured::data(entropy)?;
     compare(peers, &data, &text, reports);
     let valid = peers[0].judge.format.encode(&data);
     for whole in [Case::decode(text), Case::decode(valid), Case::encode(data)] {
         let stream = structured::split(entropy, &whole)?;
-        reports.extend(
-            peers
-                .iter_mut()
-                .filter(|_| stream.is_stream())
-                .filter_map(|peer| peer.examine(stream.clone(), None)),
-        );
+        for peer in peers.iter_mut().filter(|_| stream.is_stream()) {
+            reports.extend(peer.examine(stream.clone(), None));
+        }
     }
     Ok(())
 }
 
 /// Prints a divergence, and writes it where libFuzzer puts its artifacts.
+#[cold]
+#[inline(never)]
 fn announce(report: &Report) {
     eprintln!("\n{}", crate::report::text::findings(report, false));
-    let Some(prefix) =
-        std::env::args().find_map(|word| word.strip_prefix("-artifact_prefix=").map(String::from))
-    else {
-        return;
-    };
+    // cargo-fuzz passes this flag too. Like libFuzzer, follow the last one.
+    let flag = |word: OsString| word.to_str()?.strip_prefix("-artifact_prefix=").map(String::from);
+    let Some(prefix) = std::env::args_os().rev().find_map(flag) else { return };
     for finding in report.findings() {
         let id = finding.id(&report.codec);
         let vectors = PathBuf::from(format!("{prefix}divergence-{id}.json"));

@@ -34,28 +34,46 @@ impl Peer {
         Self { audit, runner, judge, address }
     }
 
-    /// The fast path for valid input.
-    pub(super) fn expect_exactly(&mut self, op: Op, input: &[u8], output: &[u8]) -> Option<Report> {
-        let outcome = self.runner.call(op, input, &[]);
-        if outcome.output() == Some(output) || outcome == Outcome::Skip {
-            return None;
+    /// Whether valid input gives anything but `output`, in a new way. If so, that is added to `reports`.
+    pub(super) fn fails_valid(
+        &mut self,
+        op: Op,
+        input: &[u8],
+        output: &[u8],
+        reports: &mut Vec<Report>,
+    ) -> bool {
+        match &self.runner.call(op, input, &[]) {
+            Outcome::Ok(actual) if actual == output => false,
+            Outcome::Skip => false,
+            outcome => self.report(op, input, outcome, reports),
         }
-        self.examine(Case::new(op, input), Some(outcome))
     }
 
-    pub(super) fn expect(&mut self, text: &[u8], expected: &Reading) -> Option<Report> {
-        let outcome = self.runner.call(Op::Decode, text, &[]);
-        match self.judge.verdict(Op::Decode, text, expected, &outcome) {
+    /// The same for any text.
+    pub(super) fn fails_text(
+        &mut self,
+        text: &[u8],
+        expected: &Reading,
+        reports: &mut Vec<Report>,
+    ) -> bool {
+        let outcome = &self.runner.call(Op::Decode, text, &[]);
+        match self.judge.verdict(Op::Decode, text, expected, outcome) {
             Verdict::Residue(violation) if violation.level == Level::Error => {
-                self.examine(Case::decode(text), Some(outcome))
+                self.report(Op::Decode, text, outcome, reports)
             }
-            _ => None,
+            _ => false,
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn report(&mut self, op: Op, input: &[u8], seen: &Outcome, reports: &mut Vec<Report>) -> bool {
+        let report = self.examine(Case::new(op, input), Some(seen.clone()));
+        report.map(|report| reports.push(report)).is_some()
     }
 
     /// If `case` diverges in a new way, shrinks it and reports it. An outcome that was already `seen`
     /// counts even if the codec would not repeat it.
-    #[cold]
     pub(super) fn examine(&mut self, case: Case, mut seen: Option<Outcome>) -> Option<Report> {
         let session = &mut Session::new(&mut *self.runner, &|_, _| {});
         let found = Witness::find(&self.judge, case.clone(), &mut |case| {

@@ -115,6 +115,7 @@ impl Profile {
         }
     }
 
+    #[inline(never)]
     fn read_mending(self, format: Format, original: &[u8]) -> Reading {
         let mut reading = Reading { validity: Validity::Valid, rule: None, natural: None };
         let mut text = original.to_vec();

@@ -128,6 +128,7 @@ impl Judge {
         }
     }
 
+    #[inline(never)]
     fn explanation(
         &self,
         op: Op,
