@@ -71,6 +71,19 @@ pub(super) fn long(format: Format) -> Vec<Section> {
     first.into_iter().chain(one_line).chain([long_invalid(format)]).chain(others).collect()
 }
 
+/// The lengths that are not round: each one up to `DENSE`, and then one in every 3%.
+pub(super) fn between(format: Format) -> Vec<Section> {
+    const DENSE: usize = 1_100;
+    let next = |&length: &usize| Some(length + if length < DENSE { 1 } else { length / 32 });
+    let lengths: Vec<usize> = std::iter::successors(Some(SHORT + 1), next)
+        .take_while(|&length| length < 20_000)
+        .collect();
+    Section::both_ways(format, "lengths between", 5, lengths.len(), move |index| {
+        varied(lengths[index])
+    })
+    .into()
+}
+
 /// For a format that wraps: the same data on one line, which a decoder may refuse but must not misread.
 fn long_lines(format: Format) -> Section {
     let lengths: Vec<usize> =

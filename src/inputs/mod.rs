@@ -1,7 +1,10 @@
 //! What a codec is asked: exhaustive sets, sweeps, and seeded structured cases.
 
+mod content;
+mod dress;
 mod exhaustive;
 mod lengths;
+mod placements;
 mod streams;
 pub(crate) mod structured;
 mod sweeps;
@@ -99,9 +102,13 @@ pub(crate) fn fixed_plan(format: Format) -> Vec<Section> {
         exhaustive::sections(format),
         lengths::short(format),
         sweeps::sections(format),
-        vec![unicode::section(format)],
+        vec![dress::section(format), unicode::section(format)],
+        content::sections(format),
+        placements::sections(format),
         streams::sections(format),
         lengths::long(format),
+        lengths::between(format),
+        vec![sweeps::long(format)],
     ];
     parts.into_iter().flatten().collect()
 }

@@ -40,41 +40,34 @@ pub(super) fn sections(format: Format) -> Vec<Section> {
             substitute(text),
         ),
         Section::new("byte sweep of data", Op::Encode, 15, DATA * 256, substitute(varied(DATA))),
-        affixes(format),
+        twins(format),
     ]
 }
 
-/// What number parsers, URL handling and armour put in or around a text.
-fn affixes(format: Format) -> Section {
-    const AFFIXES: &[&str] = &[
-        "0x",
-        "0X",
-        "\\x",
-        "0b",
-        "0o",
-        "%3D",
-        "%2B",
-        "%20",
-        "\\n",
-        "\r\n",
-        "  ",
-        "--",
-        "__",
-        "\0\0",
-        "data:;base64,",
-        "-----",
-    ];
-    let mut texts = Vec::new();
-    for length in [0, 1, 2 * format.encoding.group_bytes()] {
-        let text = format.encode(&varied(length));
-        for affix in AFFIXES.iter().map(|affix| affix.as_bytes()) {
-            texts.extend(
-                [0, text.len() / 2, text.len()]
-                    .map(|at| [&text[..at], affix, &text[at..]].concat()),
-            );
-            texts.push([affix, text.get(affix.len()..).unwrap_or_default()].concat());
-        }
-        texts.extend([b"\"", b"'", b" "].map(|quote| [quote, &text[..], quote].concat()));
-    }
-    Section::list("affixes", Op::Decode, 20, texts)
+/// Each byte twice. A decoder that sums or XORs its error flags lets two bad bytes cancel.
+fn twins(format: Format) -> Section {
+    let group = format.encoding.group_symbols();
+    let places = [[0, 1], [group - 2, group - 1], [0, group], [group - 1, 2 * group - 1]];
+    let text = format.encode(&varied(2 * format.encoding.group_bytes()));
+    Section::new("twin bytes", Op::Decode, 5, places.len() * 256, move |index| {
+        let mut text = text.clone();
+        places[index / 256].iter().for_each(|&at| text[at] = index as u8);
+        text
+    })
+}
+
+/// Every byte value in texts that are long enough for a bulk path, at a few places in each.
+pub(super) fn long(format: Format) -> Section {
+    const LENGTHS: [usize; 7] = [320, 320, 320, 320, 1_100, 1_100, 4_200];
+    let texts = LENGTHS.map(|length| {
+        format.encode(&varied(
+            length / format.encoding.group_symbols() * format.encoding.group_bytes(),
+        ))
+    });
+    Section::new("byte sweep of long text", Op::Decode, 5, texts.len() * 256, move |index| {
+        let mut text = texts[index / 256].clone();
+        let at = fastrand::Rng::with_seed(index as u64).usize(..text.len() * 3 / 4);
+        text[at] = index as u8;
+        text
+    })
 }
