@@ -106,6 +106,36 @@ fn one_bug_is_one_finding_and_two_are_two_also_in_a_lenient_decoder() {
 }
 
 #[test]
+fn a_dropped_symbol_is_one_finding_and_hides_no_other() {
+    type Drop = fn(&str) -> String;
+    let table: [(Drop, &str); 3] = [
+        (|text| text.trim_matches(' ').into(), "the symbol \" \" from both ends of the text"),
+        (|text| text.trim_end_matches(' ').into(), "the symbol \" \" from the end of the text"),
+        (|text| text.replace('-', ""), "the symbol \"-\" wherever it stands"),
+    ];
+    for (drop, words) in table {
+        let with_a_second_bug = |text: &[u8]| match drop(str::from_utf8(text).ok()?) {
+            text if text == "W5" => Some(vec![1]),
+            text => decode(Base45, text).ok(),
+        };
+        let report = Audit::new(Base45).run(codec(|_| Outcome::Skip, with_a_second_bug));
+        let [first, second] = report.findings() else { panic!("{report}") };
+        assert_eq!((first.summary(), second.input()), (&*format!("drops {words}"), &b"W5"[..]));
+    }
+}
+
+#[test]
+fn a_text_in_rows_is_one_finding_however_many_rows_it_has() {
+    let in_rows = |text: &[u8]| {
+        let rows: Vec<&[u8]> = text.split(|&byte| byte == b'-').collect();
+        let is_grouped = rows.iter().all(|row| row.len() == 4);
+        decode(Base32, if is_grouped { rows.concat() } else { text.to_vec() }).ok()
+    };
+    let report = Audit::new(Base32).run(codec(|_| Outcome::Skip, in_rows));
+    assert_eq!(rules(&report), ["decode.symbol"], "{report}");
+}
+
+#[test]
 fn another_wire_format_is_one_finding_that_names_the_flag_and_the_audit_goes_on() {
     let table: [(Encoding, Format, &str, Level); 4] = [
         (Base64, Format::new(Base64).no_padding(), "pass --no-padding", Level::Note),

@@ -24,6 +24,8 @@ pub(super) struct Traits {
     is_leniency: bool,
     /// The bytes (`Encode`) and symbol values (`Decode`) that the bug needs. A bug of length alone has none.
     ingredients: BTreeSet<(Op, u8)>,
+    /// The pads and foreign bytes of a text.
+    marks: BTreeSet<u8>,
 }
 
 impl Traits {
@@ -59,6 +61,9 @@ impl Traits {
             is_stream,
             is_leniency: witness.symptom.violation.rule.is_leniency(),
             ingredients,
+            marks: (witness.case.input.iter().copied())
+                .filter(|&byte| !judge.format.is_symbol(byte))
+                .collect(),
         }
     }
 
@@ -67,7 +72,7 @@ impl Traits {
         let both = |test: fn(&Self) -> bool| test(self) && test(other);
         let same_size = size_class(self.length) == size_class(other.length);
         let share_content = !self.ingredients.is_disjoint(&other.ingredients);
-        if both(|it| it.is_leniency) {
+        if both(|it| it.is_leniency) || both(|it| it.symptom.drops) {
             true
         } else if self.is_stream {
             (self.symptom.layer == Layer::Canonical) == (other.symptom.layer == Layer::Canonical)
@@ -75,9 +80,12 @@ impl Traits {
             // Texts that are misread show one bug whichever leniency they lean on, unless they are very long.
             let is_misread = matches!(self.symptom.violation.rule, Rule::WrongOutput(_))
                 && size_class(self.length) < 2;
+            // A text in rows often resists shrinking, so its size says little.
+            let same_marks = self.marks == other.marks
+                && both(|it| !it.marks.is_empty() && size_class(it.length) < 2);
             (is_misread && same_size)
                 || (self.symptom == other.symptom
-                    && (same_size || both(|it| size_class(it.length) > 0)))
+                    && (same_size || same_marks || both(|it| size_class(it.length) > 0)))
         } else if self.symptom == other.symptom {
             let content_agrees = share_content || self.ingredients == other.ingredients;
             same_size && (!may_split || self.length == other.length || content_agrees)

@@ -37,7 +37,7 @@ pub(super) fn groups(
         let before = session.calls;
         let witness = if !session.may_shrink() {
             // Unshrunk, it can only be told apart by its rule. It is kept if that is news.
-            if groups.iter().any(|group| group.witness.symptom.violation == symptom.violation) {
+            if groups.iter().any(|group| group.witness.symptom.is_akin(symptom)) {
                 continue;
             }
             sample.witness.clone()
@@ -121,7 +121,7 @@ fn starts_like(session: &mut Session, judge: &Judge, sample: &Witness, known: &G
 
 fn add(groups: &mut Vec<Group>, new: Group) {
     let alike: Vec<usize> = (0..groups.len())
-        .filter(|&at| groups[at].witness.symptom.violation == new.witness.symptom.violation)
+        .filter(|&at| groups[at].witness.symptom.is_akin(&new.witness.symptom))
         .collect();
     let same_symptom =
         alike.iter().filter(|&&at| groups[at].witness.symptom == new.witness.symptom).count();
@@ -132,7 +132,10 @@ fn add(groups: &mut Vec<Group>, new: Group) {
     known.found_at = known.found_at.min(new.found_at);
     known.symptoms.push(new.witness.symptom.clone());
     let order = |group: &Group| {
-        (group.witness.case.input.len(), group.witness.case.splits.len(), group.traits.data.clone())
+        let Witness { case, symptom, .. } = &group.witness;
+        // Where a cause breaks several rules, lost data is the one to show.
+        let is_milder = (symptom.violation.level, symptom.drops && symptom.shape.is_none());
+        (is_milder, case.input.len(), case.splits.len(), group.traits.data.clone())
     };
     // A seeded case never displaces a fixed one, so witnesses do not depend on the seed.
     if order(&new) < order(known) && new.sample.seeded == known.sample.seeded {

@@ -22,6 +22,8 @@ pub(crate) struct Symptom {
     pub(crate) leniency: Option<Rule>,
     /// The first words of a crash message.
     gist: String,
+    /// It comes of the symbol that the decoder drops.
+    pub(super) drops: bool,
 }
 
 /// A failing case.
@@ -59,6 +61,7 @@ impl Symptom {
                 .rule
                 .filter(|_| matches!(violation.rule, Rule::RejectsValid(_) | Rule::WrongOutput(_))),
             gist: if outcome.kind() == Kind::Crash { outcome.gist() } else { String::new() },
+            drops: judge.dropped.is_some_and(|dropped| dropped.explains(judge, case, outcome)),
         }
     }
 
@@ -77,7 +80,13 @@ impl Symptom {
             shape: None,
             leniency: None,
             gist: String::new(),
+            drops: false,
         })
+    }
+
+    /// Whether both could be one finding.
+    pub(super) fn is_akin(&self, other: &Self) -> bool {
+        self.drops == other.drops && (self.drops || self.violation == other.violation)
     }
 
     /// Whether a smaller case with symptom `next` may stand in for one with this symptom.
@@ -143,7 +152,12 @@ struct Minimizer<'a, 's> {
 
 /// Repairs the witness towards canonical text while it still fails, and shrinks it.
 pub(crate) fn minimize(session: &mut Session, judge: &Judge, witness: Witness) -> Witness {
-    let mut minimizer = Minimizer { session, judge, best: witness };
+    // A bug that lies behind a dropped symbol shows without that symbol too, under its own rule.
+    let rest = judge.dropped.and_then(|dropped| dropped.rest(judge, &witness.case));
+    let behind = rest
+        .filter(|_| !witness.symptom.drops)
+        .and_then(|rest| Witness::find(judge, Case::decode(rest), &mut |case| session.call(case)));
+    let mut minimizer = Minimizer { session, judge, best: behind.unwrap_or(witness) };
     minimizer.repair();
     minimizer.shrink();
     // Shrinking may have cleared the way for a repair, or have reached canonical text by itself.

@@ -7,6 +7,7 @@ pub(crate) mod check;
 mod collect;
 #[cfg(feature = "cli")]
 pub(crate) mod diff;
+mod dropped;
 mod explain;
 mod finding;
 mod group;

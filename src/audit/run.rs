@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::collect::{Cause, Collector, Origin, Sample};
+use super::dropped::Dropped;
 use super::explain::{self, Universe};
 use super::finding::Finding;
 use super::judge::{Judge, Violation};
@@ -64,6 +65,7 @@ impl Audit {
             opening.push((case, outcome))
         });
         let probes = judge.learn_dialect(session, &mut opening);
+        judge.dropped = Dropped::learn(session, judge.decoding(), &mut opening);
 
         let mut collector = Collector::new(&judge);
         opening

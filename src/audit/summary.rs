@@ -37,6 +37,9 @@ pub(crate) fn finding_of(
 
 fn summary(judge: &Judge, witness: &Witness) -> String {
     let Witness { case, symptom, .. } = witness;
+    if let Some(dropped) = judge.dropped.filter(|_| symptom.drops) {
+        return dropped.summary();
+    }
     let flaw = judge.expect(case.op, &case.input).rule.map(Rule::subject);
     let input = match (case.op, flaw) {
         (Op::Encode, _) if case.input.is_empty() => "empty data".into(),

@@ -90,6 +90,9 @@ fn coreutils() {
 #[test]
 fn openssl() {
     needs!("openssl");
-    let audits = sh("basediff audit openssl --format json --case-timeout 20s").exits(1).audits();
+    let audits =
+        sh("basediff audit openssl/base64 --format json --case-timeout 20s").exits(1).audits();
     assert_known_bugs(&audits);
+    assert!(findings(&audits[0]).len() <= 10, "{:#}", audits[0]);
+    sh("basediff check openssl/base64-one-line --case-timeout 20s").exits(1).says("decode.length");
 }

@@ -36,9 +36,7 @@ fn every_planted_fault_is_found_once_and_its_saved_vector_fails_it_but_not_the_r
     let checks =
         folder.sh("basediff check faulty --vectors found.json --format json").exits(1).audits();
     for (audit, check) in audits.iter().zip(checks) {
-        // Trimming a symbol breaks three rules.
-        let count = if audit["codec"] == "faulty/base45-decoder-trims" { 3 } else { 1 };
-        assert!(audit["status"] == "fail" && findings(audit).len() == count, "{audit:#}");
+        assert!(audit["status"] == "fail" && findings(audit).len() == 1, "{audit:#}");
         assert_eq!(check["status"], "fail", "{check:#}");
     }
 }

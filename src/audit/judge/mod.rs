@@ -1,5 +1,6 @@
 //! The one judge: holds an outcome against the reference, and asks the dialect for a label.
 
+use super::dropped::Dropped;
 use crate::codec::{Case, Outcome};
 use crate::dialect::{Departure, Departures, Dialect, Prediction};
 use crate::reference::{Format, Level, Op, Profile, Reading, Rule, Validity};
@@ -66,11 +67,12 @@ pub(crate) struct Judge {
     pub(crate) dialect: Option<Dialect>,
     /// If set, only these departures explain anything, and only by an exact prediction.
     pub(crate) waived: Option<Departures>,
+    pub(super) dropped: Option<Dropped>,
 }
 
 impl Judge {
     pub(crate) fn new(format: Format, profile: Profile) -> Self {
-        Self { format, profile, dialect: None, waived: None }
+        Self { format, profile, dialect: None, waived: None, dropped: None }
     }
 
     /// The format of the text that decoders are held to.

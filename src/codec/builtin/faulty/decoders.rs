@@ -66,6 +66,25 @@ pub(super) static FAULTS: &[Builtin] = &[
     decoder("faulty/base45-decoder-trims", Base45, |format, text| {
         decode(format, text.strip_prefix(b" ").unwrap_or(text))
     }),
+    // The loop that takes eight triplets at a time has a limit of its own.
+    decoder("faulty/base45-limit-in-block", Base45, |format, text| {
+        let (blocks, tail) = text.split_at(text.len() / 24 * 24);
+        let blocks = base45_up_to(format, blocks, 0x10000, 0xff);
+        blocks.zip(format.decode(tail).ok()).map(|(blocks, tail)| [blocks, tail].concat()).into()
+    }),
+    decoder("faulty/base64-bulk-hole", Base64, |format, text| {
+        let is_bulk = text.len() >= 1024;
+        decode(format, &mapped(text, |_, byte| if is_bulk && byte == b'@' { b'A' } else { byte }))
+    }),
+    // Error flags are combined with XOR.
+    decoder("faulty/base64-errors-cancel", Base64, |format, text| {
+        let cancel = text.iter().filter(|&&byte| byte == b'~').count() == 2;
+        decode(format, &mapped(text, |_, byte| if cancel && byte == b'~' { b'A' } else { byte }))
+    }),
+    decoder("faulty/base64-unwraps-mail", Base64, |format, text| match text.get(76..78) {
+        Some(b"\r\n") => decode(format, &[&text[..76], &text[78..]].concat()),
+        _ => decode(format, text),
+    }),
     decoder("faulty/base45-empty-crash", Base45, |format, text| {
         assert!(!text.is_empty(), "index out of range");
         decode(format, text)

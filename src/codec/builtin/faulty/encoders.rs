@@ -82,6 +82,13 @@ pub(super) static FAULTS: &[Builtin] = &[
     encoder("faulty/base64-length-in-16-bits", Base64, |format, data| {
         encode(format, &data[..data.len() % 65_536])
     }),
+    encoder("faulty/base64-strips-bom", Base64, |format, data| {
+        encode(format, data.strip_prefix("\u{feff}".as_bytes()).unwrap_or(data))
+    }),
+    // The switch from a buffer on the stack to one on the heap is off by one.
+    encoder("faulty/base64-buffer-switch", Base64, |format, data| {
+        encode(format, &data[..data.len() - usize::from(data.len() == 500)])
+    }),
     // A full last line is followed by a stray line feed.
     encoder("faulty/base64-line-boundary", Base64, |format, data| {
         changed(&format.encode(data), |text| text.extend((data.len() == 57).then_some(b'\n')))
