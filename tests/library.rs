@@ -125,6 +125,15 @@ fn a_dropped_symbol_is_one_finding_and_hides_no_other() {
 }
 
 #[test]
+fn a_lone_last_symbol_without_bits_is_not_taken_for_a_dropped_symbol() {
+    let forgiving = |text: &[u8]| {
+        decode(Base32, text.strip_suffix(b"A").filter(|_| text.len() % 8 == 1).unwrap_or(text)).ok()
+    };
+    let report = Audit::new(Base32).run(codec(|_| Outcome::Skip, forgiving));
+    assert!(report.findings()[0].summary().starts_with("accepts a symbol count"), "{report}");
+}
+
+#[test]
 fn a_text_in_rows_is_one_finding_however_many_rows_it_has() {
     let in_rows = |text: &[u8]| {
         let rows: Vec<&[u8]> = text.split(|&byte| byte == b'-').collect();

@@ -47,11 +47,12 @@ impl Dropped {
             same.map(|(case, _)| case.clone()).collect::<Vec<_>>()
         };
 
-        // A whole group first, as a lone symbol may be lost for its length alone.
-        let (symbol, count) = [group, 1].into_iter().find_map(|count| {
-            let ends = |symbol: u8| [0, text.len()].map(|at| probe(symbol, count, at));
+        // A lone symbol at the end proves nothing, as it may be lost for its length alone.
+        let rounds: [(usize, &[usize]); 2] = [(group, &[0, text.len()]), (1, &[0])];
+        let (symbol, count) = rounds.into_iter().find_map(|(count, places)| {
+            let ends = |symbol: u8| places.iter().map(move |&at| probe(symbol, count, at));
             let hits = unseen(format.symbols().iter().copied().flat_map(ends).collect());
-            let is_hit = |symbol: &u8| ends(*symbol).iter().any(|case| hits.contains(case));
+            let is_hit = |symbol: &u8| ends(*symbol).any(|case| hits.contains(&case));
             match format.symbols().iter().copied().filter(is_hit).collect::<Vec<_>>()[..] {
                 [symbol] => Some((symbol, count)),
                 _ => None,
