@@ -10,7 +10,7 @@ use std::time::Duration;
 use basediff::Encoding;
 use support::{BINARY, basediff, fuzz_target, json, timed};
 
-const REPEATS: usize = 5;
+const REPEATS: usize = 9;
 const FUZZ_SECONDS: usize = 10;
 
 /// The median seconds of each command. They take turns, so that a busy moment hits both alike.

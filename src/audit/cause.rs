@@ -80,9 +80,8 @@ impl Traits {
             // Texts that are misread show one bug whichever leniency they lean on, unless they are very long.
             let is_misread = matches!(self.symptom.violation.rule, Rule::WrongOutput(_))
                 && size_class(self.length) < 2;
-            // A text in rows often resists shrinking, so its size says little.
-            let same_marks = self.marks == other.marks
-                && both(|it| !it.marks.is_empty() && size_class(it.length) < 2);
+            // What a decoder lets through in a short text is no news in a long one.
+            let same_marks = !self.marks.is_empty() && self.marks == other.marks;
             (is_misread && same_size)
                 || (self.symptom == other.symptom
                     && (same_size || same_marks || both(|it| size_class(it.length) > 0)))

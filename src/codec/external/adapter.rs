@@ -63,6 +63,7 @@ impl Live {
     fn start(launch: &Launch, timeout: Duration) -> Result<(Self, Greeting)> {
         let mut live =
             Self { process: Process::spawn(&mut launch.command())?, next_id: 1, dropping: false };
+        live.process.widen_pipes();
         let (began, allowed) = (Instant::now(), (timeout * START_UP_FACTOR).max(MIN_START_UP));
         loop {
             let open = live.process.pump()?;
@@ -110,10 +111,7 @@ impl Live {
         let mut taken = 0;
         while taken < incoming.len() {
             let rest = &incoming[taken..];
-            let end = rest
-                .contains(&b'\n')
-                .then(|| rest.iter().position(|&byte| byte == b'\n'))
-                .flatten();
+            let end = memchr::memchr(b'\n', rest);
             if end.is_none() && rest.len() <= limit && !self.dropping {
                 break;
             }

@@ -86,6 +86,17 @@ impl Process {
         Ok(process)
     }
 
+    /// Asks for roomier pipes, so that the process has work while we judge a large case. It may be refused.
+    pub(super) fn widen_pipes(&self) {
+        #[cfg(target_os = "linux")]
+        {
+            let (stdin, stdout) = (self.child.stdin.as_ref(), self.child.stdout.as_ref());
+            for pipe in [stdin.map(AsFd::as_fd), stdout.map(AsFd::as_fd)].into_iter().flatten() {
+                let _ = rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20);
+            }
+        }
+    }
+
     pub(super) fn has_unwritten(&self) -> bool {
         !self.outgoing.is_empty()
     }
