@@ -20,7 +20,7 @@ fn group(name: &str) -> Vec<Value> {
             codec.ends_with("-stream") || dialect["predicted"] == dialect["fresh"],
             "{codec}: {dialect}"
         );
-        assert!(name == "coreutils" || dialect["fresh"] == 20_000, "{codec}: {dialect}");
+        assert!(name.starts_with("coreutils") || dialect["fresh"] == 20_000, "{codec}: {dialect}");
     }
     assert_known_bugs(&audits);
     audits
@@ -84,7 +84,10 @@ fn php_perl_and_c() {
 #[test]
 fn coreutils() {
     needs!("basenc");
-    assert_eq!(group("coreutils").len(), 5);
+    // Each case costs a process, so the others get only the vectors.
+    assert_eq!(group("coreutils/base64 coreutils/base32hex").len(), 2);
+    let checks = sh("basediff check coreutils --format json --case-timeout 20s").exits(1).audits();
+    assert_eq!(checks.iter().filter(|check| check["status"] == "fail").count(), 5);
 }
 
 #[test]
