@@ -18,25 +18,36 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod audit;
+mod baseline;
+#[cfg(feature = "cli")]
+mod check;
 #[cfg(feature = "cli")]
 mod cli;
 mod codec;
 mod dialect;
+#[cfg(feature = "cli")]
+mod diff;
 mod export;
+mod findings;
 mod fuzz;
 mod inputs;
+mod judge;
+mod probe;
+mod reduce;
 mod reference;
 mod report;
+mod session;
 mod support;
 mod vectors;
 
-pub use audit::{Audit, Finding, Report, Status};
+pub use audit::Audit;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main;
 #[cfg(feature = "peers")]
 pub use codec::builtin::builtin;
 pub use codec::{Codec, Outcome, codec};
+pub use findings::{Finding, Report, Status};
 pub use fuzz::Fuzzer;
 #[cfg(fuzzing)]
 pub use fuzz::parsers::fuzz_parsers;

@@ -1,39 +1,14 @@
 //! Runs the plan against a codec: judge, explain, shrink, group, and compare with a baseline.
 
-pub(crate) mod baseline;
-mod cause;
-#[cfg(feature = "cli")]
-pub(crate) mod check;
-mod collect;
-#[cfg(feature = "cli")]
-pub(crate) mod diff;
-mod dropped;
-mod explain;
-mod finding;
-mod group;
-mod judge;
-mod minimize;
-mod result;
 mod run;
 mod search;
-mod session;
-mod shrink;
-mod summary;
-mod unstable;
-mod wire;
 
 use std::path::Path;
 use std::time::Duration;
 
-pub(crate) use baseline::Baseline;
-pub use finding::Finding;
-pub(crate) use judge::{Judge, Verdict, Violation};
-pub(crate) use minimize::{Witness, minimize};
-pub use result::{Report, Status};
-pub(crate) use session::{Progress, Session};
-pub(crate) use summary::finding_of;
-
+use crate::baseline::Baseline;
 use crate::codec::{Codec, InProcess};
+use crate::findings::Report;
 use crate::reference::{Format, Profile, Wire};
 use crate::support::Result;
 

@@ -2,19 +2,20 @@
 
 use std::collections::HashSet;
 
-use super::collect::{Cause, Collector, Origin, Sample};
-use super::dropped::Dropped;
-use super::explain::{self, Universe};
-use super::finding::Finding;
-use super::judge::{Judge, Violation};
-use super::minimize::{Symptom, Witness};
-use super::result::{Fit, Report};
-use super::session::{Progress, Session};
-use super::{Audit, DEFAULT_RATION, group, search, unstable, wire};
+use crate::audit::{Audit, DEFAULT_RATION, search};
 use crate::codec::{Case, Outcome, Runner};
 use crate::dialect::{self, Observations};
+use crate::findings::{Finding, Fit, Report};
 use crate::inputs::{self, Section};
+use crate::judge::dropped::Dropped;
+use crate::judge::{Judge, Violation};
+use crate::probe::wire;
+use crate::reduce::collect::{Cause, Collector, Origin, Sample};
+use crate::reduce::explain::{self, Universe};
+use crate::reduce::shrink_witness::{Symptom, Witness};
+use crate::reduce::{group, unstable};
 use crate::reference::{Op, Rule};
+use crate::session::{Progress, Session};
 use crate::support::show;
 
 /// Near-valid texts that test the dialect, and their share of a rationed plan in thousandths.

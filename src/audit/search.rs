@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 use std::time::Instant;
 
-use super::Audit;
-use super::collect::{Collector, Origin};
-use super::judge::Judge;
-use super::session::Session;
+use crate::audit::Audit;
 use crate::inputs::random_case;
+use crate::judge::Judge;
+use crate::reduce::collect::{Collector, Origin};
+use crate::session::Session;
 
 /// Bounds on what is kept, so that memory does not grow with the budget.
 const KEPT: usize = 4_096;

@@ -3,9 +3,8 @@
 use std::os::unix::process::CommandExt;
 
 use super::selection::{Selection, Timeout};
-use crate::audit::Status;
-use crate::codec::protocol;
-use crate::codec::{InProcess, Runner, builtin};
+use crate::codec::{InProcess, Runner, builtin, protocol};
+use crate::findings::Status;
 use crate::support::{Result, error};
 
 /// Speak the adapter protocol for a codec, on stdin and stdout

@@ -6,7 +6,9 @@ use std::time::Duration;
 use super::jobs::Jobs;
 use super::output::{self, Output};
 use super::selection::{Selection, Timeout};
-use crate::audit::{Audit, Baseline, Report, Status};
+use crate::audit::Audit;
+use crate::baseline::Baseline;
+use crate::findings::{Report, Status};
 use crate::support::{Result, error, files, show};
 use crate::vectors::VectorFile;
 

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use super::output::{self, TextOrJson};
 use super::selection::{Selection, Timeout};
-use crate::audit::diff::{Side, diff};
-use crate::audit::{Session, Status};
 use crate::codec::external::{self, Description};
+use crate::diff::{Side, diff};
+use crate::findings::Status;
 use crate::report;
+use crate::session::Session;
 use crate::support::{Result, error};
 
 /// Show where two codecs disagree with each other

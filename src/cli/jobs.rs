@@ -5,8 +5,8 @@ use std::sync::Mutex;
 
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 
-use crate::audit::Progress;
 use crate::codec::external::{self, Description};
+use crate::session::Progress;
 use crate::support::show;
 
 /// Each job is two busy processes and some memory, so more than this has to be asked for.

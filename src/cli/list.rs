@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use super::output::{self, TextOrJson};
-use crate::audit::Status;
 use crate::codec::external::{Description, catalogue};
+use crate::findings::Status;
 use crate::reference::{Encoding, Op};
 use crate::report::json::{to_text, without_nulls};
 use crate::support::{Result, names};

@@ -17,7 +17,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use crate::audit::Status;
+use crate::findings::Status;
 use crate::support::Result;
 
 /// Finds where a base16, base32, base45 or base64 codec departs from its RFC

@@ -3,7 +3,7 @@
 use std::io::{ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use crate::audit::{Report, Status};
+use crate::findings::{Report, Status};
 use crate::report::{html, json, junit, markdown, text};
 use crate::support::{Result, error, files, show};
 

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::audit::{Audit, Report};
+use crate::audit::Audit;
 use crate::codec::Runner;
 use crate::codec::external::{Description, catalogue, read_config};
+use crate::findings::Report;
 use crate::reference::Wire;
 use crate::support::{Result, error, names};
 

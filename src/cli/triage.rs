@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::output::{self, Output};
 use super::selection::Timeout;
-use crate::audit::{Report, Status};
 use crate::codec::builtin::Builtin;
 use crate::codec::external::{catalogue, interrupted, watch_for_interrupts};
+use crate::findings::{Report, Status};
 use crate::fuzz::targets::{self, TARGETS, Target};
 use crate::reference::Encoding;
 use crate::support::{Result, error, files};

@@ -7,9 +7,10 @@ use serde_json::{Value, json};
 use super::jobs::Jobs;
 use super::output::{self, TextOrJson};
 use super::selection::{Selection, Timeout};
-use crate::audit::{Judge, Status, Violation};
 use crate::codec::external::{Description, catalogue, interrupted};
 use crate::codec::{Case, Outcome};
+use crate::findings::Status;
+use crate::judge::{Judge, Violation};
 use crate::reference::{Level, Op, Rule};
 use crate::report::{expectation, json};
 use crate::support::{Result, error, hex, show};
@@ -79,7 +80,7 @@ impl Args {
 
     fn ask(&self, codec: &Description, case: &Case) -> Result<Answer> {
         let mut started = codec.start(self.timeout.case_timeout)?;
-        let session = &mut crate::audit::Session::new(&mut *started.runner, &|_, _| {});
+        let session = &mut crate::session::Session::new(&mut *started.runner, &|_, _| {});
         let (outcome, judge) =
             (session.call(case), Judge::new(codec.format()?, codec.profile.unwrap_or_default()));
         let depends_on_split = case.is_stream()

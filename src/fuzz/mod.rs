@@ -15,8 +15,9 @@ use std::sync::{Mutex, PoisonError};
 use arbitrary::Unstructured;
 pub(crate) use peer::Peer;
 
-use crate::audit::{Audit, Report};
+use crate::audit::Audit;
 use crate::codec::{Case, Codec, InProcess};
+use crate::findings::Report;
 use crate::inputs::structured;
 use crate::reference::{Op, Reading};
 use crate::support::{files, show};

@@ -1,6 +1,6 @@
 //! Fuzzes basediff's own readers of vector files, baselines and adapter replies.
 
-use crate::audit::Baseline;
+use crate::baseline::Baseline;
 use crate::codec::protocol;
 use crate::export;
 use crate::reference::Encoding;

@@ -1,8 +1,13 @@
 //! One codec in a fuzz target.
 
-use crate::audit::{self, Audit, Judge, Report, Session, Verdict, Witness};
+use crate::audit::Audit;
 use crate::codec::{Case, Outcome, Runner};
+use crate::findings::Report;
+use crate::judge::{Judge, Verdict};
+use crate::reduce;
+use crate::reduce::Witness;
 use crate::reference::{Level, Op, Reading};
+use crate::session::Session;
 
 pub(crate) struct Peer {
     audit: Audit,
@@ -79,12 +84,12 @@ impl Peer {
         let found = Witness::find(&self.judge, case.clone(), &mut |case| {
             seen.take().unwrap_or_else(|| session.call(case))
         })?;
-        let witness = audit::minimize(
+        let witness = reduce::minimize(
             session,
             &self.judge,
             Some(found).filter(|found| found.symptom.violation.level == Level::Error)?,
         );
-        let finding = audit::finding_of(session, &self.judge, &witness, &case);
+        let finding = reduce::finding_of(session, &self.judge, &witness, &case);
         if self.audit.baseline.lists(&self.audit.name, &finding) {
             return None;
         }

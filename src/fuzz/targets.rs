@@ -1,7 +1,8 @@
 //! The targets of `fuzz/`: which built-in codecs each one holds to the reference.
 
 use super::{Fuzzer, Mode, Peer};
-use crate::audit::{Audit, Baseline};
+use crate::audit::Audit;
+use crate::baseline::Baseline;
 use crate::codec::builtin::{self, Builtin, CRATES};
 use crate::codec::{InProcess, Runner};
 use crate::reference::{Encoding, Profile};

@@ -1,7 +1,6 @@
 //! What a codec is asked: exhaustive sets, sweeps, and seeded structured cases.
 
 mod content;
-mod dress;
 mod exhaustive;
 mod lengths;
 mod placements;
@@ -9,6 +8,7 @@ mod streams;
 pub(crate) mod structured;
 mod sweeps;
 mod unicode;
+mod wrappers;
 
 use std::rc::Rc;
 
@@ -102,7 +102,7 @@ pub(crate) fn fixed_plan(format: Format) -> Vec<Section> {
         exhaustive::sections(format),
         lengths::short(format),
         sweeps::sections(format),
-        vec![dress::section(format), unicode::section(format)],
+        vec![wrappers::section(format), unicode::section(format)],
         content::sections(format),
         placements::sections(format),
         streams::sections(format),

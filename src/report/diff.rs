@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::json::{outcome, to_text, without_nulls};
 use super::text::paint;
-use crate::audit::diff::{Comparison, Difference, Disagreement, Side};
+use crate::diff::{Comparison, Difference, Disagreement, Side};
 use crate::reference::Op;
 use crate::support::{hex, show};
 

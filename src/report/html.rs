@@ -6,7 +6,7 @@ use minijinja::value::Serde;
 use serde_json::{Value, json};
 
 use super::details;
-use crate::audit::{Finding, Report, Status};
+use crate::findings::{Finding, Report, Status};
 use crate::reference::Rule;
 use crate::support::{Result, error, show};
 

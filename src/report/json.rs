@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::details;
-use crate::audit::{Finding, Report};
 use crate::codec::{Case, Outcome};
+use crate::findings::{Finding, Report};
 use crate::reference::{Reading, Validity};
 use crate::support::hex;
 

@@ -3,7 +3,7 @@
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::details;
-use crate::audit::Report;
+use crate::findings::Report;
 use crate::support::{Result, error, show};
 
 fn suite(report: &Report) -> TestSuite {

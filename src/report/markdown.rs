@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::details;
-use crate::audit::{Finding, Report};
+use crate::findings::{Finding, Report};
 use crate::support::show;
 
 /// More backticks than `text` has in a row, and at least `least`.

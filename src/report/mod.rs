@@ -16,7 +16,7 @@ use std::fmt;
 
 pub(crate) use details::expectation;
 
-use crate::audit::{Report, Status};
+use crate::findings::{Report, Status};
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

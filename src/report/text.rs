@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::details;
-use crate::audit::{Report, Status};
+use crate::findings::{Report, Status};
 use crate::support::show;
 
 /// `text` in the colour that goes with `label`.

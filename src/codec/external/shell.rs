@@ -4,8 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::process::{self, End, Finished};
 use super::{Description, Started, languages};
-use crate::codec::protocol;
-use crate::codec::{Abilities, Break, Case, Outcome, Runner};
+use crate::codec::{Abilities, Break, Case, Outcome, Runner, protocol};
 use crate::reference::Op;
 use crate::support::{Result, error, show};
 

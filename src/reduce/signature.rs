@@ -2,20 +2,20 @@
 
 use std::collections::BTreeSet;
 
-use super::judge::{Judge, Layer};
-use super::minimize::{Symptom, Witness};
-use super::session::Session;
-use super::shrink::size_class;
+use super::shrink_bytes::size_class;
+use super::shrink_witness::{Symptom, Witness};
+use crate::judge::{Judge, Layer};
 use crate::reference::{Op, Rule};
+use crate::session::Session;
 
 /// Takes the place of zero bytes, to see whether a bug needs them.
 const FILLER: u8 = 0x55;
 
 /// What a minimal witness says about its bug.
-pub(super) struct Traits {
+pub(crate) struct Traits {
     symptom: Symptom,
     /// The data, if the witness is canonical.
-    pub(super) data: Option<Vec<u8>>,
+    pub(crate) data: Option<Vec<u8>>,
     /// The length of that data, or else of the text.
     length: usize,
     group_bytes: usize,
@@ -29,7 +29,7 @@ pub(super) struct Traits {
 }
 
 impl Traits {
-    pub(super) fn of(session: &mut Session, judge: &Judge, witness: &Witness) -> Self {
+    pub(crate) fn of(session: &mut Session, judge: &Judge, witness: &Witness) -> Self {
         let (data, is_stream) = (witness.data(judge), witness.case.is_stream());
         let mut ingredients = BTreeSet::new();
         if let Some(data) = data.as_ref().filter(|data| size_class(data.len()) == 0 && !is_stream) {
@@ -68,7 +68,7 @@ impl Traits {
     }
 
     /// Without `may_split`, two witnesses with one symptom and size class are one bug whatever they hold.
-    pub(super) fn is_same_cause(&self, other: &Self, may_split: bool) -> bool {
+    pub(crate) fn is_same_cause(&self, other: &Self, may_split: bool) -> bool {
         let both = |test: fn(&Self) -> bool| test(self) && test(other);
         let same_size = size_class(self.length) == size_class(other.length);
         let share_content = !self.ingredients.is_disjoint(&other.ingredients);

@@ -2,10 +2,10 @@
 //!
 //! That one bug breaks most rules. It only groups residue: unlike a dialect, it excuses nothing.
 
-use super::judge::{Judge, Verdict};
-use super::session::Session;
 use crate::codec::{Case, Outcome};
+use crate::judge::{Judge, Verdict};
 use crate::reference::{Format, Op};
+use crate::session::Session;
 use crate::support::show;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,7 +26,7 @@ pub(crate) struct Dropped {
 
 impl Dropped {
     /// Probes the decoder, and adds the probes to `log`.
-    pub(super) fn learn(
+    pub(crate) fn learn(
         session: &mut Session,
         format: Format,
         log: &mut Vec<(Case, Outcome)>,
@@ -71,7 +71,7 @@ impl Dropped {
     }
 
     /// Whether `outcome` would be no residue for the text that is left.
-    pub(super) fn explains(self, judge: &Judge, case: &Case, outcome: &Outcome) -> bool {
+    pub(crate) fn explains(self, judge: &Judge, case: &Case, outcome: &Outcome) -> bool {
         self.rest(judge, case).is_some_and(|rest| {
             let expected = judge.expect(Op::Decode, &rest);
             !matches!(judge.verdict(Op::Decode, &rest, &expected, outcome), Verdict::Residue(_))
@@ -79,7 +79,7 @@ impl Dropped {
     }
 
     /// What is left of the text of `case`, if something is dropped from it.
-    pub(super) fn rest(self, judge: &Judge, case: &Case) -> Option<Vec<u8>> {
+    pub(crate) fn rest(self, judge: &Judge, case: &Case) -> Option<Vec<u8>> {
         if case.op != Op::Decode || case.is_stream() || !case.input.contains(&self.symbol) {
             return None;
         }
@@ -102,7 +102,7 @@ impl Dropped {
         (rest.len() < case.input.len()).then_some(rest)
     }
 
-    pub(super) fn summary(self) -> String {
+    pub(crate) fn summary(self) -> String {
         let place = match self.place {
             Place::Anywhere => "wherever it stands",
             Place::BothEnds => "from both ends of the text",

@@ -1,4 +1,4 @@
-//! Valid text in the dress that it often travels in, which a decoder may take off unasked.
+//! Valid text in the prefixes, quotes and rows that it often travels in, which a decoder may take off unasked.
 
 use super::{Section, varied};
 use crate::reference::{Format, Op};

@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::finding::{Extent, Finding};
-use super::judge::{Judge, Violation};
-use super::{Audit, Report, Session};
+use crate::audit::Audit;
 use crate::codec::{Case, Outcome, Runner};
+use crate::findings::{Extent, Finding, Report};
+use crate::judge::{Judge, Violation};
 use crate::reference::{Op, Reading, Validity};
+use crate::session::Session;
 use crate::support::show;
 use crate::vectors::Vector;
 

@@ -25,7 +25,8 @@ fn knowing(
 ) -> Judge {
     let mut judge = Judge::new(format, profile);
     let mut runner = InProcess::new(crate::codec(|_| Outcome::Skip, decode));
-    judge.learn_dialect(&mut crate::audit::Session::new(&mut runner, &|_, _| {}), &mut Vec::new());
+    judge
+        .learn_dialect(&mut crate::session::Session::new(&mut runner, &|_, _| {}), &mut Vec::new());
     judge
 }
 

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::rc::Rc;
 
-use super::judge::{Judge, Verdict, Violation};
-use super::minimize::{Symptom, Witness};
+use super::shrink_witness::{Symptom, Witness};
 use crate::codec::{Case, Outcome};
 use crate::dialect::{Departure, Prediction};
+use crate::judge::{Judge, Verdict, Violation};
 use crate::reference::{Op, Validity};
 use crate::support::show;
 
@@ -19,35 +19,35 @@ const LONG: usize = 2_048;
 
 /// Where in the plan a case comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) struct Origin {
-    pub(super) seeded: bool,
-    pub(super) name: &'static str,
+pub(crate) struct Origin {
+    pub(crate) seeded: bool,
+    pub(crate) name: &'static str,
     /// The section holds every input of its kind, so failures in it are counted.
-    pub(super) counted: bool,
+    pub(crate) counted: bool,
 }
 
 impl Origin {
-    pub(super) const fn fixed(name: &'static str) -> Self {
+    pub(crate) const fn fixed(name: &'static str) -> Self {
         Self { seeded: false, name, counted: false }
     }
 
-    pub(super) const fn seeded(name: &'static str) -> Self {
+    pub(crate) const fn seeded(name: &'static str) -> Self {
         Self { seeded: true, name, counted: false }
     }
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Sample {
-    pub(super) witness: Witness,
-    pub(super) seeded: bool,
+pub(crate) struct Sample {
+    pub(crate) witness: Witness,
+    pub(crate) seeded: bool,
     /// The number of the case, from 1.
-    pub(super) seen_at: usize,
-    pub(super) earlier: Vec<Rc<Case>>,
+    pub(crate) seen_at: usize,
+    pub(crate) earlier: Vec<Rc<Case>>,
 }
 
 /// What failures are counted by.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Cause {
+pub(crate) enum Cause {
     Departure(Departure),
     Residue(Symptom),
 }
@@ -62,11 +62,11 @@ struct Bucket {
     samples: Vec<Sample>,
 }
 
-pub(super) struct Labelled {
+pub(crate) struct Labelled {
     /// Lower is better: one departure alone, under its own rule, short, and printable.
     rank: (usize, bool, usize, bool),
-    pub(super) sample: Sample,
-    pub(super) alone: bool,
+    pub(crate) sample: Sample,
+    pub(crate) alone: bool,
 }
 
 #[derive(Default)]
@@ -78,20 +78,20 @@ struct Skips {
     streams_skipped: bool,
 }
 
-pub(super) struct Collector<'a> {
+pub(crate) struct Collector<'a> {
     judge: &'a Judge,
     seen: usize,
     history: VecDeque<Rc<Case>>,
     /// The last input that was run whole, which the splits that follow are compared with.
     last_whole: Option<(Rc<Case>, Outcome)>,
     buckets: BTreeMap<BucketKey, Bucket>,
-    pub(super) labelled: BTreeMap<Departure, Labelled>,
-    pub(super) counts: HashMap<(&'static str, Cause), usize>,
+    pub(crate) labelled: BTreeMap<Departure, Labelled>,
+    pub(crate) counts: HashMap<(&'static str, Cause), usize>,
     skips: Skips,
 }
 
 impl<'a> Collector<'a> {
-    pub(super) fn new(judge: &'a Judge) -> Self {
+    pub(crate) fn new(judge: &'a Judge) -> Self {
         Self {
             judge,
             seen: 0,
@@ -105,14 +105,14 @@ impl<'a> Collector<'a> {
     }
 
     /// Whether the dialect predicts `outcome` for this text.
-    pub(super) fn predicts(&self, text: &[u8], outcome: &Outcome) -> bool {
+    pub(crate) fn predicts(&self, text: &[u8], outcome: &Outcome) -> bool {
         self.judge
             .dialect
             .as_ref()
             .is_some_and(|dialect| Prediction::holds(dialect.predict(text).as_ref(), outcome))
     }
 
-    pub(super) fn add(&mut self, origin: Origin, case: Case, outcome: Outcome) {
+    pub(crate) fn add(&mut self, origin: Origin, case: Case, outcome: Outcome) {
         self.seen += 1;
         let case = Rc::new(case);
         if case.is_stream() {
@@ -265,12 +265,12 @@ impl<'a> Collector<'a> {
         }
     }
 
-    pub(super) fn take_residue(&mut self) -> Vec<Sample> {
+    pub(crate) fn take_residue(&mut self) -> Vec<Sample> {
         std::mem::take(&mut self.buckets).into_values().flat_map(|bucket| bucket.samples).collect()
     }
 
     /// Skips that leave part of the codec unaudited.
-    pub(super) fn problems(&self) -> Vec<String> {
+    pub(crate) fn problems(&self) -> Vec<String> {
         let Skips { valid, invalid_answered, invalid_skipped, streams_answered, streams_skipped } =
             &self.skips;
         let mut problems: Vec<String> = valid

@@ -1,18 +1,18 @@
 //! Failures that do not show when the input is run alone.
 
 use super::collect::Sample;
-use super::finding::Finding;
-use super::judge::{Judge, Violation};
-use super::session::Session;
 use crate::codec::{Case, Outcome};
+use crate::findings::Finding;
+use crate::judge::{Judge, Violation};
 use crate::reference::{Op, Rule};
+use crate::session::Session;
 use crate::support::show;
 
 /// How many samples are tried, for one whose earlier requests bring the failure back.
 const TRIES: usize = 3;
 
 /// One finding for each operation that has such samples.
-pub(super) fn findings(
+pub(crate) fn findings(
     session: &mut Session,
     judge: &Judge,
     mut samples: Vec<Sample>,

@@ -2,13 +2,13 @@
 
 use std::cmp::Ordering;
 
-use super::finding::Finding;
-use super::judge::Judge;
-use super::minimize::Witness;
-use super::session::Session;
-use super::shrink::size_class;
+use super::shrink_bytes::size_class;
+use super::shrink_witness::Witness;
 use crate::codec::{Case, Outcome};
+use crate::findings::Finding;
+use crate::judge::Judge;
 use crate::reference::{Op, Rule};
+use crate::session::Session;
 use crate::support::show;
 
 /// The finding for a minimal witness that was shrunk from `original`.

@@ -2,10 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::shrink::shrink;
-use super::{DEFAULT_RATION, Session, Status};
+use crate::audit::DEFAULT_RATION;
 use crate::codec::{Case, Kind, Outcome};
+use crate::findings::Status;
+use crate::reduce::shrink_bytes::shrink;
 use crate::reference::{Format, Op, Profile, Rule};
+use crate::session::Session;
 use crate::support::names::named;
 use crate::support::show;
 use crate::{dialect, inputs};

@@ -1,6 +1,9 @@
 //! The one judge: holds an outcome against the reference, and asks the dialect for a label.
 
-use super::dropped::Dropped;
+pub(crate) mod dropped;
+
+use dropped::Dropped;
+
 use crate::codec::{Case, Outcome};
 use crate::dialect::{Departure, Departures, Dialect, Prediction};
 use crate::reference::{Format, Level, Op, Profile, Reading, Rule, Validity};
@@ -67,7 +70,7 @@ pub(crate) struct Judge {
     pub(crate) dialect: Option<Dialect>,
     /// If set, only these departures explain anything, and only by an exact prediction.
     pub(crate) waived: Option<Departures>,
-    pub(super) dropped: Option<Dropped>,
+    pub(crate) dropped: Option<Dropped>,
 }
 
 impl Judge {
@@ -160,7 +163,7 @@ impl Judge {
 
     /// A leniency is shown only by a text that gives its natural bytes, and an error only by an error.
     /// Folding the case of only some letters is the exception: it is an error, though each such text is a note.
-    pub(super) fn is_evidence(&self, violation: Violation, departure: Departure) -> bool {
+    pub(crate) fn is_evidence(&self, violation: Violation, departure: Departure) -> bool {
         match departure.rule().is_leniency() {
             true => violation.rule.is_leniency(),
             false => {

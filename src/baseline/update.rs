@@ -3,7 +3,7 @@
 use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, value};
 
 use super::file::{Baseline, FORMAT};
-use crate::audit::{Finding, Report, Status};
+use crate::findings::{Finding, Report, Status};
 use crate::reference::{Op, Rule};
 use crate::support::{Result, error, hex, show};
 

@@ -1,23 +1,23 @@
 //! Turns each departure of the dialect into one finding, and counts how far findings reach.
 
 use super::collect::{Cause, Collector, Sample};
-use super::finding::{Extent, Finding};
-use super::judge::{Judge, Violation};
-use super::session::Session;
 use crate::codec::{Case, Outcome};
 use crate::dialect::Departure;
+use crate::findings::{Extent, Finding};
+use crate::judge::{Judge, Violation};
 use crate::reference::{Level, Op, Reading, Rule, Validity};
+use crate::session::Session;
 
 /// A section that was run whole, and holds every input of a kind.
-pub(super) struct Universe {
-    pub(super) name: &'static str,
-    pub(super) length: usize,
-    pub(super) what: &'static str,
-    pub(super) total: usize,
+pub(crate) struct Universe {
+    pub(crate) name: &'static str,
+    pub(crate) length: usize,
+    pub(crate) what: &'static str,
+    pub(crate) total: usize,
 }
 
 /// The share of the first universe that has inputs as long as the witness, and that `is_cause` fails in.
-pub(super) fn extent(
+pub(crate) fn extent(
     collector: &Collector,
     universes: &[Universe],
     witness: &Case,
@@ -36,7 +36,7 @@ pub(super) fn extent(
 }
 
 /// Returns the findings, and the witnesses that a fresh codec did not repeat.
-pub(super) fn departures(
+pub(crate) fn departures(
     session: &mut Session,
     judge: &Judge,
     collector: &Collector,
@@ -90,7 +90,7 @@ pub(super) fn departures(
 
 /// Whether a finding from residue is only one more text of a leniency in `known`: it gives the natural
 /// bytes, or it skips bytes that are already reported as skipped.
-pub(super) fn is_restated(judge: &Judge, finding: &Finding, known: &[Finding]) -> bool {
+pub(crate) fn is_restated(judge: &Judge, finding: &Finding, known: &[Finding]) -> bool {
     let mut alike =
         known.iter().filter(|known| (known.rule, known.level) == (finding.rule, finding.level));
     alike.any(|known| {

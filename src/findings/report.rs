@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
-use super::baseline::Entry;
-use super::{Audit, Finding, Session};
+use crate::audit::Audit;
+use crate::baseline::Entry;
+use crate::findings::Finding;
 use crate::reference::{Format, Op, Profile};
+use crate::session::Session;
 use crate::support::Result;
 use crate::support::names::named;
 use crate::vectors::{Vector, VectorFile};

@@ -1,8 +1,8 @@
 //! One finding.
 
-use super::judge::{Judge, Violation};
 use crate::codec::{Case, Outcome};
 use crate::dialect::Departure;
+use crate::judge::{Judge, Violation};
 use crate::reference::{Format, Level, Op, Profile, Reading, Rule, Validity};
 use crate::support::{content_id, hex};
 use crate::vectors::{Sighting, Vector};

@@ -2,11 +2,11 @@
 
 use std::cmp::Ordering;
 
-use super::judge::{Judge, Layer, Verdict, Violation};
-use super::session::Session;
-use super::shrink::shrink;
+use super::shrink_bytes::shrink;
 use crate::codec::{Case, Kind, Outcome};
+use crate::judge::{Judge, Layer, Verdict, Violation};
 use crate::reference::{Format, Op, Reading, Rule};
+use crate::session::Session;
 
 /// How a case fails, apart from its size.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -23,7 +23,7 @@ pub(crate) struct Symptom {
     /// The first words of a crash message.
     gist: String,
     /// It comes of the symbol that the decoder drops.
-    pub(super) drops: bool,
+    pub(crate) drops: bool,
 }
 
 /// A failing case.
@@ -85,7 +85,7 @@ impl Symptom {
     }
 
     /// Whether both could be one finding.
-    pub(super) fn is_akin(&self, other: &Self) -> bool {
+    pub(crate) fn is_akin(&self, other: &Self) -> bool {
         self.drops == other.drops && (self.drops || self.violation == other.violation)
     }
 
@@ -100,7 +100,7 @@ impl Symptom {
 
 impl Witness {
     /// The data that a canonical witness is, or stands for.
-    pub(super) fn data(&self, judge: &Judge) -> Option<Vec<u8>> {
+    pub(crate) fn data(&self, judge: &Judge) -> Option<Vec<u8>> {
         match self.case.op {
             Op::Encode => Some(self.case.input.clone()),
             Op::Decode => judge.decoding().decode(&self.case.input).ok(),
@@ -108,7 +108,7 @@ impl Witness {
     }
 
     /// The witness that other data gives in the same operation, if it fails too.
-    pub(super) fn with_data(
+    pub(crate) fn with_data(
         &self,
         session: &mut Session,
         judge: &Judge,

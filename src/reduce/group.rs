@@ -2,31 +2,31 @@
 
 use std::collections::HashMap;
 
-use super::cause::Traits;
 use super::collect::Sample;
-use super::finding::Finding;
-use super::judge::Judge;
-use super::minimize::{Symptom, Witness, minimize};
-use super::session::Session;
-use super::shrink::size_class;
+use super::shrink_bytes::size_class;
+use super::shrink_witness::{Symptom, Witness, minimize};
+use super::signature::Traits;
 use super::summary::finding_of;
 use crate::codec::Outcome;
+use crate::findings::Finding;
+use crate::judge::Judge;
+use crate::session::Session;
 
 /// However its failures differ, a rule gets no more findings than this from residue.
 const FINDINGS_PER_RULE: usize = 4;
 
-pub(super) struct Group {
-    pub(super) witness: Witness,
+pub(crate) struct Group {
+    pub(crate) witness: Witness,
     /// The failure that the witness was shrunk from.
     sample: Sample,
-    pub(super) symptoms: Vec<Symptom>,
+    pub(crate) symptoms: Vec<Symptom>,
     traits: Traits,
     found_at: usize,
     calls: usize,
 }
 
 /// Returns the groups, and the samples that a fresh codec did not repeat.
-pub(super) fn groups(
+pub(crate) fn groups(
     session: &mut Session,
     judge: &Judge,
     samples: Vec<Sample>,
@@ -145,7 +145,7 @@ fn add(groups: &mut Vec<Group>, new: Group) {
 }
 
 impl Group {
-    pub(super) fn finding(&self, session: &mut Session, judge: &Judge) -> Finding {
+    pub(crate) fn finding(&self, session: &mut Session, judge: &Judge) -> Finding {
         let finding = finding_of(session, judge, &self.witness, &self.sample.witness.case);
         Finding { found_at: self.found_at, shrink_calls: self.calls, ..finding }
     }

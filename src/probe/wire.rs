@@ -1,11 +1,11 @@
 //! Recognises a codec that merely uses another wire format.
 
-use super::finding::Finding;
-use super::judge::{Judge, Violation};
-use super::session::Session;
 use crate::codec::{Case, Outcome};
+use crate::findings::Finding;
 use crate::inputs::varied;
+use crate::judge::{Judge, Violation};
 use crate::reference::{Format, Op, Rule};
+use crate::session::Session;
 
 /// Data with every kind of final group, with every symbol, and for several lines of any common width.
 fn samples() -> Vec<Vec<u8>> {
@@ -38,7 +38,7 @@ fn lines_of(format: Format, text: &[u8]) -> Format {
 
 /// Runs the samples, and adds them to `log`. If the codec consistently uses another format, returns
 /// that format, and the one finding that says so.
-pub(super) fn detect(
+pub(crate) fn detect(
     session: &mut Session,
     judge: &Judge,
     log: &mut Vec<(Case, Outcome)>,

@@ -6,12 +6,13 @@ mod update;
 
 pub(crate) use file::{Baseline, Entry};
 
-use super::judge::{Judge, Verdict, Violation};
-use super::shrink::size_class;
-use super::{Finding, Report, Session};
 use crate::codec::Outcome;
 use crate::dialect::{Departure, Departures};
+use crate::findings::{Finding, Report};
+use crate::judge::{Judge, Verdict, Violation};
+use crate::reduce::shrink_bytes::size_class;
 use crate::reference::{Op, Rule};
+use crate::session::Session;
 
 /// What the witness of an entry does today, if that is still what the entry says.
 struct Replay {
@@ -73,7 +74,7 @@ impl Entry {
 
 impl Baseline {
     /// Marks the findings that are waived, and lists the entries that are stale.
-    pub(super) fn apply(&self, session: &mut Session, judge: &Judge, report: &mut Report) {
+    pub(crate) fn apply(&self, session: &mut Session, judge: &Judge, report: &mut Report) {
         for (index, entry) in self.entries_for(&report.codec.clone(), report.format.encoding) {
             let is_free = |finding: &Finding| finding.entry.is_none();
             let mut found =

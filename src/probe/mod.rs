@@ -1,0 +1,3 @@
+//! Learns how a codec writes and reads, before it is judged.
+
+pub(crate) mod wire;
