@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use crate::audit::Audit;
-use crate::codec::{Case, Outcome, Runner};
+use crate::codec::{Call, Case, Outcome, Runner};
 use crate::findings::{Extent, Finding, Report};
 use crate::judge::{Judge, Violation};
 use crate::reference::{Op, Reading, Validity};
@@ -37,7 +37,7 @@ fn cases(vector: &Vector, streams: bool) -> impl Iterator<Item = Case> {
     vector.ops().map(move |op| Case {
         op,
         input: vector.input(op).to_vec(),
-        splits: if streams { vector.splits.clone() } else { Vec::new() },
+        call: if streams { Call::split_at(vector.splits.clone()) } else { Call::Whole },
     })
 }
 

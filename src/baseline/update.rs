@@ -82,7 +82,7 @@ fn fill(table: &mut Table, codec: &str, encoding: &str, finding: &Finding) {
         (
             "splits",
             case.is_stream()
-                .then(|| value(case.splits.iter().map(|&at| at as i64).collect::<Array>())),
+                .then(|| value(case.call.splits().iter().map(|&at| at as i64).collect::<Array>())),
         ),
         (
             "got",

@@ -1,5 +1,6 @@
-//! One call to make.
+//! One input, and how to call the codec with it.
 
+use super::Call;
 use crate::reference::Op;
 use crate::support::{hex, show};
 
@@ -7,13 +8,12 @@ use crate::support::{hex, show};
 pub(crate) struct Case {
     pub(crate) op: Op,
     pub(crate) input: Vec<u8>,
-    /// Rising offsets at which a stream is split. A one-shot call has none.
-    pub(crate) splits: Vec<usize>,
+    pub(crate) call: Call,
 }
 
 impl Case {
     pub(crate) fn new(op: Op, input: impl Into<Vec<u8>>) -> Self {
-        Self { op, input: input.into(), splits: Vec::new() }
+        Self { op, input: input.into(), call: Call::Whole }
     }
 
     pub(crate) fn encode(data: impl Into<Vec<u8>>) -> Self {
@@ -27,7 +27,7 @@ impl Case {
     /// The same input as a stream. Offsets that are not inside the input are dropped.
     pub(crate) fn split_at(&self, offsets: impl IntoIterator<Item = usize>) -> Self {
         let splits = offsets.into_iter().filter(|at| (1..self.input.len()).contains(at)).collect();
-        Self { splits, ..self.whole() }
+        Self { call: Call::split_at(splits), ..self.whole() }
     }
 
     pub(crate) fn in_chunks_of(&self, size: usize) -> Self {
@@ -39,12 +39,12 @@ impl Case {
     }
 
     pub(crate) fn is_stream(&self) -> bool {
-        !self.splits.is_empty()
+        matches!(self.call, Call::Chunks(_))
     }
 
     pub(crate) fn chunks(&self) -> impl Iterator<Item = &[u8]> {
-        let starts = [0].into_iter().chain(self.splits.iter().copied());
-        let ends = self.splits.iter().copied().chain([self.input.len()]);
+        let starts = [0].into_iter().chain(self.call.splits().iter().copied());
+        let ends = self.call.splits().iter().copied().chain([self.input.len()]);
         starts.zip(ends).map(|(start, end)| &self.input[start..end])
     }
 
@@ -69,7 +69,7 @@ impl Case {
     /// The input for people: data in hex, text in quotes, and the writes of a stream one by one.
     pub(crate) fn describe(&self) -> String {
         let show = if self.op == Op::Encode { show::data } else { show::text };
-        match self.splits.len() {
+        match self.call.splits().len() {
             0..=8 => self.chunks().map(show).collect::<Vec<_>>().join(" then "),
             splits => format!("{} in {} writes", show(&self.input), show::count(splits + 1)),
         }

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "peers")]
 pub(crate) mod builtin;
+mod call;
 mod case;
 #[cfg(feature = "cli")]
 pub(crate) mod external;
@@ -10,6 +11,7 @@ mod outcome;
 pub(crate) mod protocol;
 mod runner;
 
+pub(crate) use call::Call;
 pub(crate) use case::Case;
 pub(crate) use outcome::Kind;
 pub use outcome::Outcome;

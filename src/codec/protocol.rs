@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, Write};
 
-use crate::codec::{Abilities, Case, Outcome, Runner};
+use crate::codec::{Abilities, Call, Case, Outcome, Runner};
 use crate::support::{Result, error, hex, show};
 
 /// How much of a codec's message is kept.
@@ -84,12 +84,12 @@ fn payload(word: &[u8]) -> Result<Vec<u8>, String> {
 
 fn parse_request(request: &str) -> Option<Case> {
     let (op, payloads) = request.split_once(' ')?;
-    let mut case = Case::new(op.parse().ok()?, []);
+    let (mut input, mut splits) = (Vec::new(), Vec::new());
     for (index, word) in payloads.split(',').enumerate() {
-        case.splits.extend((index > 0).then_some(case.input.len()));
-        case.input.extend(payload(word.as_bytes()).ok()?);
+        splits.extend((index > 0).then_some(input.len()));
+        input.extend(payload(word.as_bytes()).ok()?);
     }
-    Some(case)
+    Some(Case { op: op.parse().ok()?, input, call: Call::split_at(splits) })
 }
 
 /// Acts as the adapter of `runner`, until `input` ends.
@@ -113,7 +113,7 @@ pub(crate) fn serve(
         let (id, request) = line.split_once(' ').unwrap_or((&line, ""));
         let case = parse_request(request).filter(|case| abilities.can_run(case));
         let outcome =
-            case.map_or(Outcome::Skip, |case| runner.call(case.op, &case.input, &case.splits));
+            case.map_or(Outcome::Skip, |case| runner.call(case.op, &case.input, &case.call));
         let reply = match &outcome {
             Outcome::Ok(bytes) if bytes.is_empty() => format!("{id} ok -\n"),
             Outcome::Ok(bytes) => format!("{id} ok {}\n", hex::encode(bytes)),
@@ -153,7 +153,7 @@ mod tests {
 
     #[test]
     fn a_request_reads_back() {
-        let case = Case { splits: vec![0, 2], ..Case::decode("Zg==") };
+        let case = Case { call: Call::Chunks(vec![0, 2]), ..Case::decode("Zg==") };
         assert_eq!(case.request(), "decode -,5a67,3d3d");
         assert_eq!(parse_request(&case.request()), Some(case));
         assert_eq!(parse_request("compress 00"), None);

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Case, Codec, Outcome, guard};
+use super::{Call, Case, Codec, Outcome, guard};
 use crate::reference::Op;
 use crate::support::Result;
 
@@ -45,8 +45,8 @@ pub(crate) trait Runner {
     ) -> Result<Option<Break>>;
 
     /// Runs one case. A failure to run it at all counts as a crash.
-    fn call(&mut self, op: Op, input: &[u8], splits: &[usize]) -> Outcome {
-        let mut case = [Case { op, input: input.to_vec(), splits: splits.to_vec() }].into_iter();
+    fn call(&mut self, op: Op, input: &[u8], call: &Call) -> Outcome {
+        let mut case = [Case { op, input: input.to_vec(), call: call.clone() }].into_iter();
         let mut outcome = Outcome::Skip;
         match self.stream(&mut case, &mut |_, answer| outcome = answer) {
             Ok(broken) => broken.map_or(outcome, |broken| broken.outcome),
@@ -74,18 +74,22 @@ impl<C: Codec> InProcess<C> {
     pub(crate) fn new(codec: C) -> Self {
         let mut runner = Self { abilities: Abilities::default(), codec };
         let mut answers = |op: Op| {
-            [0, 24].iter().any(|&length| runner.call(op, &vec![b'2'; length], &[]) != Outcome::Skip)
+            [0, 24]
+                .iter()
+                .any(|&length| runner.call(op, &vec![b'2'; length], &Call::Whole) != Outcome::Skip)
         };
         let (encode, decode) = (answers(Op::Encode), answers(Op::Decode));
-        let chunks = Op::ALL.iter().any(|&op| runner.call(op, &[b'2'; 24], &[1]) != Outcome::Skip);
+        let chunks = Op::ALL
+            .iter()
+            .any(|&op| runner.call(op, &[b'2'; 24], &Call::Chunks(vec![1])) != Outcome::Skip);
         runner.abilities = Abilities { encode, decode, chunks, costly: false };
         runner
     }
 }
 
 #[inline(never)]
-fn call_in_chunks(codec: &mut impl Codec, op: Op, input: &[u8], splits: &[usize]) -> Outcome {
-    let case = Case { op, input: input.to_vec(), splits: splits.to_vec() };
+fn call_in_chunks(codec: &mut impl Codec, op: Op, input: &[u8], call: &Call) -> Outcome {
+    let case = Case { op, input: input.to_vec(), call: call.clone() };
     let chunks: Vec<&[u8]> = case.chunks().collect();
     if op == Op::Encode { codec.encode_chunks(&chunks) } else { codec.decode_chunks(&chunks) }
 }
@@ -95,12 +99,12 @@ impl<C: Codec> Runner for InProcess<C> {
         self.abilities
     }
 
-    fn call(&mut self, op: Op, input: &[u8], splits: &[usize]) -> Outcome {
+    fn call(&mut self, op: Op, input: &[u8], call: &Call) -> Outcome {
         let codec = &mut self.codec;
-        guard::catching(|| match (op, splits) {
-            (Op::Encode, []) => codec.encode(input),
-            (Op::Decode, []) => codec.decode(input),
-            _ => call_in_chunks(codec, op, input, splits),
+        guard::catching(|| match (op, call) {
+            (Op::Encode, Call::Whole) => codec.encode(input),
+            (Op::Decode, Call::Whole) => codec.decode(input),
+            (_, Call::Chunks(_)) => call_in_chunks(codec, op, input, call),
         })
     }
 
@@ -110,7 +114,7 @@ impl<C: Codec> Runner for InProcess<C> {
         sink: &mut dyn FnMut(Case, Outcome),
     ) -> Result<Option<Break>> {
         for case in cases {
-            let outcome = self.call(case.op, &case.input, &case.splits);
+            let outcome = self.call(case.op, &case.input, &case.call);
             sink(case, outcome);
         }
         Ok(None)

@@ -27,8 +27,10 @@ pub struct Finding {
     pub(crate) case: Case,
     pub(crate) expected: Reading,
     pub(crate) actual: Outcome,
-    /// What the input gives when it is not split, or not preceded by other requests.
-    pub(crate) whole: Option<Outcome>,
+    /// For a stream, what the input gives when it is not split.
+    pub(crate) unsplit: Option<Outcome>,
+    /// For an unstable result, what the input gives with no request before it.
+    pub(crate) alone: Option<Outcome>,
     /// What the codec's own decoder makes of its wrong text.
     pub(crate) read_back: Option<Outcome>,
     /// The requests that have to come first.
@@ -67,7 +69,8 @@ impl Finding {
             expected: judge.expect(case.op, &case.input),
             case,
             actual,
-            whole: None,
+            unsplit: None,
+            alone: None,
             read_back: None,
             after: Vec::new(),
             original: None,
@@ -150,7 +153,7 @@ impl Finding {
         {
             return None;
         }
-        let Case { op, input, splits } = &self.case;
+        let Case { op, input, call } = &self.case;
         let mut vector = match op {
             Op::Encode => Vector::new(
                 self.format,
@@ -161,7 +164,7 @@ impl Finding {
             Op::Decode => Vector::of_text(self.format, self.profile, input, &self.expected),
         };
         if self.case.is_stream() {
-            vector.splits.clone_from(splits);
+            vector.splits = call.splits().to_vec();
             vector.only = Some(*op).filter(|_| vector.result == Validity::Valid);
         }
         vector.rules = vec![self.rule.to_string()];

@@ -1,7 +1,7 @@
 //! One codec in a fuzz target.
 
 use crate::audit::Audit;
-use crate::codec::{Case, Outcome, Runner};
+use crate::codec::{Call, Case, Outcome, Runner};
 use crate::findings::Report;
 use crate::judge::{Judge, Verdict};
 use crate::reduce;
@@ -47,7 +47,7 @@ impl Peer {
         output: &[u8],
         reports: &mut Vec<Report>,
     ) -> bool {
-        match &self.runner.call(op, input, &[]) {
+        match &self.runner.call(op, input, &Call::Whole) {
             Outcome::Ok(actual) if actual == output => false,
             Outcome::Skip => false,
             outcome => self.report(op, input, outcome, reports),
@@ -61,7 +61,7 @@ impl Peer {
         expected: &Reading,
         reports: &mut Vec<Report>,
     ) -> bool {
-        let outcome = &self.runner.call(Op::Decode, text, &[]);
+        let outcome = &self.runner.call(Op::Decode, text, &Call::Whole);
         match self.judge.verdict(Op::Decode, text, expected, outcome) {
             Verdict::Residue(violation) if violation.level == Level::Error => {
                 self.report(Op::Decode, text, outcome, reports)

@@ -135,7 +135,7 @@ fn add(groups: &mut Vec<Group>, new: Group) {
         let Witness { case, symptom, .. } = &group.witness;
         // Where a cause breaks several rules, lost data is the one to show.
         let is_milder = (symptom.violation.level, symptom.drops && symptom.shape.is_none());
-        (is_milder, case.input.len(), case.splits.len(), group.traits.data.clone())
+        (is_milder, case.input.len(), case.call.splits().len(), group.traits.data.clone())
     };
     // A seeded case never displaces a fixed one, so witnesses do not depend on the seed.
     if order(&new) < order(known) && new.sample.seeded == known.sample.seeded {

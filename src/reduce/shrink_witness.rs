@@ -192,7 +192,7 @@ impl Minimizer<'_, '_> {
             return self.attempt(case);
         }
         let splits = [
-            case.split_at(self.best.case.splits.clone()),
+            case.split_at(self.best.case.call.splits().to_vec()),
             case.in_chunks_of(self.unit(case.op)),
             case.in_chunks_of(1),
         ];
@@ -257,15 +257,16 @@ impl Minimizer<'_, '_> {
 
     fn fewest_splits(&mut self) {
         let case = self.best.case.clone();
-        if case.splits.len() < 2 {
+        if case.call.splits().len() < 2 {
             return;
         }
-        let ends = case.splits.iter().take(16).chain(case.splits.iter().rev().take(16));
+        let ends =
+            case.call.splits().iter().take(16).chain(case.call.splits().iter().rev().take(16));
         if !ends.into_iter().any(|&at| self.attempt(case.split_at([at]))) {
-            for dropped in case.splits.iter().take(32) {
-                self.attempt(
-                    case.split_at(self.best.case.splits.iter().copied().filter(|at| at != dropped)),
-                );
+            for dropped in case.call.splits().iter().take(32) {
+                self.attempt(case.split_at(
+                    self.best.case.call.splits().iter().copied().filter(|at| at != dropped),
+                ));
             }
         }
     }

@@ -26,7 +26,7 @@ pub(crate) fn finding_of(
         case.clone(),
         outcome.clone(),
     );
-    finding.whole.clone_from(whole);
+    finding.unsplit.clone_from(whole);
     finding.original = Some(original.input.clone());
     if let (Rule::WrongOutput(Op::Encode), Some(text)) = (finding.rule, outcome.output()) {
         finding.read_back =

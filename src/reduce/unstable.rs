@@ -46,8 +46,8 @@ pub(crate) fn findings(
             case.clone(),
             outcome.clone(),
         );
-        let whole = Some(session.alone(case)).filter(|alone| *alone != Outcome::Skip);
-        Some(Finding { after, whole, found_at: first.seen_at, ..finding })
+        let alone = Some(session.alone(case)).filter(|alone| *alone != Outcome::Skip);
+        Some(Finding { after, alone, found_at: first.seen_at, ..finding })
     };
     Op::ALL.iter().filter_map(finding).collect()
 }

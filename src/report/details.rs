@@ -47,9 +47,8 @@ pub(super) fn rows(report: &Report, finding: &Finding) -> Vec<(&'static str, Str
                 .then(|| ("differs", format!("from offset {}", show::count(common)))),
         );
     }
-    rows.extend(finding.whole.as_ref().map(|whole| {
-        (if finding.case.is_stream() { "unsplit" } else { "alone" }, whole.describe(op))
-    }));
+    rows.extend(finding.unsplit.as_ref().map(|unsplit| ("unsplit", unsplit.describe(op))));
+    rows.extend(finding.alone.as_ref().map(|alone| ("alone", alone.describe(op))));
     rows.extend(finding.read_back.as_ref().map(|read| ("read back", read.describe(Op::Decode))));
     if let Some(extent) = finding.extent {
         let bytes = Some(show::byte_ranges(&finding.bytes))
@@ -85,7 +84,8 @@ pub(super) fn rows(report: &Report, finding: &Finding) -> Vec<(&'static str, Str
 
 /// The command that shows the finding again.
 pub(super) fn reproduction(report: &Report, finding: &Finding) -> Option<String> {
-    let Case { op, input, splits } = &finding.case;
+    let Case { op, input, call } = &finding.case;
+    let splits = call.splits();
     let one_call_shows_it = input.len() <= SPELT_OUT && !matches!(finding.rule, Rule::Unstable(_));
     let mut words = vec![
         "basediff".into(),
