@@ -64,7 +64,7 @@ impl Dialect {
             {
                 return None;
             } else if symbols.iter().all(|&byte| !self.is_foreign(byte)) {
-                run.departures.add(Departure::Layout);
+                run.departures.insert(Departure::Layout);
             }
         }
         run.read(&self.units(&text)?)?;
@@ -140,7 +140,7 @@ impl Run<'_> {
     }
 
     fn note(&mut self, units: &[Unit]) {
-        units.iter().filter_map(|unit| unit.1).for_each(|departure| self.departures.add(departure));
+        self.departures.extend(units.iter().filter_map(|unit| unit.1));
     }
 
     /// Whether some data ends in a group of as many symbols as have been read.
@@ -208,7 +208,7 @@ impl Run<'_> {
                 (Class::Skip(Place::Anywhere | Place::NotInPadding), _) => {}
                 (Class::Skip(Place::BetweenGroups), _) if self.pads_needed() == 0 => {}
                 (Class::Pad, Pads::Zero) => {
-                    self.departures.add(Departure::PadIsZero);
+                    self.departures.insert(Departure::PadIsZero);
                     self.values.push(0);
                 }
                 (Class::Pad, Pads::Padding) => match self.pad(units, at, at >= data_end)? {
@@ -237,7 +237,7 @@ impl Run<'_> {
     fn note_final_pads(&mut self, count: usize) {
         let needed = if self.dialect.format.padded { self.pads_needed() } else { 0 };
         if count != needed && self.length_is_possible() {
-            self.departures.add(if count < needed {
+            self.departures.insert(if count < needed {
                 Departure::ShortPadding
             } else {
                 Departure::ExcessPadding
@@ -253,7 +253,7 @@ impl Run<'_> {
             self.note(rest);
         }
         let mut skip = || {
-            self.departures.add(Departure::SkipsPads);
+            self.departures.insert(Departure::SkipsPads);
             Some(Next::ReadFrom(at + 1))
         };
         let is_stray =
@@ -275,7 +275,7 @@ impl Run<'_> {
 
     fn ignore_rest(&mut self, last: bool) -> Option<Next> {
         if !last {
-            self.departures.add(Departure::IgnoresRest);
+            self.departures.insert(Departure::IgnoresRest);
         }
         Some(Next::Finish { padded: true })
     }
@@ -284,7 +284,7 @@ impl Run<'_> {
         if last {
             return Some(Next::Finish { padded: false });
         }
-        self.departures.add(Departure::SkipsPads);
+        self.departures.insert(Departure::SkipsPads);
         Some(Next::ReadFrom(next))
     }
 
@@ -317,7 +317,7 @@ impl Run<'_> {
             After::Ignore | After::IgnoreLittle => self.ignore_rest(last),
             After::Continue => self.skip_pads(end, last),
             After::Restart => {
-                self.departures.add(Departure::Restarts);
+                self.departures.insert(Departure::Restarts);
                 self.finish(true)?;
                 Some(Next::ReadFrom(end))
             }
@@ -335,13 +335,13 @@ impl Run<'_> {
                 Missing::Accept
                     if possible
                         && format.padded
-                        && !self.departures.has(Departure::ShortPadding) =>
+                        && !self.departures.contains(Departure::ShortPadding) =>
                 {
-                    self.departures.add(Departure::MissingPadding);
+                    self.departures.insert(Departure::MissingPadding);
                 }
                 Missing::Accept => {}
                 Missing::DropGroup => {
-                    self.departures.add(if possible {
+                    self.departures.insert(if possible {
                         Departure::DropsUnpadded
                     } else {
                         Departure::Length
@@ -352,7 +352,7 @@ impl Run<'_> {
         }
         let mut fill = false;
         if !self.length_is_possible() {
-            self.departures.add(Departure::Length);
+            self.departures.insert(Departure::Length);
             match axes.length {
                 Length::Reject => return None,
                 Length::DropSymbol => drop(self.values.pop()),
@@ -380,7 +380,7 @@ impl Run<'_> {
                 << (64 - bits);
             self.data.extend(&word.to_be_bytes()[..if fill { bits.div_ceil(8) } else { bits / 8 }]);
             if check_spare && !self.garbage && word << (bits / 8 * 8) != 0 {
-                self.departures.add(Departure::SpareBits);
+                self.departures.insert(Departure::SpareBits);
                 (self.dialect.axes.spare == Spare::Ignore).then_some(())?;
             }
         }
@@ -409,7 +409,7 @@ impl Run<'_> {
             };
             if number >> (8 * width) != 0 {
                 (!rejects).then_some(())?;
-                self.departures.add(departure);
+                self.departures.insert(departure);
                 self.garbage |= garbles;
             }
             self.data.extend(&number.to_be_bytes()[4 - width..]);

@@ -31,7 +31,7 @@ impl Peer {
         if audit.baseline.entries_for(&audit.name, audit.format.encoding).next().is_some() {
             judge.learn_dialect(session, &mut Vec::new());
             let waived = audit.baseline.waived_departures(&audit.name, session, &judge);
-            let notes = crate::dialect::Departure::ALL
+            let notes = crate::dialect::Departures::all()
                 .into_iter()
                 .filter(|departure| audit.profile.level(departure.rule()) == Level::Note);
             judge.waived = Some(waived.iter().chain(notes).collect());

@@ -157,7 +157,7 @@ impl Judge {
         });
         let is_excused = self
             .waived
-            .is_none_or(|waived| prediction.data.is_some() && departures.is_within(waived));
+            .is_none_or(|waived| prediction.data.is_some() && departures.is_subset(waived));
         (weighs_enough && is_excused).then_some(departures)
     }
 

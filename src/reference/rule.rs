@@ -74,6 +74,27 @@ pub enum Rule {
     Slow(Op),
 }
 
+/// What a rule is about.
+#[derive(PartialEq)]
+enum Kind {
+    /// Something that the codec does, whatever the input.
+    Symptom,
+    /// A text that stands for no bytes.
+    Flaw,
+    /// A text that no encoder writes, but that plainly stands for some bytes.
+    Leniency,
+}
+
+/// The facts about one rule.
+struct Row {
+    op: Op,
+    name: &'static str,
+    kind: Kind,
+    /// Its own section of the RFC. Without one, the section that defines the encoding applies.
+    section: Option<&'static str>,
+    subject: &'static str,
+}
+
 impl Rule {
     pub(crate) fn all() -> Vec<Self> {
         use Rule::*;
@@ -86,67 +107,65 @@ impl Rule {
         rules
     }
 
-    fn facts(self) -> (Op, &'static str, &'static str) {
+    #[rustfmt::skip]
+    fn row(self) -> Row {
+        use Kind::{Flaw, Leniency, Symptom};
         use Op::{Decode, Encode};
+        let row = |op, name, kind, section, subject| Row { op, name, kind, section, subject };
         match self {
-            Self::WrongOutput(op) => (op, "wrong-output", "a wrong result"),
-            Self::RejectsValid(op) => (op, "rejects-valid", "a refusal of valid input"),
-            Self::Crash(op) => (op, "crash", "a crash"),
-            Self::Hang(op) => (op, "hang", "no answer in time"),
-            Self::Chunking(op) => (op, "chunking", "a result that depends on the split"),
-            Self::Unstable(op) => (op, "unstable", "different results for one input"),
-            Self::Slow(op) => (op, "slow", "a timeout on large input"),
-            Self::Format => (Encode, "format", "another wire format"),
-            Self::Symbol => (Decode, "symbol", "a byte outside the alphabet"),
-            Self::Length => (Decode, "length", "a symbol count that no input produces"),
-            Self::PaddingInside => (Decode, "padding-inside", "padding before the end"),
-            Self::Overflow => (Decode, "overflow", "a triplet above 65535"),
-            Self::TailOverflow => (Decode, "tail-overflow", "a final pair above 255"),
-            Self::PaddingMissing => (Decode, "padding-missing", "missing padding"),
-            Self::PaddingShort => (Decode, "padding-short", "too little padding"),
-            Self::PaddingExcess => (Decode, "padding-excess", "too much padding"),
-            Self::TrailingBits => (Decode, "trailing-bits", "non-zero spare bits"),
-            Self::Case => (Decode, "case", "the other letter case"),
-            Self::Layout => (Decode, "layout", "missing or misplaced line ends"),
+            Self::WrongOutput(op) => row(op, "wrong-output", Symptom, None, "a wrong result"),
+            Self::RejectsValid(op) => row(op, "rejects-valid", Symptom, None, "a refusal of valid input"),
+            Self::Crash(op) => row(op, "crash", Symptom, None, "a crash"),
+            Self::Hang(op) => row(op, "hang", Symptom, None, "no answer in time"),
+            Self::Chunking(op) => row(op, "chunking", Symptom, None, "a result that depends on the split"),
+            Self::Unstable(op) => row(op, "unstable", Symptom, None, "different results for one input"),
+            Self::Slow(op) => row(op, "slow", Symptom, None, "a timeout on large input"),
+            Self::Format => row(Encode, "format", Symptom, None, "another wire format"),
+            Self::Symbol => row(Decode, "symbol", Flaw, Some("RFC 4648 §3.3"), "a byte outside the alphabet"),
+            Self::Length => row(Decode, "length", Flaw, None, "a symbol count that no input produces"),
+            Self::PaddingInside => row(Decode, "padding-inside", Flaw, Some("RFC 4648 §3.3"), "padding before the end"),
+            Self::Overflow => row(Decode, "overflow", Flaw, None, "a triplet above 65535"),
+            Self::TailOverflow => row(Decode, "tail-overflow", Flaw, None, "a final pair above 255"),
+            Self::PaddingMissing => row(Decode, "padding-missing", Leniency, Some("RFC 4648 §3.2"), "missing padding"),
+            Self::PaddingShort => row(Decode, "padding-short", Leniency, Some("RFC 4648 §3.2"), "too little padding"),
+            Self::PaddingExcess => row(Decode, "padding-excess", Leniency, Some("RFC 4648 §3.3"), "too much padding"),
+            Self::TrailingBits => row(Decode, "trailing-bits", Leniency, Some("RFC 4648 §3.5"), "non-zero spare bits"),
+            Self::Case => row(Decode, "case", Leniency, Some("RFC 4648 §3.4"), "the other letter case"),
+            Self::Layout => row(Decode, "layout", Leniency, Some("RFC 4648 §3.1"), "missing or misplaced line ends"),
         }
     }
 
     pub(crate) fn op(self) -> Op {
-        self.facts().0
+        self.row().op
     }
 
     /// What the rule forbids, as a noun phrase.
     pub(crate) fn subject(self) -> &'static str {
-        self.facts().2
+        self.row().subject
     }
 
     /// Whether the rule names a symptom that unrelated bugs share, rather than a kind of text.
     pub(crate) fn is_catch_all(self) -> bool {
-        !(Self::Symbol..=Self::Layout).contains(&self)
+        self.row().kind == Kind::Symptom
     }
 
     /// Whether a text that breaks the rule still stands for one string of bytes.
     pub(crate) fn is_leniency(self) -> bool {
-        (Self::PaddingMissing..=Self::Layout).contains(&self)
+        self.row().kind == Kind::Leniency
     }
 
     pub(crate) fn clause(self, encoding: Encoding) -> &'static str {
         match (self, encoding) {
             (Self::Symbol | Self::Overflow, Encoding::Base45) => "RFC 9285 §6",
             (Self::Length | Self::TailOverflow, Encoding::Base45) => "RFC 9285 §4, §6",
-            (Self::Symbol | Self::PaddingInside | Self::PaddingExcess, _) => "RFC 4648 §3.3",
-            (Self::PaddingMissing | Self::PaddingShort, _) => "RFC 4648 §3.2",
-            (Self::TrailingBits, _) => "RFC 4648 §3.5",
-            (Self::Case, _) => "RFC 4648 §3.4",
-            (Self::Layout, _) => "RFC 4648 §3.1",
-            _ => encoding.clause(),
+            _ => self.row().section.unwrap_or(encoding.clause()),
         }
     }
 }
 
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (op, name, _) = self.facts();
+        let Row { op, name, .. } = self.row();
         write!(f, "{op}.{name}")
     }
 }
