@@ -96,9 +96,9 @@ fn fuzz_rates(folder: &Path, length: usize) {
 }
 
 fn scaling_in_cases() {
-    let arguments = |ration: &'static str| ["audit", "rust/base45", "--max-cases", ration];
-    let [many, few] = ["150000", "4000"].map(|ration| {
-        json(&arguments(ration))["audits"][0]["cases"]["run"].as_f64().expect("a count")
+    let arguments = |case_limit: &'static str| ["audit", "rust/base45", "--max-cases", case_limit];
+    let [many, few] = ["150000", "4000"].map(|case_limit| {
+        json(&arguments(case_limit))["audits"][0]["cases"]["run"].as_f64().expect("a count")
     });
     let [long, short] = race([&|| quiet(&arguments("150000")), &|| quiet(&arguments("4000"))]);
     row(

@@ -2,9 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use crate::audit::Audit;
 use crate::codec::{Call, Case, Outcome, Runner};
-use crate::findings::{Extent, Finding, Report};
+use crate::findings::{Extent, Finding, Report, Subject};
 use crate::judge::{Judge, Violation};
 use crate::reference::{Op, Reading, Validity};
 use crate::session::Session;
@@ -42,8 +41,8 @@ fn cases(vector: &Vector, streams: bool) -> impl Iterator<Item = Case> {
 }
 
 /// Checks vectors against the reference. It accepts an `acceptable` text only to show that its `data` is wrong.
-pub(crate) fn reference(audit: &Audit, vectors: &[Vector]) -> Report {
-    let mut report = grade(audit, vectors, false, &|vector, case| {
+pub(crate) fn reference(subject: &Subject, vectors: &[Vector]) -> Report {
+    let mut report = grade(subject, vectors, false, &|vector, case| {
         let reading = judge_of(vector).expect(case.op, &case.input);
         let disputes = vector.result == Validity::Acceptable
             && reading.natural.as_ref().is_some_and(|data| *data != vector.data);
@@ -65,7 +64,7 @@ pub(crate) fn reference(audit: &Audit, vectors: &[Vector]) -> Report {
     report
 }
 
-pub(crate) fn codec(audit: &Audit, vectors: &[Vector], runner: &mut dyn Runner) -> Report {
+pub(crate) fn codec(subject: &Subject, vectors: &[Vector], runner: &mut dyn Runner) -> Report {
     let session = &mut Session::new(runner, &|_, _| {});
     let (streams, mut outcomes) = (session.abilities.chunks, HashMap::new());
     session
@@ -76,17 +75,17 @@ pub(crate) fn codec(audit: &Audit, vectors: &[Vector], runner: &mut dyn Runner) 
     outcomes.extend(
         session.tallies.iter().filter_map(|tally| Some((tally.slow.clone()?, Outcome::Hang))),
     );
-    grade(audit, vectors, streams, &|_, case| outcomes.get(case).cloned()).finish(session)
+    grade(subject, vectors, streams, &|_, case| outcomes.get(case).cloned()).finish(session)
 }
 
 /// Makes one finding for each rule, with the shortest vector as its witness.
 fn grade(
-    audit: &Audit,
+    subject: &Subject,
     vectors: &[Vector],
     streams: bool,
     outcome_of: &dyn Fn(&Vector, &Case) -> Option<Outcome>,
 ) -> Report {
-    let mut report = Report::new(audit);
+    let mut report = Report::new(subject);
     let mut failures: BTreeMap<Violation, (Finding, Vec<String>)> = BTreeMap::new();
     for vector in vectors {
         for case in cases(vector, streams) {
@@ -151,7 +150,7 @@ fn grade(
     if report.run == 0 {
         report.because(format!(
             "there is no {} vector that this codec can run",
-            audit.format.encoding
+            subject.format.encoding
         ))
     } else {
         report

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use crate::audit::DEFAULT_RATION;
 use crate::codec::{Case, Kind, Outcome};
 use crate::findings::Status;
-use crate::reduce::shrink_bytes::shrink;
+use crate::inputs::COSTLY_CASE_LIMIT;
+use crate::reduce::shrink;
 use crate::reference::{Format, Op, Profile, Rule};
 use crate::session::Session;
 use crate::support::names::named;
@@ -154,11 +154,11 @@ fn compare(
     compared
 }
 
-/// The audit's plan for both formats, as lists of cases of one operation each. Adds what a ration leaves out.
+/// The audit's plan for both formats, as lists of cases of one operation each. Adds what a case limit leaves out.
 fn plan(
     formats: &[Format],
     seed: u64,
-    ration: Option<usize>,
+    case_limit: Option<usize>,
     left_out: &mut usize,
 ) -> Vec<Box<dyn Iterator<Item = Case>>> {
     let mut lists: Vec<Box<dyn Iterator<Item = Case>>> = Vec::new();
@@ -170,11 +170,12 @@ fn plan(
             texts.into_iter().chain(dialect::most_telling(format).into_iter().map(Case::decode)),
         ));
         for section in inputs::fixed_plan(format).into_iter().filter(|section| !section.streams) {
-            let quota = section.quota(ration);
+            let quota = section.quota(case_limit);
             *left_out += section.len - quota;
             lists.push(Box::new(section.cases(quota)));
         }
-        let random = ration.map_or(RANDOM_TEXTS, |ration| RANDOM_TEXTS.min(ration / 10));
+        let random =
+            case_limit.map_or(RANDOM_TEXTS, |case_limit| RANDOM_TEXTS.min(case_limit / 10));
         *left_out += RANDOM_TEXTS - random;
         lists.push(Box::new(
             inputs::random_texts(format, false, seed).take(random).map(Case::decode),
@@ -193,18 +194,18 @@ pub(crate) fn diff(
     sides: [Side; 2],
     mut sessions: [Session; 2],
     seed: u64,
-    ration: Option<usize>,
+    case_limit: Option<usize>,
 ) -> Comparison {
     let format = sides[0].format;
     let mut formats = vec![format, sides[1].format];
     formats.dedup();
-    let ration = ration.or(sessions
+    let case_limit = case_limit.or(sessions
         .iter()
         .any(|session| session.abilities.costly)
-        .then_some(DEFAULT_RATION / formats.len()));
+        .then_some(COSTLY_CASE_LIMIT / formats.len()));
     let (mut compared, mut left_out, mut problems) = (0, 0, Vec::new());
     let mut shortest: BTreeMap<Key, Difference> = BTreeMap::new();
-    for mut cases in plan(&formats, seed, ration, &mut left_out) {
+    for mut cases in plan(&formats, seed, case_limit, &mut left_out) {
         while sessions.iter().all(|session| session.halt.is_none()) {
             let (mut batch, mut bytes) = (Vec::new(), 0);
             while let Some(case) =

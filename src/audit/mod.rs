@@ -1,58 +1,57 @@
-//! Runs the plan against a codec: judge, explain, shrink, group, and compare with a baseline.
+//! The audit: probe the codec, sweep the plan, reduce the failures, and waive the known ones.
 
-mod run;
 mod search;
+mod sweep;
 
 use std::path::Path;
 use std::time::Duration;
 
-use crate::baseline::Baseline;
-use crate::codec::{Codec, InProcess};
-use crate::findings::Report;
-use crate::reference::{Format, Profile, Wire};
-use crate::support::Result;
+use sweep::{Plan, sweep};
 
-/// How many cases of the plan a codec gets when each one costs a process.
-pub(crate) const DEFAULT_RATION: usize = 2_000;
+use crate::baseline::Baseline;
+use crate::codec::{Codec, InProcess, Runner};
+use crate::findings::{Report, Subject};
+use crate::probe::{Probed, probe};
+use crate::reduce::reduce;
+use crate::reference::{Format, Profile};
+use crate::session::{Progress, Session};
+use crate::support::Result;
 
 /// What to hold a codec to, and how hard to look.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Audit {
-    pub(crate) name: String,
-    pub(crate) version: String,
-    pub(crate) format: Format,
-    pub(crate) profile: Profile,
+    pub(crate) subject: Subject,
     pub(crate) seed: u64,
     pub(crate) budget: Duration,
     pub(crate) baseline: Baseline,
     /// Holds the plan to about this many cases.
-    pub(crate) ration: Option<usize>,
+    pub(crate) case_limit: Option<usize>,
 }
 
 impl Audit {
     /// An audit under the `rfc` profile, with seed 0.
     pub fn new(format: impl Into<Format>) -> Self {
         Self {
-            name: "codec".into(),
-            version: "unknown".into(),
-            format: Wire::default().apply(format),
-            profile: Profile::Rfc,
+            subject: Subject::new(format),
             seed: 0,
             budget: Duration::ZERO,
             baseline: Baseline::default(),
-            ration: None,
+            case_limit: None,
         }
     }
 
     /// Names the codec in the report, in saved vectors and in the baseline. The default is `codec`.
     pub fn name(self, name: &str, version: &str) -> Self {
-        Self { name: name.into(), version: version.into(), ..self }
+        Self {
+            subject: Subject { codec: name.into(), version: version.into(), ..self.subject },
+            ..self
+        }
     }
 
     /// Sets how strict the decoder must be.
     pub fn profile(self, profile: Profile) -> Self {
-        Self { profile, ..self }
+        Self { subject: Subject { profile, ..self.subject }, ..self }
     }
 
     /// Seeds the random part of the plan.
@@ -77,5 +76,38 @@ impl Audit {
     /// Audits `codec` on this thread. A panic is a finding; a hang or an abort takes the caller with it.
     pub fn run(&self, codec: impl Codec) -> Report {
         self.run_on(&mut InProcess::new(codec), &|_, _| {})
+    }
+
+    pub(crate) fn run_on(&self, runner: &mut dyn Runner, progress: Progress) -> Report {
+        let mut report = Report { seed: self.seed, ..Report::new(&self.subject) };
+        let session = &mut Session::new(runner, progress);
+        if let Some(obstacle) = self.obstacle(session) {
+            return report.because(obstacle);
+        }
+
+        let Probed { judge, other_format, log } = probe(session, &self.subject);
+        let swept = sweep(session, &judge, self.plan(), log);
+        report.findings =
+            other_format.into_iter().chain(reduce(session, &judge, swept.failures)).collect();
+        (report.left_out, report.problems) = (swept.left_out, swept.problems);
+        self.baseline.waive(session, &judge, &mut report);
+
+        Report { used: judge.format, fit: swept.fit, ..report }.finish(session)
+    }
+
+    fn plan(&self) -> Plan {
+        Plan { seed: self.seed, budget: self.budget, case_limit: self.case_limit }
+    }
+
+    /// Why the audit cannot begin.
+    pub(crate) fn obstacle(&self, session: &Session) -> Option<String> {
+        let Subject { profile, format, .. } = self.subject;
+        if !profile.applies_to(format.encoding) {
+            Some(format!("the profile `{profile}` is for base64 and base64url"))
+        } else if !session.abilities.encode && !session.abilities.decode {
+            Some("the codec skips everything".into())
+        } else {
+            None
+        }
     }
 }

@@ -1,12 +1,11 @@
 //! The open-ended search of `--budget`: it keeps inputs that bring a new outcome, and edits those.
 
 use std::collections::HashSet;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use crate::audit::Audit;
 use crate::inputs::random_case;
 use crate::judge::Judge;
-use crate::reduce::collect::{Collector, Origin};
+use crate::reduce::{Collector, Origin};
 use crate::session::Session;
 
 /// Bounds on what is kept, so that memory does not grow with the budget.
@@ -14,27 +13,28 @@ const KEPT: usize = 4_096;
 const KEPT_LENGTH: usize = 1_024;
 
 pub(super) fn search(
-    audit: &Audit,
     session: &mut Session,
     judge: &Judge,
     collector: &mut Collector,
+    seed: u64,
+    budget: Duration,
 ) {
     let began = Instant::now();
     let utf8 = judge.dialect.as_ref().is_some_and(|dialect| dialect.takes_str);
     let round = if session.abilities.costly { 16 } else { 8_192 };
     let (mut kept, mut outcomes, mut indexes) = (Vec::new(), HashSet::new(), 0..);
-    let has_time = || began.elapsed() < audit.budget;
+    let has_time = || began.elapsed() < budget;
     while has_time() && session.halt.is_none() {
         let (parents, before) = (kept.clone(), session.run);
         let cases = indexes
             .by_ref()
             .take(round)
             .take_while(|_| has_time())
-            .flat_map(|index| random_case(judge.format, utf8, audit.seed, index, &parents));
+            .flat_map(|index| random_case(judge.format, utf8, seed, index, &parents));
         session.sweep(cases, &mut |case, outcome| {
             if !case.is_stream() && case.input.len() <= KEPT_LENGTH && kept.len() < KEPT {
                 let flaw = judge.expect(case.op, &case.input).rule;
-                let predicted = collector.predicts(&case.input, &outcome);
+                let predicted = judge.predicts(&case.input, &outcome);
                 let size = (
                     (case.input.len() + 1).ilog2(),
                     case.input.len() % judge.format.encoding.group_symbols(),

@@ -4,13 +4,14 @@ mod file;
 #[cfg(feature = "cli")]
 mod update;
 
-pub(crate) use file::{Baseline, Entry};
+pub(crate) use file::Baseline;
+use file::Entry;
 
 use crate::codec::Outcome;
 use crate::dialect::{Departure, Departures};
-use crate::findings::{Finding, Report};
+use crate::findings::{Finding, Report, Stale};
 use crate::judge::{Judge, Verdict, Violation};
-use crate::reduce::shrink_bytes::size_class;
+use crate::reduce::size_class;
 use crate::reference::{Op, Rule};
 use crate::session::Session;
 
@@ -74,7 +75,7 @@ impl Entry {
 
 impl Baseline {
     /// Marks the findings that are waived, and lists the entries that are stale.
-    pub(crate) fn apply(&self, session: &mut Session, judge: &Judge, report: &mut Report) {
+    pub(crate) fn waive(&self, session: &mut Session, judge: &Judge, report: &mut Report) {
         for (index, entry) in self.entries_for(&report.codec.clone(), report.format.encoding) {
             let is_free = |finding: &Finding| finding.entry.is_none();
             let mut found =
@@ -84,7 +85,8 @@ impl Baseline {
                     if session.halt.is_none()
                         && (report.problems.is_empty() || !matches!(entry.rule, Rule::Unstable(_)))
                     {
-                        report.stale.push((index, entry.clone()));
+                        let Entry { rule, case, reason, .. } = entry.clone();
+                        report.stale.push(Stale { index, rule, case, reason });
                     }
                     continue;
                 };

@@ -39,12 +39,12 @@ impl Baseline {
                 .filter(|finding| !matches!(finding.rule, Rule::Slow(_)) && !finding.is_waived())
             {
                 // A leniency whose witness has changed is still the same decision. Another crash is not.
-                let moved = stale.iter().position(|(_, entry)| {
-                    entry.rule == finding.rule && !entry.rule.is_catch_all()
-                });
+                let moved = stale
+                    .iter()
+                    .position(|entry| entry.rule == finding.rule && !entry.rule.is_catch_all());
                 let index = finding
                     .entry
-                    .or_else(|| moved.map(|at| stale.remove(at).0))
+                    .or_else(|| moved.map(|at| stale.remove(at).index))
                     .unwrap_or_else(|| {
                         tables.push(Some(Table::new()));
                         tables.len() - 1
@@ -59,7 +59,7 @@ impl Baseline {
                     self.entries.get(index).map(|entry| entry.reason.clone()).unwrap_or_default(),
                 );
             }
-            stale.iter().for_each(|(index, _)| tables[*index] = None);
+            stale.iter().for_each(|entry| tables[entry.index] = None);
         }
 
         let tables: ArrayOfTables = tables.into_iter().flatten().collect();

@@ -83,12 +83,19 @@ impl Args {
         };
 
         let reports = self.jobs.map(&codecs, |codec, progress| {
-            let audit =
-                Audit::new(codec.format()?).seed(self.seed).budget(self.budget.unwrap_or_default());
-            let audit = Audit { baseline: baseline.clone(), ration: self.max_cases, ..audit };
-            Ok(self.timeout.report(codec, audit, |audit, runner| audit.run_on(runner, progress)))
+            self.timeout.report(codec, |subject, runner| {
+                let audit = Audit {
+                    subject,
+                    seed: self.seed,
+                    budget: self.budget.unwrap_or_default(),
+                    baseline: baseline.clone(),
+                    case_limit: self.max_cases,
+                };
+                audit.run_on(runner, progress)
+            })
         });
         let mut reports = reports.into_iter().collect::<Result<Vec<Report>>>()?;
+        reports.iter_mut().for_each(|report| report.seed = self.seed);
 
         let saved = self.save.as_deref().map_or(Ok(()), |path| output::save(&reports, path));
         let updated = self
@@ -115,10 +122,10 @@ fn update(baseline: &Baseline, path: &Path, reports: &mut [Report]) -> Result<()
             path.display()
         ));
     }
-    for (_, entry) in reports
+    for (report, entry) in reports
         .iter()
         .filter(|report| report.status() != Status::Incomplete)
-        .flat_map(|report| &report.stale)
+        .flat_map(|report| report.stale.iter().map(move |entry| (report, entry)))
     {
         let reason = if entry.reason.is_empty() {
             String::new()
@@ -127,7 +134,7 @@ fn update(baseline: &Baseline, path: &Path, reports: &mut [Report]) -> Result<()
         };
         output::remark(&format!(
             "no longer holds: {} {} for {}{reason}",
-            entry.codec,
+            report.codec,
             entry.rule,
             entry.case.describe()
         ));

@@ -4,9 +4,8 @@ use super::jobs::Jobs;
 use super::output::{self, Output};
 use super::selection::{Selection, Timeout};
 use super::vector_files::{self, VectorFiles};
-use crate::audit::Audit;
 use crate::check;
-use crate::findings::{Report, Status};
+use crate::findings::{Report, Status, Subject};
 use crate::reference::Encoding;
 use crate::support::{Result, error};
 use crate::vectors::Vector;
@@ -53,9 +52,7 @@ impl Args {
         }
         let reports = self.jobs.map(&codecs, |codec, _| {
             let own = vector_files::for_codec(&vectors, codec)?;
-            Ok(self.timeout.report(codec, Audit::new(codec.format()?), |audit, runner| {
-                check::codec(audit, &own, runner)
-            }))
+            self.timeout.report(codec, |subject, runner| check::codec(&subject, &own, runner))
         });
         self.output.emit(&reports.into_iter().collect::<Result<Vec<Report>>>()?)
     }
@@ -75,10 +72,13 @@ impl Args {
                 .filter(|vector| vector.format.encoding == encoding)
                 .cloned()
                 .collect();
-            let audit = Audit::new(flags.wire.apply(encoding))
-                .name("reference", env!("CARGO_PKG_VERSION"))
-                .profile(flags.profile.unwrap_or_default());
-            (!own.is_empty()).then(|| check::reference(&audit, &own))
+            let subject = Subject {
+                codec: "reference".into(),
+                version: env!("CARGO_PKG_VERSION").into(),
+                profile: flags.profile.unwrap_or_default(),
+                ..Subject::new(flags.wire.apply(encoding))
+            };
+            (!own.is_empty()).then(|| check::reference(&subject, &own))
         };
         Ok(Encoding::ALL.iter().filter_map(report).collect())
     }

@@ -3,10 +3,9 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::audit::Audit;
 use crate::codec::Runner;
 use crate::codec::external::{Description, catalogue, read_config};
-use crate::findings::Report;
+use crate::findings::{Report, Subject};
 use crate::reference::Wire;
 use crate::support::{Result, error, names};
 
@@ -141,18 +140,19 @@ impl Timeout {
     pub(super) fn report(
         &self,
         codec: &Description,
-        audit: Audit,
-        work: impl FnOnce(&Audit, &mut dyn Runner) -> Report,
-    ) -> Report {
-        let mut audit =
-            Audit { name: codec.title(), profile: codec.profile.unwrap_or_default(), ..audit };
+        work: impl FnOnce(Subject, &mut dyn Runner) -> Report,
+    ) -> Result<Report> {
+        let subject = Subject {
+            codec: codec.title(),
+            profile: codec.profile.unwrap_or_default(),
+            ..Subject::new(codec.format()?)
+        };
         let report = match codec.start(self.case_timeout) {
             Ok(mut started) => {
-                audit.version = started.version;
-                work(&audit, &mut *started.runner)
+                work(Subject { version: started.version, ..subject }, &mut *started.runner)
             }
-            Err(cause) => Report::new(&audit).because(cause.0),
+            Err(cause) => Report::new(&subject).because(cause.0),
         };
-        Report { address: Some(codec.words()), calls: codec.call_flags(), ..report }
+        Ok(Report { address: Some(codec.words()), calls: codec.call_flags(), ..report })
     }
 }

@@ -11,7 +11,7 @@ pub(crate) struct Abilities {
     pub(crate) encode: bool,
     pub(crate) decode: bool,
     pub(crate) chunks: bool,
-    /// Every case costs a process, so the plan is rationed.
+    /// Every case costs a process, so the plan is sampled.
     pub(crate) costly: bool,
 }
 

@@ -7,7 +7,7 @@ use super::{Prediction, probes};
 use crate::codec::Outcome;
 use crate::reference::{Format, Profile};
 
-pub(crate) type Observations = HashMap<Vec<u8>, Outcome>;
+type Observations = HashMap<Vec<u8>, Outcome>;
 
 /// Probes with their outcomes. Those that the decoder did not answer are left out.
 struct Evidence<'a>(Vec<(&'a [u8], &'a Outcome)>);
@@ -33,7 +33,7 @@ pub(crate) fn infer(
     format: Format,
     profile: Profile,
     ask: &mut dyn FnMut(Vec<Vec<u8>>, &mut Observations),
-) -> (Dialect, Observations) {
+) -> Dialect {
     let mut dialect = Dialect::strict(format, profile);
     let format = dialect.format;
     let mut seen = Observations::new();
@@ -83,7 +83,7 @@ pub(crate) fn infer(
         ask(texts.clone(), &mut seen);
         fit_wide(&mut dialect, &Evidence::of(&texts, &seen));
     }
-    (dialect, seen)
+    dialect
 }
 
 /// A decoder that fails silently seems to accept everything, which leads a search from the strict

@@ -12,7 +12,7 @@ mod tests;
 mod words;
 
 pub(crate) use departure::{Departure, Departures};
-pub(crate) use infer::{Observations, infer};
+pub(crate) use infer::infer;
 pub(crate) use machine::Prediction;
 pub(crate) use model::Dialect;
 #[cfg(feature = "cli")]

@@ -12,7 +12,6 @@ fn inferred(truth: &Dialect) -> Dialect {
     infer(truth.format, Profile::Rfc, &mut |texts, seen| {
         seen.extend(texts.into_iter().map(|text| (text.clone(), outcome(truth, &text))))
     })
-    .0
 }
 
 #[test]

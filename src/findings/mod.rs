@@ -2,8 +2,10 @@
 
 mod finding;
 mod report;
+mod subject;
 
 pub(crate) use finding::Extent;
 pub use finding::Finding;
-pub(crate) use report::Fit;
+pub(crate) use report::{Fit, Stale};
 pub use report::{Report, Status};
+pub(crate) use subject::Subject;

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use crate::audit::Audit;
-use crate::baseline::Entry;
-use crate::findings::Finding;
-use crate::reference::{Format, Op, Profile};
+use super::finding::Finding;
+use super::subject::Subject;
+use crate::codec::Case;
+use crate::reference::{Format, Op, Profile, Rule};
 use crate::session::Session;
 use crate::support::Result;
 use crate::support::names::named;
@@ -32,6 +32,16 @@ pub(crate) struct Fit {
     pub(crate) fresh: usize,
 }
 
+/// A baseline entry that no longer holds.
+#[derive(Clone, Debug)]
+pub(crate) struct Stale {
+    /// Its place in the baseline.
+    pub(crate) index: usize,
+    pub(crate) rule: Rule,
+    pub(crate) case: Case,
+    pub(crate) reason: String,
+}
+
 /// What an audit found. It prints as the text report.
 #[derive(Clone, Debug)]
 #[must_use = "a report does not fail a test by itself; call `assert_pass`"]
@@ -47,27 +57,26 @@ pub struct Report {
     pub(crate) ops: Vec<Op>,
     pub(crate) run: usize,
     pub(crate) skipped: usize,
-    /// Cases of the plan that a ration had no room for.
+    /// Cases of the plan that a case limit had no room for.
     pub(crate) left_out: usize,
     pub(crate) fit: Option<Fit>,
     /// Why the audit is incomplete.
     pub(crate) problems: Vec<String>,
-    /// Baseline entries that no longer hold, by index.
-    pub(crate) stale: Vec<(usize, Entry)>,
+    pub(crate) stale: Vec<Stale>,
     /// The words that select the codec on a command line, and its calls as flag and code.
     pub(crate) address: Option<Vec<String>>,
     pub(crate) calls: Vec<(&'static str, String)>,
 }
 
 impl Report {
-    pub(crate) fn new(audit: &Audit) -> Self {
+    pub(crate) fn new(subject: &Subject) -> Self {
         Self {
-            codec: audit.name.clone(),
-            version: audit.version.clone(),
-            format: audit.format,
-            used: audit.format,
-            profile: audit.profile,
-            seed: audit.seed,
+            codec: subject.codec.clone(),
+            version: subject.version.clone(),
+            format: subject.format,
+            used: subject.format,
+            profile: subject.profile,
+            seed: 0,
             findings: Vec::new(),
             ops: Vec::new(),
             run: 0,

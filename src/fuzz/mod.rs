@@ -57,11 +57,6 @@ impl Fuzzer {
     ///
     /// If the codec skips everything, or the profile does not apply to the encoding.
     pub fn new(audit: Audit, codec: impl Codec + Send + 'static) -> Self {
-        assert!(
-            audit.profile.applies_to(audit.format.encoding),
-            "the profile `{}` is for base64 and base64url",
-            audit.profile
-        );
         Self::of(Mode::Raw, vec![Peer::new(audit, Box::new(InProcess::new(codec)), None)])
     }
 

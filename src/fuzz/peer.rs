@@ -2,8 +2,10 @@
 
 use crate::audit::Audit;
 use crate::codec::{Call, Case, Outcome, Runner};
-use crate::findings::Report;
+use crate::dialect::{Departure, Departures};
+use crate::findings::{Report, Subject};
 use crate::judge::{Judge, Verdict};
+use crate::probe;
 use crate::reduce;
 use crate::reduce::Witness;
 use crate::reference::{Level, Op, Reading};
@@ -25,16 +27,19 @@ impl Peer {
         mut runner: Box<dyn Runner + Send>,
         address: Option<Vec<String>>,
     ) -> Self {
-        let mut judge = Judge::new(audit.format, audit.profile);
+        let Subject { ref codec, format, profile, .. } = audit.subject;
         let session = &mut Session::new(&mut *runner, &|_, _| {});
-        assert!(session.abilities.encode || session.abilities.decode, "the codec skips everything");
-        if audit.baseline.entries_for(&audit.name, audit.format.encoding).next().is_some() {
-            judge.learn_dialect(session, &mut Vec::new());
-            let waived = audit.baseline.waived_departures(&audit.name, session, &judge);
-            let notes = crate::dialect::Departures::all()
-                .into_iter()
-                .filter(|departure| audit.profile.level(departure.rule()) == Level::Note);
-            judge.waived = Some(waived.iter().chain(notes).collect());
+        if let Some(obstacle) = audit.obstacle(session) {
+            panic!("{obstacle}");
+        }
+        let mut judge = Judge::new(format, profile);
+        if audit.baseline.entries_for(codec, format.encoding).next().is_some() {
+            let dialect = probe::dialect(session, format, profile, &mut Vec::new());
+            let knowing = Judge { dialect, ..judge };
+            let waived = audit.baseline.waived_departures(codec, session, &knowing);
+            let is_note = |departure: &Departure| profile.level(departure.rule()) == Level::Note;
+            let notes: Departures = Departures::all().iter().filter(is_note).collect();
+            judge = Judge { waived: Some(waived | notes), ..knowing };
         }
         Self { audit, runner, judge, address }
     }
@@ -84,19 +89,19 @@ impl Peer {
         let found = Witness::find(&self.judge, case.clone(), &mut |case| {
             seen.take().unwrap_or_else(|| session.call(case))
         })?;
-        let witness = reduce::minimize(
+        let witness = reduce::shrink_witness(
             session,
             &self.judge,
             Some(found).filter(|found| found.symptom.violation.level == Level::Error)?,
         );
         let finding = reduce::finding_of(session, &self.judge, &witness, &case);
-        if self.audit.baseline.lists(&self.audit.name, &finding) {
+        if self.audit.baseline.lists(&self.audit.subject.codec, &finding) {
             return None;
         }
         let report = Report {
             findings: vec![finding],
             address: self.address.clone(),
-            ..Report::new(&self.audit)
+            ..Report::new(&self.audit.subject)
         }
         .finish(session);
         Some(Report { run: session.calls, ..report })

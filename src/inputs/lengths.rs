@@ -101,7 +101,7 @@ fn long_invalid(format: Format) -> Section {
     let mut ends: Vec<usize> = ends.iter().flat_map(|&end| [end / symbols, end / bytes]).collect();
     ends.sort_unstable();
     ends.dedup();
-    let plain = Format { wrap: 0, final_newline: false, ..format };
+    let plain = format.on_one_line();
     Section::new("long invalid texts", Op::Decode, 15, ends.len() * FLAWS, move |index| {
         let end = ends[index / FLAWS] * symbols;
         let mut text = plain.encode(&varied((end / symbols + 2) * bytes));

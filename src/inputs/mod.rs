@@ -17,15 +17,18 @@ use crate::reference::{Format, Op};
 
 pub(crate) use structured::{random_case, random_texts};
 
+/// How many cases of the plan a codec gets when each one costs a process.
+pub(crate) const COSTLY_CASE_LIMIT: usize = 2_000;
+
 /// A numbered set of cases. They are made on demand, so a plan takes almost no memory.
 pub(crate) struct Section {
     pub(crate) name: &'static str,
     pub(crate) op: Op,
     pub(crate) len: usize,
-    /// The section's share of a rationed plan, in thousandths.
+    /// The section's share of a sampled plan, in thousandths.
     pub(crate) share: usize,
     /// If the section holds every input of a kind: their length, and what to call them.
-    pub(crate) universe: Option<(usize, &'static str)>,
+    pub(crate) exhausts: Option<(usize, &'static str)>,
     pub(crate) streams: bool,
     case: Rc<dyn Fn(usize) -> Case>,
 }
@@ -39,7 +42,7 @@ impl Section {
         input: impl Fn(usize) -> Vec<u8> + 'static,
     ) -> Self {
         let case = Rc::new(move |index| Case::new(op, input(index)));
-        Self { name, op, len, share, universe: None, streams: false, case }
+        Self { name, op, len, share, exhausts: None, streams: false, case }
     }
 
     pub(crate) fn list(name: &'static str, op: Op, share: usize, inputs: Vec<Vec<u8>>) -> Self {
@@ -59,15 +62,15 @@ impl Section {
     }
 
     fn complete_for(self, length: usize, what: &'static str) -> Self {
-        Self { universe: Some((length, what)), ..self }
+        Self { exhausts: Some((length, what)), ..self }
     }
 
-    /// How many cases run when the whole plan is held to `ration`.
-    pub(crate) fn quota(&self, ration: Option<usize>) -> usize {
-        match ration {
+    /// How many cases run when the whole plan is held to `case_limit`.
+    pub(crate) fn quota(&self, case_limit: Option<usize>) -> usize {
+        match case_limit {
             // A split is judged against the whole input before it, so streams are not sampled.
-            Some(ration) if !self.streams => {
-                self.len.min((ration.saturating_mul(self.share) / 1000).max(1))
+            Some(case_limit) if !self.streams => {
+                self.len.min((case_limit.saturating_mul(self.share) / 1000).max(1))
             }
             _ => self.len,
         }
@@ -147,7 +150,7 @@ mod tests {
     }
 
     #[test]
-    fn a_ration_samples_the_whole_of_a_section() {
+    fn a_case_limit_samples_the_whole_of_a_section() {
         let section = Section::new("", Op::Encode, 100, 200, |index| vec![index as u8]);
         let picked: Vec<u8> =
             section.cases(section.quota(Some(40))).map(|case| case.input[0] / 50).collect();

@@ -21,7 +21,7 @@ pub(super) fn sections(format: Format) -> Vec<Section> {
     let places = 2 * BEFORE.len();
     let filler = varied((BEFORE[BEFORE.len() - 1] + AFTER) * bytes);
 
-    let plain = Format { wrap: 0, final_newline: false, ..format };
+    let plain = format.on_one_line();
     let flaws: Vec<Vec<u8>> = vector_cases(plain)
         .into_iter()
         .filter(|case| case.op == Op::Decode && case.input.len() <= 2 * symbols)

@@ -42,7 +42,7 @@ pub(super) fn section(format: Format) -> Section {
             texts.extend(separators.iter().flat_map(|separator| in_rows(format, width, separator)));
         }
     }
-    Section::list("dressed texts", Op::Decode, 20, texts)
+    Section::list("wrapped texts", Op::Decode, 20, texts)
 }
 
 /// Texts of a few rows, with and without a separator after the last.

@@ -1,52 +1,14 @@
 //! The one judge: holds an outcome against the reference, and asks the dialect for a label.
 
-pub(crate) mod dropped;
+mod dropped;
+mod violation;
 
-use dropped::Dropped;
+pub(crate) use dropped::{Dropped, Place};
+pub(crate) use violation::Violation;
 
 use crate::codec::{Case, Outcome};
 use crate::dialect::{Departure, Departures, Dialect, Prediction};
 use crate::reference::{Format, Level, Op, Profile, Reading, Rule, Validity};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct Violation {
-    pub(crate) rule: Rule,
-    pub(crate) level: Level,
-}
-
-impl Violation {
-    pub(crate) fn error(rule: Rule) -> Self {
-        Self { rule, level: Level::Error }
-    }
-
-    /// How `outcome` falls short of `expected`, if it does.
-    pub(crate) fn of(op: Op, expected: &Reading, outcome: &Outcome) -> Option<Self> {
-        let rule = match outcome {
-            Outcome::Skip => return None,
-            // Whatever it returned, it did not reject the text.
-            Outcome::Crash(_) if outcome.is_not_bytes() && expected.natural.is_none() => {
-                expected.rule.unwrap_or(Rule::Crash(op))
-            }
-            Outcome::Crash(_) => Rule::Crash(op),
-            Outcome::Hang => Rule::Hang(op),
-            Outcome::Reject(_) if expected.validity == Validity::Valid => Rule::RejectsValid(op),
-            Outcome::Reject(_) => return None,
-            Outcome::Ok(output)
-                if expected.natural.as_ref().is_some_and(|natural| natural != output) =>
-            {
-                Rule::WrongOutput(op)
-            }
-            Outcome::Ok(_) => match expected.validity {
-                Validity::Valid => return None,
-                Validity::Acceptable => {
-                    return expected.rule.map(|rule| Self { rule, level: Level::Note });
-                }
-                Validity::Invalid => expected.rule.unwrap_or(Rule::WrongOutput(op)),
-            },
-        };
-        Some(Self::error(rule))
-    }
-}
 
 pub(crate) enum Verdict {
     Lawful,
@@ -63,6 +25,7 @@ pub(crate) enum Layer {
     Foreign,
 }
 
+/// It is made once, when probing is over, and never changes.
 #[derive(Clone, Debug)]
 pub(crate) struct Judge {
     pub(crate) format: Format,
@@ -171,6 +134,21 @@ impl Judge {
                     || departure == Departure::Alias
             }
         }
+    }
+
+    /// Whether the dialect predicts `outcome` for this text.
+    pub(crate) fn predicts(&self, text: &[u8], outcome: &Outcome) -> bool {
+        self.dialect
+            .as_ref()
+            .is_some_and(|dialect| Prediction::holds(dialect.predict(text).as_ref(), outcome))
+    }
+
+    /// Whether `outcome` would be no residue for what is left of the text once the dropped symbol is gone.
+    pub(crate) fn comes_of_dropped_symbol(&self, case: &Case, outcome: &Outcome) -> bool {
+        self.dropped.and_then(|dropped| dropped.rest(self.format, case)).is_some_and(|rest| {
+            let expected = self.expect(Op::Decode, &rest);
+            !matches!(self.verdict(Op::Decode, &rest, &expected, outcome), Verdict::Residue(_))
+        })
     }
 
     pub(crate) fn layer(&self, case: &Case) -> Layer {

@@ -1,5 +1,4 @@
 use super::*;
-use crate::codec::InProcess;
 use crate::reference::Encoding::{Base16, Base45, Base64};
 
 fn ok(bytes: &[u8]) -> Outcome {
@@ -21,13 +20,12 @@ fn judged(judge: &Judge, op: Op, input: &[u8], outcome: Outcome) -> String {
 fn knowing(
     format: Format,
     profile: Profile,
-    decode: impl FnMut(&[u8]) -> Option<Vec<u8>>,
+    mut decode: impl FnMut(&[u8]) -> Option<Vec<u8>>,
 ) -> Judge {
-    let mut judge = Judge::new(format, profile);
-    let mut runner = InProcess::new(crate::codec(|_| Outcome::Skip, decode));
-    judge
-        .learn_dialect(&mut crate::session::Session::new(&mut runner, &|_, _| {}), &mut Vec::new());
-    judge
+    let dialect = crate::dialect::infer(format, profile, &mut |texts, seen| {
+        seen.extend(texts.into_iter().map(|text| (text.clone(), decode(&text).into())))
+    });
+    Judge { dialect: Some(dialect), ..Judge::new(format, profile) }
 }
 
 fn skipping(text: &[u8]) -> Option<Vec<u8>> {

@@ -1,3 +1,50 @@
-//! Learns how a codec writes and reads, before it is judged.
+//! The first step of an audit: learns how the codec writes and reads, and makes the judge.
 
-pub(crate) mod wire;
+mod dropped_symbol;
+mod wire;
+
+use crate::codec::{Case, Outcome};
+use crate::dialect::{self, Dialect};
+use crate::findings::{Finding, Subject};
+use crate::inputs;
+use crate::judge::Judge;
+use crate::reference::{Format, Profile};
+use crate::session::Session;
+
+pub(crate) struct Probed {
+    pub(crate) judge: Judge,
+    /// Says that the codec uses another wire format, which is then the judge's.
+    pub(crate) other_format: Option<Finding>,
+    /// Every call that was made. None could be judged yet.
+    pub(crate) log: Vec<(Case, Outcome)>,
+}
+
+pub(crate) fn probe(session: &mut Session, subject: &Subject) -> Probed {
+    let mut log = Vec::new();
+    let (used, other_format) = wire::detect(session, subject, &mut log).unzip();
+    let (format, profile) = (used.unwrap_or(subject.format), subject.profile);
+    session.sweep(inputs::vector_cases(format), &mut |case, outcome| log.push((case, outcome)));
+    let judge = Judge {
+        dialect: dialect(session, format, profile, &mut log),
+        dropped: dropped_symbol::learn(session, profile.decoding(format), &mut log),
+        ..Judge::new(format, profile)
+    };
+    Probed { judge, other_format, log }
+}
+
+/// Infers the dialect of the decoder, if there is one, and adds the probes to `log`.
+pub(crate) fn dialect(
+    session: &mut Session,
+    format: Format,
+    profile: Profile,
+    log: &mut Vec<(Case, Outcome)>,
+) -> Option<Dialect> {
+    session.abilities.decode.then(|| {
+        dialect::infer(format, profile, &mut |texts, seen| {
+            session.sweep(texts.into_iter().map(Case::decode), &mut |case, outcome| {
+                seen.insert(case.input.clone(), outcome.clone());
+                log.push((case, outcome));
+            });
+        })
+    })
+}

@@ -1,7 +1,7 @@
 //! Recognises a codec that merely uses another wire format.
 
 use crate::codec::{Case, Outcome};
-use crate::findings::Finding;
+use crate::findings::{Finding, Subject};
 use crate::inputs::varied;
 use crate::judge::{Judge, Violation};
 use crate::reference::{Format, Op, Rule};
@@ -38,11 +38,12 @@ fn lines_of(format: Format, text: &[u8]) -> Format {
 
 /// Runs the samples, and adds them to `log`. If the codec consistently uses another format, returns
 /// that format, and the one finding that says so.
-pub(crate) fn detect(
+pub(super) fn detect(
     session: &mut Session,
-    judge: &Judge,
+    subject: &Subject,
     log: &mut Vec<(Case, Outcome)>,
 ) -> Option<(Format, Finding)> {
+    let judge = &Judge::new(subject.format, subject.profile);
     let (declared, samples) = (judge.format, samples());
     let op = if session.abilities.encode { Op::Encode } else { Op::Decode };
     let mut run = |format: Format| {

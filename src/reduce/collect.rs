@@ -1,13 +1,16 @@
 //! Judges outcomes as they arrive, and keeps a bounded sample of the failures.
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 
-use super::shrink_witness::{Symptom, Witness};
+use super::extents::{ExhaustiveSet, Extents, Label};
+use super::sample::{Origin, Sample};
+use super::symptom::Symptom;
+use super::witness::Witness;
 use crate::codec::{Case, Outcome};
-use crate::dialect::{Departure, Prediction};
+use crate::dialect::Departure;
 use crate::judge::{Judge, Verdict, Violation};
-use crate::reference::{Op, Validity};
+use crate::reference::{Op, Rule, Validity};
 use crate::support::show;
 
 /// How many requests are remembered, in case a failure depends on them.
@@ -17,44 +20,16 @@ const BUCKETS: usize = 1_500;
 /// Longer inputs are sampled more thinly, to keep memory flat.
 const LONG: usize = 2_048;
 
-/// Where in the plan a case comes from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct Origin {
-    pub(crate) seeded: bool,
-    pub(crate) name: &'static str,
-    /// The section holds every input of its kind, so failures in it are counted.
-    pub(crate) counted: bool,
-}
-
-impl Origin {
-    pub(crate) const fn fixed(name: &'static str) -> Self {
-        Self { seeded: false, name, counted: false }
-    }
-
-    pub(crate) const fn seeded(name: &'static str) -> Self {
-        Self { seeded: true, name, counted: false }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Sample {
-    pub(crate) witness: Witness,
-    pub(crate) seeded: bool,
-    /// The number of the case, from 1.
-    pub(crate) seen_at: usize,
-    pub(crate) earlier: Vec<Rc<Case>>,
-}
-
-/// What failures are counted by.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Cause {
-    Departure(Departure),
-    Residue(Symptom),
-}
-
 /// Failures that look alike. A rare bug is not crowded out by a common one, as it has its own bucket.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct BucketKey(Symptom, Origin, u32, usize);
+struct BucketKey {
+    symptom: Symptom,
+    origin: Origin,
+    /// The length, as a power of four.
+    magnitude: u32,
+    /// The length of the last, partial group.
+    tail: usize,
+}
 
 struct Bucket {
     count: usize,
@@ -62,11 +37,30 @@ struct Bucket {
     samples: Vec<Sample>,
 }
 
-pub(crate) struct Labelled {
-    /// Lower is better: one departure alone, under its own rule, short, and printable.
-    rank: (usize, bool, usize, bool),
-    pub(crate) sample: Sample,
-    pub(crate) alone: bool,
+/// How well a text shows a departure. Lower is better.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Rank {
+    /// How many departures it takes to read the text.
+    pub(super) departures: usize,
+    under_another_rule: bool,
+    length: usize,
+    unprintable: bool,
+}
+
+/// The best witness of a departure.
+pub(super) struct Labelled {
+    pub(super) rank: Rank,
+    pub(super) sample: Sample,
+}
+
+/// What a sweep leaves to reduce.
+pub(crate) struct Failures {
+    pub(super) labelled: BTreeMap<Departure, Labelled>,
+    /// Failures that the dialect does not predict.
+    pub(super) residue: Vec<Sample>,
+    /// A case that gave another result when it was repeated.
+    pub(super) changed: Option<Sample>,
+    pub(super) extents: Extents,
 }
 
 #[derive(Default)]
@@ -85,8 +79,9 @@ pub(crate) struct Collector<'a> {
     /// The last input that was run whole, which the splits that follow are compared with.
     last_whole: Option<(Rc<Case>, Outcome)>,
     buckets: BTreeMap<BucketKey, Bucket>,
-    pub(crate) labelled: BTreeMap<Departure, Labelled>,
-    pub(crate) counts: HashMap<(&'static str, Cause), usize>,
+    labelled: BTreeMap<Departure, Labelled>,
+    changed: Option<Sample>,
+    extents: Extents,
     skips: Skips,
 }
 
@@ -99,17 +94,10 @@ impl<'a> Collector<'a> {
             last_whole: None,
             buckets: BTreeMap::new(),
             labelled: BTreeMap::new(),
-            counts: HashMap::new(),
+            changed: None,
+            extents: Extents::default(),
             skips: Skips::default(),
         }
-    }
-
-    /// Whether the dialect predicts `outcome` for this text.
-    pub(crate) fn predicts(&self, text: &[u8], outcome: &Outcome) -> bool {
-        self.judge
-            .dialect
-            .as_ref()
-            .is_some_and(|dialect| Prediction::holds(dialect.predict(text).as_ref(), outcome))
     }
 
     pub(crate) fn add(&mut self, origin: Origin, case: Case, outcome: Outcome) {
@@ -121,10 +109,7 @@ impl<'a> Collector<'a> {
             self.add_whole(origin, &case, &outcome);
             self.last_whole = Some((Rc::clone(&case), outcome));
         }
-        if self.history.len() == HISTORY {
-            self.history.pop_front();
-        }
-        self.history.push_back(case);
+        self.remember(case);
     }
 
     fn add_split(&mut self, origin: Origin, case: &Case, outcome: &Outcome) {
@@ -164,39 +149,55 @@ impl<'a> Collector<'a> {
                 self.keep(origin, symptom(violation), case, outcome, None)
             }
             Verdict::Explained(violation, departures) => {
-                for departure in
-                    departures.iter().filter(|&departure| judge.is_evidence(violation, departure))
-                {
+                for departure in departures.iter().filter(|&it| judge.is_evidence(violation, it)) {
                     if origin.counted {
-                        *self
-                            .counts
-                            .entry((origin.name, Cause::Departure(departure)))
-                            .or_default() += 1;
+                        self.extents.count(origin.name, Label::Departure(departure));
                     }
-                    let rank = (
-                        departures.len(),
-                        violation.rule != departure.rule(),
-                        case.input.len(),
-                        !show::is_printable(&case.input),
-                    );
+                    let rank = Rank {
+                        departures: departures.len(),
+                        under_another_rule: violation.rule != departure.rule(),
+                        length: case.input.len(),
+                        unprintable: !show::is_printable(&case.input),
+                    };
                     let known = self.labelled.get(&departure);
                     // A seeded case never displaces a fixed one, so witnesses do not depend on the seed.
                     if known.is_none_or(|known| {
                         rank < known.rank && origin.seeded == known.sample.seeded
                     }) {
                         let seen_at = known.map_or(self.seen, |known| known.sample.seen_at);
-                        let sample = Sample {
-                            seen_at,
-                            ..self.sample(origin, symptom(violation), case, outcome, None)
-                        };
+                        let sample = self.sample(origin, symptom(violation), case, outcome, None);
                         self.labelled.insert(
                             departure,
-                            Labelled { rank, sample, alone: departures.len() == 1 },
+                            Labelled { rank, sample: Sample { seen_at, ..sample } },
                         );
                     }
                 }
             }
         }
+    }
+
+    /// Takes the outcome of a case that gave `before` when it was first run.
+    pub(crate) fn add_repeat(&mut self, case: Case, before: &Outcome, outcome: Outcome) {
+        self.seen += 1;
+        if self.changed.is_none() && outcome != Outcome::Skip && !before.same_as(&outcome) {
+            let expected = self.judge.expect(case.op, &case.input);
+            let violation = Violation::error(Rule::Unstable(case.op));
+            let symptom = Symptom::new(self.judge, &case, &expected, &outcome, violation);
+            self.changed =
+                Some(self.sample(Origin::fixed("repeats"), symptom, &case, &outcome, None));
+        }
+        self.remember(Rc::new(case));
+    }
+
+    pub(crate) fn note_whole(&mut self, set: ExhaustiveSet) {
+        self.extents.sets.push(set);
+    }
+
+    fn remember(&mut self, case: Rc<Case>) {
+        if self.history.len() == HISTORY {
+            self.history.pop_front();
+        }
+        self.history.push_back(case);
     }
 
     fn sample(
@@ -234,18 +235,20 @@ impl<'a> Collector<'a> {
         let (length, encoding) = (case.input.len(), self.judge.format.encoding);
         let unit =
             if case.op == Op::Encode { encoding.group_bytes() } else { encoding.group_symbols() };
-        let key = BucketKey(
+        let key = BucketKey {
             symptom,
             origin,
-            (length + 1).ilog(4),
-            if length < LONG { length % unit } else { 0 },
-        );
+            magnitude: (length + 1).ilog(4),
+            tail: if length < LONG { length % unit } else { 0 },
+        };
         let is_full = !self.buckets.contains_key(&key) && self.buckets.len() >= BUCKETS;
-        if is_full && self.buckets.keys().any(|known| known.0.violation == key.0.violation) {
+        if is_full
+            && self.buckets.keys().any(|known| known.symptom.violation == key.symptom.violation)
+        {
             return;
         }
         if origin.counted {
-            *self.counts.entry((origin.name, Cause::Residue(key.0.clone()))).or_default() += 1;
+            self.extents.count(origin.name, Label::Residue(key.symptom.clone()));
         }
         let (count, shortest) = self.buckets.get(&key).map_or((1, usize::MAX), |bucket| {
             (bucket.count + 1, bucket.samples[0].witness.case.input.len())
@@ -256,7 +259,7 @@ impl<'a> Collector<'a> {
             (count.is_power_of_two() && length < LONG).then_some(1)
         };
         let sample =
-            slot.map(|slot| (slot, self.sample(origin, key.0.clone(), case, outcome, whole)));
+            slot.map(|slot| (slot, self.sample(origin, key.symptom.clone(), case, outcome, whole)));
         let bucket = self.buckets.entry(key).or_insert(Bucket { count, samples: Vec::new() });
         bucket.count = count;
         match sample {
@@ -265,8 +268,9 @@ impl<'a> Collector<'a> {
         }
     }
 
-    pub(crate) fn take_residue(&mut self) -> Vec<Sample> {
-        std::mem::take(&mut self.buckets).into_values().flat_map(|bucket| bucket.samples).collect()
+    pub(crate) fn finish(self) -> Failures {
+        let residue = self.buckets.into_values().flat_map(|bucket| bucket.samples).collect();
+        Failures { labelled: self.labelled, residue, changed: self.changed, extents: self.extents }
     }
 
     /// Skips that leave part of the codec unaudited.

@@ -1,6 +1,8 @@
-//! Turns each departure of the dialect into one finding, and counts how far findings reach.
+//! Turns each departure of the dialect into one finding.
 
-use super::collect::{Cause, Collector, Sample};
+use super::collect::Failures;
+use super::extents::Label;
+use super::sample::Sample;
 use crate::codec::{Case, Outcome};
 use crate::dialect::Departure;
 use crate::findings::{Extent, Finding};
@@ -8,52 +10,25 @@ use crate::judge::{Judge, Violation};
 use crate::reference::{Level, Op, Reading, Rule, Validity};
 use crate::session::Session;
 
-/// A section that was run whole, and holds every input of a kind.
-pub(crate) struct Universe {
-    pub(crate) name: &'static str,
-    pub(crate) length: usize,
-    pub(crate) what: &'static str,
-    pub(crate) total: usize,
-}
-
-/// The share of the first universe that has inputs as long as the witness, and that `is_cause` fails in.
-pub(crate) fn extent(
-    collector: &Collector,
-    universes: &[Universe],
-    witness: &Case,
-    is_cause: impl Fn(&Cause) -> bool,
-) -> Option<Extent> {
-    universes.iter().filter(|universe| universe.length == witness.input.len()).find_map(
-        |universe| {
-            let counts = collector
-                .counts
-                .iter()
-                .filter(|((name, cause), _)| *name == universe.name && is_cause(cause));
-            let count = counts.map(|(_, count)| count).sum();
-            (count > 0).then_some(Extent { count, total: universe.total, what: universe.what })
-        },
-    )
-}
-
 /// Returns the findings, and the witnesses that a fresh codec did not repeat.
-pub(crate) fn departures(
+pub(super) fn departures(
     session: &mut Session,
     judge: &Judge,
-    collector: &Collector,
-    universes: &[Universe],
+    failures: &Failures,
 ) -> (Vec<Finding>, Vec<Sample>) {
     let (mut findings, mut unconfirmed) = (Vec::new(), Vec::new());
     let Some(dialect) = &judge.dialect else { return (findings, unconfirmed) };
     let cases: Vec<Case> =
-        collector.labelled.values().map(|labelled| labelled.sample.witness.case.clone()).collect();
-    for ((&departure, labelled), again) in collector.labelled.iter().zip(session.afresh(&cases)) {
+        failures.labelled.values().map(|labelled| labelled.sample.witness.case.clone()).collect();
+    for ((&departure, labelled), again) in failures.labelled.iter().zip(session.afresh(&cases)) {
         let witness = &labelled.sample.witness;
         if again != Outcome::Skip && !again.same_as(&witness.outcome) {
             unconfirmed.push(labelled.sample.clone());
             continue;
         }
         let (seen, level) = (witness.symptom.violation, judge.profile.level(departure.rule()));
-        let rule = if labelled.alone && seen.level == level { seen.rule } else { departure.rule() };
+        let is_alone = labelled.rank.departures == 1;
+        let rule = if is_alone && seen.level == level { seen.rule } else { departure.rule() };
         let mut finding = Finding::new(
             judge,
             Violation { rule, level },
@@ -70,9 +45,7 @@ pub(crate) fn departures(
         finding.bytes = dialect.bytes_of(departure);
         finding.extent = match finding.bytes.len() {
             0 if rule == Rule::Layout => None,
-            0 => extent(collector, universes, &witness.case, |cause| {
-                *cause == Cause::Departure(departure)
-            }),
+            0 => failures.extents.of(&witness.case, |label| *label == Label::Departure(departure)),
             count => Some(Extent {
                 count,
                 total: dialect.foreign_count(),
@@ -90,7 +63,7 @@ pub(crate) fn departures(
 
 /// Whether a finding from residue is only one more text of a leniency in `known`: it gives the natural
 /// bytes, or it skips bytes that are already reported as skipped.
-pub(crate) fn is_restated(judge: &Judge, finding: &Finding, known: &[Finding]) -> bool {
+pub(super) fn is_restated(judge: &Judge, finding: &Finding, known: &[Finding]) -> bool {
     let mut alike =
         known.iter().filter(|known| (known.rule, known.level) == (finding.rule, finding.level));
     alike.any(|known| {

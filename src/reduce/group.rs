@@ -2,11 +2,13 @@
 
 use std::collections::HashMap;
 
-use super::collect::Sample;
+use super::sample::Sample;
 use super::shrink_bytes::size_class;
-use super::shrink_witness::{Symptom, Witness, minimize};
-use super::signature::Traits;
+use super::shrink_witness::shrink_witness;
+use super::signature::Signature;
 use super::summary::finding_of;
+use super::symptom::Symptom;
+use super::witness::Witness;
 use crate::codec::Outcome;
 use crate::findings::Finding;
 use crate::judge::Judge;
@@ -15,18 +17,18 @@ use crate::session::Session;
 /// However its failures differ, a rule gets no more findings than this from residue.
 const FINDINGS_PER_RULE: usize = 4;
 
-pub(crate) struct Group {
-    pub(crate) witness: Witness,
+pub(super) struct Group {
+    pub(super) witness: Witness,
     /// The failure that the witness was shrunk from.
     sample: Sample,
-    pub(crate) symptoms: Vec<Symptom>,
-    traits: Traits,
+    pub(super) symptoms: Vec<Symptom>,
+    signature: Signature,
     found_at: usize,
     calls: usize,
 }
 
 /// Returns the groups, and the samples that a fresh codec did not repeat.
-pub(crate) fn groups(
+pub(super) fn groups(
     session: &mut Session,
     judge: &Judge,
     samples: Vec<Sample>,
@@ -47,13 +49,13 @@ pub(crate) fn groups(
             unconfirmed.push(sample);
             continue;
         } else {
-            minimize(session, judge, sample.witness.clone())
+            shrink_witness(session, judge, sample.witness.clone())
         };
         let (symptoms, found_at) = (vec![witness.symptom.clone()], sample.seen_at);
-        let traits = Traits::of(session, judge, &witness);
+        let signature = Signature::of(session, judge, &witness);
         add(
             &mut groups,
-            Group { witness, sample, symptoms, traits, found_at, calls: session.calls - before },
+            Group { witness, sample, symptoms, signature, found_at, calls: session.calls - before },
         );
     }
     groups.retain_mut(|group| {
@@ -106,7 +108,7 @@ fn in_turn(mut samples: Vec<Sample>) -> Vec<Sample> {
 /// Whether `sample` already fails at the length that a known bug needs. That spares a long shrink, and
 /// keeps a bug at every multiple of a length from being counted once for each multiple.
 fn starts_like(session: &mut Session, judge: &Judge, sample: &Witness, known: &Group) -> bool {
-    let length = known.traits.data.as_ref().map_or(0, Vec::len);
+    let length = known.signature.data.as_ref().map_or(0, Vec::len);
     if known.witness.symptom != sample.symptom
         || sample.case.is_stream()
         || length <= judge.format.encoding.group_bytes().max(3)
@@ -125,8 +127,9 @@ fn add(groups: &mut Vec<Group>, new: Group) {
         .collect();
     let same_symptom =
         alike.iter().filter(|&&at| groups[at].witness.symptom == new.witness.symptom).count();
-    let home =
-        alike.iter().find(|&&at| groups[at].traits.is_same_cause(&new.traits, same_symptom < 2));
+    let home = alike
+        .iter()
+        .find(|&&at| groups[at].signature.is_same_cause(&new.signature, same_symptom < 2));
     let Some(&home) = home.or(alike.get(FINDINGS_PER_RULE - 1)) else { return groups.push(new) };
     let known = &mut groups[home];
     known.found_at = known.found_at.min(new.found_at);
@@ -135,17 +138,17 @@ fn add(groups: &mut Vec<Group>, new: Group) {
         let Witness { case, symptom, .. } = &group.witness;
         // Where a cause breaks several rules, lost data is the one to show.
         let is_milder = (symptom.violation.level, symptom.drops && symptom.shape.is_none());
-        (is_milder, case.input.len(), case.call.splits().len(), group.traits.data.clone())
+        (is_milder, case.input.len(), case.call.splits().len(), group.signature.data.clone())
     };
     // A seeded case never displaces a fixed one, so witnesses do not depend on the seed.
     if order(&new) < order(known) && new.sample.seeded == known.sample.seeded {
-        (known.witness, known.sample, known.traits, known.calls) =
-            (new.witness, new.sample, new.traits, new.calls);
+        (known.witness, known.sample, known.signature, known.calls) =
+            (new.witness, new.sample, new.signature, new.calls);
     }
 }
 
 impl Group {
-    pub(crate) fn finding(&self, session: &mut Session, judge: &Judge) -> Finding {
+    pub(super) fn finding(&self, session: &mut Session, judge: &Judge) -> Finding {
         let finding = finding_of(session, judge, &self.witness, &self.sample.witness.case);
         Finding { found_at: self.found_at, shrink_calls: self.calls, ..finding }
     }

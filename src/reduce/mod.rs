@@ -1,13 +1,63 @@
-//! From failures to findings.
+//! The third step of an audit: collects failures, shrinks them, and makes one finding of each cause.
 
-pub(crate) mod collect;
-pub(crate) mod explain;
-pub(crate) mod group;
-pub(crate) mod shrink_bytes;
-pub(crate) mod shrink_witness;
-pub(crate) mod signature;
-pub(crate) mod summary;
-pub(crate) mod unstable;
+mod collect;
+mod explain;
+mod extents;
+mod group;
+mod sample;
+mod shrink_bytes;
+mod shrink_witness;
+mod signature;
+mod summary;
+mod symptom;
+#[cfg(test)]
+mod tests;
+mod unstable;
+mod witness;
 
-pub(crate) use shrink_witness::{Witness, minimize};
+pub(crate) use collect::{Collector, Failures};
+pub(crate) use extents::ExhaustiveSet;
+use extents::Label;
+pub(crate) use sample::Origin;
+pub(crate) use shrink_bytes::{shrink, size_class};
+pub(crate) use shrink_witness::shrink_witness;
 pub(crate) use summary::finding_of;
+pub(crate) use witness::Witness;
+
+use crate::codec::Outcome;
+use crate::findings::Finding;
+use crate::judge::{Judge, Violation};
+use crate::reference::{Op, Rule};
+use crate::session::Session;
+use crate::support::show;
+
+pub(crate) fn reduce(session: &mut Session, judge: &Judge, failures: Failures) -> Vec<Finding> {
+    let (mut findings, mut unconfirmed) = explain::departures(session, judge, &failures);
+    let (groups, more_unconfirmed) = group::groups(session, judge, failures.residue);
+    for group in groups {
+        let finding = group.finding(session, judge);
+        if !explain::is_restated(judge, &finding, &findings) {
+            let is_own = |label: &Label| matches!(label, Label::Residue(symptom) if group.symptoms.contains(symptom));
+            findings
+                .push(Finding { extent: failures.extents.of(&finding.case, is_own), ..finding });
+        }
+    }
+    unconfirmed.extend(more_unconfirmed.into_iter().chain(failures.changed));
+    findings.extend(unstable::findings(session, judge, unconfirmed));
+    findings.extend(slow_findings(session, judge));
+    findings
+}
+
+fn slow_findings(session: &Session, judge: &Judge) -> Vec<Finding> {
+    let finding = |&op: &Op| {
+        let case = session.tallies[op as usize].slow.clone()?;
+        let summary = format!(
+            "does not {op} {} bytes within the time allowed; input of about that size and above was skipped",
+            show::count(case.input.len())
+        );
+        let violation =
+            Violation { rule: Rule::Slow(op), level: judge.profile.level(Rule::Slow(op)) };
+        Some(Finding::new(judge, violation, summary, case, Outcome::Hang))
+    };
+    Op::ALL.iter().filter_map(finding).collect()
+}

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::shrink_bytes::size_class;
-use super::shrink_witness::{Symptom, Witness};
+use super::symptom::Symptom;
+use super::witness::Witness;
 use crate::judge::{Judge, Layer};
 use crate::reference::{Op, Rule};
 use crate::session::Session;
@@ -12,10 +13,10 @@ use crate::session::Session;
 const FILLER: u8 = 0x55;
 
 /// What a minimal witness says about its bug.
-pub(crate) struct Traits {
+pub(super) struct Signature {
     symptom: Symptom,
     /// The data, if the witness is canonical.
-    pub(crate) data: Option<Vec<u8>>,
+    pub(super) data: Option<Vec<u8>>,
     /// The length of that data, or else of the text.
     length: usize,
     group_bytes: usize,
@@ -28,8 +29,8 @@ pub(crate) struct Traits {
     marks: BTreeSet<u8>,
 }
 
-impl Traits {
-    pub(crate) fn of(session: &mut Session, judge: &Judge, witness: &Witness) -> Self {
+impl Signature {
+    pub(super) fn of(session: &mut Session, judge: &Judge, witness: &Witness) -> Self {
         let (data, is_stream) = (witness.data(judge), witness.case.is_stream());
         let mut ingredients = BTreeSet::new();
         if let Some(data) = data.as_ref().filter(|data| size_class(data.len()) == 0 && !is_stream) {
@@ -68,34 +69,64 @@ impl Traits {
     }
 
     /// Without `may_split`, two witnesses with one symptom and size class are one bug whatever they hold.
-    pub(crate) fn is_same_cause(&self, other: &Self, may_split: bool) -> bool {
+    pub(super) fn is_same_cause(&self, other: &Self, may_split: bool) -> bool {
         let both = |test: fn(&Self) -> bool| test(self) && test(other);
-        let same_size = size_class(self.length) == size_class(other.length);
-        let share_content = !self.ingredients.is_disjoint(&other.ingredients);
         if both(|it| it.is_leniency) || both(|it| it.symptom.drops) {
             true
         } else if self.is_stream {
-            (self.symptom.layer == Layer::Canonical) == (other.symptom.layer == Layer::Canonical)
+            self.is_canonical() == other.is_canonical()
         } else if both(|it| it.data.is_none()) {
-            // Texts that are misread show one bug whichever leniency they lean on, unless they are very long.
-            let is_misread = matches!(self.symptom.violation.rule, Rule::WrongOutput(_))
-                && size_class(self.length) < 2;
-            // What a decoder lets through in a short text is no news in a long one.
-            let same_marks = !self.marks.is_empty() && self.marks == other.marks;
-            (is_misread && same_size)
-                || (self.symptom == other.symptom
-                    && (same_size || same_marks || both(|it| size_class(it.length) > 0)))
+            self.is_same_misreading(other) || self.is_same_flaw_let_through(other)
         } else if self.symptom == other.symptom {
-            let content_agrees = share_content || self.ingredients == other.ingredients;
-            same_size && (!may_split || self.length == other.length || content_agrees)
+            self.has_size_of(other) && (!may_split || self.has_trigger_of(other))
         } else {
-            // One bug can make some output too short and other output only wrong, depending on the last group.
-            let is_tail =
-                |it: &Self| it.ingredients.is_empty() && (1..it.group_bytes).contains(&it.length);
-            let same_threshold = size_class(self.length) > 0
-                && self.length.abs_diff(other.length) <= self.group_bytes;
-            both(|it| it.symptom.shape.is_some())
-                && (share_content || both(is_tail) || same_threshold)
+            self.is_same_bug_in_another_shape(other)
         }
+    }
+
+    fn is_canonical(&self) -> bool {
+        self.symptom.layer == Layer::Canonical
+    }
+
+    fn is_long(&self) -> bool {
+        size_class(self.length) > 0
+    }
+
+    fn has_size_of(&self, other: &Self) -> bool {
+        size_class(self.length) == size_class(other.length)
+    }
+
+    fn shares_ingredient(&self, other: &Self) -> bool {
+        !self.ingredients.is_disjoint(&other.ingredients)
+    }
+
+    /// Whether both need the same length, or like content.
+    fn has_trigger_of(&self, other: &Self) -> bool {
+        self.length == other.length
+            || self.shares_ingredient(other)
+            || self.ingredients == other.ingredients
+    }
+
+    /// Texts that are misread show one bug whichever leniency they lean on, unless they are very long.
+    fn is_same_misreading(&self, other: &Self) -> bool {
+        let is_misread = matches!(self.symptom.violation.rule, Rule::WrongOutput(_));
+        is_misread && size_class(self.length) < 2 && self.has_size_of(other)
+    }
+
+    /// What a decoder lets through in a short text is no news in a long one.
+    fn is_same_flaw_let_through(&self, other: &Self) -> bool {
+        let same_marks = !self.marks.is_empty() && self.marks == other.marks;
+        self.symptom == other.symptom && (same_marks || self.is_long() == other.is_long())
+    }
+
+    /// One bug can make some output too short and other output only wrong, depending on the last group.
+    fn is_same_bug_in_another_shape(&self, other: &Self) -> bool {
+        let is_tail =
+            |it: &Self| it.ingredients.is_empty() && (1..it.group_bytes).contains(&it.length);
+        let same_threshold =
+            self.is_long() && self.length.abs_diff(other.length) <= self.group_bytes;
+        let same_trigger =
+            self.shares_ingredient(other) || (is_tail(self) && is_tail(other)) || same_threshold;
+        self.symptom.shape.is_some() && other.symptom.shape.is_some() && same_trigger
     }
 }

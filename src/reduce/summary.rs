@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::shrink_bytes::size_class;
-use super::shrink_witness::Witness;
+use super::witness::Witness;
 use crate::codec::{Case, Outcome};
 use crate::findings::Finding;
 use crate::judge::Judge;

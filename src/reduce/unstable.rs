@@ -1,6 +1,6 @@
 //! Failures that do not show when the input is run alone.
 
-use super::collect::Sample;
+use super::sample::Sample;
 use crate::codec::{Case, Outcome};
 use crate::findings::Finding;
 use crate::judge::{Judge, Violation};
@@ -12,7 +12,7 @@ use crate::support::show;
 const TRIES: usize = 3;
 
 /// One finding for each operation that has such samples.
-pub(crate) fn findings(
+pub(super) fn findings(
     session: &mut Session,
     judge: &Judge,
     mut samples: Vec<Sample>,

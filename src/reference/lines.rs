@@ -7,6 +7,11 @@ impl Format {
         self.wrap > 0 || self.final_newline
     }
 
+    /// The same format with no line ends at all.
+    pub(crate) fn on_one_line(self) -> Self {
+        Self { wrap: 0, crlf: false, final_newline: false, ..self }
+    }
+
     /// The bytes that end a line. There are none in a format without lines.
     pub(crate) fn line_end(self) -> &'static [u8] {
         match (self.has_lines(), self.crlf) {

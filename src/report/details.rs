@@ -1,7 +1,7 @@
 //! The words that every format for people shares. All that is returned here is free of control characters.
 
 use crate::codec::{Case, Outcome};
-use crate::findings::{Finding, Report};
+use crate::findings::{Finding, Report, Stale};
 use crate::reference::{Level, Op, Profile, Reading, Rule, Validity};
 use crate::support::{hex, show};
 
@@ -172,7 +172,7 @@ pub(super) fn dialect(report: &Report) -> Option<String> {
 }
 
 pub(super) fn stale_entries(report: &Report) -> Vec<String> {
-    let describe = |(_, entry): &(usize, crate::baseline::Entry)| {
+    let describe = |entry: &Stale| {
         let reason = if entry.reason.is_empty() {
             String::new()
         } else {

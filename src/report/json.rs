@@ -62,7 +62,7 @@ fn audit(report: &Report) -> Value {
     let dialect = report.dialect().zip(report.fit).map(
         |(words, fit)| json!({"summary": words, "predicted": fit.predicted, "fresh": fit.fresh}),
     );
-    let stale = report.stale.iter().map(|(_, entry)| json!({"rule": entry.rule.to_string(), "input": hex::encode(&entry.case.input), "reason": entry.reason}));
+    let stale = report.stale.iter().map(|entry| json!({"rule": entry.rule.to_string(), "input": hex::encode(&entry.case.input), "reason": entry.reason}));
     without_nulls(json!({
         "codec": report.codec,
         "version": report.version,

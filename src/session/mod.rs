@@ -49,7 +49,7 @@ pub(crate) struct Session<'a> {
     /// Single calls, made for shrinking and confirming.
     pub(crate) calls: usize,
     /// What single calls have cost in restarts; a hang counts for more.
-    damage: usize,
+    restart_cost: usize,
     cache: HashMap<Case, Outcome>,
 }
 
@@ -66,7 +66,7 @@ impl<'a> Session<'a> {
             run: 0,
             skipped: 0,
             calls: 0,
-            damage: 0,
+            restart_cost: 0,
             cache: HashMap::new(),
         }
     }
@@ -139,11 +139,14 @@ impl<'a> Session<'a> {
 
     fn broke(&mut self, case: Case, outcome: Outcome, sink: &mut dyn FnMut(Case, Outcome)) {
         self.run += 1;
-        let labours = self.runner.pace().is_some_and(|(timeout, slowest)| slowest * 16 >= timeout);
+        let is_near_timeout =
+            self.runner.pace().is_some_and(|(timeout, slowest)| slowest * 16 >= timeout);
         let tally = &mut self.tallies[case.op as usize];
         if outcome != Outcome::Hang {
             tally.deaths += 1;
-        } else if tally.answered > 0 && case.input.len() >= if labours { SIZEABLE } else { LARGE } {
+        } else if tally.answered > 0
+            && case.input.len() >= if is_near_timeout { SIZEABLE } else { LARGE }
+        {
             tally.slow = Some(case);
             return;
         } else {
@@ -161,7 +164,7 @@ impl<'a> Session<'a> {
             match self.runner.stream(&mut rest, &mut |_, outcome| outcomes.push(outcome)) {
                 Ok(None) => {}
                 Ok(Some(Break { outcome, .. })) => {
-                    self.damage += if outcome == Outcome::Hang {
+                    self.restart_cost += if outcome == Outcome::Hang {
                         2 * DEATHS / self.hangs_allowed()
                     } else {
                         1
@@ -179,7 +182,7 @@ impl<'a> Session<'a> {
     pub(crate) fn may_shrink(&self) -> bool {
         self.halt.is_none()
             && self.calls < CALLS[usize::from(self.abilities.costly)]
-            && self.damage < DEATHS
+            && self.restart_cost < DEATHS
     }
 
     /// One call for the shrinker. Once its allowance is spent, the answer is `Skip`.

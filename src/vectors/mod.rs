@@ -1,7 +1,9 @@
 //! Vectors: reading them from files, merging them, and writing them back.
 
 mod builtin;
+mod document;
 mod json;
+mod record;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -12,9 +14,10 @@ use std::collections::HashMap;
 use std::path::Path;
 
 pub(crate) use builtin::builtin;
+pub(crate) use record::Assumed;
 pub(crate) use vector::{Sighting, Vector};
 
-use crate::reference::{Encoding, Wire};
+use crate::reference::Encoding;
 use crate::support::{Result, error, files};
 
 /// The vectors of one file.
@@ -25,14 +28,7 @@ pub(crate) struct VectorFile {
     /// The encoding that the file names, which matters while it has no vectors.
     pub(crate) encoding: Option<Encoding>,
     /// Keys that this version does not know. They survive a save.
-    extra: json::Extra,
-}
-
-/// The format of vectors whose file does not name one.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Assumed {
-    pub(crate) encoding: Option<Encoding>,
-    pub(crate) wire: Wire,
+    extra: vector::Extra,
 }
 
 impl VectorFile {

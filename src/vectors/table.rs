@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use csv::ByteRecord;
 
-use super::json::Record;
+use super::record::Record;
 use super::{Assumed, Vector};
 use crate::reference::{Encoding, Validity};
 use crate::support::{Error, Result, error, files, show};

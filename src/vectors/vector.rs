@@ -2,9 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::json::Extra;
 use crate::reference::{Format, Op, Profile, Reading, Validity};
 use crate::support::{digest, short_id};
+
+/// Keys that this version does not know.
+pub(super) type Extra = serde_json::Map<String, serde_json::Value>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Vector {

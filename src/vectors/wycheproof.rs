@@ -3,7 +3,8 @@
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::json::{Document, Record};
+use super::document::Document;
+use super::record::Record;
 use super::{Assumed, Vector};
 use crate::reference::{Encoding, Op, Profile, Validity, Wire};
 use crate::support::Result;

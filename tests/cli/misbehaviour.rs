@@ -201,7 +201,7 @@ fn a_shell_commands_exit_and_output_are_read_exactly() {
 }
 
 #[test]
-fn a_shell_command_gets_a_ration_and_the_report_says_so() {
+fn a_shell_command_gets_a_case_limit_and_the_report_says_so() {
     if !crate::support::has("echo | base64 -w0") {
         return;
     }

@@ -1,0 +1,51 @@
+//! Finds a symbol that the decoder drops.
+
+use crate::codec::{Case, Outcome};
+use crate::judge::{Dropped, Place};
+use crate::reference::Format;
+use crate::session::Session;
+
+/// Probes the decoder, and adds the probes to `log`.
+pub(super) fn learn(
+    session: &mut Session,
+    format: Format,
+    log: &mut Vec<(Case, Outcome)>,
+) -> Option<Dropped> {
+    let group = format.encoding.group_symbols();
+    // In no encoding does the text of these bytes hold the symbol 0, or a space.
+    let data = vec![0x55; 2 * format.encoding.group_bytes()];
+    let text = format.without_line_ends(&format.encode(&data));
+    let probe = |symbol: u8, count: usize, at: usize| {
+        Case::decode(
+            format.add_line_ends([&text[..at], &vec![symbol; count], &text[at..]].concat()),
+        )
+    };
+    let mut unseen = |cases: Vec<Case>| {
+        let start = log.len();
+        session.sweep(cases, &mut |case, outcome| log.push((case, outcome)));
+        let same = log[start..].iter().filter(|(_, outcome)| outcome.output() == Some(&data));
+        same.map(|(case, _)| case.clone()).collect::<Vec<_>>()
+    };
+
+    // A lone symbol at the end proves nothing, as it may be lost for its length alone.
+    let rounds: [(usize, &[usize]); 2] = [(group, &[0, text.len()]), (1, &[0])];
+    let (symbol, count) = rounds.into_iter().find_map(|(count, places)| {
+        let ends = |symbol: u8| places.iter().map(move |&at| probe(symbol, count, at));
+        let hits = unseen(format.symbols().iter().copied().flat_map(ends).collect());
+        let is_hit = |symbol: &u8| ends(*symbol).any(|case| hits.contains(&case));
+        match format.symbols().iter().copied().filter(is_hit).collect::<Vec<_>>()[..] {
+            [symbol] => Some((symbol, count)),
+            _ => None,
+        }
+    })?;
+    let [start, middle, end] = [0, group, text.len()]
+        .map(|at| unseen(vec![probe(symbol, 1, at), probe(symbol, count, at)]).len() == 2);
+    let place = match (start, middle, end) {
+        (true, true, true) => Place::Anywhere,
+        (true, _, true) => Place::BothEnds,
+        (true, _, false) => Place::Start,
+        (false, _, true) => Place::End,
+        (false, _, false) => return None,
+    };
+    Some(Dropped { symbol, place, once: count == 1 })
+}

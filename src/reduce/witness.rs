@@ -1,0 +1,63 @@
+//! A case that fails, with its outcome.
+
+use super::symptom::Symptom;
+use crate::codec::{Case, Outcome};
+use crate::judge::{Judge, Verdict};
+use crate::reference::Op;
+use crate::session::Session;
+
+/// A failing case.
+#[derive(Clone, Debug)]
+pub(crate) struct Witness {
+    pub(crate) case: Case,
+    pub(crate) outcome: Outcome,
+    /// For a stream, what the input gives when it is whole.
+    pub(crate) whole: Option<Outcome>,
+    pub(crate) symptom: Symptom,
+}
+
+impl Witness {
+    /// The data that a canonical witness is, or stands for.
+    pub(crate) fn data(&self, judge: &Judge) -> Option<Vec<u8>> {
+        match self.case.op {
+            Op::Encode => Some(self.case.input.clone()),
+            Op::Decode => judge.decoding().decode(&self.case.input).ok(),
+        }
+    }
+
+    /// The witness that other data gives in the same operation, if it fails too.
+    pub(crate) fn with_data(
+        &self,
+        session: &mut Session,
+        judge: &Judge,
+        data: &[u8],
+    ) -> Option<Self> {
+        let case = if self.case.op == Op::Encode {
+            Case::encode(data)
+        } else {
+            Case::decode(judge.decoding().encode(data))
+        };
+        Self::find(judge, case, &mut |case| session.call(case))
+    }
+
+    /// Judges what `call` makes of `case`. Only residue is a witness.
+    pub(crate) fn find(
+        judge: &Judge,
+        case: Case,
+        call: &mut dyn FnMut(&Case) -> Outcome,
+    ) -> Option<Self> {
+        let outcome = call(&case);
+        if case.is_stream() {
+            let whole = call(&case.whole());
+            let symptom = Symptom::of_split(judge, &case, &outcome, &whole)?;
+            return Some(Self { case, outcome, whole: Some(whole), symptom });
+        }
+        let expected = judge.expect(case.op, &case.input);
+        let Verdict::Residue(violation) = judge.verdict(case.op, &case.input, &expected, &outcome)
+        else {
+            return None;
+        };
+        let symptom = Symptom::new(judge, &case, &expected, &outcome, violation);
+        Some(Self { case, outcome, whole: None, symptom })
+    }
+}
