@@ -73,7 +73,11 @@ impl Args {
                 "{} is not described in {lang}, so a {lang} test cannot call it; leave the codec out to get two functions to fill in",
                 codec.title()
             )),
-            _ => source::render(lang, codec.as_ref(), vectors, out),
+            _ => {
+                let file =
+                    lang.language().test_file.as_ref().expect("each target's language has one");
+                source::render(file, codec.as_ref(), vectors, out)
+            }
         };
         let content = match self.to {
             Target::Rust => tests(Lang::Rust)?,

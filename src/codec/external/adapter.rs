@@ -5,7 +5,7 @@ use std::io::Write;
 use std::time::{Duration, Instant};
 
 use super::Started;
-use super::languages::Launch;
+use super::launch::Launch;
 use super::process::{self, Process};
 use crate::codec::protocol::{self, Greeting};
 use crate::codec::{Abilities, Break, Case, Outcome, Runner};

@@ -25,24 +25,6 @@ named!(Lang, "language", {
     Ruby => "ruby", Php => "php", Perl => "perl", C => "c", Sh => "sh",
 });
 
-impl Lang {
-    /// The programs that the language's adapter needs.
-    fn programs(self) -> &'static [&'static str] {
-        match self {
-            Self::Python => &["python3"],
-            Self::Node => &["node"],
-            Self::Rust => &["cargo"],
-            Self::Go => &["go"],
-            Self::Java => &["javac", "java"],
-            Self::Ruby => &["ruby"],
-            Self::Php => &["php"],
-            Self::Perl => &["perl"],
-            Self::C => &["cc"],
-            Self::Sh => &[],
-        }
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum TextAs {
     Bytes,
@@ -215,12 +197,6 @@ impl Description {
         Ok(self.wire.apply(self.encoding.ok_or_else(missing)?))
     }
 
-    pub(crate) fn takes_str(&self) -> bool {
-        self.text_as.map_or(matches!(self.lang, Some(Lang::Node | Lang::Java)), |text_as| {
-            text_as == TextAs::Str
-        })
-    }
-
     /// The one-shot expression for `op`, or else its stream expression.
     pub(crate) fn call(&self, op: Op) -> Option<&str> {
         match op {
@@ -248,76 +224,5 @@ impl Description {
         } else {
             None
         }
-    }
-
-    /// Refuses a description that is incomplete or has parts that would be ignored.
-    pub(crate) fn validate(&self) -> Result<()> {
-        use Lang::{C, Go, Node, Python, Rust, Sh};
-        self.format()?;
-        let refuse = |cause: &str| Err(error!("{cause}"));
-        if let Some(misfit) = self.misfit() {
-            return refuse(&misfit);
-        }
-        let Some(lang) = self.lang else {
-            return match self.call_flags().iter().find(|(flag, _)| *flag != "--version-command") {
-                _ if self.builtin => Ok(()),
-                Some((flag, _)) if self.command.is_empty() => {
-                    refuse(&format!("{flag} needs --lang"))
-                }
-                Some((flag, _)) => refuse(&format!("{flag} does not go with an adapter command")),
-                None if self.command.is_empty() => {
-                    refuse("the codec needs --lang and an expression, or an adapter command")
-                }
-                None => Ok(()),
-            };
-        };
-        let misplaced = [
-            ("an adapter command", !self.command.is_empty()),
-            ("--package", self.package.is_some() && !matches!(lang, Python | Node | Rust)),
-            ("--features", !self.features.is_empty() && lang != Rust),
-            ("--cflags", self.cflags.is_some() && lang != C),
-            ("a stream expression", self.has_streams() && matches!(lang, C | Sh)),
-            ("--rejects", !self.rejects.is_empty() && matches!(lang, C | Sh)),
-            ("--text-as", self.text_as.is_some() && lang == Sh),
-        ];
-        if let Some((what, _)) = misplaced.iter().find(|(_, misplaced)| *misplaced) {
-            let hint = if lang == Go && *what == "--package" {
-                "; run basediff in a module that requires it"
-            } else {
-                ""
-            };
-            return refuse(&format!("{what} does not go with --lang {lang}{hint}"));
-        }
-        if matches!(lang, Rust | Go) && self.rejects.iter().any(|kind| kind != "panic") {
-            return refuse(&format!("with --lang {lang}, --rejects can only be `panic`"));
-        }
-        if self
-            .package
-            .as_ref()
-            .is_some_and(|package| package.is_empty() || package.starts_with('-'))
-        {
-            return refuse("--package takes a package's name and version");
-        }
-        if Op::ALL.iter().all(|&op| self.call(op).is_none()) {
-            return refuse("the codec needs --encode, --decode, or both");
-        }
-        Ok(())
-    }
-
-    /// A program that the codec needs, and that is not installed.
-    pub(crate) fn missing_program(&self) -> Option<&str> {
-        let mut programs =
-            self.lang.filter(|_| !self.builtin).map_or(&[][..], Lang::programs).to_vec();
-        programs.extend(self.command.first().map(String::as_str));
-        programs.extend(
-            self.version_command.iter().filter_map(|command| command.split_whitespace().next()),
-        );
-        programs.into_iter().find(|program| which::which(program).is_err())
-    }
-
-    pub(crate) fn check_runtime(&self) -> Result<()> {
-        self.missing_program().map_or(Ok(()), |program| {
-            Err(error!("`{program}` was not found, or is not executable"))
-        })
     }
 }

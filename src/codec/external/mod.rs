@@ -5,15 +5,17 @@ pub(crate) mod catalogue;
 mod config;
 mod description;
 mod languages;
+mod launch;
 mod process;
 mod shell;
+mod validate;
 
 use std::process::Command;
 use std::time::Duration;
 
 pub(crate) use config::read_config;
 pub(crate) use description::{Description, Lang};
-pub(crate) use languages::templates;
+pub(crate) use languages::{Escape, TestFile};
 pub(crate) use process::{interrupted, watch_for_interrupts};
 
 use super::Runner;

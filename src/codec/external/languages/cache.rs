@@ -78,3 +78,9 @@ pub(super) fn run(what: &str, command: &mut Command) -> Result<String> {
 pub(super) fn today() -> String {
     (std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs() / 86_400).to_string()
 }
+
+pub(super) const COMPILING: &str = "compiling the codec's description";
+
+pub(super) fn working_folder() -> Vec<u8> {
+    std::env::current_dir().unwrap_or_default().into_os_string().into_encoded_bytes()
+}

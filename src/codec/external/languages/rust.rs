@@ -5,9 +5,35 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::cache::{self, Slot};
-use super::{Launch, templates};
-use crate::codec::external::{Description, process};
+use super::language::{Escape, Language, STREAM_FLAGS, TYPE_FLAGS, TestFile};
+use super::templates::{Templates, template_files, with_semicolon};
+use crate::codec::external::description::Description;
+use crate::codec::external::launch::Launch;
+use crate::codec::external::process;
 use crate::support::{Result, error, files};
+
+pub(super) static RUST: Language = Language {
+    programs: &["cargo"],
+    flags: &[STREAM_FLAGS, TYPE_FLAGS, &["--package", "--features"]],
+    only_rejects: Some("panic"),
+    adapter: Some(adapter),
+    test_file: Some(TestFile {
+        render: test,
+        bytes_prefix: "b",
+        escape: Escape::Hex,
+        long_literal: None,
+    }),
+    ..Language::PLAIN
+};
+
+const TEMPLATES: Templates = Templates {
+    files: template_files!["rust/calls.rs", "rust/main.rs", "rust/test.rs"],
+    complete_import: with_semicolon,
+};
+
+fn test(description: &Description, test: Value, _: Option<&Path>) -> Result<String> {
+    TEMPLATES.render("rust/test.rs", description, test)
+}
 
 /// The crate under test.
 struct Dependency {
@@ -68,7 +94,7 @@ fn dependency(description: &Description) -> Result<Option<Dependency>> {
     }))
 }
 
-pub(super) fn build(description: &Description) -> Result<Launch> {
+fn adapter(description: &Description) -> Result<Launch> {
     let dependency = dependency(description)?;
     let line = dependency.as_ref().map(|Dependency { name, source, .. }| {
         format!(
@@ -81,7 +107,7 @@ pub(super) fn build(description: &Description) -> Result<Launch> {
         "[package]\nname = \"basediff-adapter\"\nversion = \"0.0.0\"\nedition = \"2021\"\n\n[workspace]\n\n[dependencies]\n{}",
         line.unwrap_or_default()
     );
-    let main = templates::render("rust/main.rs", description, ())?;
+    let main = TEMPLATES.render("rust/main.rs", description, ())?;
     let toolchain =
         cache::run("starting rustc", process::command("rustc").arg("--version").current_dir("/"))?;
     let day = if manifest.contains("\"*\"") { cache::today() } else { String::new() };

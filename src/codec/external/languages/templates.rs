@@ -1,101 +1,87 @@
-//! The files of `adapters/`, embedded, and the way a description is filled into them.
+//! Fills a description into the templates of `adapters/`.
+
+use std::path::Path;
 
 use minijinja::value::Serde;
 use minijinja::{AutoEscape, Environment, UndefinedBehavior, context};
 use serde::Serialize;
 
-use crate::codec::external::{Description, Lang};
-use crate::support::{Result, error};
+use crate::codec::external::description::Description;
+use crate::support::{Result, error, files};
 
-pub(super) const PYTHON: &str = include_str!("../../../../adapters/python/adapter.py");
-pub(super) const NODE: &str = include_str!("../../../../adapters/node/adapter.js");
-pub(super) const RUBY: &str = include_str!("../../../../adapters/ruby/adapter.rb");
-pub(super) const PERL: &str = include_str!("../../../../adapters/perl/adapter.pl");
-pub(super) const PHP: &str = include_str!("../../../../adapters/php/adapter.php");
-pub(super) const GO_MAIN: &str = include_str!("../../../../adapters/go/main.go");
+/// The text of a file under `adapters/`.
+macro_rules! adapter_file {
+    ($($name:literal),+) => { include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/adapters/", $($name),+)) };
+}
+pub(super) use adapter_file;
 
-macro_rules! embed {
-    ($($name:literal),+ $(,)?) => { &[$(($name, include_str!(concat!("../../../../adapters/", $name, ".j2")))),+] };
+/// Templates under `adapters/`, named without their `.j2`.
+macro_rules! template_files {
+    ($($name:literal),+ $(,)?) => { &[$(($name, super::templates::adapter_file!($name, ".j2"))),+] };
+}
+pub(super) use template_files;
+
+/// The templates of one language.
+pub(super) struct Templates {
+    pub(super) files: &'static [(&'static str, &'static str)],
+    /// Puts back the keyword and punctuation that people leave out of an `--import`.
+    pub(super) complete_import: fn(&str) -> String,
 }
 
-const TEMPLATES: &[(&str, &str)] = embed![
-    "c/adapter.c",
-    "go/calls.go",
-    "go/codec.go",
-    "go/test.go",
-    "java/BasediffAdapter.java",
-    "java/calls.java",
-    "java/test.java",
-    "node/test.js",
-    "python/test.py",
-    "rust/calls.rs",
-    "rust/main.rs",
-    "rust/test.rs",
-];
-
-/// The part of an adapter script that exported tests share with it, so that both judge alike.
-fn shared(script: &str) -> &str {
-    let from_start = script.split_once("shared with exported tests\n").map_or("", |(_, rest)| rest);
-    let end = from_start.find("end of the shared part").unwrap_or(0);
-    from_start[..end].trim_end_matches(['#', '/', ' ']).trim()
+/// Ends a statement that is not ended.
+pub(super) fn with_semicolon(code: &str) -> String {
+    if code.ends_with([';', '}']) { code.into() } else { format!("{code};") }
 }
 
-/// The user's imports, with the keyword and punctuation that people leave out put back.
-fn imports(description: &Description) -> String {
-    let complete = |code: &String| {
-        let (code, is_one_word) = (code.trim(), !code.trim().contains(char::is_whitespace));
-        match description.lang {
-            Some(Lang::Go) if is_one_word && !code.starts_with("import") => {
-                format!("import \"{}\"", code.trim_matches('"'))
+impl Templates {
+    /// Fills in a template. `test` is what an exported test needs beside the description.
+    pub(super) fn render(
+        &self,
+        name: &str,
+        description: &Description,
+        test: impl Serialize,
+    ) -> Result<String> {
+        let imports: Vec<String> =
+            description.import.iter().map(|code| (self.complete_import)(code.trim())).collect();
+        let render = || {
+            let mut environment = Environment::new();
+            environment.set_auto_escape_callback(|_| AutoEscape::None);
+            environment.set_undefined_behavior(UndefinedBehavior::SemiStrict);
+            environment.set_syntax(
+                minijinja::syntax::SyntaxConfig::builder()
+                    .trim_blocks(true)
+                    .lstrip_blocks(true)
+                    .keep_trailing_newline(true)
+                    .build()?,
+            );
+            for (name, text) in self.files {
+                environment.add_template(name, text)?;
             }
-            Some(Lang::Go)
-                if code.ends_with('"')
-                    && code.split(' ').count() == 2
-                    && !code.starts_with("import") =>
-            {
-                format!("import {code}")
-            }
-            Some(Lang::Java) if is_one_word => format!("import {};", code.trim_end_matches(';')),
-            Some(Lang::Java | Lang::Rust) if !code.ends_with([';', '}']) => format!("{code};"),
-            _ => code.to_owned(),
-        }
-    };
-    description.import.iter().map(complete).collect::<Vec<_>>().join("\n")
+            let code = |expression: &Option<String>| {
+                expression.as_deref().map(|code| code.trim().to_owned())
+            };
+            environment.get_template(name)?.render(context! {
+                imports => imports.join("\n"),
+                encode => code(&description.encode),
+                decode => code(&description.decode),
+                encode_chunks => code(&description.encode_chunks),
+                decode_chunks => code(&description.decode_chunks),
+                takes_str => description.takes_str(),
+                rejects => description.rejects.clone(),
+                test => Serde(&test),
+            })
+        };
+        render()
+            .map_err(|cause: minijinja::Error| error!("the template {name} is broken: {cause:#}"))
+    }
 }
 
-/// Fills in a template. `more` reaches it as `test`.
-pub(crate) fn render(
-    name: &str,
-    description: &Description,
-    more: impl Serialize,
-) -> Result<String> {
-    let render = || {
-        let mut environment = Environment::new();
-        environment.set_auto_escape_callback(|_| AutoEscape::None);
-        environment.set_undefined_behavior(UndefinedBehavior::SemiStrict);
-        environment.set_syntax(
-            minijinja::syntax::SyntaxConfig::builder()
-                .trim_blocks(true)
-                .lstrip_blocks(true)
-                .keep_trailing_newline(true)
-                .build()?,
-        );
-        for (name, text) in TEMPLATES {
-            environment.add_template(name, text)?;
-        }
-        let code =
-            |expression: &Option<String>| expression.as_deref().map(|code| code.trim().to_owned());
-        environment.get_template(name)?.render(context! {
-            imports => imports(description),
-            encode => code(&description.encode),
-            decode => code(&description.decode),
-            encode_chunks => code(&description.encode_chunks),
-            decode_chunks => code(&description.decode_chunks),
-            takes_str => description.takes_str(),
-            rejects => description.rejects.clone(),
-            shared => shared(if name.starts_with("python") { PYTHON } else { NODE }),
-            test => Serde(&more),
-        })
-    };
-    render().map_err(|cause: minijinja::Error| error!("the template {name} is broken: {cause:#}"))
+pub(super) fn is_identifier(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+}
+
+/// The folder in which an exported test will stand.
+pub(super) fn test_folder(out: Option<&Path>) -> &Path {
+    out.map_or(Path::new("."), files::folder_of)
 }

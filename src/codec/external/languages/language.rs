@@ -1,0 +1,67 @@
+//! What basediff has to know about a language.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::codec::external::description::{Description, TextAs};
+use crate::codec::external::launch::Launch;
+use crate::support::Result;
+
+/// The flags of a description that every language takes.
+const COMMON_FLAGS: &[&str] = &["--lang", "--import", "--encode", "--decode", "--version-command"];
+
+pub(super) const STREAM_FLAGS: &[&str] = &["--encode-chunks", "--decode-chunks"];
+pub(super) const TYPE_FLAGS: &[&str] = &["--text-as", "--rejects"];
+
+pub(crate) struct Language {
+    /// The programs that its adapter needs.
+    pub(crate) programs: &'static [&'static str],
+    /// The flags that it takes beside the common ones.
+    pub(super) flags: &'static [&'static [&'static str]],
+    /// What to do instead of `--package`.
+    pub(crate) without_packages: Option<&'static str>,
+    /// The one value that `--rejects` can have, in a language without exception types.
+    pub(crate) only_rejects: Option<&'static str>,
+    /// The type of `text`, unless `--text-as` names another.
+    pub(super) text_as: TextAs,
+    /// Installs and compiles what is needed, and says how to start the adapter.
+    pub(super) adapter: Option<fn(&Description) -> Result<Launch>>,
+    /// How tests are exported in it.
+    pub(crate) test_file: Option<TestFile>,
+}
+
+/// An exported test.
+pub(crate) struct TestFile {
+    /// Writes the file. It is given the table of cases, and the path where the file will stand.
+    pub(crate) render: fn(&Description, Value, Option<&Path>) -> Result<String>,
+    /// What stands before the quotes of a byte string.
+    pub(crate) bytes_prefix: &'static str,
+    pub(crate) escape: Escape,
+    /// If a literal has a longest length: that length, and the call that joins pieces, up to its first piece.
+    pub(crate) long_literal: Option<(usize, &'static str)>,
+}
+
+/// How a literal spells a byte.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Escape {
+    Hex,
+    Octal,
+}
+
+impl Language {
+    /// What a record starts from.
+    pub(super) const PLAIN: Self = Self {
+        programs: &[],
+        flags: &[STREAM_FLAGS, TYPE_FLAGS],
+        without_packages: None,
+        only_rejects: None,
+        text_as: TextAs::Bytes,
+        adapter: None,
+        test_file: None,
+    };
+
+    pub(crate) fn takes(&self, flag: &str) -> bool {
+        COMMON_FLAGS.contains(&flag) || self.flags.iter().any(|flags| flags.contains(&flag))
+    }
+}

@@ -1,0 +1,96 @@
+//! Node, and packages from npm.
+
+use std::fs;
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::cache::Slot;
+use super::interpreter;
+use super::language::{Escape, Language, STREAM_FLAGS, TYPE_FLAGS, TestFile};
+use super::packages::{self, Installed};
+use super::templates::{Templates, adapter_file, template_files, test_folder};
+use crate::codec::external::description::{Description, TextAs};
+use crate::codec::external::launch::Launch;
+use crate::codec::external::process;
+use crate::support::Result;
+
+pub(super) static NODE: Language = Language {
+    programs: &["node"],
+    flags: &[STREAM_FLAGS, TYPE_FLAGS, &["--package"]],
+    text_as: TextAs::Str,
+    adapter: Some(adapter),
+    test_file: Some(TestFile {
+        render: test,
+        bytes_prefix: "",
+        escape: Escape::Hex,
+        long_literal: None,
+    }),
+    ..Language::PLAIN
+};
+
+const SCRIPT: &str = adapter_file!("node/adapter.js");
+const TEMPLATES: Templates =
+    Templates { files: template_files!["node/test.js"], complete_import: str::to_owned };
+
+fn adapter(description: &Description) -> Result<Launch> {
+    let installed = packages::install(description, npm)?;
+    Ok(interpreter::launch(description, &["node", "-e", SCRIPT], installed))
+}
+
+fn test(description: &Description, mut test: Value, out: Option<&Path>) -> Result<String> {
+    test["shared"] = interpreter::shared_part(SCRIPT).into();
+    test["module"] = is_es_module(description, out).into();
+    TEMPLATES.render("node/test.js", description, test)
+}
+
+/// Whether Node will load the file as an ES module, or has to because the description imports that way.
+fn is_es_module(description: &Description, out: Option<&Path>) -> bool {
+    let package_says_so = || {
+        let folder = std::path::absolute(test_folder(out)).ok()?;
+        let manifest =
+            folder.ancestors().find_map(|folder| fs::read(folder.join("package.json")).ok())?;
+        Some(serde_json::from_slice::<Value>(&manifest).ok()?["type"] == "module")
+    };
+    match out.and_then(|path| path.extension()?.to_str()) {
+        Some("mjs") => true,
+        Some("cjs") => false,
+        _ => {
+            description
+                .import
+                .iter()
+                .any(|code| code.contains("import ") || code.contains("await "))
+                || package_says_so() == Some(true)
+        }
+    }
+}
+
+fn npm(key: &str, name: &str, version: Option<&str>) -> Result<Installed> {
+    let slot = Slot::open("npm", &[key.as_bytes()])?;
+    let requirement = format!("{name}@{}", version.unwrap_or("latest"));
+    slot.fill(|| {
+        slot.write("package.json", "{\"private\": true}\n")?;
+        let mut npm = process::command("npm");
+        npm.args([
+            "install",
+            "--ignore-scripts",
+            "--no-audit",
+            "--no-fund",
+            "--loglevel=error",
+            "--prefix",
+        ]);
+        slot.run(
+            &format!("installing {requirement} with npm"),
+            npm.arg(&slot.folder).arg(&requirement),
+        )
+        .map(|_| true)
+    })?;
+    let version =
+        manifest_version(&slot.folder.join("node_modules").join(name).join("package.json"));
+    Ok(Installed { folder: slot.folder, version })
+}
+
+fn manifest_version(path: &Path) -> Option<String> {
+    let manifest: serde_json::Value = serde_json::from_slice(&fs::read(path).ok()?).ok()?;
+    manifest["version"].as_str().map(String::from)
+}

@@ -1,0 +1,42 @@
+//! The command that starts an adapter.
+
+use std::ffi::OsString;
+use std::process::Command;
+
+use super::process;
+
+pub(super) struct Launch {
+    words: Vec<OsString>,
+    pub(super) env: Vec<(&'static str, OsString)>,
+    /// The version, where it is known before the adapter greets.
+    pub(super) version: Option<String>,
+    /// What to call the process in a message.
+    pub(super) subject: &'static str,
+}
+
+impl Launch {
+    /// Our templates reply on descriptor 3, and have stderr as their stdout from the very start, so
+    /// nothing that the codec or its imports print can pass for a reply.
+    pub(super) fn template(words: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
+        let shell = ["/bin/sh", "-c", "exec \"$@\" 3>&1 1>&2", "basediff"].map(OsString::from);
+        Self {
+            subject: "loading the codec failed: the process",
+            ..Self::plain(shell.into_iter().chain(words.into_iter().map(Into::into)))
+        }
+    }
+
+    pub(super) fn plain(words: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
+        Self {
+            words: words.into_iter().map(Into::into).collect(),
+            env: Vec::new(),
+            version: None,
+            subject: "the adapter",
+        }
+    }
+
+    pub(super) fn command(&self) -> Command {
+        let mut command = process::command(&self.words[0]);
+        command.args(&self.words[1..]).envs(self.env.iter().cloned());
+        command
+    }
+}

@@ -1,0 +1,74 @@
+//! Whether a description makes sense, and whether it can run here.
+
+use super::description::Description;
+use crate::reference::Op;
+use crate::support::{Result, error};
+
+impl Description {
+    /// Refuses a description that is incomplete or has parts that would be ignored.
+    pub(crate) fn validate(&self) -> Result<()> {
+        self.format()?;
+        let refuse = |cause: &str| Err(error!("{cause}"));
+        if let Some(misfit) = self.misfit() {
+            return refuse(&misfit);
+        }
+        let Some(lang) = self.lang else {
+            return match self.call_flags().iter().find(|(flag, _)| *flag != "--version-command") {
+                _ if self.builtin => Ok(()),
+                Some((flag, _)) if self.command.is_empty() => {
+                    refuse(&format!("{flag} needs --lang"))
+                }
+                Some((flag, _)) => refuse(&format!("{flag} does not go with an adapter command")),
+                None if self.command.is_empty() => {
+                    refuse("the codec needs --lang and an expression, or an adapter command")
+                }
+                None => Ok(()),
+            };
+        };
+        let language = lang.language();
+        if !self.command.is_empty() {
+            return refuse(&format!("an adapter command does not go with --lang {lang}"));
+        }
+        if let Some((flag, _)) = self.call_flags().iter().find(|(flag, _)| !language.takes(flag)) {
+            let hint = language.without_packages.filter(|_| *flag == "--package");
+            let hint = hint.map(|hint| format!("; {hint}")).unwrap_or_default();
+            return refuse(&format!("{flag} does not go with --lang {lang}{hint}"));
+        }
+        if let Some(only) =
+            language.only_rejects.filter(|only| self.rejects.iter().any(|kind| kind != only))
+        {
+            return refuse(&format!("with --lang {lang}, --rejects can only be `{only}`"));
+        }
+        if self
+            .package
+            .as_ref()
+            .is_some_and(|package| package.is_empty() || package.starts_with('-'))
+        {
+            return refuse("--package takes a package's name and version");
+        }
+        if Op::ALL.iter().all(|&op| self.call(op).is_none()) {
+            return refuse("the codec needs --encode, --decode, or both");
+        }
+        Ok(())
+    }
+
+    /// A program that the codec needs, and that is not installed.
+    pub(crate) fn missing_program(&self) -> Option<&str> {
+        let mut programs = self
+            .lang
+            .filter(|_| !self.builtin)
+            .map_or(&[][..], |lang| lang.language().programs)
+            .to_vec();
+        programs.extend(self.command.first().map(String::as_str));
+        programs.extend(
+            self.version_command.iter().filter_map(|command| command.split_whitespace().next()),
+        );
+        programs.into_iter().find(|program| which::which(program).is_err())
+    }
+
+    pub(crate) fn check_runtime(&self) -> Result<()> {
+        self.missing_program().map_or(Ok(()), |program| {
+            Err(error!("`{program}` was not found, or is not executable"))
+        })
+    }
+}
