@@ -4,11 +4,12 @@ use std::path::PathBuf;
 
 use super::output::{self, TextOrJson};
 use super::selection::{Selection, Timeout};
-use crate::codec::external::{self, Description};
+use crate::codec::external::Description;
 use crate::diff::{Side, diff};
 use crate::findings::Status;
 use crate::report;
 use crate::session::Session;
+use crate::support::interrupt::watch_for_interrupts;
 use crate::support::{Result, error};
 
 /// Show where two codecs disagree with each other
@@ -56,7 +57,7 @@ impl Args {
             ));
         }
 
-        external::watch_for_interrupts();
+        watch_for_interrupts();
         let bars = indicatif::MultiProgress::new();
         let bar = super::jobs::bar(&bars, "comparing");
         let start = |codec: &Description| -> Result<_> {

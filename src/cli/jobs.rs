@@ -5,8 +5,9 @@ use std::sync::Mutex;
 
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 
-use crate::codec::external::{self, Description};
+use crate::codec::external::Description;
 use crate::session::Progress;
+use crate::support::interrupt::watch_for_interrupts;
 use crate::support::show;
 
 /// Each job is two busy processes and some memory, so more than this has to be asked for.
@@ -43,7 +44,7 @@ impl Jobs {
         codecs: &[Description],
         work: impl Fn(&Description, Progress) -> T + Sync,
     ) -> Vec<T> {
-        external::watch_for_interrupts();
+        watch_for_interrupts();
         let cores = || {
             std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MOST_BY_DEFAULT))
         };

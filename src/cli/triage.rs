@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use super::output::{self, Output};
 use super::selection::Timeout;
 use crate::codec::builtin::Builtin;
-use crate::codec::external::{catalogue, interrupted, watch_for_interrupts};
+use crate::codec::external::catalogue;
 use crate::findings::{Report, Status};
 use crate::fuzz::targets::{self, TARGETS, Target};
 use crate::reference::Encoding;
+use crate::support::interrupt::{interrupted, watch_for_interrupts};
 use crate::support::{Result, error, files};
 use crate::vectors::{Assumed, VectorFile};
 

@@ -7,12 +7,13 @@ use serde_json::{Value, json};
 use super::jobs::Jobs;
 use super::output::{self, TextOrJson};
 use super::selection::{Selection, Timeout};
-use crate::codec::external::{Description, catalogue, interrupted};
+use crate::codec::external::{Description, catalogue};
 use crate::codec::{Case, Outcome};
 use crate::findings::Status;
 use crate::judge::{Judge, Violation};
 use crate::reference::{Level, Op, Rule};
 use crate::report::{expectation, json};
+use crate::support::interrupt::interrupted;
 use crate::support::{Result, error, hex, show};
 
 /// Show what decoders make of one text, beside the reference and its reason

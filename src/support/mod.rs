@@ -2,6 +2,7 @@
 
 pub(crate) mod files;
 pub(crate) mod hex;
+pub(crate) mod interrupt;
 pub(crate) mod names;
 pub(crate) mod show;
 

@@ -2,11 +2,12 @@
 
 use std::collections::VecDeque;
 use std::io::Write;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::Started;
 use super::launch::Launch;
 use super::process::{self, Process};
+use super::stopwatch::Stopwatch;
 use crate::codec::protocol::{self, Greeting};
 use crate::codec::{Abilities, Break, Case, Outcome, Runner};
 use crate::support::{Result, error, show};
@@ -64,7 +65,8 @@ impl Live {
         let mut live =
             Self { process: Process::spawn(&mut launch.command())?, next_id: 1, dropping: false };
         live.process.widen_pipes();
-        let (began, allowed) = (Instant::now(), (timeout * START_UP_FACTOR).max(MIN_START_UP));
+        let (mut watch, allowed) =
+            (Stopwatch::start(), (timeout * START_UP_FACTOR).max(MIN_START_UP));
         loop {
             let open = live.process.pump()?;
             let (mut greeting, mut after_it) = (None, Vec::new());
@@ -82,7 +84,7 @@ impl Live {
             }
             let cause = if !open {
                 format!("{} before it greeted", live.ending())
-            } else if began.elapsed() > allowed {
+            } else if watch.look() > allowed {
                 format!(
                     "did not greet within {}; it must print `basediff 1 …` and flush",
                     humantime::format_duration(allowed)
@@ -128,9 +130,7 @@ impl Live {
     }
 
     fn ending(&mut self) -> String {
-        self.process
-            .wait(Instant::now() + EXIT_GRACE)
-            .map_or("closed its output".into(), process::describe_exit)
+        self.process.wait(EXIT_GRACE).map_or("closed its output".into(), process::describe_exit)
     }
 
     fn send(&mut self, window: &mut Window, cases: &mut dyn Iterator<Item = Case>) {
@@ -205,10 +205,10 @@ impl Runner for Adapter {
         };
         let mut window = Window::default();
         live.send(&mut window, &mut cases);
-        let mut last_reply = Instant::now();
+        let mut watch = Stopwatch::start();
         while !window.cases.is_empty() {
             let open = live.process.pump()?;
-            let (waited, waiting) = (last_reply.elapsed(), window.cases.len());
+            let (waited, waiting) = (watch.look(), window.cases.len());
             let mut broken = live.receive(&mut window, sink)?;
             let answered = waiting - window.cases.len();
             if !open {
@@ -232,7 +232,7 @@ impl Runner for Adapter {
                 {
                     std::thread::sleep(Duration::from_micros(300));
                 }
-                last_reply = Instant::now();
+                watch = Stopwatch::start();
             }
         }
         self.live = Some(live);
@@ -252,7 +252,7 @@ impl Drop for Adapter {
     fn drop(&mut self) {
         if let Some(live) = &mut self.live {
             live.process.close_stdin();
-            live.process.wait(Instant::now() + EXIT_GRACE);
+            live.process.wait(EXIT_GRACE);
         }
     }
 }

@@ -8,7 +8,9 @@ mod languages;
 mod launch;
 mod process;
 mod shell;
+mod stopwatch;
 mod validate;
+mod watchdog;
 
 use std::process::Command;
 use std::time::Duration;
@@ -16,7 +18,6 @@ use std::time::Duration;
 pub(crate) use config::read_config;
 pub(crate) use description::{Description, Lang};
 pub(crate) use languages::{Escape, TestFile};
-pub(crate) use process::{interrupted, watch_for_interrupts};
 
 use super::Runner;
 use crate::support::Result;

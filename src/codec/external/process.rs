@@ -4,36 +4,19 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::os::fd::AsFd;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::process::{Pid, Signal};
 
+use super::stopwatch::{Stopwatch, TICK};
+use super::watchdog;
+use crate::support::interrupt::interrupted;
 use crate::support::{Result, error, show};
 
-/// The longest wait before deadlines, exits and Ctrl-C are looked at again.
-const TICK: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
 /// How much of stderr is kept.
 const DIAGNOSTICS: usize = 8 << 10;
 const READ_SIZE: usize = 64 << 10;
-
-static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
-
-/// From now on, Ctrl-C and its kin end the work in hand instead of the process.
-pub(crate) fn watch_for_interrupts() {
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
-    for signal in [SIGINT, SIGTERM, SIGHUP] {
-        // Without the handler the signal keeps its default effect, which is all that is lost.
-        let _ = signal_hook::flag::register(signal, Arc::clone(&INTERRUPTED));
-    }
-}
-
-/// Fails once the user has asked to stop.
-pub(crate) fn interrupted() -> Result<()> {
-    if INTERRUPTED.load(Ordering::Relaxed) { Err(error!("interrupted")) } else { Ok(()) }
-}
 
 /// A command for a codec or its build. basediff's own build settings stay out of it.
 pub(super) fn command(program: impl AsRef<std::ffi::OsStr>) -> Command {
@@ -57,6 +40,7 @@ pub(super) struct Process {
 impl Process {
     pub(super) fn spawn(command: &mut Command) -> Result<Self> {
         interrupted()?;
+        watchdog::prepare();
         command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -65,6 +49,7 @@ impl Process {
         let child = command.spawn().map_err(|cause| {
             error!("cannot start `{}`: {cause}", command.get_program().display())
         })?;
+        watchdog::watch(child.id());
         let process = Self {
             child,
             outgoing: Vec::new(),
@@ -117,7 +102,7 @@ impl Process {
         pipes.extend(child.stdout.as_ref().map(|pipe| PollFd::new(pipe, PollFlags::IN)));
         pipes.extend(child.stderr.as_ref().map(|pipe| PollFd::new(pipe, PollFlags::IN)));
         // A signal or a failure here only means that the reads below find nothing.
-        let _ = rustix::event::poll(&mut pipes, Some(&TICK));
+        let _ = rustix::event::poll(&mut pipes, Timespec::try_from(TICK).ok().as_ref());
         if self.read() {
             return Ok(true);
         }
@@ -154,13 +139,14 @@ impl Process {
         self.child.try_wait().ok().flatten()
     }
 
-    /// Waits for the exit, until `deadline`.
-    pub(super) fn wait(&mut self, deadline: Instant) -> Option<ExitStatus> {
+    /// Waits for the exit, for at most `allowed`.
+    pub(super) fn wait(&mut self, allowed: Duration) -> Option<ExitStatus> {
+        let mut watch = Stopwatch::start();
         let mut pause = Duration::from_micros(20);
         loop {
             let status = self.status();
             self.read();
-            if status.is_some() || Instant::now() > deadline || interrupted().is_err() {
+            if status.is_some() || watch.look() > allowed || interrupted().is_err() {
                 return status;
             }
             std::thread::sleep(pause);
@@ -185,6 +171,7 @@ impl Drop for Process {
         // Each of these fails only if there is nothing left to kill.
         let _ = rustix::process::kill_process_group(Pid::from_child(&self.child), Signal::KILL);
         let _ = self.child.kill();
+        watchdog::forget(self.child.id());
         let _ = self.child.wait();
     }
 }
@@ -234,6 +221,7 @@ pub(super) struct Finished {
     pub(super) end: End,
     pub(super) stdout: Vec<u8>,
     pub(super) stderr: String,
+    pub(super) took: Duration,
 }
 
 /// Gives `input` to a command, and runs it to its end.
@@ -244,7 +232,7 @@ pub(super) fn run(
     output_limit: usize,
 ) -> Result<Finished> {
     let mut process = Process::spawn(command)?;
-    let deadline = Instant::now() + timeout;
+    let mut watch = Stopwatch::start();
     process.outgoing.extend(input);
     let end = loop {
         process.write();
@@ -252,18 +240,20 @@ pub(super) fn run(
             process.close_stdin();
         }
         let open = process.pump()?;
+        let waited = watch.look();
         if process.incoming.len() > output_limit {
             break End::TooMuchOutput;
         } else if !open {
             process.close_stdin();
-            break process.wait(deadline).map_or(End::TimedOut, End::Exited);
-        } else if Instant::now() > deadline {
+            break process.wait(timeout.saturating_sub(waited)).map_or(End::TimedOut, End::Exited);
+        } else if waited > timeout {
             break End::TimedOut;
         }
     };
     interrupted()?;
     Ok(Finished {
         end,
+        took: watch.look(),
         stderr: process.diagnostics(),
         stdout: std::mem::take(&mut process.incoming),
     })

@@ -1,6 +1,6 @@
 //! Codecs that are shell commands: one process a case, input on stdin, output on stdout.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::process::{self, End, Finished};
 use super::{Description, Started, languages};
@@ -96,12 +96,13 @@ impl Runner for Shell {
         sink: &mut dyn FnMut(Case, Outcome),
     ) -> Result<Option<Break>> {
         for case in cases {
-            let began = Instant::now();
-            let outcome = outcome(self.run(case.op, &case.input)?);
+            let finished = self.run(case.op, &case.input)?;
+            let took = finished.took;
+            let outcome = outcome(finished);
             if outcome == Outcome::Hang {
                 return Ok(Some(Break { case, outcome, unanswered: Vec::new() }));
             }
-            self.slowest = self.slowest.max(began.elapsed());
+            self.slowest = self.slowest.max(took);
             sink(case, outcome);
         }
         Ok(None)
