@@ -6,7 +6,7 @@ use crate::codec::{Call, Case, Outcome, Runner};
 use crate::findings::{Extent, Finding, Report, Subject};
 use crate::judge::{Judge, Violation};
 use crate::reference::{Op, Reading, Validity};
-use crate::session::Session;
+use crate::session::{Session, Unchecked};
 use crate::support::show;
 use crate::vectors::Vector;
 
@@ -65,7 +65,7 @@ pub(crate) fn reference(subject: &Subject, vectors: &[Vector]) -> Report {
 }
 
 pub(crate) fn codec(subject: &Subject, vectors: &[Vector], runner: &mut dyn Runner) -> Report {
-    let session = &mut Session::new(runner, &|_, _| {});
+    let session = &mut Session::new(runner, subject.format, subject.profile);
     let (streams, mut outcomes) = (session.abilities.chunks, HashMap::new());
     session
         .sweep(vectors.iter().flat_map(|vector| cases(vector, streams)), &mut |case, outcome| {
@@ -73,8 +73,12 @@ pub(crate) fn codec(subject: &Subject, vectors: &[Vector], runner: &mut dyn Runn
         });
     // A vector has to pass, however large it is.
     outcomes.extend(
-        session.tallies.iter().filter_map(|tally| Some((tally.slow.clone()?, Outcome::Hang))),
+        Op::ALL.iter().filter_map(|&op| Some((session.ledger.slow(op)?.clone(), Outcome::Hang))),
     );
+    if !streams && vectors.iter().any(|vector| !vector.splits.is_empty()) {
+        let sentence = "The codec has no stream call, so vectors with splits were run whole.";
+        session.ledger.more.push(Unchecked::Other("splits", sentence.into()));
+    }
     grade(subject, vectors, streams, &|_, case| outcomes.get(case).cloned()).finish(session)
 }
 
@@ -92,16 +96,6 @@ fn grade(
             let Some(outcome) = outcome_of(vector, &case) else { continue };
             let (judge, expected) = (judge_of(vector), demand(vector, case.op));
             if outcome == Outcome::Skip {
-                if vector.result == Validity::Valid
-                    && vector.only.is_none()
-                    && report.problems.is_empty()
-                {
-                    report.problems.push(format!(
-                        "the codec skips valid input, such as {} {}",
-                        case.op,
-                        case.describe()
-                    ));
-                }
                 continue;
             }
             report.run += 1;

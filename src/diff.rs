@@ -7,7 +7,7 @@ use crate::findings::Status;
 use crate::inputs::COSTLY_CASE_LIMIT;
 use crate::reduce::shrink;
 use crate::reference::{Format, Op, Profile, Rule};
-use crate::session::Session;
+use crate::session::{Session, Unchecked};
 use crate::support::names::named;
 use crate::support::show;
 use crate::{dialect, inputs};
@@ -66,6 +66,8 @@ pub(crate) struct Comparison {
     pub(crate) compared: usize,
     pub(crate) left_out: usize,
     pub(crate) differences: Vec<Difference>,
+    /// Each with the side that it is about, unless it is about both.
+    pub(crate) unchecked: Vec<(Option<usize>, Unchecked)>,
     pub(crate) problems: Vec<String>,
 }
 
@@ -206,7 +208,7 @@ pub(crate) fn diff(
     let (mut compared, mut left_out, mut problems) = (0, 0, Vec::new());
     let mut shortest: BTreeMap<Key, Difference> = BTreeMap::new();
     for mut cases in plan(&formats, seed, case_limit, &mut left_out) {
-        while sessions.iter().all(|session| session.halt.is_none()) {
+        while sessions.iter().all(|session| !session.is_halted()) {
             let (mut batch, mut bytes) = (Vec::new(), 0);
             while let Some(case) =
                 (batch.len() < BATCH && bytes < BATCH_BYTES).then(|| cases.next()).flatten()
@@ -237,7 +239,7 @@ pub(crate) fn diff(
     for difference in shortest.into_values() {
         match confirmed(format, &mut sessions, &difference) {
             Some(minimal) => differences.push(minimal),
-            None if sessions.iter().any(|session| session.halt.is_some()) => {
+            None if sessions.iter().any(|session| session.is_halted()) => {
                 differences.push(difference)
             }
             None => problems.push(format!(
@@ -247,28 +249,21 @@ pub(crate) fn diff(
         }
     }
     differences.sort_by_key(|difference| (difference.key.kind, difference.case.input.len()));
-    for (side, session) in sides.iter().zip(&mut sessions) {
-        let mut own = session.problems();
-        let skips_valid = |op: Op| {
-            if op == Op::Encode {
-                Case::encode("f")
-            } else {
-                Case::decode(side.format.encode(b"f"))
+    sessions.iter_mut().for_each(|session| session.ledger.left_out = left_out);
+    let mut unchecked = Vec::new();
+    for (at, (side, session)) in sides.iter().zip(&sessions).enumerate() {
+        let name = show::line(&side.codec);
+        problems
+            .extend(session.ledger.problems().iter().map(|problem| format!("{name}: {problem}")));
+        for item in session.ledger.unchecked() {
+            match unchecked.iter_mut().find(|(_, known)| *known == item) {
+                Some((whose, _)) => *whose = None,
+                None => unchecked.push((Some(at), item)),
             }
-        };
-        if own.is_empty()
-            && Op::ALL.iter().any(|&op| {
-                session.abilities.has(op) && session.alone(&skips_valid(op)) == Outcome::Skip
-            })
-        {
-            own.push("it skips valid input".into());
         }
-        problems.extend(
-            own.into_iter().map(|problem| format!("{}: {problem}", show::line(&side.codec))),
-        );
     }
     problems.extend((compared == 0).then(|| "there is no case that both codecs can run".into()));
-    Comparison { sides, seed, compared, left_out, differences, problems }
+    Comparison { sides, seed, compared, left_out, differences, unchecked, problems }
 }
 
 /// Shrinks a difference, and sees it once more on two fresh codecs.

@@ -80,7 +80,8 @@ impl Audit {
 
     pub(crate) fn run_on(&self, runner: &mut dyn Runner, progress: Progress) -> Report {
         let mut report = Report { seed: self.seed, ..Report::new(&self.subject) };
-        let session = &mut Session::new(runner, progress);
+        let session = &mut Session::new(runner, self.subject.format, self.subject.profile)
+            .reporting_to(progress);
         if let Some(obstacle) = self.obstacle(session) {
             return report.because(obstacle);
         }
@@ -89,7 +90,7 @@ impl Audit {
         let swept = sweep(session, &judge, self.plan(), log);
         report.findings =
             other_format.into_iter().chain(reduce(session, &judge, swept.failures)).collect();
-        (report.left_out, report.problems) = (swept.left_out, swept.problems);
+
         self.baseline.waive(session, &judge, &mut report);
 
         Report { used: judge.format, fit: swept.fit, ..report }.finish(session)

@@ -24,8 +24,8 @@ pub(super) fn search(
     let round = if session.abilities.costly { 16 } else { 8_192 };
     let (mut kept, mut outcomes, mut indexes) = (Vec::new(), HashSet::new(), 0..);
     let has_time = || began.elapsed() < budget;
-    while has_time() && session.halt.is_none() {
-        let (parents, before) = (kept.clone(), session.run);
+    while has_time() && !session.is_halted() {
+        let (parents, before) = (kept.clone(), session.ledger.run);
         let cases = indexes
             .by_ref()
             .take(round)
@@ -46,7 +46,7 @@ pub(super) fn search(
             }
             collector.add(Origin::seeded("search"), case, outcome);
         });
-        if session.run == before {
+        if session.ledger.run == before {
             return;
         }
     }

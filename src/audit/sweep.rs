@@ -29,8 +29,6 @@ pub(super) struct Plan {
 pub(super) struct Swept {
     pub(super) failures: Failures,
     pub(super) fit: Option<Fit>,
-    pub(super) left_out: usize,
-    pub(super) problems: Vec<String>,
 }
 
 /// `probes` are the calls that were made before there was a judge.
@@ -51,9 +49,9 @@ pub(super) fn sweep(
     let fresh =
         limit.map_or(all_fresh, |limit| all_fresh.min(limit.saturating_mul(FRESH_SHARE) / 1000));
     let planned = fresh + sections.iter().map(|(section, _)| section.quota(limit)).sum::<usize>();
-    let left_out =
+    session.ledger.left_out =
         all_fresh + sections.iter().map(|(section, _)| section.len).sum::<usize>() - planned;
-    session.planned = session.run + planned;
+    session.planned = session.ledger.run + planned;
 
     let mut collector = Collector::new(judge);
     for (case, outcome) in probes.iter().cloned() {
@@ -65,7 +63,7 @@ pub(super) fn sweep(
     let fit = test_dialect(session, judge, &mut collector, &probes, plan.seed, fresh);
     search(session, judge, &mut collector, plan.seed, plan.budget);
     repeat_probes(session, &mut collector, &probes);
-    Swept { problems: collector.problems(), failures: collector.finish(), fit, left_out }
+    Swept { failures: collector.finish(), fit }
 }
 
 fn run_section(
@@ -81,7 +79,7 @@ fn run_section(
         answered += usize::from(outcome != Outcome::Skip);
         collector.add(origin, case, outcome);
     });
-    let ran_whole = quota == section.len && session.problems().is_empty();
+    let ran_whole = quota == section.len && !session.ledger.is_cut_short();
     if let Some((length, what)) = section.exhausts.filter(|_| ran_whole) {
         collector.note_whole(ExhaustiveSet {
             section: section.name,
@@ -115,7 +113,7 @@ fn test_dialect(
             fit.predicted += usize::from(judge.predicts(&case.input, &outcome));
             collector.add(Origin::seeded("near-valid texts"), case, outcome);
         });
-        if !session.problems().is_empty() {
+        if session.ledger.is_cut_short() {
             break;
         }
     }

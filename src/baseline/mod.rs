@@ -82,8 +82,9 @@ impl Baseline {
                 report.findings.iter().position(|finding| is_free(finding) && entry.names(finding));
             if found.is_none() && !matches!(entry.rule, Rule::Slow(_)) {
                 let Some(replay) = entry.replay(session, judge) else {
-                    if session.halt.is_none()
-                        && (report.problems.is_empty() || !matches!(entry.rule, Rule::Unstable(_)))
+                    if !session.is_halted()
+                        && (session.ledger.problems().is_empty()
+                            || !matches!(entry.rule, Rule::Unstable(_)))
                     {
                         let Entry { rule, case, reason, .. } = entry.clone();
                         report.stale.push(Stale { index, rule, case, reason });

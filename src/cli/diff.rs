@@ -7,6 +7,7 @@ use super::selection::{Selection, Timeout};
 use crate::codec::external::Description;
 use crate::diff::{Side, diff};
 use crate::findings::Status;
+use crate::reference::Profile;
 use crate::report;
 use crate::session::Session;
 use crate::support::interrupt::watch_for_interrupts;
@@ -74,8 +75,10 @@ impl Args {
             bar.set_length(planned.max(done) as u64);
             bar.set_position(done as u64);
         };
-        let sessions =
-            [Session::new(&mut *runner_a, &progress), Session::new(&mut *runner_b, &|_, _| {})];
+        let sessions = [
+            Session::new(&mut *runner_a, side_a.format, Profile::Rfc).reporting_to(&progress),
+            Session::new(&mut *runner_b, side_b.format, Profile::Rfc),
+        ];
         let comparison = diff([side_a, side_b], sessions, self.seed, self.max_cases);
         bar.finish_and_clear();
 

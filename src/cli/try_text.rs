@@ -13,6 +13,7 @@ use crate::findings::Status;
 use crate::judge::{Judge, Violation};
 use crate::reference::{Level, Op, Rule};
 use crate::report::{expectation, json};
+use crate::session::Session;
 use crate::support::interrupt::interrupted;
 use crate::support::{Result, error, hex, show};
 
@@ -81,9 +82,9 @@ impl Args {
 
     fn ask(&self, codec: &Description, case: &Case) -> Result<Answer> {
         let mut started = codec.start(self.timeout.case_timeout)?;
-        let session = &mut crate::session::Session::new(&mut *started.runner, &|_, _| {});
-        let (outcome, judge) =
-            (session.call(case), Judge::new(codec.format()?, codec.profile.unwrap_or_default()));
+        let judge = Judge::new(codec.format()?, codec.profile.unwrap_or_default());
+        let session = &mut Session::new(&mut *started.runner, judge.format, judge.profile);
+        let outcome = session.call(case);
         let depends_on_split = case.is_stream()
             && outcome != Outcome::Skip
             && !outcome.same_as(&session.call(&case.whole()));
@@ -93,7 +94,11 @@ impl Args {
                 judge.violation(case.op, &case.input, &judge.expect(case.op, &case.input), &outcome)
             }
         };
-        session.halt.take().map_or(Ok(Answer { version: started.version, outcome, violation }), Err)
+        session
+            .ledger
+            .halt
+            .take()
+            .map_or(Ok(Answer { version: started.version, outcome, violation }), Err)
     }
 
     pub(super) fn run(mut self) -> Result<Status> {

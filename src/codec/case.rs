@@ -30,6 +30,11 @@ impl Case {
         Self { call: Call::split_at(splits), ..self.whole() }
     }
 
+    /// The same call with another input.
+    pub(crate) fn with_input(&self, input: impl Into<Vec<u8>>) -> Self {
+        Self::new(self.op, input).split_at(self.call.splits().iter().copied())
+    }
+
     pub(crate) fn in_chunks_of(&self, size: usize) -> Self {
         self.split_at((size..self.input.len()).step_by(size))
     }

@@ -15,7 +15,7 @@ pub(crate) use call::Call;
 pub(crate) use case::Case;
 pub(crate) use outcome::Kind;
 pub use outcome::Outcome;
-pub(crate) use runner::{Abilities, Break, InProcess, Runner};
+pub(crate) use runner::{Abilities, Batch, Break, Feed, InProcess, Runner, Timing};
 
 /// A codec that runs in this process. A panic in any method counts as [`Outcome::Crash`].
 ///

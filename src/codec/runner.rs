@@ -34,22 +34,56 @@ pub(crate) struct Break {
     pub(crate) unanswered: Vec<Case>,
 }
 
+/// Where a runner gets its cases, and leaves their outcomes.
+pub(crate) trait Feed {
+    fn next_case(&mut self) -> Option<Case>;
+    fn answer(&mut self, case: Case, outcome: Outcome);
+}
+
+/// A feed of given cases, which keeps their outcomes in order.
+pub(crate) struct Batch<'a> {
+    cases: std::slice::Iter<'a, Case>,
+    pub(crate) outcomes: Vec<Outcome>,
+}
+
+impl<'a> Batch<'a> {
+    pub(crate) fn of(cases: &'a [Case]) -> Self {
+        Self { cases: cases.iter(), outcomes: Vec::new() }
+    }
+}
+
+impl Feed for Batch<'_> {
+    fn next_case(&mut self) -> Option<Case> {
+        self.cases.next().cloned()
+    }
+
+    fn answer(&mut self, _: Case, outcome: Outcome) {
+        self.outcomes.push(outcome);
+    }
+}
+
+/// The times of a codec that runs in another process.
+#[derive(Clone, Copy)]
+pub(crate) struct Timing {
+    /// For one case.
+    pub(crate) allowed: Duration,
+    /// How long the last answer took.
+    pub(crate) last: Duration,
+}
+
 pub(crate) trait Runner {
     fn abilities(&self) -> Abilities;
 
-    /// Runs `cases` in order, until they end or one of them breaks the codec.
-    fn stream(
-        &mut self,
-        cases: &mut dyn Iterator<Item = Case>,
-        sink: &mut dyn FnMut(Case, Outcome),
-    ) -> Result<Option<Break>>;
+    /// Runs cases in order, until they end or one of them breaks the codec.
+    fn stream(&mut self, feed: &mut dyn Feed) -> Result<Option<Break>>;
 
     /// Runs one case. A failure to run it at all counts as a crash.
     fn call(&mut self, op: Op, input: &[u8], call: &Call) -> Outcome {
-        let mut case = [Case { op, input: input.to_vec(), call: call.clone() }].into_iter();
-        let mut outcome = Outcome::Skip;
-        match self.stream(&mut case, &mut |_, answer| outcome = answer) {
-            Ok(broken) => broken.map_or(outcome, |broken| broken.outcome),
+        let case = [Case { op, input: input.to_vec(), call: call.clone() }];
+        let mut batch = Batch::of(&case);
+        match self.stream(&mut batch) {
+            Ok(Some(broken)) => broken.outcome,
+            Ok(None) => batch.outcomes.pop().unwrap_or(Outcome::Skip),
             Err(cause) => Outcome::Crash(cause.0),
         }
     }
@@ -57,8 +91,7 @@ pub(crate) trait Runner {
     /// Makes the codec forget earlier calls, where that is possible.
     fn reset(&mut self) {}
 
-    /// The time allowed for a case, and the longest that an answered one has taken.
-    fn pace(&self) -> Option<(Duration, Duration)> {
+    fn timing(&self) -> Option<Timing> {
         None
     }
 }
@@ -108,14 +141,10 @@ impl<C: Codec> Runner for InProcess<C> {
         })
     }
 
-    fn stream(
-        &mut self,
-        cases: &mut dyn Iterator<Item = Case>,
-        sink: &mut dyn FnMut(Case, Outcome),
-    ) -> Result<Option<Break>> {
-        for case in cases {
+    fn stream(&mut self, feed: &mut dyn Feed) -> Result<Option<Break>> {
+        while let Some(case) = feed.next_case() {
             let outcome = self.call(case.op, &case.input, &case.call);
-            sink(case, outcome);
+            feed.answer(case, outcome);
         }
         Ok(None)
     }

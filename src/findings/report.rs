@@ -6,7 +6,7 @@ use super::finding::Finding;
 use super::subject::Subject;
 use crate::codec::Case;
 use crate::reference::{Format, Op, Profile, Rule};
-use crate::session::Session;
+use crate::session::{Session, Unchecked};
 use crate::support::Result;
 use crate::support::names::named;
 use crate::vectors::{Vector, VectorFile};
@@ -60,6 +60,7 @@ pub struct Report {
     /// Cases of the plan that a case limit had no room for.
     pub(crate) left_out: usize,
     pub(crate) fit: Option<Fit>,
+    pub(crate) unchecked: Vec<Unchecked>,
     /// Why the audit is incomplete.
     pub(crate) problems: Vec<String>,
     pub(crate) stale: Vec<Stale>,
@@ -83,6 +84,7 @@ impl Report {
             skipped: 0,
             left_out: 0,
             fit: None,
+            unchecked: Vec::new(),
             problems: Vec::new(),
             stale: Vec::new(),
             address: None,
@@ -98,9 +100,11 @@ impl Report {
 
     /// Takes the counts and the problems from the session, and puts the findings in order.
     pub(crate) fn finish(mut self, session: &Session) -> Self {
-        (self.run, self.skipped) = (session.run, session.skipped);
+        let ledger = &session.ledger;
+        (self.run, self.skipped, self.left_out) = (ledger.run, ledger.skipped(), ledger.left_out);
+        self.unchecked = ledger.unchecked();
         self.ops = Op::ALL.iter().copied().filter(|&op| session.abilities.has(op)).collect();
-        self.problems.extend(session.problems());
+        self.problems.extend(ledger.problems());
         self.findings.sort_by_key(|finding| {
             (finding.level, finding.rule, finding.departure, finding.case.input.len())
         });

@@ -28,7 +28,7 @@ impl Peer {
         address: Option<Vec<String>>,
     ) -> Self {
         let Subject { ref codec, format, profile, .. } = audit.subject;
-        let session = &mut Session::new(&mut *runner, &|_, _| {});
+        let session = &mut Session::new(&mut *runner, format, profile);
         if let Some(obstacle) = audit.obstacle(session) {
             panic!("{obstacle}");
         }
@@ -85,7 +85,7 @@ impl Peer {
     /// If `case` diverges in a new way, shrinks it and reports it. An outcome that was already `seen`
     /// counts even if the codec would not repeat it.
     pub(super) fn examine(&mut self, case: Case, mut seen: Option<Outcome>) -> Option<Report> {
-        let session = &mut Session::new(&mut *self.runner, &|_, _| {});
+        let session = &mut Session::new(&mut *self.runner, self.judge.format, self.judge.profile);
         let found = Witness::find(&self.judge, case.clone(), &mut |case| {
             seen.take().unwrap_or_else(|| session.call(case))
         })?;
@@ -104,6 +104,6 @@ impl Peer {
             ..Report::new(&self.audit.subject)
         }
         .finish(session);
-        Some(Report { run: session.calls, ..report })
+        Some(Report { run: session.calls, unchecked: Vec::new(), ..report })
     }
 }

@@ -23,6 +23,7 @@ pub(crate) fn probe(session: &mut Session, subject: &Subject) -> Probed {
     let mut log = Vec::new();
     let (used, other_format) = wire::detect(session, subject, &mut log).unzip();
     let (format, profile) = (used.unwrap_or(subject.format), subject.profile);
+    session.ledger.format = format;
     session.sweep(inputs::vector_cases(format), &mut |case, outcome| log.push((case, outcome)));
     let judge = Judge {
         dialect: dialect(session, format, profile, &mut log),

@@ -10,7 +10,7 @@ use super::witness::Witness;
 use crate::codec::{Case, Outcome};
 use crate::dialect::Departure;
 use crate::judge::{Judge, Verdict, Violation};
-use crate::reference::{Op, Rule, Validity};
+use crate::reference::{Op, Rule};
 use crate::support::show;
 
 /// How many requests are remembered, in case a failure depends on them.
@@ -63,15 +63,6 @@ pub(crate) struct Failures {
     pub(super) extents: Extents,
 }
 
-#[derive(Default)]
-struct Skips {
-    valid: [Option<Case>; 2],
-    invalid_answered: bool,
-    invalid_skipped: bool,
-    streams_answered: bool,
-    streams_skipped: bool,
-}
-
 pub(crate) struct Collector<'a> {
     judge: &'a Judge,
     seen: usize,
@@ -82,7 +73,6 @@ pub(crate) struct Collector<'a> {
     labelled: BTreeMap<Departure, Labelled>,
     changed: Option<Sample>,
     extents: Extents,
-    skips: Skips,
 }
 
 impl<'a> Collector<'a> {
@@ -96,7 +86,6 @@ impl<'a> Collector<'a> {
             labelled: BTreeMap::new(),
             changed: None,
             extents: Extents::default(),
-            skips: Skips::default(),
         }
     }
 
@@ -113,11 +102,6 @@ impl<'a> Collector<'a> {
     }
 
     fn add_split(&mut self, origin: Origin, case: &Case, outcome: &Outcome) {
-        *if *outcome == Outcome::Skip {
-            &mut self.skips.streams_skipped
-        } else {
-            &mut self.skips.streams_answered
-        } = true;
         let Some((_, whole)) = self
             .last_whole
             .as_ref()
@@ -132,14 +116,6 @@ impl<'a> Collector<'a> {
 
     fn add_whole(&mut self, origin: Origin, case: &Case, outcome: &Outcome) {
         let expected = self.judge.expect(case.op, &case.input);
-        match (expected.validity, *outcome == Outcome::Skip) {
-            (Validity::Valid, true) if expected.rule.is_none() => {
-                self.skips.valid[case.op as usize].get_or_insert_with(|| case.clone());
-            }
-            (Validity::Invalid, true) => self.skips.invalid_skipped = true,
-            (Validity::Invalid, false) => self.skips.invalid_answered = true,
-            _ => {}
-        }
         let judge = self.judge;
         let symptom =
             |violation: Violation| Symptom::new(judge, case, &expected, outcome, violation);
@@ -271,31 +247,5 @@ impl<'a> Collector<'a> {
     pub(crate) fn finish(self) -> Failures {
         let residue = self.buckets.into_values().flat_map(|bucket| bucket.samples).collect();
         Failures { labelled: self.labelled, residue, changed: self.changed, extents: self.extents }
-    }
-
-    /// Skips that leave part of the codec unaudited.
-    pub(crate) fn problems(&self) -> Vec<String> {
-        let Skips { valid, invalid_answered, invalid_skipped, streams_answered, streams_skipped } =
-            &self.skips;
-        let mut problems: Vec<String> = valid
-            .iter()
-            .flatten()
-            .map(|case| {
-                format!(
-                    "the codec skips valid input, such as {} {}",
-                    case.op,
-                    show::line(&case.describe())
-                )
-            })
-            .collect();
-        problems.extend(
-            (*invalid_skipped && !invalid_answered)
-                .then(|| "the codec skips all invalid text".into()),
-        );
-        problems.extend(
-            (*streams_skipped && !streams_answered)
-                .then(|| "the codec offers `chunks`, and skips every stream".into()),
-        );
-        problems
     }
 }

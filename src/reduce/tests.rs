@@ -27,7 +27,11 @@ fn collected(bug: Bug, inputs: impl IntoIterator<Item = (Origin, Vec<u8>)>) -> F
 
 fn reduced(bug: Bug, failures: Failures) -> Vec<Finding> {
     let mut runner = InProcess::new(crate::codec(|data| encode(bug, data), |_| Outcome::Skip));
-    reduce(&mut Session::new(&mut runner, &|_, _| {}), &Judge::new(FORMAT, Profile::Rfc), failures)
+    reduce(
+        &mut Session::new(&mut runner, FORMAT, Profile::Rfc),
+        &Judge::new(FORMAT, Profile::Rfc),
+        failures,
+    )
 }
 
 fn witnesses(bug: Bug, inputs: &[&[u8]]) -> Vec<Vec<u8>> {

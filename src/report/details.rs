@@ -3,6 +3,7 @@
 use crate::codec::{Case, Outcome};
 use crate::findings::{Finding, Report, Stale};
 use crate::reference::{Level, Op, Profile, Reading, Rule, Validity};
+use crate::session::Unchecked;
 use crate::support::{hex, show};
 
 /// The longest witness that is spelt out in a command.
@@ -143,22 +144,13 @@ pub(super) fn tally(report: &Report) -> String {
 
 /// What was audited, and how much of it.
 pub(super) fn scope(report: &Report) -> String {
-    let mut scope = format!(
+    let ran = format!(
         "{}, profile {}, {}",
         report.used,
         report.profile,
         show::counted(report.run, "case")
     );
-    if let [only] = report.ops[..] {
-        scope += &format!(", {only} only");
-    }
-    if report.skipped > 0 {
-        scope += &format!(", {} skipped", show::count(report.skipped));
-    }
-    if report.left_out > 0 {
-        scope += &format!(", {} left out (--max-cases runs more)", show::count(report.left_out));
-    }
-    scope
+    [ran].into_iter().chain(Unchecked::summary(&report.unchecked)).collect::<Vec<_>>().join("; ")
 }
 
 /// The dialect in words, and how well it predicts.

@@ -8,6 +8,7 @@ use super::json::{outcome, to_text, without_nulls};
 use super::text::paint;
 use crate::diff::{Comparison, Difference, Disagreement, Side};
 use crate::reference::Op;
+use crate::session::Unchecked;
 use crate::support::{hex, show};
 
 fn summary(comparison: &Comparison, difference: &Difference) -> String {
@@ -65,16 +66,15 @@ pub(crate) fn text(comparison: &Comparison, color: bool) -> String {
             );
         }
     }
-    let left_out = if comparison.left_out > 0 {
-        format!(", {} left out (--max-cases runs more)", show::count(comparison.left_out))
-    } else {
-        String::new()
+    let brief = |(side, item): &(Option<usize>, Unchecked)| {
+        item.brief() + side.map_or("", |side| [" (A)", " (B)"][side])
     };
+    let unchecked = comparison.unchecked.iter().map(brief).collect::<Vec<_>>().join(", ");
     let (status, differences) =
         (comparison.status().name(), show::counted(comparison.differences.len(), "difference"));
     let _ = writeln!(
         out,
-        "\n{} {differences} in {}{left_out}",
+        "\n{} {differences} in {}; not checked: {unchecked}",
         paint(color, status, &format!("{status}:")),
         show::counted(comparison.compared, "case")
     );
@@ -99,6 +99,10 @@ pub(crate) fn json(comparison: &Comparison) -> String {
             "b": outcome(&difference.outcomes[1]),
         }))
     };
+    let sentence = |(side, item): &(Option<usize>, Unchecked)| match side {
+        Some(side) => format!("{}: {}", comparison.sides[*side].codec, item.sentence()),
+        None => item.sentence(),
+    };
     to_text(&json!({
         "format": 1,
         "seed": comparison.seed,
@@ -107,6 +111,7 @@ pub(crate) fn json(comparison: &Comparison) -> String {
         "status": comparison.status(),
         "cases": {"run": comparison.compared, "left_out": comparison.left_out},
         "differences": comparison.differences.iter().map(difference).collect::<Vec<_>>(),
+        "unchecked": comparison.unchecked.iter().map(sentence).collect::<Vec<_>>(),
         "problems": comparison.problems,
     }))
 }

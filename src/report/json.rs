@@ -6,6 +6,7 @@ use super::details;
 use crate::codec::{Case, Outcome};
 use crate::findings::{Finding, Report};
 use crate::reference::{Reading, Validity};
+use crate::session::Unchecked;
 use crate::support::hex;
 
 /// Drops the keys that have nothing to say.
@@ -72,6 +73,7 @@ fn audit(report: &Report) -> Value {
         "status": report.status(),
         "operations": report.ops,
         "cases": {"run": report.run, "skipped": report.skipped, "left_out": report.left_out},
+        "unchecked": report.unchecked.iter().map(Unchecked::sentence).collect::<Vec<_>>(),
         "dialect": dialect,
         "findings": report.findings.iter().map(|each| finding(report, each)).collect::<Vec<_>>(),
         "stale": stale.collect::<Vec<_>>(),

@@ -68,6 +68,15 @@ pub(crate) fn count(number: usize) -> String {
     }
 }
 
+/// A number of bytes, rounded down: `700 bytes`, `256 KiB`.
+pub(crate) fn size(bytes: usize) -> String {
+    match bytes {
+        0..10_240 => counted(bytes, "byte"),
+        10_240..10_485_760 => format!("{} KiB", count(bytes >> 10)),
+        _ => format!("{} MiB", bytes >> 20),
+    }
+}
+
 /// `1 error`, `2 errors`.
 pub(crate) fn counted(number: usize, noun: &str) -> String {
     format!("{} {noun}{}", count(number), if number == 1 { "" } else { "s" })

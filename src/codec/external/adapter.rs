@@ -9,7 +9,7 @@ use super::launch::Launch;
 use super::process::{self, Process};
 use super::stopwatch::Stopwatch;
 use crate::codec::protocol::{self, Greeting};
-use crate::codec::{Abilities, Break, Case, Outcome, Runner};
+use crate::codec::{Abilities, Break, Case, Feed, Outcome, Runner, Timing};
 use crate::support::{Result, error, show};
 
 /// Requests in flight. Writing them all before reading any would deadlock.
@@ -29,8 +29,7 @@ fn line_limit(input_length: usize) -> usize {
 struct Adapter {
     launch: Launch,
     abilities: Abilities,
-    timeout: Duration,
-    slowest: Duration,
+    timing: Timing,
     live: Option<Live>,
 }
 
@@ -56,7 +55,12 @@ pub(super) fn start(launch: Launch, timeout: Duration) -> Result<Started> {
         return Err(error!("the adapter's greeting offers neither `encode` nor `decode`"));
     }
     let version = launch.version.clone().or(version).unwrap_or_else(|| "unknown".into());
-    let runner = Adapter { launch, abilities, timeout, slowest: Duration::ZERO, live: Some(live) };
+    let runner = Adapter {
+        launch,
+        abilities,
+        timing: Timing { allowed: timeout, last: Duration::ZERO },
+        live: Some(live),
+    };
     Ok(Started { runner: Box::new(runner), version })
 }
 
@@ -133,7 +137,8 @@ impl Live {
         self.process.wait(EXIT_GRACE).map_or("closed its output".into(), process::describe_exit)
     }
 
-    fn send(&mut self, window: &mut Window, cases: &mut dyn Iterator<Item = Case>) {
+    fn send(&mut self, window: &mut Window, first: Option<Case>, feed: &mut dyn Feed) {
+        let mut cases = first.into_iter().chain(std::iter::from_fn(|| feed.next_case()));
         while window.cases.len() < WINDOW_CASES && window.bytes < WINDOW_BYTES {
             let Some(case) = cases.next() else { break };
             let out = &mut self.process.outgoing;
@@ -147,11 +152,7 @@ impl Live {
     }
 
     /// Passes on the replies that have come. Returns how the adapter broke, if a reply had no end.
-    fn receive(
-        &mut self,
-        window: &mut Window,
-        sink: &mut dyn FnMut(Case, Outcome),
-    ) -> Result<Option<Outcome>> {
+    fn receive(&mut self, window: &mut Window, feed: &mut dyn Feed) -> Result<Option<Outcome>> {
         let (next_id, mut broken) = (self.next_id, None);
         self.take_lines(line_limit(window.bytes), |line, cut_short| {
             if cut_short && protocol::reply_parts(line).is_some_and(|(_, verb, _)| verb == b"ok") {
@@ -168,7 +169,7 @@ impl Live {
                 error!("protocol error: a reply to no request, in the line {}", show::text(line))
             })?;
             window.bytes -= case.input.len();
-            sink(case, outcome);
+            feed.answer(case, outcome);
             Ok(true)
         })?;
         Ok(broken)
@@ -191,29 +192,24 @@ impl Runner for Adapter {
         self.abilities
     }
 
-    fn stream(
-        &mut self,
-        cases: &mut dyn Iterator<Item = Case>,
-        sink: &mut dyn FnMut(Case, Outcome),
-    ) -> Result<Option<Break>> {
-        let Some(first) = cases.next() else { return Ok(None) };
-        let mut cases = [first].into_iter().chain(cases).fuse();
+    fn stream(&mut self, feed: &mut dyn Feed) -> Result<Option<Break>> {
+        let Some(first) = feed.next_case() else { return Ok(None) };
         // Unless it is put back, the process dies with this call.
         let mut live = match self.live.take() {
             Some(live) => live,
-            None => Live::start(&self.launch, self.timeout)?.0,
+            None => Live::start(&self.launch, self.timing.allowed)?.0,
         };
         let mut window = Window::default();
-        live.send(&mut window, &mut cases);
+        live.send(&mut window, Some(first), feed);
         let mut watch = Stopwatch::start();
         while !window.cases.is_empty() {
             let open = live.process.pump()?;
             let (waited, waiting) = (watch.look(), window.cases.len());
-            let mut broken = live.receive(&mut window, sink)?;
+            let mut broken = live.receive(&mut window, feed)?;
             let answered = waiting - window.cases.len();
             if !open {
                 broken = broken.or_else(|| Some(live.death()));
-            } else if answered == 0 && waited > self.timeout {
+            } else if answered == 0 && waited > self.timing.allowed {
                 broken = broken.or(Some(Outcome::Hang));
             }
             if let Some(outcome) = broken {
@@ -223,8 +219,8 @@ impl Runner for Adapter {
                 }
             }
             if answered > 0 {
-                self.slowest = self.slowest.max(waited);
-                live.send(&mut window, &mut cases);
+                self.timing.last = waited;
+                live.send(&mut window, None, feed);
                 // The adapter flushes every reply. Being woken for each one would cost it more than the codec does.
                 if answered < WINDOW_CASES / 16
                     && window.cases.len() > WINDOW_CASES / 16
@@ -243,8 +239,8 @@ impl Runner for Adapter {
         self.live = None;
     }
 
-    fn pace(&self) -> Option<(Duration, Duration)> {
-        Some((self.timeout, self.slowest))
+    fn timing(&self) -> Option<Timing> {
+        Some(self.timing)
     }
 }
 

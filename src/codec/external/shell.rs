@@ -4,18 +4,20 @@ use std::time::Duration;
 
 use super::process::{self, End, Finished};
 use super::{Description, Started, languages};
-use crate::codec::{Abilities, Break, Case, Outcome, Runner, protocol};
+use crate::codec::{Abilities, Break, Feed, Outcome, Runner, Timing, protocol};
 use crate::reference::Op;
 use crate::support::{Result, error, show};
 
 struct Shell {
     description: Description,
-    timeout: Duration,
-    slowest: Duration,
+    timing: Timing,
 }
 
 pub(super) fn start(description: &Description, timeout: Duration) -> Result<Started> {
-    let shell = Shell { description: description.clone(), timeout, slowest: Duration::ZERO };
+    let shell = Shell {
+        description: description.clone(),
+        timing: Timing { allowed: timeout, last: Duration::ZERO },
+    };
     for &op in Op::ALL.iter().filter(|&&op| description.call(op).is_some()) {
         shell.check_set_up(op)?;
     }
@@ -31,7 +33,7 @@ impl Shell {
             .arg("-c")
             .arg([self.description.import.join("\n").as_str(), call].join("\n").trim_start());
         let finished =
-            process::run(&mut command, input, self.timeout, (64 << 10) + 16 * input.len())?;
+            process::run(&mut command, input, self.timing.allowed, (64 << 10) + 16 * input.len())?;
         match finished.end {
             End::Exited(status) if matches!(status.code(), Some(126 | 127)) => Err(error!(
                 "the command `{}` cannot be run{}",
@@ -90,25 +92,21 @@ impl Runner for Shell {
         }
     }
 
-    fn stream(
-        &mut self,
-        cases: &mut dyn Iterator<Item = Case>,
-        sink: &mut dyn FnMut(Case, Outcome),
-    ) -> Result<Option<Break>> {
-        for case in cases {
+    fn stream(&mut self, feed: &mut dyn Feed) -> Result<Option<Break>> {
+        while let Some(case) = feed.next_case() {
             let finished = self.run(case.op, &case.input)?;
             let took = finished.took;
             let outcome = outcome(finished);
             if outcome == Outcome::Hang {
                 return Ok(Some(Break { case, outcome, unanswered: Vec::new() }));
             }
-            self.slowest = self.slowest.max(took);
-            sink(case, outcome);
+            self.timing.last = took;
+            feed.answer(case, outcome);
         }
         Ok(None)
     }
 
-    fn pace(&self) -> Option<(Duration, Duration)> {
-        Some((self.timeout, self.slowest))
+    fn timing(&self) -> Option<Timing> {
+        Some(self.timing)
     }
 }

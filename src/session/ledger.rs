@@ -1,0 +1,177 @@
+//! The one record of what ran and what did not, from which every job says what its pass means.
+
+use super::restarts::Restarts;
+use super::unchecked::Unchecked;
+use crate::codec::{Abilities, Case, Outcome};
+use crate::reference::{Format, Op, Profile, Validity};
+use crate::support::{Error, show};
+
+/// Texts up to this length are judged for [`Ledger::plain_invalid`].
+const SHORT: usize = 64;
+
+#[derive(Default)]
+pub(super) struct Answers {
+    given: usize,
+    skipped: usize,
+}
+
+impl Answers {
+    fn count(&mut self, outcome: &Outcome) {
+        *if *outcome == Outcome::Skip { &mut self.skipped } else { &mut self.given } += 1;
+    }
+
+    fn are_mostly_skipped(&self) -> bool {
+        self.skipped > self.given
+    }
+}
+
+/// The record of one operation.
+#[derive(Default)]
+pub(super) struct OpRecord {
+    pub(super) restarts: Restarts,
+    /// Cases that were not sent, because the codec kept breaking.
+    pub(super) given_up: usize,
+    pub(super) largest_answered: usize,
+    /// Longer input is not sent, as it would only time out.
+    pub(super) size_limit: Option<usize>,
+    /// The shortest input that hung, and was longer than all that were answered.
+    pub(super) large_hang: Option<usize>,
+    /// The smallest input that was too much for the codec, as its growth predicted.
+    pub(super) slow: Option<Case>,
+    skipped_valid: Option<Case>,
+}
+
+pub(crate) struct Ledger {
+    /// What tells valid text from invalid.
+    pub(crate) format: Format,
+    profile: Profile,
+    abilities: Abilities,
+    pub(crate) run: usize,
+    /// Cases that the codec could not be given.
+    refused: usize,
+    /// Cases that were held back, as they would only time out.
+    pub(super) held_back: usize,
+    /// Cases of the plan that a case limit had no room for.
+    pub(crate) left_out: usize,
+    /// Why nothing more can be run. From then on every call is skipped.
+    pub(crate) halt: Option<Error>,
+    /// What the job itself has left unchecked.
+    pub(crate) more: Vec<Unchecked>,
+    pub(super) ops: [OpRecord; 2],
+    /// Invalid texts in printable ASCII, which every type of string can hold.
+    plain_invalid: Answers,
+    streams: Answers,
+}
+
+impl Ledger {
+    pub(super) fn new(abilities: Abilities, format: Format, profile: Profile) -> Self {
+        Self {
+            format,
+            profile,
+            abilities,
+            run: 0,
+            refused: 0,
+            held_back: 0,
+            left_out: 0,
+            halt: None,
+            more: Vec::new(),
+            ops: Default::default(),
+            plain_invalid: Answers::default(),
+            streams: Answers::default(),
+        }
+    }
+
+    pub(super) fn of(&mut self, op: Op) -> &mut OpRecord {
+        &mut self.ops[op as usize]
+    }
+
+    pub(crate) fn skipped(&self) -> usize {
+        self.refused + self.held_back
+    }
+
+    pub(crate) fn slow(&self, op: Op) -> Option<&Case> {
+        self.ops[op as usize].slow.as_ref()
+    }
+
+    pub(super) fn record(&mut self, case: &Case, outcome: &Outcome) {
+        let is_skipped = *outcome == Outcome::Skip;
+        *if is_skipped { &mut self.refused } else { &mut self.run } += 1;
+        if !matches!(outcome, Outcome::Skip | Outcome::Hang) {
+            let largest = &mut self.of(case.op).largest_answered;
+            *largest = case.input.len().max(*largest);
+        }
+        if case.is_stream() {
+            self.streams.count(outcome);
+        } else if is_skipped && self.is_valid(case) {
+            self.of(case.op).skipped_valid.get_or_insert_with(|| case.clone());
+        } else if self.is_plain_invalid(case) {
+            self.plain_invalid.count(outcome);
+        }
+    }
+
+    fn is_valid(&self, case: &Case) -> bool {
+        case.op == Op::Encode || self.validity(&case.input) == Validity::Valid
+    }
+
+    fn is_plain_invalid(&self, case: &Case) -> bool {
+        let is_plain = case.input.len() <= SHORT && show::is_printable(&case.input);
+        case.op == Op::Decode && is_plain && self.validity(&case.input) == Validity::Invalid
+    }
+
+    fn validity(&self, text: &[u8]) -> Validity {
+        self.profile.read(self.format, text).validity
+    }
+
+    /// Whether the codec was given up on, for one operation or for all.
+    pub(crate) fn is_cut_short(&self) -> bool {
+        self.halt.is_some() || self.ops.iter().any(|record| record.given_up > 0)
+    }
+
+    /// Why the run is incomplete.
+    pub(crate) fn problems(&self) -> Vec<String> {
+        let mut problems = Vec::new();
+        for case in self.ops.iter().filter_map(|record| record.skipped_valid.as_ref()) {
+            problems.push(format!(
+                "the codec skips valid input, such as {} {}",
+                case.op,
+                case.describe()
+            ));
+        }
+        if self.plain_invalid.are_mostly_skipped() {
+            let share = if self.plain_invalid.given == 0 { "all" } else { "most" };
+            problems.push(format!("the codec skips {share} invalid text"));
+        }
+        if self.streams.skipped > 0 && self.streams.given == 0 {
+            problems.push("the codec offers `chunks`, and skips every stream".into());
+        }
+        for (op, record) in Op::ALL.iter().zip(&self.ops).filter(|(_, record)| record.given_up > 0)
+        {
+            problems.push(format!(
+                "{} did not run: the codec kept dying or hanging ({})",
+                show::counted(record.given_up, &format!("{op} case")),
+                show::counted(record.restarts.total(), "restart")
+            ));
+        }
+        if let Some(cause) = &self.halt {
+            problems.push(format!("stopped after {}: {cause}", show::counted(self.run, "case")));
+        }
+        problems
+    }
+
+    /// What a pass says nothing about.
+    pub(crate) fn unchecked(&self) -> Vec<Unchecked> {
+        let lacking = Op::ALL.iter().filter(|&&op| !self.abilities.has(op));
+        let mut list: Vec<Unchecked> = lacking.map(|&op| Unchecked::Operation(op)).collect();
+        list.extend([Unchecked::Memory, Unchecked::BufferSizes]);
+        let largest = self.ops.iter().map(|record| record.largest_answered).max().unwrap_or(0);
+        for (&op, record) in Op::ALL.iter().zip(&self.ops) {
+            list.extend(record.size_limit.map(|limit| Unchecked::TooSlowAbove(op, limit)));
+        }
+        list.push(Unchecked::Above(largest));
+        let stalls = self.ops.iter().map(|record| record.restarts.stalls).sum();
+        list.extend((self.refused > 0).then_some(Unchecked::Skipped(self.refused)));
+        list.extend((self.left_out > 0).then_some(Unchecked::LeftOut(self.left_out)));
+        list.extend((stalls > 0).then_some(Unchecked::Stalls(stalls)));
+        list.into_iter().chain(self.more.iter().cloned()).collect()
+    }
+}

@@ -1,0 +1,110 @@
+//! Runs many cases, pipelined, and goes on past those that break the codec.
+
+use std::collections::{HashSet, VecDeque};
+
+use super::ledger::Ledger;
+use super::restarts::Restarts;
+use super::{Progress, Session};
+use crate::codec::{Break, Case, Feed, Outcome};
+
+/// How many answered cases are remembered, in case a hang depends on them, and how long each may be.
+const RECENT: usize = 16;
+const RECENT_LENGTH: usize = 4_096;
+
+/// The part of a sweep between two breaks.
+struct Stretch<'a> {
+    cases: &'a mut dyn Iterator<Item = Case>,
+    sink: &'a mut dyn FnMut(Case, Outcome),
+    /// For each operation, whether it may still be called.
+    open: [bool; 2],
+    ledger: &'a mut Ledger,
+    hangs: &'a HashSet<Case>,
+    recent: &'a mut VecDeque<Case>,
+    progress: Progress<'a>,
+    /// How many cases pass between two reports of progress.
+    progress_step: usize,
+    planned: usize,
+}
+
+impl Feed for Stretch<'_> {
+    fn next_case(&mut self) -> Option<Case> {
+        loop {
+            let case = self.cases.next()?;
+            let record = self.ledger.of(case.op);
+            let is_too_large = record.size_limit.is_some_and(|limit| case.input.len() > limit);
+            if is_too_large || self.hangs.contains(&case) {
+                self.ledger.held_back += 1;
+            } else if self.open[case.op as usize] {
+                return Some(case);
+            } else {
+                record.given_up += 1;
+            }
+        }
+    }
+
+    fn answer(&mut self, case: Case, outcome: Outcome) {
+        self.ledger.record(&case, &outcome);
+        let restarts = &mut self.ledger.of(case.op).restarts;
+        restarts.in_a_row = 0;
+        restarts.has_answered |= outcome != Outcome::Skip;
+        if case.input.len() <= RECENT_LENGTH {
+            self.recent.drain(..(self.recent.len() + 1).saturating_sub(RECENT));
+            self.recent.push_back(case.clone());
+        }
+        if self.ledger.run.is_multiple_of(self.progress_step) {
+            (self.progress)(self.ledger.run + self.ledger.skipped(), self.planned);
+        }
+        (self.sink)(case, outcome);
+    }
+}
+
+impl Session<'_> {
+    /// Runs cases in order. Those that are not run never reach `sink`.
+    pub(crate) fn sweep(
+        &mut self,
+        cases: impl IntoIterator<Item = Case>,
+        sink: &mut dyn FnMut(Case, Outcome),
+    ) {
+        let abilities = self.abilities;
+        let mut cases = cases.into_iter().filter(|case| abilities.can_run(case)).fuse();
+        let mut again = VecDeque::new();
+        self.ledger.ops.iter_mut().for_each(|record| record.restarts.in_a_row = 0);
+        let start: [Restarts; 2] = self.ledger.ops.each_ref().map(|record| record.restarts);
+        while self.ledger.halt.is_none() {
+            let hangs_allowed = self.hangs_allowed();
+            let mut stretch = Stretch {
+                cases: &mut std::iter::from_fn(|| again.pop_front().or_else(|| cases.next())),
+                sink,
+                open: [0, 1]
+                    .map(|op| self.ledger.ops[op].restarts.allow_more(start[op], hangs_allowed)),
+                ledger: &mut self.ledger,
+                hangs: &self.hangs,
+                recent: &mut self.recent,
+                progress: self.progress,
+                progress_step: if abilities.costly { 1 } else { 1024 },
+                planned: self.planned,
+            };
+            match self.runner.stream(&mut stretch) {
+                Ok(None) => return,
+                Ok(Some(Break { case, outcome, unanswered })) => {
+                    unanswered.into_iter().rev().for_each(|case| again.push_front(case));
+                    if let Some(outcome) = self.after_break(&case, outcome) {
+                        self.ledger.record(&case, &outcome);
+                        sink(case, outcome);
+                    }
+                }
+                Err(cause) => self.ledger.halt = Some(cause),
+            }
+        }
+    }
+
+    fn after_break(&mut self, case: &Case, outcome: Outcome) -> Option<Outcome> {
+        let restarts = &mut self.ledger.of(case.op).restarts;
+        restarts.in_a_row += 1;
+        restarts.deaths += usize::from(outcome != Outcome::Hang);
+        let outcome =
+            if outcome == Outcome::Hang { self.after_timeout(case) } else { Some(outcome) };
+        self.recent.clear();
+        outcome
+    }
+}
