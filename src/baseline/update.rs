@@ -64,7 +64,10 @@ impl Baseline {
 
         let tables: ArrayOfTables = tables.into_iter().flatten().collect();
         document.insert("finding", Item::ArrayOfTables(tables));
-        Ok(document.to_string())
+        let text = document.to_string();
+        let has_crlf =
+            self.text.lines().next().is_some_and(|line| self.text[line.len()..].starts_with('\r'));
+        Ok(if has_crlf { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text })
     }
 }
 

@@ -1,5 +1,6 @@
 //! `basediff audit`.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -9,7 +10,7 @@ use super::selection::{Selection, Timeout};
 use crate::audit::Audit;
 use crate::baseline::Baseline;
 use crate::findings::{Report, Status};
-use crate::support::{Result, error, files, show};
+use crate::support::{Result, error, show, store};
 use crate::vectors::VectorFile;
 
 /// Run the whole input plan against codecs, and explain what they get wrong
@@ -63,12 +64,12 @@ impl Args {
         codecs.retain(|codec| seen.insert(codec.words()));
 
         // Whatever can be refused is refused before the work, not after it.
-        output::keep_apart(
-            "--out",
-            self.output.out.as_deref(),
-            [&self.save, &self.baseline, &self.selection.config].into_iter().flatten(),
-        )?;
-        output::keep_apart("--save", self.save.as_deref(), &self.baseline)?;
+        let targets = [
+            self.output.target(),
+            ("--save", self.save.as_deref()),
+            ("--baseline", self.baseline.as_deref()),
+        ];
+        output::keep_apart(&targets, &self.selection.files(&codecs))?;
         self.save.as_deref().map(VectorFile::open_for_saving).transpose()?;
         let baseline = match &self.baseline {
             Some(path) if path.exists() => Baseline::read(path)?,
@@ -115,7 +116,7 @@ impl Args {
 }
 
 fn update(baseline: &Baseline, path: &Path, reports: &mut [Report]) -> Result<()> {
-    let _lock = files::lock_beside(path);
+    let _lock = store::lock_beside(path)?;
     if path.exists() && !Baseline::read(path)?.is_same_as(baseline) {
         return Err(error!(
             "{} changed during the audit, and was left as it is; run the command again",
@@ -139,19 +140,14 @@ fn update(baseline: &Baseline, path: &Path, reports: &mut [Report]) -> Result<()
             entry.case.describe()
         ));
     }
-    files::write(path, baseline.updated(reports)?.as_bytes())?;
+    store::write(path, baseline.updated(reports)?.as_bytes())?;
     output::remark(&format!("updated {}", path.display()));
     Ok(())
 }
 
 /// This command line, with `--update-baseline`.
 fn update_command() -> String {
-    let rest = std::env::args().skip(2).filter(|word| word != "--update-baseline");
-    show::command(
-        &["basediff", "audit", "--update-baseline"]
-            .map(String::from)
-            .into_iter()
-            .chain(rest)
-            .collect::<Vec<_>>(),
-    )
+    let rest = std::env::args_os().skip(2).filter(|word| word != "--update-baseline");
+    let start = ["basediff", "audit", "--update-baseline"].map(OsString::from);
+    show::command(&start.into_iter().chain(rest).collect::<Vec<_>>())
 }

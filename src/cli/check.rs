@@ -6,7 +6,6 @@ use super::selection::{Selection, Timeout};
 use super::vector_files::{self, VectorFiles};
 use crate::check;
 use crate::findings::{Report, Status, Subject};
-use crate::reference::Encoding;
 use crate::support::{Result, error};
 use crate::vectors::Vector;
 
@@ -31,17 +30,14 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result<Status> {
-        output::keep_apart(
-            "--out",
-            self.output.out.as_deref(),
-            self.vectors.paths.iter().chain(&self.selection.config),
-        )?;
         let mut codecs = self.selection.resolve(&self.codecs)?;
+        let inputs = [self.vectors.paths.clone(), self.selection.files(&codecs)].concat();
+        output::keep_apart(&[self.output.target()], &inputs)?;
         let vectors = self
             .vectors
             .read(if let [only] = &codecs[..] { only } else { &self.selection.flags }, true)?;
         if codecs.is_empty() {
-            return self.output.emit(&self.against_reference(&vectors)?);
+            return self.output.emit(&self.against_reference(vectors)?);
         }
         // Of a group, only the members that the vectors are for take part.
         let has_vectors = |codec: &crate::codec::external::Description| {
@@ -58,28 +54,25 @@ impl Args {
     }
 
     /// One report for each encoding.
-    fn against_reference(&self, vectors: &[Vector]) -> Result<Vec<Report>> {
+    fn against_reference(&self, vectors: Vec<Vector>) -> Result<Vec<Report>> {
         let flags = &self.selection.flags;
-        let vectors = vector_files::for_flags(vectors, flags)?;
+        let mut vectors = vector_files::for_flags(vectors, flags)?;
         if vectors.is_empty() {
             return Err(error!(
                 "none of the vectors is for the encoding and profile that were asked for"
             ));
         }
-        let report = |&encoding: &Encoding| {
-            let own: Vec<Vector> = vectors
-                .iter()
-                .filter(|vector| vector.format.encoding == encoding)
-                .cloned()
-                .collect();
+        let report = |own: &[Vector]| {
+            let encoding = own[0].format.encoding;
             let subject = Subject {
                 codec: "reference".into(),
                 version: env!("CARGO_PKG_VERSION").into(),
                 profile: flags.profile.unwrap_or_default(),
                 ..Subject::new(flags.wire.apply(encoding))
             };
-            (!own.is_empty()).then(|| check::reference(&subject, &own))
+            check::reference(&subject, own)
         };
-        Ok(Encoding::ALL.iter().filter_map(report).collect())
+        vectors.sort_by_key(|vector| vector.format.encoding);
+        Ok(vectors.chunk_by(|a, b| a.format.encoding == b.format.encoding).map(report).collect())
     }
 }

@@ -42,8 +42,8 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result<Status> {
-        output::keep_apart("--out", self.out.as_deref(), &self.selection.config)?;
         let codecs = self.selection.resolve(&self.codecs)?;
+        output::keep_apart(&[output::target(self.out.as_deref())], &self.selection.files(&codecs))?;
         let [a, b] = &codecs[..] else {
             return Err(error!("diff takes two codecs, not {}", codecs.len()));
         };

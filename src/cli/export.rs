@@ -9,7 +9,7 @@ use crate::codec::external::{Description, Lang};
 use crate::export::{corpus, source, table, wycheproof};
 use crate::findings::Status;
 use crate::reference::{Rule, Validity};
-use crate::support::{Result, error};
+use crate::support::{Result, error, files};
 use crate::vectors::{Vector, VectorFile};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -64,8 +64,10 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self) -> Result<Status> {
         let out = self.out.as_deref();
-        output::keep_apart("--out", out, self.vectors.paths.iter().chain(&self.selection.config))?;
+
         let codec = self.selection.at_most_one(self.codec.as_ref())?;
+        let inputs = [self.vectors.paths.clone(), self.selection.files(codec.as_slice())].concat();
+        output::keep_apart(&[output::target(out)], &inputs)?;
         let file = self.chosen(codec.as_ref())?;
         let vectors = &file.vectors;
         let tests = |lang: Lang| match &codec {
@@ -94,6 +96,9 @@ impl Args {
                 return corpus::write(vectors, folder).map(|()| Status::Pass);
             }
         };
+        if matches!(self.to, Target::Json | Target::Wycheproof | Target::Csv) {
+            files::check_size(out.unwrap_or("the export".as_ref()), &content)?;
+        }
         output::deliver(out, &content).map(|()| Status::Pass)
     }
 
@@ -102,10 +107,11 @@ impl Args {
         let flags = &self.selection.flags;
         // A run that found nothing saves a file without vectors, and that must not spoil a merge.
         let read = self.vectors.read(codec.unwrap_or(flags), self.vectors.paths.len() == 1)?;
-        let adapted = codec.map_or_else(
-            || vector_files::for_flags(&read, flags),
-            |codec| vector_files::for_codec(&read, codec),
-        )?;
+        let count = read.len();
+        let adapted = match codec {
+            Some(codec) => vector_files::for_codec(&read, codec)?,
+            None => vector_files::for_flags(read, flags)?,
+        };
         let mut file = VectorFile::new("exported by basediff", adapted);
         let vectors = &mut file.vectors;
         let has_rule = |vector: &Vector, rule: &Rule| {
@@ -120,7 +126,7 @@ impl Args {
         if vectors.is_empty() {
             Err(error!(
                 "there is no vector to export: of the {} read, none passes the filters",
-                read.len()
+                count
             ))
         } else {
             Ok(file)

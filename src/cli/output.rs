@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::findings::{Report, Status};
 use crate::report::{html, json, junit, markdown, text};
-use crate::support::{Result, error, files, show};
+use crate::support::{Result, error, show, store};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub(super) enum ReportFormat {
@@ -29,10 +29,14 @@ pub(super) struct Output {
     format: ReportFormat,
     /// Write the report to a file
     #[arg(long, value_name = "FILE")]
-    pub(super) out: Option<PathBuf>,
+    out: Option<PathBuf>,
 }
 
 impl Output {
+    pub(super) fn target(&self) -> Target<'_> {
+        target(self.out.as_deref())
+    }
+
     /// Writes the report, and returns the worst status in it.
     pub(super) fn emit(&self, reports: &[Report]) -> Result<Status> {
         let report = match self.format {
@@ -62,7 +66,7 @@ impl Output {
 }
 
 pub(super) fn deliver(out: Option<&Path>, content: &str) -> Result<()> {
-    out.map_or_else(|| print(content), |path| files::write(path, content.as_bytes()))
+    out.map_or_else(|| print(content), |path| store::write(path, content.as_bytes()))
 }
 
 /// Prints to stdout, with colour only where it is wanted. A reader that has left is no error.
@@ -101,19 +105,31 @@ pub(super) fn save(reports: &[Report], path: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Refuses to write to a file that the same run also reads or writes for another purpose.
-pub(super) fn keep_apart<'a>(
-    flag: &str,
-    target: Option<&Path>,
-    others: impl IntoIterator<Item = &'a PathBuf>,
-) -> Result<()> {
-    let real = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-    match target {
-        Some(target) if others.into_iter().any(|other| real(other) == real(target)) => {
-            Err(error!("{flag} would overwrite {}, which this command also uses", target.display()))
+/// A flag that names a file to write, and that file.
+pub(super) type Target<'a> = (&'static str, Option<&'a Path>);
+
+/// Where the report goes. The shell may have pointed stdout at a file, too.
+pub(super) fn target(out: Option<&Path>) -> Target<'_> {
+    out.map_or(("stdout", Some(Path::new("/dev/stdout"))), |out| ("--out", Some(out)))
+}
+
+/// Refuses to write to a file that the same run also reads, or writes for another purpose.
+pub(super) fn keep_apart(targets: &[Target], inputs: &[PathBuf]) -> Result<()> {
+    let targets: Vec<(&str, &Path)> =
+        targets.iter().filter_map(|&(flag, path)| Some((flag, path?))).collect();
+    for (at, &(flag, target)) in targets.iter().enumerate() {
+        // Two outputs may be added to one stream.
+        let outputs = (targets[at + 1..].iter().map(|&(_, other)| other))
+            .filter(|other| !(store::is_stream(target) && store::is_stream(other)));
+        let mut others = outputs.chain(inputs.iter().map(PathBuf::as_path));
+        if let Some(other) = others.find(|other| store::is_same_file(target, other)) {
+            return Err(error!(
+                "{flag} would overwrite {}, which this command also uses",
+                other.display()
+            ));
         }
-        _ => Ok(()),
     }
+    Ok(())
 }
 
 /// A plain table, with the first row as its header.

@@ -58,6 +58,11 @@ impl Selection {
         Ok(codecs)
     }
 
+    /// The config file, and the files that the codecs' descriptions name.
+    pub(super) fn files(&self, codecs: &[Description]) -> Vec<PathBuf> {
+        self.config.iter().cloned().chain(codecs.iter().flat_map(Description::files)).collect()
+    }
+
     pub(super) fn at_most_one(&self, name: Option<&String>) -> Result<Option<Description>> {
         let mut codecs = self.resolve(name.map_or(&[], std::slice::from_ref))?;
         match codecs.len() {

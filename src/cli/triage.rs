@@ -42,10 +42,24 @@ pub(super) struct Args {
 
 /// The files that `path` stands for.
 fn expand(path: &Path) -> Result<Vec<PathBuf>> {
-    let Ok(folder) = std::fs::read_dir(path) else { return Ok(vec![path.to_owned()]) };
-    let mut paths: Vec<PathBuf> = folder.flatten().map(|entry| entry.path()).collect();
-    paths.sort();
-    Ok(paths.iter().map(|path| expand(path)).collect::<Result<Vec<_>>>()?.concat())
+    let mut paths = Vec::new();
+    for entry in walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name() {
+        match entry {
+            // A pipe is read only if it is named, as it may never end.
+            Ok(entry)
+                if entry.file_type().is_file()
+                    || (entry.depth() == 0 && !entry.file_type().is_dir()) =>
+            {
+                paths.push(entry.into_path())
+            }
+            Err(cause) if cause.loop_ancestor().is_none() => {
+                let path = cause.path().unwrap_or(path).display().to_string();
+                return Err(error!("cannot read {path}: {}", std::io::Error::from(cause).kind()));
+            }
+            _ => {}
+        }
+    }
+    Ok(paths)
 }
 
 impl Args {
@@ -59,14 +73,13 @@ impl Args {
     }
 
     pub(super) fn run(self) -> Result<Status> {
-        output::keep_apart(
-            "--out",
-            self.output.out.as_deref(),
-            self.artifacts.iter().chain(&self.save),
-        )?;
-        self.save.as_deref().map(VectorFile::open_for_saving).transpose()?;
         let paths =
             self.artifacts.iter().map(|path| expand(path)).collect::<Result<Vec<_>>>()?.concat();
+        output::keep_apart(&[self.output.target()], &[&paths[..], self.save.as_slice()].concat())?;
+        // A vector file among the artifacts may be merged into. An empty artifact may not.
+        if self.save.as_deref().map(VectorFile::open_for_saving).transpose()?.flatten().is_none() {
+            output::keep_apart(&[("--save", self.save.as_deref())], &paths)?;
+        }
         let artifacts =
             paths.iter().map(|path| Ok((path, files::read(path)?))).collect::<Result<Vec<_>>>()?;
         if artifacts.is_empty() {

@@ -27,7 +27,7 @@ impl VectorFiles {
             if file.vectors.is_empty() && each_counts {
                 return Err(error!("{}:1: the file has no vectors", path.display()));
             }
-            all.extend(file.vectors);
+            if all.is_empty() { all = file.vectors } else { all.extend(file.vectors) }
         }
         Ok(all)
     }
@@ -41,18 +41,18 @@ pub(super) fn for_codec(vectors: &[Vector], codec: &Description) -> Result<Vec<V
 }
 
 /// With no codec, each vector keeps its own wire format, changed by the flags that are given.
-pub(super) fn for_flags(vectors: &[Vector], flags: &Description) -> Result<Vec<Vector>> {
+pub(super) fn for_flags(mut vectors: Vec<Vector>, flags: &Description) -> Result<Vec<Vector>> {
     if let Some(misfit) = flags.misfit() {
         return Err(error!("{misfit}"));
     }
     let profile = flags.profile.unwrap_or_default();
-    let is_chosen = |vector: &&Vector| {
+    let is_chosen = |vector: &Vector| {
         flags.encoding.is_none_or(|chosen| chosen == vector.format.encoding)
             && profile.applies_to(vector.format.encoding)
     };
-    Ok(vectors
-        .iter()
-        .filter(is_chosen)
-        .map(|vector| vector.adapted(flags.wire.apply(vector.format), profile))
-        .collect())
+    vectors.retain(is_chosen);
+    for vector in &mut vectors {
+        *vector = vector.adapted(flags.wire.apply(vector.format), profile);
+    }
+    Ok(vectors)
 }

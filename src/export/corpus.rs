@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::reference::Op;
-use crate::support::{Result, content_id, files};
+use crate::support::{Result, content_id, store};
 use crate::vectors::Vector;
 
 /// Adds the seeds to `folder`. File names come from content, never from a vector file's text.
@@ -11,7 +11,7 @@ pub(crate) fn write(vectors: &[Vector], folder: &Path) -> Result<()> {
     for vector in vectors {
         for op in vector.ops() {
             let (input, kind) = (vector.input(op), if op == Op::Encode { "data" } else { "text" });
-            files::write(
+            store::write(
                 &folder.join(format!("{}-{kind}-{}", vector.format.encoding, content_id(&[input]))),
                 input,
             )?;

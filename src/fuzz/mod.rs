@@ -20,7 +20,7 @@ use crate::codec::{Case, Codec, InProcess};
 use crate::findings::Report;
 use crate::inputs::structured;
 use crate::reference::{Op, Reading};
-use crate::support::{files, show};
+use crate::support::{show, store};
 
 /// How a target turns the fuzzer's bytes into cases.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -150,7 +150,7 @@ fn announce(report: &Report) {
         }
         // Without a name in the catalogue, the way to run the codec again is the fuzz target itself.
         let minimal = format!("{prefix}minimal-{id}");
-        if report.address.is_none() && files::write(minimal.as_ref(), finding.input()).is_ok() {
+        if report.address.is_none() && store::write(minimal.as_ref(), finding.input()).is_ok() {
             let target = std::env::current_exe()
                 .ok()
                 .and_then(|path| Some(path.file_name()?.to_string_lossy().into_owned()));

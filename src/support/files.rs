@@ -1,7 +1,7 @@
-//! Reading users' files as they were saved, and replacing them without loss.
+//! Reading users' files as they were saved.
 
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::Path;
 
 use super::{Result, error};
@@ -20,6 +20,17 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     file.take(SIZE_LIMIT + 1).read_to_end(&mut bytes).map_err(failed)?;
     if bytes.len() as u64 > SIZE_LIMIT { Err(too_large()) } else { Ok(bytes) }
+}
+
+/// Refuses content that [`read`] would not take back.
+pub(crate) fn check_size(path: &Path, content: &str) -> Result<()> {
+    if content.len() as u64 > SIZE_LIMIT {
+        return Err(error!(
+            "{} would be larger than the limit of 64 MiB, and was left as it is; use several files",
+            path.display()
+        ));
+    }
+    Ok(())
 }
 
 /// Drops a byte-order mark, and turns UTF-16 that has one into UTF-8. Other bytes stay as they are.
@@ -69,35 +80,4 @@ pub(crate) fn parse_toml<T: serde::de::DeserializeOwned>(name: &str, text: &str)
 
 pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-/// Keeps other basediff processes from updating files beside `path` until the guard is dropped.
-pub(crate) fn lock_beside(path: &Path) -> Option<File> {
-    File::open(folder_of(path)).ok().filter(|folder| folder.lock().is_ok())
-}
-
-/// Replaces a file in one step: after any failure the old one is still whole.
-pub(crate) fn write(path: &Path, content: &[u8]) -> Result<()> {
-    replace(path, content).map_err(|cause| error!("cannot write {}: {cause}", path.display()))
-}
-
-fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
-    let old = fs::metadata(path).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        // A device or a pipe cannot be renamed over.
-        return fs::write(path, content);
-    }
-    if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
-        return Err(io::Error::other("the file is read-only"));
-    }
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    fs::create_dir_all(folder_of(&target))?;
-    let mut draft =
-        tempfile::Builder::new().make_in(folder_of(&target), |at| File::create_new(at))?;
-    if let Some(old) = old {
-        draft.as_file().set_permissions(old.permissions())?;
-    }
-    draft.write_all(content)?;
-    draft.as_file().sync_all()?;
-    draft.persist(target).map(drop).map_err(|failure| failure.error)
 }

@@ -5,6 +5,7 @@ pub(crate) mod hex;
 pub(crate) mod interrupt;
 pub(crate) mod names;
 pub(crate) mod show;
+pub(crate) mod store;
 
 use sha2::{Digest, Sha256};
 

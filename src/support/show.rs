@@ -1,5 +1,6 @@
 //! Bytes and untrusted text, made safe to show.
 
+use std::ffi::OsStr;
 use std::fmt::Write;
 
 use super::hex;
@@ -92,18 +93,13 @@ pub(crate) fn byte_ranges(sorted: &[u8]) -> String {
 }
 
 /// Words as a shell command line that gives exactly those words back.
-pub(crate) fn command(words: &[impl AsRef<str>]) -> String {
-    let quote = |word: &str| {
-        if !word.is_empty()
-            && word.bytes().all(|b| b.is_ascii_alphanumeric() || b"-_./=@,:+".contains(&b))
-        {
-            word.to_owned()
-        } else if line(word) == word {
-            format!("'{}'", word.replace('\'', r"'\''"))
-        } else {
-            // Bash and zsh quoting, so that the command stays on one printable line.
-            format!("$'{}'", word.as_bytes().escape_ascii())
-        }
+pub(crate) fn command(words: &[impl AsRef<OsStr>]) -> String {
+    let is_bare = |byte: u8| byte.is_ascii_alphanumeric() || b"-_./=@,:+".contains(&byte);
+    let quote = |word: &OsStr| match word.to_str() {
+        Some(text) if !text.is_empty() && text.bytes().all(is_bare) => text.to_owned(),
+        Some(text) if line(text) == text => format!("'{}'", text.replace('\'', r"'\''")),
+        // Bash and zsh quoting, so that the command stays on one printable line.
+        _ => format!("$'{}'", word.as_encoded_bytes().escape_ascii()),
     };
     words.iter().map(|word| quote(word.as_ref())).collect::<Vec<_>>().join(" ")
 }

@@ -5,6 +5,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::document::Document;
+use super::extra::{Extra, Keys};
 use super::record::{Assumed, Record};
 use super::vector::Vector;
 use super::{VectorFile, wycheproof};
@@ -13,7 +14,23 @@ use crate::support::{Result, show};
 
 const FORMAT: u64 = 1;
 
-type Keys<'a> = std::collections::BTreeMap<String, &'a RawValue>;
+/// A vector of format 1, with the text of the keys that are unknown.
+fn vector(document: &Document, raw: &RawValue, assumed: Assumed) -> Result<Vector> {
+    let mut vector = document.vector::<Record>(raw, assumed)?;
+    if vector.extra.is_empty() && vector.found.iter().all(|sighting| sighting.extra.is_empty()) {
+        return Ok(vector);
+    }
+    let keys: Keys = document.parse(raw.get())?;
+    vector.extra.fill_from(&keys);
+    if let Some(found) = keys.get("found").filter(|_| !vector.found.is_empty()) {
+        for (sighting, keys) in
+            vector.found.iter_mut().zip(document.parse::<Vec<Keys>>(found.get())?)
+        {
+            sighting.extra.fill_from(&keys);
+        }
+    }
+    Ok(vector)
+}
 
 fn top_level<'a>(document: &Document<'a>) -> Result<Keys<'a>> {
     let start = document.text.trim_start();
@@ -74,12 +91,9 @@ fn own(document: &Document, mut keys: Keys, assumed: Assumed) -> Result<VectorFi
         vectors: top
             .vectors
             .iter()
-            .map(|raw| document.vector::<Record>(raw, assumed))
+            .map(|raw| vector(document, raw, assumed))
             .collect::<Result<_>>()?,
-        extra: keys
-            .into_iter()
-            .map(|(key, raw)| Ok((key, document.parse(raw.get())?)))
-            .collect::<Result<_>>()?,
+        extra: Extra(keys.into_iter().map(|(key, raw)| (key, raw.to_owned())).collect()),
     })
 }
 
@@ -87,14 +101,13 @@ impl VectorFile {
     /// The file's text, with one vector a line, so that it reads well in a diff.
     pub(crate) fn to_json(&self) -> String {
         let encoding = self.encoding.or(self.vectors.first().map(|vector| vector.format.encoding));
-        let mut head = vec![("format", Value::from(FORMAT))];
-        head.extend(encoding.map(|encoding| ("encoding", encoding.name().into())));
-        head.extend(self.source.as_deref().map(|source| ("source", source.into())));
-        head.extend(self.extra.iter().map(|(key, value)| (key.as_str(), value.clone())));
-        let head: String = head
-            .iter()
-            .map(|(key, value)| format!("  {}: {value},\n", Value::from(*key)))
-            .collect();
+        let string = |text: &str| Value::from(text).to_string();
+        let mut head = vec![("format", FORMAT.to_string())];
+        head.extend(encoding.map(|encoding| ("encoding", string(encoding.name()))));
+        head.extend(self.source.as_deref().map(|source| ("source", string(source))));
+        head.extend(self.extra.0.iter().map(|(key, value)| (key.as_str(), value.to_string())));
+        let head: String =
+            head.iter().map(|(key, value)| format!("  {}: {value},\n", string(key))).collect();
         let line = |vector: &Vector| {
             let record = serde_json::to_string(&Record::of(vector, encoding))
                 .expect("a record has only string keys");

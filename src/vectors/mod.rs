@@ -2,6 +2,7 @@
 
 mod builtin;
 mod document;
+mod extra;
 mod json;
 mod record;
 mod table;
@@ -18,7 +19,7 @@ pub(crate) use record::Assumed;
 pub(crate) use vector::{Sighting, Vector};
 
 use crate::reference::Encoding;
-use crate::support::{Result, error, files};
+use crate::support::{Result, error, files, store};
 
 /// The vectors of one file.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -28,7 +29,7 @@ pub(crate) struct VectorFile {
     /// The encoding that the file names, which matters while it has no vectors.
     pub(crate) encoding: Option<Encoding>,
     /// Keys that this version does not know. They survive a save.
-    extra: vector::Extra,
+    extra: extra::Extra,
 }
 
 impl VectorFile {
@@ -71,7 +72,7 @@ impl VectorFile {
 
     /// The file that [`VectorFile::save_into`] would extend, or the reason why it must be left alone.
     pub(crate) fn open_for_saving(path: &Path) -> Result<Option<Self>> {
-        if !path.is_file() && !path.is_dir() {
+        if !path.exists() || store::is_stream(path) {
             return Ok(None);
         }
         let read = |text: String| match text.is_empty() {
@@ -87,13 +88,15 @@ impl VectorFile {
 
     /// Merges these vectors into the file at `path`, atomically. Returns how many were new.
     pub(crate) fn save_into(self, path: &Path) -> Result<usize> {
-        let _lock = files::lock_beside(path);
+        let _lock = (!store::is_stream(path)).then(|| store::lock_beside(path)).transpose()?;
         let old = Self::open_for_saving(path)?;
         let blank = || Self { source: self.source, encoding: self.encoding, ..Self::default() };
         let mut merged = old.clone().unwrap_or_else(blank);
         let added = merged.merge(self.vectors);
         if old.as_ref() != Some(&merged) {
-            files::write(path, merged.to_json().as_bytes())?;
+            let text = merged.to_json();
+            files::check_size(path, &text)?;
+            store::write(path, text.as_bytes())?;
         }
         Ok(added)
     }

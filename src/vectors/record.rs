@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::vector::{Extra, Sighting, Vector};
+use super::extra::Extra;
+use super::vector::{Sighting, Vector};
 use crate::reference::{Encoding, Op, Profile, Validity, Wire};
 use crate::support::{hex, show};
 

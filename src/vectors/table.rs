@@ -12,6 +12,9 @@ use crate::support::{Error, Result, error, files, show};
 /// How many rows of titles may stand above the header.
 const TITLE_ROWS: usize = 20;
 
+/// More rows than a JSON file within the size limit can hold. Each takes some 300 bytes of memory.
+const ROWS: usize = 2_500_000;
+
 /// Each column, and the headings that name it. The name of an encoding also heads the text column.
 const HEADINGS: &[(&str, &[&str])] = &[
     (
@@ -215,6 +218,14 @@ pub(super) fn parse(name: &str, bytes: &[u8], assumed: Assumed) -> Result<Vec<Ve
     let is_data = |row: &ByteRecord| {
         !row.iter().all(|cell| cell.trim_ascii().is_empty()) && *row != header_row
     };
+    let is_too_long =
+        bytes.len() > 2 * ROWS && self::rows(bytes, b',').nth(ROWS + TITLE_ROWS).is_some();
+    if is_too_long {
+        return Err(error!(
+            "{name} has more rows than the limit of {}; split it",
+            show::count(ROWS)
+        ));
+    }
     let mut rows = rows.filter(is_data).peekable();
     let mut vectors = Vec::new();
     while let Some(row) = rows.next() {

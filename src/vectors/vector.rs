@@ -2,11 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::extra::Extra;
 use crate::reference::{Format, Op, Profile, Reading, Validity};
 use crate::support::{digest, short_id};
-
-/// Keys that this version does not know.
-pub(super) type Extra = serde_json::Map<String, serde_json::Value>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Vector {
@@ -62,7 +60,7 @@ impl Vector {
             rules: Vec::new(),
             comment: String::new(),
             found: Vec::new(),
-            extra: Extra::new(),
+            extra: Extra::default(),
         }
     }
 

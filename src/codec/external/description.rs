@@ -1,5 +1,7 @@
 //! A codec description. The same one drives the adapter, the catalogue and the exported tests.
 
+use std::path::PathBuf;
+
 use serde::{Deserialize, Deserializer};
 
 use crate::reference::{Encoding, Format, Op, Profile, Wire};
@@ -102,6 +104,9 @@ pub(crate) struct Description {
     pub(crate) address: Vec<String>,
 }
 
+/// The endings of source files that code can name without their ending.
+const SOURCES: &[&str] = &["py", "js", "cjs", "mjs", "rb", "pm", "java"];
+
 const DESCRIBE: &str = "Describing a codec";
 
 fn one_or_many<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<String>, D::Error> {
@@ -160,6 +165,27 @@ impl Description {
             words.extend(self.command.clone());
         }
         words
+    }
+
+    /// The files that the description names, as a path or as a module of the working folder.
+    pub(crate) fn files(&self) -> Vec<PathBuf> {
+        let code =
+            self.call_flags().into_iter().map(|(_, code)| code).collect::<Vec<_>>().join(" ");
+        let is_in_path = |c: char| c.is_alphanumeric() || "_-./+".contains(c);
+        let words: Vec<&str> =
+            code.split(|c| !is_in_path(c)).filter(|word| !word.is_empty()).collect();
+        let is_module = |path: &PathBuf| {
+            let is_source =
+                path.extension().is_some_and(|it| SOURCES.iter().any(|known| it == *known));
+            let stem = path.file_stem().and_then(|stem| stem.to_str());
+            is_source
+                && words.iter().any(|word| word.trim_start_matches("./").split('.').next() == stem)
+        };
+        let modules =
+            std::fs::read_dir(".").into_iter().flatten().flatten().map(|entry| entry.path());
+        let paths = words.iter().copied().filter(|word| word.contains(['.', '/']));
+        let named = paths.chain(self.command.iter().map(String::as_str)).map(PathBuf::from);
+        named.filter(|path| path.is_file()).chain(modules.filter(is_module)).collect()
     }
 
     /// The name in reports and baselines. It leaves out the version, so that it outlives an upgrade.

@@ -6,7 +6,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use crate::codec::external::process::{self, End};
-use crate::support::{Result, content_id, error, files};
+use crate::support::{Result, content_id, error, store};
 
 const BUILD_TIMEOUT: Duration = Duration::from_secs(15 * 60);
 
@@ -39,7 +39,7 @@ impl Slot {
     pub(super) fn write(&self, name: &str, content: &str) -> Result<PathBuf> {
         let path = self.folder.join(name);
         if !fs::read(&path).is_ok_and(|old| old == content.as_bytes()) {
-            files::write(&path, content.as_bytes())?;
+            store::write(&path, content.as_bytes())?;
         }
         Ok(path)
     }
