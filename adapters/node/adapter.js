@@ -5,6 +5,32 @@
 // The part below is shared with exported tests
 class NotBytes extends Error {}
 
+/** The TypeErrors and RangeErrors that code has made. The engine makes its own without these globals. */
+const madeByCode = new WeakSet();
+for (const name of /** @type {const} */ (["TypeError", "RangeError"])) {
+  /** @type {(error: Error) => Error} */
+  const mark = (error) => (madeByCode.add(error), error);
+  globalThis[name] = new Proxy(globalThis[name], {
+    construct: (kind, parts, target) => mark(Reflect.construct(kind, parts, target)),
+    apply: (kind, _, parts) => mark(kind(...parts)),
+  });
+}
+
+/**
+ * Whether a TypeError or RangeError was thrown on purpose.
+ * @param {any} error
+ * @returns {boolean}
+ */
+function isDeliberate(error) {
+  if (madeByCode.has(error)) return true;
+  // Node's own errors have a code, and most of them are about the input.
+  if (error.code) return !/^ERR_(OUT_OF_RANGE|BUFFER_OUT_OF_BOUNDS|INVALID_ARG_TYPE)$/.test(error.code);
+  if (!["TypeError", "RangeError"].includes(error.constructor.name)) return true;
+  // An addon makes its errors as the engine does, so only their words tell them apart.
+  const hasAddon = typeof require === "function" && Object.keys(require.cache).some((file) => file.endsWith(".node"));
+  return hasAddon && !/^Cannot (read|set) |is not a function$|call stack|^Invalid (typed )?array length/.test(error.message);
+}
+
 /**
  * Tells a deliberate exception from an accident.
  * @param {any} error
@@ -20,13 +46,8 @@ function isRejection(error, rejects) {
     }
     return rejects.some((name) => names.includes(name.split(".").pop()));
   }
-  if (error instanceof TypeError) {
-    return !/^Cannot (read|set|convert|mix|destructure)|is not (a function|a constructor|iterable)/.test(error.message);
-  }
-  if (error instanceof RangeError) {
-    return !/call stack|^Invalid (typed )?array length|outside (the|buffer) bounds|"offset" is out of range|^offset is out/.test(error.message);
-  }
-  return !(error instanceof ReferenceError);
+  if (error instanceof TypeError || error instanceof RangeError) return isDeliberate(error);
+  return !(error instanceof ReferenceError || error?.name === "RuntimeError" && /wasm/.test(error.stack));
 }
 
 /**

@@ -10,6 +10,19 @@ sub basediff_compile {
     return eval "package main; $code";               ## no critic (ProhibitStringyEval)
 }
 
+# What `die` was last called with, unless it only passed an error on. The interpreter does not call it.
+my $deliberate = '';
+
+BEGIN {
+    *CORE::GLOBAL::die = sub {
+        CORE::die $_[0] if @_ == 1 && ref $_[0];
+        my $message = join '', @_;
+        $message .= sprintf " at %s line %d.\n", (caller)[ 1, 2 ] if $message !~ /\n\z/;
+        $deliberate = $message if $message ne $@;
+        CORE::die $message;
+    };
+}
+
 my @rejects   = split /,/, $ENV{BASEDIFF_REJECTS};
 my $takes_str = $ENV{BASEDIFF_TEXT_AS} eq 'str';
 my %parameter = (encode => 'data', decode => 'text', encode_chunks => 'chunks', decode_chunks => 'chunks');
@@ -19,7 +32,7 @@ sub basediff_verb {
     return 'setup-error' if $error =~ /^(Undefined subroutine|Can't locate object method).* at --(en|de)code/;
     return (grep { ref $error ? UNIVERSAL::isa($error, $_) : index($error, $_) == 0 } @rejects) ? 'reject' : 'crash' if @rejects;
     my $accident = qr/^(Can't (call|use|locate)|Undefined subroutine|Illegal (division|modulus)|Modification of|Not an? \w+ reference|substr outside|Out of memory)/;
-    return $error =~ $accident ? 'crash' : 'reject';
+    return $error =~ $accident && $error ne $deliberate ? 'crash' : 'reject';
 }
 
 sub basediff_answer {

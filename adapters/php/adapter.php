@@ -2,12 +2,8 @@
 
 // The adapter for PHP codecs. It reads the description from the environment.
 
-/**
- * Runs the imports, and compiles each expression to a function.
- *
- * @return array<string, callable>
- */
-function basediff_load(): array
+/** Code that runs the imports, and returns a function for each expression. */
+function basediff_source(): string
 {
     $parameters = ['encode' => 'data', 'decode' => 'text', 'encode_chunks' => 'chunks', 'decode_chunks' => 'chunks'];
     $source = getenv('BASEDIFF_IMPORT') . "\n;return [";
@@ -15,12 +11,26 @@ function basediff_load(): array
         $code = rtrim((string) getenv('BASEDIFF_' . strtoupper($name)), "; \n");
         $source .= $code === '' ? '' : "'$name' => fn (\$$parameter) => ($code\n),";
     }
+    return "$source];";
+}
+
+/** @return array<string, callable> */
+function basediff_load(): array
+{
     try {
-        return eval("$source];");
+        return eval(basediff_source());
     } catch (Throwable $error) {
         fwrite(STDERR, get_class($error) . ': ' . $error->getMessage() . "\n");
         exit(1);
     }
+}
+
+/** Whether code threw this TypeError. Such an error names the line of its `new`, and the engine's own does not. */
+function basediff_is_deliberate(TypeError $error): bool
+{
+    $lines = is_file($error->getFile()) ? file($error->getFile()) : explode("\n", basediff_source());
+    return get_class($error) !== 'TypeError' && !$error instanceof ArgumentCountError
+        || preg_match('/new\s+\\\\?TypeError/', $lines[$error->getLine() - 1] ?? '');
 }
 
 function basediff_verb(Throwable $error): string
@@ -29,7 +39,11 @@ function basediff_verb(Throwable $error): string
     if ($misspelt && str_contains($error->getFile(), "eval()'d code")) {
         return 'setup-error';
     }
-    $rejects = array_filter(explode(',', (string) getenv('BASEDIFF_REJECTS'))) ?: ['Exception', 'ValueError'];
+    $usual = ['Exception', 'ValueError'];
+    if ($error instanceof TypeError && basediff_is_deliberate($error)) {
+        $usual[] = 'TypeError';
+    }
+    $rejects = array_filter(explode(',', (string) getenv('BASEDIFF_REJECTS'))) ?: $usual;
     return array_filter($rejects, fn (string $kind): bool => $error instanceof $kind) ? 'reject' : 'crash';
 }
 

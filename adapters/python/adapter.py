@@ -26,8 +26,10 @@ def is_rejection(error: Exception, rejects: list[str]) -> bool:
         trace = error.__traceback__
         while trace and trace.tb_next:
             trace = trace.tb_next
-        raising = dis.opmap["RAISE_VARARGS"]
-        return trace is not None and trace.tb_frame.f_code.co_code[trace.tb_lasti] == raising
+        if trace is None or trace.tb_frame.f_code.co_filename.endswith(".pyx"):
+            return trace is not None
+        instruction = trace.tb_frame.f_code.co_code[trace.tb_lasti :][:1]
+        return instruction == bytes([dis.opmap["RAISE_VARARGS"]])
     return not isinstance(error, ACCIDENTS + MORE_ACCIDENTS)
 
 
@@ -84,7 +86,9 @@ def version(imported: set[str]) -> str:
         for name in imported
         if "." not in name and "-packages" in (getattr(sys.modules[name], "__file__", "") or "")
     )
-    named = [name for name in outside if name in setting("IMPORT")]
+    code = " ".join(setting(name) for name in ("DECODE", "ENCODE", "IMPORT"))
+    words = "".join(c if c.isalnum() or c == "_" else " " for c in code).split()
+    named = [word for word in words if word in outside]
     if named and not setting("PACKAGES") and sys.version_info >= (3, 10):
         from importlib import metadata
 

@@ -1,5 +1,16 @@
 # frozen_string_literal: true
 
+# Puts `raise` at the top of a backtrace, which tells an error that code raised from the interpreter's own.
+module Kernel
+  alias basediff_raise raise
+
+  def raise(...)
+    basediff_raise(...)
+  end
+  alias fail raise
+  module_function :raise, :fail
+end
+
 # The adapter for Ruby codecs. It reads the description from the environment.
 module Basediff
   ACCIDENTS = [NameError, IndexError, TypeError, ZeroDivisionError, FrozenError].freeze
@@ -24,6 +35,8 @@ module Basediff
     misspelt = error.is_a?(NameError) && error.backtrace.first.start_with?('--encode', '--decode')
     return 'setup-error' if misspelt && !error.message.include?('nil')
     return error.class.ancestors.map(&:name).intersection(REJECTS).empty? ? 'crash' : 'reject' if REJECTS.any?
+
+    return 'reject' if error.is_a?(TypeError) && error.backtrace.first.match?(/\A-e:.*raise'/)
 
     error.is_a?(StandardError) && ACCIDENTS.none? { |kind| error.is_a?(kind) } ? 'reject' : 'crash'
   end
