@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"runtime"
-	"runtime/debug"
 	"strings"
 )
 
@@ -35,17 +34,9 @@ func basediffAnswer(op string, payload string) (reply string) {
 	return "ok " + hex.EncodeToString(output)
 }
 
-// basediffVersion is the version of the first module that the codec needs, or else of Go.
-func basediffVersion() string {
-	if info, ok := debug.ReadBuildInfo(); ok && len(info.Deps) > 0 {
-		return info.Deps[0].Version
-	}
-	return strings.TrimPrefix(runtime.Version(), "go")
-}
-
 func main() {
 	replies := os.NewFile(3, "replies")
-	fmt.Fprintf(replies, "basediff 1 %s version=%s\n", os.Getenv("BASEDIFF_OFFERS"), basediffVersion())
+	fmt.Fprintf(replies, "basediff 1 %s version=%s\n", os.Getenv("BASEDIFF_OFFERS"), strings.TrimPrefix(runtime.Version(), "go"))
 	requests := bufio.NewReader(os.Stdin)
 	oneLine := strings.NewReplacer("\r", " ", "\n", " ")
 	for {

@@ -25,6 +25,7 @@ pub(crate) fn entries() -> Vec<Description> {
         .flat_map(|text| config::parse("catalogue", text).expect("the catalogue is tested"));
     let mut entries: Vec<Description> = described.chain(builtin::all().map(describe)).collect();
     for entry in &mut entries {
+        entry.is_standard = true;
         entry.address = vec![entry.title()];
     }
     entries

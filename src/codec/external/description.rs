@@ -98,6 +98,10 @@ pub(crate) struct Description {
     #[arg(skip)]
     #[serde(skip)]
     pub(crate) builtin: bool,
+    /// It is a runtime's own codec, which nothing in the working folder or on a search path may replace.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub(crate) is_standard: bool,
     /// The words that name this codec on a command line, if it has a name there.
     #[arg(skip)]
     #[serde(skip)]

@@ -1,6 +1,7 @@
 //! The command that starts an adapter.
 
 use std::ffi::OsString;
+use std::fs::File;
 use std::process::Command;
 
 use super::process;
@@ -12,6 +13,8 @@ pub(super) struct Launch {
     pub(super) version: Option<String>,
     /// What to call the process in a message.
     pub(super) subject: &'static str,
+    /// Keeps the adapter's files in the cache from being built over while it may be restarted.
+    pub(super) lock: Option<File>,
 }
 
 impl Launch {
@@ -31,7 +34,22 @@ impl Launch {
             env: Vec::new(),
             version: None,
             subject: "the adapter",
+            lock: None,
         }
+    }
+
+    pub(super) fn holding(self, lock: File) -> Self {
+        Self { lock: Some(lock), ..self }
+    }
+
+    /// The command, for a process that replaces this one and so inherits the lock.
+    pub(super) fn into_command(self) -> Command {
+        let command = self.command();
+        if let Some(lock) = self.lock {
+            let _ = rustix::io::fcntl_setfd(&lock, rustix::io::FdFlags::empty());
+            std::mem::forget(lock);
+        }
+        command
     }
 
     pub(super) fn command(&self) -> Command {

@@ -43,7 +43,7 @@ impl Description {
         self.check_runtime()?;
         match self.lang {
             Some(Lang::Sh) => Ok(None),
-            _ => Ok(Some(languages::prepare(self)?.command())),
+            _ => Ok(Some(languages::prepare(self)?.into_command())),
         }
     }
 }

@@ -1,8 +1,6 @@
 //! C.
 
-use std::fs;
-
-use super::cache::{self, COMPILING, Slot};
+use super::cache::{COMPILING, Slot};
 use super::language::Language;
 use super::templates::{Templates, template_files};
 use crate::codec::external::description::Description;
@@ -20,34 +18,23 @@ pub(super) static C: Language = Language {
 const TEMPLATES: Templates =
     Templates { files: template_files!["c/adapter.c"], complete_import: str::to_owned };
 
+/// Compiled and linked on every run: no list of what a C build reads would be complete.
 fn adapter(description: &Description) -> Result<Launch> {
     let cflags = description.cflags.as_deref().unwrap_or_default();
     let flags =
         shlex::split(cflags).ok_or_else(|| error!("--cflags has a quote that is never closed"))?;
     let source = TEMPLATES.render("c/adapter.c", description, ())?;
-    let source_slot = Slot::open("c", &[source.as_bytes()])?;
-    let path = source_slot.write("adapter.c", &source)?;
-    let cc = |mode: &[&str]| {
-        let mut cc = process::command("cc");
-        cc.args(["-I.", "-O2", "-Werror=implicit-function-declaration"])
-            .arg(&path)
-            .args(&flags)
-            .args(mode);
-        cc
-    };
-    // The key is all that the compiler reads: the sources with their headers, and the files to link.
-    let preprocessed = source_slot.run(COMPILING, &mut cc(&["-E"]))?;
-    let linked: Vec<u8> = flags.iter().filter_map(|flag| fs::read(flag).ok()).flatten().collect();
-    let compiler = cache::run("starting cc", process::command("cc").arg("--version"))?;
-    let slot = Slot::open(
-        "c",
-        &[preprocessed.as_bytes(), cflags.as_bytes(), &linked, compiler.as_bytes()],
-    )?;
-    let binary = slot.folder.join("adapter");
-    slot.fill(|| {
-        source_slot.run(COMPILING, cc(&["-o"]).arg(&binary))?;
-        // A library that is searched for in the user's folders may be rebuilt at any time.
-        Ok(!flags.iter().any(|flag| flag.starts_with("-L")))
-    })?;
-    Ok(Launch::template([binary]))
+    let slot = Slot::claim("c", &[])?;
+    let (path, binary) = (slot.write("adapter.c", &source)?, slot.folder.join("adapter"));
+    let chosen = std::env::var("CC").ok().and_then(|words| shlex::split(&words));
+    let compiler = chosen.filter(|words| !words.is_empty()).unwrap_or(vec!["cc".into()]);
+    let mut cc = process::command(&compiler[0]);
+    cc.args(&compiler[1..]).args((!description.is_standard).then_some("-I."));
+    cc.args(["-O2", "-Werror=implicit-function-declaration"])
+        .arg(path)
+        .args(flags)
+        .arg("-o")
+        .arg(&binary);
+    slot.run(COMPILING, &mut cc)?;
+    Ok(Launch::template([binary]).holding(slot.lock))
 }

@@ -1,6 +1,6 @@
 //! The cache folder, and the tools that fill it.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
@@ -10,29 +10,56 @@ use crate::support::{Result, content_id, error, store};
 
 const BUILD_TIMEOUT: Duration = Duration::from_secs(15 * 60);
 
-/// One folder of the cache, which no other basediff touches while this value lives.
+/// One folder of the cache, which no other basediff changes while its lock is held.
 pub(super) struct Slot {
     pub(super) folder: PathBuf,
-    _lock: File,
+    pub(super) lock: File,
 }
 
 impl Slot {
-    /// Opens the folder for `key`, which holds everything that the folder's content depends on.
-    pub(super) fn open(kind: &str, key: &[&[u8]]) -> Result<Self> {
+    /// A folder that this run has to itself, and that keeps what an earlier run with this `key` built.
+    /// Nothing in it may be trusted: the language's own tools decide what is still fresh.
+    pub(super) fn claim(kind: &str, key: &[&[u8]]) -> Result<Self> {
+        let id = content_id(key);
+        for number in 0.. {
+            let slot = Self::open(kind, &format!("{id}-{number}"))?;
+            if !matches!(slot.lock.try_lock(), Err(TryLockError::WouldBlock)) {
+                return Ok(slot);
+            }
+        }
+        unreachable!("some number is free")
+    }
+
+    /// The one folder for `key`, which holds everything that its content depends on.
+    pub(super) fn wait_for(kind: &str, key: &[&[u8]]) -> Result<Self> {
+        let slot = Self::open(kind, &content_id(key))?;
+        store::lock(&slot.lock, BUILD_TIMEOUT)
+            .map_err(|cause| error!("cannot use {}: {cause}", slot.folder.display()))?;
+        Ok(slot)
+    }
+
+    fn open(kind: &str, name: &str) -> Result<Self> {
         let chosen =
             std::env::var_os("BASEDIFF_CACHE").filter(|path| !path.is_empty()).map(PathBuf::from);
         let root = chosen.or_else(|| Some(dirs::cache_dir()?.join("basediff")));
         let root = root.ok_or_else(|| error!("there is no cache folder; set BASEDIFF_CACHE"))?;
         let open = || {
-            let folder = std::path::absolute(root.join(kind).join(content_id(key)))?;
+            let folder = std::path::absolute(root.join(kind).join(name))?;
             fs::create_dir_all(&folder)?;
-            let lock = File::create(folder.join(".lock"))?;
-            lock.lock()?;
-            Ok(Self { folder, _lock: lock })
+            Ok(Self { lock: File::create(folder.join(".lock"))?, folder })
         };
         open().map_err(|cause: std::io::Error| {
             error!("cannot use the cache folder {}: {cause}; set BASEDIFF_CACHE", root.display())
         })
+    }
+
+    /// The path of a folder in the slot, after removing whatever was there.
+    pub(super) fn emptied(&self, name: &str) -> Result<PathBuf> {
+        let path = self.folder.join(name);
+        match fs::remove_dir_all(&path) {
+            Err(cause) if path.exists() => Err(error!("cannot remove {}: {cause}", path.display())),
+            _ => Ok(path),
+        }
     }
 
     /// Writes a file only if it differs, so that build tools see no change.
@@ -42,14 +69,6 @@ impl Slot {
             store::write(&path, content.as_bytes())?;
         }
         Ok(path)
-    }
-
-    /// Runs `fill` unless it has succeeded here before. `fill` says whether its result may be kept.
-    pub(super) fn fill(&self, fill: impl FnOnce() -> Result<bool>) -> Result<()> {
-        if !self.folder.join(".done").exists() && fill()? {
-            self.write(".done", "")?;
-        }
-        Ok(())
     }
 
     /// Runs a build tool. Its messages are shown without the path of the cache.
@@ -74,13 +93,4 @@ pub(super) fn run(what: &str, command: &mut Command) -> Result<String> {
     }
 }
 
-/// A key that changes daily, for what means "the latest version".
-pub(super) fn today() -> String {
-    (std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs() / 86_400).to_string()
-}
-
 pub(super) const COMPILING: &str = "compiling the codec's description";
-
-pub(super) fn working_folder() -> Vec<u8> {
-    std::env::current_dir().unwrap_or_default().into_os_string().into_encoded_bytes()
-}

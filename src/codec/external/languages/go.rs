@@ -5,12 +5,13 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::cache::{COMPILING, Slot, working_folder};
+use super::cache::{COMPILING, Slot};
 use super::language::{Escape, Language, TestFile};
 use super::templates::{Templates, adapter_file, is_identifier, template_files, test_folder};
 use crate::codec::external::description::Description;
 use crate::codec::external::launch::Launch;
 use crate::codec::external::process;
+use crate::reference::Op;
 use crate::support::Result;
 
 pub(super) static GO: Language = Language {
@@ -46,11 +47,44 @@ fn complete_import(code: &str) -> String {
 /// Go's own cache decides what has to be compiled again.
 fn adapter(description: &Description) -> Result<Launch> {
     let calls = TEMPLATES.render("go/codec.go", description, ())?;
-    let slot = Slot::open("go", &[calls.as_bytes(), &working_folder()])?;
+    let slot = Slot::claim("go", &[calls.as_bytes()])?;
     let sources = [slot.write("main.go", MAIN)?, slot.write("codec.go", &calls)?];
+    let go = |arguments: &[&str]| {
+        let mut go = process::command("go");
+        if description.is_standard {
+            go.current_dir(&slot.folder).env("GOWORK", "off");
+        }
+        go.args(arguments);
+        go
+    };
     let binary = slot.folder.join("adapter");
-    slot.run(COMPILING, process::command("go").args(["build", "-o"]).arg(&binary).args(sources))?;
-    Ok(Launch::template([binary]))
+    slot.run(COMPILING, go(&["build", "-o"]).arg(&binary).args(&sources))?;
+    let mut launch = Launch::template([binary]);
+    if !description.is_standard {
+        let imports =
+            slot.run(COMPILING, go(&["list", "-f", "{{join .Imports \" \"}}"]).args(&sources))?;
+        let versions = slot
+            .run(COMPILING, go(&["list", "-f", VERSION_LINE]).args(imports.split_whitespace()))?;
+        launch.version = version_in_use(description, &versions);
+    }
+    Ok(launch.holding(slot.lock))
+}
+
+/// For `go list`: the name, path and version of a package outside the standard library.
+const VERSION_LINE: &str = "{{if not .Standard}}{{.Name}} {{.ImportPath}} \
+    {{with .Module}}{{if .Replace}}{{.Replace.Version}}{{else}}{{.Version}}{{end}}{{end}}{{end}}";
+
+/// The version of the imported package that the expressions name first. Code on disk has none.
+fn version_in_use(description: &Description, listing: &str) -> Option<String> {
+    let code: String = Op::ALL.iter().filter_map(|&op| description.call(op)).collect();
+    let imports = description.import.join("\n");
+    let packages = listing.lines().filter_map(|line| {
+        let mut words = line.split_whitespace();
+        let (name, path) = (words.next()?, words.next()?);
+        let order = (code.find(&format!("{name}.")).unwrap_or(usize::MAX), imports.find(path));
+        Some((order, words.next().unwrap_or("(devel)")))
+    });
+    packages.min().map(|(_, version)| version.into())
 }
 
 fn test(description: &Description, mut test: Value, out: Option<&Path>) -> Result<String> {

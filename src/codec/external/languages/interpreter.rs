@@ -27,7 +27,9 @@ pub(super) fn launch(
             installed.as_ref().map(|package| package.folder.clone().into()).unwrap_or_default(),
         ),
     ];
-    launch.version = installed.and_then(|package| package.version);
+    if let Some(Installed { version, lock, .. }) = installed {
+        (launch.version, launch.lock) = (version, lock);
+    }
     launch
 }
 

@@ -1,12 +1,11 @@
 //! Java.
 
 use std::ffi::OsString;
-use std::fs;
 use std::path::Path;
 
 use serde_json::Value;
 
-use super::cache::{COMPILING, Slot, working_folder};
+use super::cache::{COMPILING, Slot};
 use super::language::{Escape, Language, TestFile};
 use super::templates::{Templates, is_identifier, template_files, with_semicolon};
 use crate::codec::external::description::{Description, TextAs};
@@ -39,30 +38,25 @@ fn complete_import(code: &str) -> String {
     format!("{keyword}{}", with_semicolon(code))
 }
 
+/// Compiled on every run, with the user's sources in place of class files that may be older.
 fn adapter(description: &Description) -> Result<Launch> {
     let source = TEMPLATES.render("java/BasediffAdapter.java", description, ())?;
-    let class_path =
-        std::env::var_os("CLASSPATH").filter(|path| !path.is_empty()).unwrap_or(".".into());
-    let compiler =
-        which::which("javac").ok().and_then(|path| path.canonicalize().ok()).unwrap_or_default();
-    let key = [
-        source.as_bytes(),
-        class_path.as_encoded_bytes(),
-        compiler.as_os_str().as_encoded_bytes(),
-        &working_folder(),
-    ];
-    let slot = Slot::open("java", &key)?;
-    let classes = slot.folder.join("classes");
-    slot.fill(|| {
-        // Classes from an earlier run must not stand in for sources that have changed since.
-        let _ = fs::remove_dir_all(&classes);
-        let mut javac = process::command("javac");
-        javac.args(["-encoding", "UTF-8", "-cp"]).arg(&class_path).arg("-d").arg(&classes);
-        slot.run(COMPILING, javac.arg(slot.write("BasediffAdapter.java", &source)?))?;
-        // If javac compiled the user's sources too, it has to look at them again next time.
-        let mut compiled = fs::read_dir(&classes).into_iter().flatten().flatten();
-        Ok(compiled.all(|class| class.file_name().to_string_lossy().starts_with("BasediffAdapter")))
-    })?;
+    let slot = Slot::claim("java", &[])?;
+    let classes = slot.emptied("classes")?;
+    let class_path = match std::env::var_os("CLASSPATH").filter(|path| !path.is_empty()) {
+        _ if description.is_standard => classes.clone().into(),
+        chosen => chosen.unwrap_or(".".into()),
+    };
+    let mut javac = process::command("javac");
+    javac.args([
+        "-J-XX:TieredStopAtLevel=1",
+        "-J-XX:+UseSerialGC",
+        "-Xprefer:source",
+        "-encoding",
+        "UTF-8",
+    ]);
+    javac.arg("-cp").arg(&class_path).arg("-d").arg(&classes);
+    slot.run(COMPILING, javac.arg(slot.write("BasediffAdapter.java", &source)?))?;
     let mut full_path = classes.into_os_string();
     full_path.extend([OsString::from(":"), class_path]);
     Ok(Launch::template([
@@ -73,7 +67,8 @@ fn adapter(description: &Description) -> Result<Launch> {
         "-cp".into(),
         full_path,
         "BasediffAdapter".into(),
-    ]))
+    ])
+    .holding(slot.lock))
 }
 
 fn test(description: &Description, mut test: Value, out: Option<&Path>) -> Result<String> {

@@ -2,6 +2,7 @@
 
 mod c;
 mod cache;
+mod cargo;
 mod go;
 mod interpreter;
 mod java;

@@ -5,10 +5,9 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::cache::Slot;
 use super::interpreter;
 use super::language::{Escape, Language, STREAM_FLAGS, TYPE_FLAGS, TestFile};
-use super::packages::{self, Installed};
+use super::packages::{Installed, Installer};
 use super::templates::{Templates, adapter_file, template_files, test_folder};
 use crate::codec::external::description::{Description, TextAs};
 use crate::codec::external::launch::Launch;
@@ -34,7 +33,7 @@ const TEMPLATES: Templates =
     Templates { files: template_files!["node/test.js"], complete_import: str::to_owned };
 
 fn adapter(description: &Description) -> Result<Launch> {
-    let installed = packages::install(description, npm)?;
+    let installed = description.package_parts().map(install).transpose()?;
     Ok(interpreter::launch(description, &["node", "-e", SCRIPT], installed))
 }
 
@@ -65,29 +64,34 @@ fn is_es_module(description: &Description, out: Option<&Path>) -> bool {
     }
 }
 
-fn npm(key: &str, name: &str, version: Option<&str>) -> Result<Installed> {
-    let slot = Slot::open("npm", &[key.as_bytes()])?;
+fn install((name, version): (&str, Option<&str>)) -> Result<Installed> {
     let requirement = format!("{name}@{}", version.unwrap_or("latest"));
-    slot.fill(|| {
-        slot.write("package.json", "{\"private\": true}\n")?;
-        let mut npm = process::command("npm");
-        npm.args([
-            "install",
-            "--ignore-scripts",
-            "--no-audit",
-            "--no-fund",
-            "--loglevel=error",
-            "--prefix",
-        ]);
-        slot.run(
-            &format!("installing {requirement} with npm"),
-            npm.arg(&slot.folder).arg(&requirement),
-        )
-        .map(|_| true)
-    })?;
-    let version =
-        manifest_version(&slot.folder.join("node_modules").join(name).join("package.json"));
-    Ok(Installed { folder: slot.folder, version })
+    let installer = Installer {
+        registry: "npm",
+        requirement: &requirement,
+        pinned: version.filter(|version| semver::Version::parse(version).is_ok()),
+        runtime: "",
+        install: &|slot, folder| {
+            slot.write("packages/package.json", "{\"private\": true}\n")?;
+            let mut npm = process::command("npm");
+            npm.args([
+                "install",
+                "--ignore-scripts",
+                "--no-audit",
+                "--no-fund",
+                "--loglevel=error",
+                "--prefer-online",
+            ]);
+            slot.run(
+                &format!("installing {requirement} with npm"),
+                npm.arg("--prefix").arg(folder).arg(&requirement),
+            )
+        },
+        version_in: &|folder| {
+            manifest_version(&folder.join("node_modules").join(name).join("package.json"))
+        },
+    };
+    installer.run()
 }
 
 fn manifest_version(path: &Path) -> Option<String> {

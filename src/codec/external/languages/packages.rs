@@ -1,27 +1,49 @@
 //! What the package managers of interpreted languages share.
 
-use std::path::PathBuf;
+use std::fs::File;
+use std::path::{Path, PathBuf};
 
-use super::cache;
-use crate::codec::external::description::Description;
+use super::cache::Slot;
 use crate::support::{Result, error};
 
 pub(super) struct Installed {
     pub(super) folder: PathBuf,
     pub(super) version: Option<String>,
+    pub(super) lock: Option<File>,
 }
 
-/// `install` gets a key for the cache, the package's name, and its version.
-pub(super) fn install(
-    description: &Description,
-    install: fn(&str, &str, Option<&str>) -> Result<Installed>,
-) -> Result<Option<Installed>> {
-    let Some((name, version)) = description.package_parts() else { return Ok(None) };
-    if name.starts_with(['.', '/', '~']) {
-        return Err(error!(
-            "only --lang rust takes a path as --package; to audit code on disk, run basediff in its folder"
-        ));
+/// One way to install a package.
+pub(super) struct Installer<'a> {
+    pub(super) registry: &'static str,
+    /// What the package manager is asked for.
+    pub(super) requirement: &'a str,
+    /// The version that is asked for, if it is not a range or a tag.
+    pub(super) pinned: Option<&'a str>,
+    /// What else the installed files depend on.
+    pub(super) runtime: &'a str,
+    pub(super) install: &'a dyn Fn(&Slot, &Path) -> Result<String>,
+    /// Reads the version of the package in a folder.
+    pub(super) version_in: &'a dyn Fn(&Path) -> Option<String>,
+}
+
+impl Installer<'_> {
+    /// A pinned version is installed once. Anything else may mean another release by now, so it is installed again.
+    pub(super) fn run(&self) -> Result<Installed> {
+        if self.requirement.starts_with(['.', '/', '~']) {
+            return Err(error!(
+                "only --lang rust takes a path as --package; to audit code on disk, run basediff in its folder"
+            ));
+        }
+        let key = [self.requirement.as_bytes(), self.runtime.as_bytes()];
+        let open = if self.pinned.is_some() { Slot::wait_for } else { Slot::claim };
+        let slot = open(self.registry, &key)?;
+        let folder = slot.folder.join("packages");
+        let is_kept = self.pinned.is_some() && folder.join(".done").exists();
+        if !is_kept || (self.version_in)(&folder).is_none() {
+            (self.install)(&slot, &slot.emptied("packages")?)?;
+            slot.write("packages/.done", "")?;
+        }
+        let lock = self.pinned.is_none().then_some(slot.lock);
+        Ok(Installed { version: (self.version_in)(&folder), folder, lock })
     }
-    let key = format!("{name} {}", version.map_or_else(cache::today, String::from));
-    install(&key, name, version).map(Some)
 }

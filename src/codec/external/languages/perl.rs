@@ -13,5 +13,9 @@ pub(super) static PERL: Language =
 const SCRIPT: &str = adapter_file!("perl/adapter.pl");
 
 fn adapter(description: &Description) -> Result<Launch> {
-    Ok(interpreter::launch(description, &["perl", "-I.", "-Ilib", "-e", SCRIPT], None))
+    let words: &[&str] = match description.is_standard {
+        true => &["env", "-u", "PERL5LIB", "-u", "PERLLIB", "-u", "PERL5OPT", "perl", "-e", SCRIPT],
+        false => &["perl", "-I.", "-Ilib", "-e", SCRIPT],
+    };
+    Ok(interpreter::launch(description, words, None))
 }

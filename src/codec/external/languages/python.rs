@@ -2,13 +2,14 @@
 
 use std::fs;
 use std::path::Path;
+use std::process::Command;
 
 use serde_json::Value;
 
-use super::cache::{self, Slot};
+use super::cache;
 use super::interpreter;
 use super::language::{Escape, Language, STREAM_FLAGS, TYPE_FLAGS, TestFile};
-use super::packages::{self, Installed};
+use super::packages::{Installed, Installer};
 use super::templates::{Templates, adapter_file, template_files};
 use crate::codec::external::description::Description;
 use crate::codec::external::launch::Launch;
@@ -33,8 +34,10 @@ const TEMPLATES: Templates =
     Templates { files: template_files!["python/test.py"], complete_import: str::to_owned };
 
 fn adapter(description: &Description) -> Result<Launch> {
-    let installed = packages::install(description, pypi)?;
-    Ok(interpreter::launch(description, &["python3", "-c", SCRIPT], installed))
+    let installed = description.package.as_deref().map(install).transpose()?;
+    // `-B` writes no byte code, which Python would trust after an edit within the same second.
+    let options = if description.is_standard { "-BI" } else { "-B" };
+    Ok(interpreter::launch(description, &["python3", options, "-c", SCRIPT], installed))
 }
 
 fn test(description: &Description, mut test: Value, _: Option<&Path>) -> Result<String> {
@@ -42,27 +45,47 @@ fn test(description: &Description, mut test: Value, _: Option<&Path>) -> Result<
     TEMPLATES.render("python/test.py", description, test)
 }
 
-fn pypi(key: &str, name: &str, version: Option<&str>) -> Result<Installed> {
-    // Compiled extensions fit one interpreter only.
+/// pip, without the working folder on its path.
+fn pip() -> Command {
     let mut python = process::command("python3");
-    let python =
-        cache::run("starting python3", python.args(["-c", "import sys; print(sys.version)"]))?;
-    let slot = Slot::open("pypi", &[key.as_bytes(), python.as_bytes()])?;
-    let folder = slot.folder.join("site");
-    let requirement = version.map_or(name.into(), |version| format!("{name}=={version}"));
-    let pip = |more: &[&str]| {
-        let mut pip = process::command("python3");
-        pip.args(["-m", "pip", "install", "--quiet", "--no-input", "--upgrade", "--target"])
-            .arg(&folder);
-        slot.run(&format!("installing {requirement} with pip"), pip.args(more).arg(&requirement))
+    let script = "import sys; sys.path = [path for path in sys.path if path]; import runpy; runpy.run_module('pip', run_name='__main__', alter_sys=True)";
+    python.args(["-c", script]);
+    python
+}
+
+fn install(package: &str) -> Result<Installed> {
+    let requirement = package.replacen('@', "==", 1);
+    let requirement = requirement.trim_end_matches("==latest");
+    let name = requirement
+        .split(|c: char| !c.is_alphanumeric() && !"._-".contains(c))
+        .next()
+        .unwrap_or_default();
+    // Compiled extensions fit one interpreter only.
+    let runtime = cache::run("starting python3", process::command("python3").arg("-VV"))?;
+    let installer = Installer {
+        registry: "pypi",
+        requirement,
+        pinned: requirement
+            .split_once("==")
+            .map(|(_, version)| version)
+            .filter(|version| !version.contains('*')),
+        runtime: &runtime,
+        install: &|slot, folder| {
+            let mut pip = pip();
+            pip.args(["install", "--quiet", "--no-input", "--target"]).arg(folder).arg(requirement);
+            slot.run(&format!("installing {requirement} with pip"), &mut pip)
+        },
+        version_in: &|folder| installed_version(folder, name),
     };
-    // A wheel runs no code when it is installed. A package that has none cannot avoid its build script.
-    slot.fill(|| pip(&["--only-binary", ":all:"]).or_else(|_| pip(&[])).map(|_| true))?;
+    installer.run()
+}
+
+fn installed_version(folder: &Path, name: &str) -> Option<String> {
     let normal = |name: &str| name.to_lowercase().replace(['-', '.'], "_");
-    let version = fs::read_dir(&folder).into_iter().flatten().flatten().find_map(|entry| {
+    fs::read_dir(folder).ok()?.flatten().find_map(|entry| {
         let entry = entry.file_name().into_string().ok()?;
-        let (package, version) = entry.strip_suffix(".dist-info")?.rsplit_once('-')?;
-        (normal(package) == normal(name)).then(|| version.to_owned())
-    });
-    Ok(Installed { folder, version })
+        let mut parts =
+            entry.strip_suffix(".dist-info").or(entry.strip_suffix(".egg-info"))?.split('-');
+        (normal(parts.next()?) == normal(name)).then(|| parts.next().map(String::from))?
+    })
 }

@@ -13,5 +13,9 @@ pub(super) static RUBY: Language =
 const SCRIPT: &str = adapter_file!("ruby/adapter.rb");
 
 fn adapter(description: &Description) -> Result<Launch> {
-    Ok(interpreter::launch(description, &["ruby", "-I.", "-e", SCRIPT], None))
+    let words: &[&str] = match description.is_standard {
+        true => &["env", "-u", "RUBYLIB", "-u", "RUBYOPT", "ruby", "-e", SCRIPT],
+        false => &["ruby", "-I.", "-e", SCRIPT],
+    };
+    Ok(interpreter::launch(description, words, None))
 }
