@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use crate::codec::{Call, Case, Outcome, Runner};
 use crate::findings::{Extent, Finding, Report, Subject};
 use crate::judge::{Judge, Violation};
-use crate::reference::{Op, Reading, Validity};
+use crate::reference::{Op, Reading, Rule, Validity};
 use crate::session::{Session, Unchecked};
 use crate::support::show;
 use crate::vectors::Vector;
@@ -47,7 +47,11 @@ pub(crate) fn reference(subject: &Subject, vectors: &[Vector]) -> Report {
         let disputes = vector.result == Validity::Acceptable
             && reading.natural.as_ref().is_some_and(|data| *data != vector.data);
         match reading.natural {
-            Some(output) if reading.validity == Validity::Valid || disputes => {
+            Some(output)
+                if reading.validity == Validity::Valid
+                    || reading.rule == Some(Rule::Symbol)
+                    || disputes =>
+            {
                 Some(Outcome::Ok(output))
             }
             _ => Some(Outcome::Reject(

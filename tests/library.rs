@@ -185,7 +185,12 @@ fn whatwg_and_mime_require_their_leniencies() {
         rules(&Audit::new(Base64).profile(profile).run(codec(|_| Outcome::Skip, strict(Base64))))
     };
     assert_eq!(audit(Profile::Whatwg), ["decode.rejects-valid"; 3]);
-    assert_eq!(audit(Profile::Mime), ["decode.rejects-valid"]);
+    let mime =
+        Audit::new(Base64).profile(Profile::Mime).run(codec(|_| Outcome::Skip, strict(Base64)));
+    assert_eq!(
+        mime.findings().iter().map(|finding| finding.level()).collect::<Vec<_>>(),
+        [Level::Error, Level::Note]
+    );
     assert_eq!(
         Audit::new(Base45)
             .profile(Profile::Mime)

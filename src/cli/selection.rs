@@ -149,6 +149,7 @@ impl Timeout {
     ) -> Result<Report> {
         let subject = Subject {
             codec: codec.title(),
+            stated: codec.wire,
             profile: codec.profile.unwrap_or_default(),
             ..Subject::new(codec.format()?)
         };

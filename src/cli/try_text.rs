@@ -146,7 +146,15 @@ impl Args {
 /// Why the strict reference rejects the text, if it does.
 fn reason(judge: &Judge, case: &Case) -> Option<String> {
     let error = judge.decoding().decode(&case.input).err().filter(|_| case.op == Op::Decode)?;
-    Some(format!("{error}, {}", error.rule.clause(judge.format.encoding)))
+    // A profile may pass over the first flaw, and object to a later one.
+    if let Some(rule) = judge.expect(case.op, &case.input).rule.filter(|&rule| rule != error.rule) {
+        return Some(format!(
+            "{} ({rule}), {}",
+            rule.subject(),
+            judge.profile.clause(rule, judge.format.encoding)
+        ));
+    }
+    Some(format!("{error}, {}", judge.profile.clause(error.rule, judge.format.encoding)))
 }
 
 fn as_text(judge: &Judge, case: &Case, results: &[(String, Result<Answer>)]) -> String {

@@ -137,15 +137,6 @@ impl Finding {
         ])
     }
 
-    pub(crate) fn clause(&self) -> &'static str {
-        // For a crash or a split, what is expected of a text follows from the text's own rule.
-        let rule = self.expected.rule.filter(|_| self.rule.is_catch_all()).unwrap_or(self.rule);
-        self.profile
-            .own_clause()
-            .filter(|_| rule.op() == Op::Decode)
-            .unwrap_or(rule.clause(self.format.encoding))
-    }
-
     /// The regression vector. A note about speed or wire format has none, as no vector fails for it.
     pub(crate) fn vector(&self, codec: &str, version: &str) -> Option<Vector> {
         if matches!(self.rule, Rule::Slow(_))

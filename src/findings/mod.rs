@@ -1,5 +1,6 @@
 //! What a job found. `report` writes it out.
 
+mod clause;
 mod finding;
 mod report;
 mod subject;

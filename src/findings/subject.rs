@@ -8,16 +8,20 @@ pub(crate) struct Subject {
     pub(crate) codec: String,
     pub(crate) version: String,
     pub(crate) format: Format,
+    /// The options of the format that the user spelt out.
+    pub(crate) stated: Wire,
     pub(crate) profile: Profile,
 }
 
 impl Subject {
     /// An unnamed codec under the `rfc` profile.
     pub(crate) fn new(format: impl Into<Format>) -> Self {
+        let format = Wire::default().apply(format);
         Self {
             codec: "codec".into(),
             version: "unknown".into(),
-            format: Wire::default().apply(format),
+            format,
+            stated: format.wire(),
             profile: Profile::Rfc,
         }
     }

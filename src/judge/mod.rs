@@ -60,6 +60,18 @@ impl Judge {
         expected: &Reading,
         outcome: &Outcome,
     ) -> Option<Violation> {
+        // Under `mime`, skipping a stray character is right, and refusing it is what other codecs may not do.
+        let is_stray = self.profile == Profile::Mime
+            && (expected.validity, expected.rule) == (Validity::Acceptable, Some(Rule::Symbol));
+        match outcome {
+            Outcome::Reject(_) if is_stray => {
+                return Some(Violation { rule: Rule::RejectsValid(op), level: Level::Note });
+            }
+            Outcome::Ok(data) if is_stray && expected.natural.as_ref() == Some(data) => {
+                return None;
+            }
+            _ => {}
+        }
         let violation = Violation::of(op, expected, outcome)?;
         match (violation.rule, outcome.output()) {
             // No RFC says whether empty data is one empty line, or none.
@@ -72,7 +84,7 @@ impl Judge {
             }
             (Rule::WrongOutput(Op::Decode), Some(data))
                 if expected.rule == Some(Rule::PaddingInside)
-                    && self.profile.second_reading(self.format, input).as_deref() == Some(data) =>
+                    && self.profile.allows_at_inner_pad(self.format, input, data) =>
             {
                 Some(Violation { rule: Rule::PaddingInside, level: Level::Note })
             }

@@ -85,7 +85,31 @@ fn mime_lets_an_inner_pad_end_the_text_or_be_skipped_and_nothing_else() {
         "note decode.padding-inside"
     );
     assert_eq!(judged(&judge, Op::Decode, b"Zg==Zg==", ok(b"ff")), "error decode.wrong-output");
-    assert_eq!(Profile::Rfc.second_reading(Base64.into(), b"Zg==Zg=="), None);
+    for (text, data) in [("Z=g==", "f"), ("Z=g==Zg==", "f"), ("Zm9v=Zg==Zg", "foof"), ("=Zg==", "")]
+    {
+        assert_eq!(
+            judged(&judge, Op::Decode, text.as_bytes(), ok(data.as_bytes())),
+            "note decode.padding-inside",
+            "{text}"
+        );
+    }
+    for data in ["", "fo"] {
+        assert_eq!(
+            judged(&judge, Op::Decode, b"Zm9v=Zg==", ok(data.as_bytes())),
+            "error decode.wrong-output"
+        );
+    }
+    assert!(!Profile::Rfc.allows_at_inner_pad(Base64.into(), b"Zg==Zg==", b"f"));
+}
+
+#[test]
+fn mime_lets_a_decoder_refuse_a_stray_character_but_not_white_space() {
+    let (judge, reject) =
+        (Judge::new(Base64.into(), Profile::Mime), || Outcome::Reject(String::new()));
+    assert_eq!(judged(&judge, Op::Decode, b"Z!g==", ok(b"f")), "lawful");
+    assert_eq!(judged(&judge, Op::Decode, b"Z!g==", ok(b"g")), "error decode.wrong-output");
+    assert_eq!(judged(&judge, Op::Decode, b"Z!g==", reject()), "note decode.rejects-valid");
+    assert_eq!(judged(&judge, Op::Decode, b"Z \t\r\ng==", reject()), "error decode.rejects-valid");
 }
 
 #[test]

@@ -93,6 +93,8 @@ pub(super) fn detect(
         Op::Decode => Violation::error(Rule::RejectsValid(op)),
         // Another alphabet is not a matter of layout: the text is misread, or refused, everywhere else.
         Op::Encode if used.encoding != declared.encoding => Violation::error(Rule::Format),
+        // An option that the user has asked for is a requirement.
+        Op::Encode if subject.stated.apply(used) != used => Violation::error(Rule::Format),
         Op::Encode => Violation { rule: Rule::Format, level: judge.profile.level(Rule::Format) },
     };
     let summary = format!(

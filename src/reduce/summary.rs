@@ -7,7 +7,7 @@ use super::witness::Witness;
 use crate::codec::{Case, Outcome};
 use crate::findings::Finding;
 use crate::judge::Judge;
-use crate::reference::{Op, Rule};
+use crate::reference::{Level, Op, Rule};
 use crate::session::Session;
 use crate::support::show;
 
@@ -68,6 +68,9 @@ fn summary(judge: &Judge, witness: &Witness) -> String {
             format!("returns too many bytes for {input}")
         }
         (Rule::WrongOutput(_), _) => format!("returns the wrong bytes for {input}"),
+        (Rule::RejectsValid(_), _) if symptom.violation.level == Level::Note => {
+            "refuses a stray character instead of skipping it".into()
+        }
         (Rule::RejectsValid(op), _) => format!("refuses to {op} {input}"),
         (Rule::Crash(op), _) => format!("crashes when it {op}s {input}"),
         (Rule::Hang(op), _) => format!("hangs when it {op}s {input}"),

@@ -2,7 +2,7 @@
 //!
 //! A profile holds no second decoder. It mends what it tolerates, and asks the strict one again.
 
-use super::{Encoding, Format, Level, PAD, Rule};
+use super::{Encoding, Format, Level, Op, PAD, Rule};
 use crate::support::names::named;
 
 /// Which departures from the canonical text a decoder must refuse, may accept, or must accept.
@@ -16,7 +16,7 @@ pub enum Profile {
     Canonical,
     /// WHATWG forgiving-base64: white space, missing padding and spare bits must be accepted.
     Whatwg,
-    /// RFC 2045 §6.8: every byte outside the base64 alphabet must be ignored.
+    /// RFC 2045 §6.8: white space must be ignored, and so should every other byte outside the alphabet.
     Mime,
 }
 
@@ -72,12 +72,17 @@ impl Profile {
         }
     }
 
+    /// The clause that speaks of `rule` under this profile.
+    pub(crate) fn clause(self, rule: Rule, encoding: Encoding) -> &'static str {
+        self.own_clause().filter(|_| rule.op() == Op::Decode).unwrap_or(rule.clause(encoding))
+    }
+
     /// The format that decoders are held to. `whatwg` and `mime` read every wire format alike.
     pub(crate) fn decoding(self, format: Format) -> Format {
         self.own_clause().map_or(format, |_| Format::new(format.encoding))
     }
 
-    /// Whether a decoder must skip `byte` wherever it stands.
+    /// Whether a decoder is to skip `byte` wherever it stands.
     pub(crate) fn ignores(self, format: Format, byte: u8) -> bool {
         match self {
             Self::Whatwg => byte.is_ascii_whitespace(),
@@ -125,7 +130,12 @@ impl Profile {
         }
         loop {
             let error = match format.decode(&text) {
-                Ok(data) => return Reading { natural: Some(data), ..reading },
+                Ok(data) => {
+                    if self.may_refuse(format, original) {
+                        reading.weigh(Rule::Symbol, Validity::Acceptable);
+                    }
+                    return Reading { natural: Some(data), ..reading };
+                }
                 Err(error) => error,
             };
             let validity = self.validity(error.rule);
@@ -133,17 +143,56 @@ impl Profile {
                 return Reading::invalid(error.rule);
             }
             reading.weigh(error.rule, validity);
+            if error.rule == Rule::PaddingInside && !has_possible_length(format, error.position) {
+                // A decoder cannot stop at this pad, so it can only skip it.
+                text = without_early_pads(format, &text);
+                continue;
+            }
             text = mend(format, text, error.position, error.rule);
         }
     }
 
-    /// Under `mime`, the bytes that a decoder returns if it skips inner pads instead of stopping at
-    /// the first. RFC 4648 §3.3 allows the one, and RFC 2045 §6.8 the other.
-    pub(crate) fn second_reading(self, format: Format, text: &[u8]) -> Option<Vec<u8>> {
-        let symbols =
-            || text.iter().copied().filter(|&byte| format.is_symbol(byte)).collect::<Vec<_>>();
-        (self == Self::Mime).then(|| self.read(format, &symbols()).natural).flatten()
+    /// Whether `text` has a stray character: under `mime` it is to be skipped, but may be taken for a
+    /// transmission error.
+    fn may_refuse(self, format: Format, text: &[u8]) -> bool {
+        self == Self::Mime
+            && text.iter().any(|byte| self.ignores(format, *byte) && !b" \t\r\n".contains(byte))
     }
+
+    /// Under `mime`, whether a decoder returns `data` if it skips some inner pads, and stops at the next or
+    /// at the end. RFC 4648 §3.3 allows the one, and RFC 2045 §6.8 the other.
+    pub(crate) fn allows_at_inner_pad(self, format: Format, text: &[u8], data: &[u8]) -> bool {
+        let count = format.on_one_line().no_padding().encode(data).len();
+        let mut symbols = Vec::new();
+        for piece in text.split(|&byte| byte == PAD) {
+            if symbols.len() < count {
+                symbols.extend(piece.iter().filter(|&&byte| format.is_symbol(byte)));
+            }
+        }
+        let may_stop =
+            count > 0 || text.iter().find(|&&byte| format.is_symbol_or_pad(byte)) == Some(&PAD);
+        self == Self::Mime
+            && may_stop
+            && self.read(format, &symbols).natural.as_deref() == Some(data)
+    }
+}
+
+/// Whether some data has this many symbols.
+fn has_possible_length(format: Format, symbols: usize) -> bool {
+    symbols * format.encoding.symbol_bits() % 8 < format.encoding.symbol_bits()
+}
+
+/// A text of symbols and pads, without the pads before the first place where it could end.
+fn without_early_pads(format: Format, text: &[u8]) -> Vec<u8> {
+    let mut symbols = Vec::new();
+    for (at, &byte) in text.iter().enumerate() {
+        if byte != PAD {
+            symbols.push(byte);
+        } else if has_possible_length(format, symbols.len()) {
+            return [&symbols, &text[at..]].concat();
+        }
+    }
+    symbols
 }
 
 /// Changes `text` so that it no longer breaks `rule`, which it broke at `position`.

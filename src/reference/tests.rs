@@ -177,7 +177,8 @@ fn profiles_say_what_must_may_and_must_not_be_accepted() {
         ("Zh=", [May, No, No, May]),
         ("Zg===", [May, No, No, May]),
         ("Z g=\n=", [No, No, Must, Must]),
-        ("Z!g==", [No, No, No, Must]),
+        ("Z!g==", [No, No, No, May]),
+        ("Z=g==", [No, No, No, May]),
         ("Zg==Zg==", [No, No, No, May]),
         ("Z", [No, No, No, No]),
     ];
