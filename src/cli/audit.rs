@@ -53,6 +53,16 @@ pub(super) struct Args {
 }
 
 impl Args {
+    /// The subcommand, with the options that decide which cases run.
+    fn job(&self) -> Vec<String> {
+        let options = [
+            (self.seed != 0).then(|| format!("--seed={}", self.seed)),
+            self.budget.map(|budget| format!("--budget={}", humantime::format_duration(budget))),
+            self.max_cases.map(|limit| format!("--max-cases={limit}")),
+        ];
+        ["audit".into()].into_iter().chain(options.into_iter().flatten()).collect()
+    }
+
     pub(super) fn run(self) -> Result<Status> {
         let mut codecs = self.selection.resolve(&self.codecs)?;
         if codecs.is_empty() {
@@ -84,7 +94,7 @@ impl Args {
         };
 
         let reports = self.jobs.map(&codecs, |codec, progress| {
-            self.timeout.report(codec, |subject, runner| {
+            self.timeout.report(codec, &self.job(), |subject, runner| {
                 let audit = Audit {
                     subject,
                     seed: self.seed,

@@ -46,9 +46,11 @@ impl Args {
         if codecs.iter().any(has_vectors) {
             codecs.retain(|codec| has_vectors(codec) || self.codecs.contains(&codec.title()));
         }
+        let files = self.vectors.paths.iter().map(|path| format!("--vectors={}", path.display()));
+        let job: Vec<String> = ["check".into()].into_iter().chain(files).collect();
         let reports = self.jobs.map(&codecs, |codec, _| {
             let own = vector_files::for_codec(&vectors, codec)?;
-            self.timeout.report(codec, |subject, runner| check::codec(&subject, &own, runner))
+            self.timeout.report(codec, &job, |subject, runner| check::codec(&subject, &own, runner))
         });
         self.output.emit(&reports.into_iter().collect::<Result<Vec<Report>>>()?)
     }

@@ -3,7 +3,8 @@
 use std::io::{ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use crate::findings::{Report, Status};
+use crate::findings::{Finding, Report, Status};
+use crate::reference::Rule;
 use crate::report::{html, json, junit, markdown, text};
 use crate::support::{Result, error, show, store};
 
@@ -101,6 +102,15 @@ pub(super) fn remark(message: &str) {
 /// Merges the regression vectors of `reports` into a file.
 pub(super) fn save(reports: &[Report], path: &Path) -> Result<()> {
     let added = Report::vector_file(reports).save_into(path)?;
+    let is_lost = |finding: &&Finding| {
+        matches!(finding.rule, Rule::Unstable(_)) && !finding.can_be_replayed()
+    };
+    for finding in reports.iter().flat_map(Report::findings).filter(is_lost) {
+        remark(&format!(
+            "{} has no vector, as no list of requests was found that brings it back",
+            finding.rule
+        ));
+    }
     remark(&format!("saved {} to {}", show::counted(added, "new vector"), path.display()));
     Ok(())
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::codec::Runner;
 use crate::codec::external::{Description, catalogue, read_config};
-use crate::findings::{Report, Subject};
+use crate::findings::{Address, Report, Subject};
 use crate::reference::Wire;
 use crate::support::{Result, error, names};
 
@@ -18,10 +18,12 @@ pub(super) struct Selection {
     pub(super) flags: Description,
 }
 
+const DEFAULT_TIMEOUT: &str = "2s";
+
 #[derive(clap::Args)]
 pub(super) struct Timeout {
     /// How long a codec may take for one case
-    #[arg(long, value_name = "TIME", default_value = "2s", value_parser = positive_duration)]
+    #[arg(long, value_name = "TIME", default_value = DEFAULT_TIMEOUT, value_parser = positive_duration)]
     pub(super) case_timeout: Duration,
 }
 
@@ -142,9 +144,11 @@ impl Selection {
 
 impl Timeout {
     /// Starts the codec and hands it to `work`. A codec that cannot start gives an incomplete report.
+    /// `job` is the subcommand with the options that would do that work again.
     pub(super) fn report(
         &self,
         codec: &Description,
+        job: &[String],
         work: impl FnOnce(Subject, &mut dyn Runner) -> Report,
     ) -> Result<Report> {
         let subject = Subject {
@@ -159,6 +163,12 @@ impl Timeout {
             }
             Err(cause) => Report::new(&subject).because(cause.0),
         };
-        Ok(Report { address: Some(codec.words()), calls: codec.call_flags(), ..report })
+        let timeout = humantime::format_duration(self.case_timeout).to_string();
+        let timeout = (timeout != DEFAULT_TIMEOUT).then(|| ["--case-timeout".into(), timeout]);
+        let address = Address {
+            job: job.to_vec(),
+            codec: timeout.into_iter().flatten().chain(codec.words()).collect(),
+        };
+        Ok(Report { address: Some(address), calls: codec.call_flags(), ..report })
     }
 }

@@ -8,14 +8,14 @@ use super::jobs::Jobs;
 use super::output::{self, TextOrJson};
 use super::selection::{Selection, Timeout};
 use crate::codec::external::{Description, catalogue};
-use crate::codec::{Case, Outcome};
+use crate::codec::{Case, History, Outcome};
 use crate::findings::Status;
 use crate::judge::{Judge, Violation};
-use crate::reference::{Level, Op, Rule};
+use crate::reference::{Level, Op};
 use crate::report::{expectation, json};
 use crate::session::Session;
 use crate::support::interrupt::interrupted;
-use crate::support::{Result, error, hex, show};
+use crate::support::{Error, Result, error, hex, show};
 
 /// Show what decoders make of one text, beside the reference and its reason
 #[derive(clap::Args)]
@@ -30,7 +30,7 @@ pub(super) struct Args {
     /// Catalogue entries or groups, or names from --config [default: all that can run here]
     #[arg(value_name = "CODEC")]
     codecs: Vec<String>,
-    /// TEXT is given in hex
+    /// TEXT is given in hex, where `41*1000+3d` is 1,000 times `41` and then `3d`
     #[arg(long)]
     hex: bool,
     /// The direction
@@ -39,6 +39,12 @@ pub(super) struct Args {
     /// Give the input as a stream, split at these offsets
     #[arg(long, value_name = "N,N", value_delimiter = ',')]
     splits: Vec<usize>,
+    /// Send this request first, as the adapter protocol spells it: 'decode 5a67'. May be repeated
+    #[arg(long, value_name = "REQUEST")]
+    after: Vec<String>,
+    /// Make the calls this often, and see whether the result changes
+    #[arg(long, value_name = "N")]
+    rounds: Option<usize>,
     #[command(flatten)]
     timeout: Timeout,
     #[command(flatten)]
@@ -67,7 +73,7 @@ impl Args {
         let text =
             self.text.take().ok_or_else(|| error!("give the text to try"))?.into_encoded_bytes();
         let input = if self.hex {
-            hex::decode(text).map_err(|cause| error!("TEXT is not hex: {cause}"))?
+            hex::decode_runs(&text).map_err(|cause| error!("TEXT is not hex: {cause}"))?
         } else {
             text
         };
@@ -80,20 +86,12 @@ impl Args {
         Ok(Case::new(self.op, input).split_at(self.splits.clone()))
     }
 
-    fn ask(&self, codec: &Description, case: &Case) -> Result<Answer> {
+    fn ask(&self, codec: &Description, history: &History, case: &Case) -> Result<Answer> {
         let mut started = codec.start(self.timeout.case_timeout)?;
         let judge = Judge::new(codec.format()?, codec.profile.unwrap_or_default());
         let session = &mut Session::new(&mut *started.runner, judge.format, judge.profile);
-        let outcome = session.call(case);
-        let depends_on_split = case.is_stream()
-            && outcome != Outcome::Skip
-            && !outcome.same_as(&session.call(&case.whole()));
-        let violation = match depends_on_split {
-            true => Some(Violation::error(Rule::Chunking(case.op))),
-            false => {
-                judge.violation(case.op, &case.input, &judge.expect(case.op, &case.input), &outcome)
-            }
-        };
+        let (outcome, violation) =
+            session.examine(&judge, history, case, &judge.expect(case.op, &case.input));
         session
             .ledger
             .halt
@@ -103,6 +101,7 @@ impl Args {
 
     pub(super) fn run(mut self) -> Result<Status> {
         let case = self.case()?;
+        let history = History::parse(&self.after, self.rounds).map_err(Error)?;
         let mut codecs = self.selection.resolve(&self.codecs)?;
         if codecs.is_empty() {
             let all = self.selection.resolve(&[catalogue::ALL.into()])?;
@@ -115,7 +114,7 @@ impl Args {
                 ));
             }
         }
-        let answers = self.jobs.map(&codecs, |codec, _| self.ask(codec, &case));
+        let answers = self.jobs.map(&codecs, |codec, _| self.ask(codec, &history, &case));
         interrupted()?;
 
         let flags = &self.selection.flags;

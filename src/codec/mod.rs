@@ -7,12 +7,14 @@ mod case;
 #[cfg(feature = "cli")]
 pub(crate) mod external;
 mod guard;
+mod history;
 mod outcome;
 pub(crate) mod protocol;
 mod runner;
 
 pub(crate) use call::Call;
 pub(crate) use case::Case;
+pub(crate) use history::History;
 pub(crate) use outcome::Kind;
 pub use outcome::Outcome;
 pub(crate) use runner::{Abilities, Batch, Break, Feed, InProcess, Runner, Timing};

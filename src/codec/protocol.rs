@@ -82,7 +82,7 @@ fn payload(word: &[u8]) -> Result<Vec<u8>, String> {
     }
 }
 
-fn parse_request(request: &str) -> Option<Case> {
+pub(super) fn parse_request(request: &str) -> Option<Case> {
     let (op, payloads) = request.split_once(' ')?;
     let (mut input, mut splits) = (Vec::new(), Vec::new());
     for (index, word) in payloads.split(',').enumerate() {

@@ -6,6 +6,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::literals;
+use crate::codec::Case;
 use crate::codec::external::{Description, TestFile};
 use crate::inputs::varied;
 use crate::reference::{Format, Op, Validity};
@@ -23,33 +24,45 @@ fn controls(format: Format) -> impl Iterator<Item = Vector> {
     })
 }
 
-/// One row of the table, unless the codec cannot be given this input.
-fn row(file: &TestFile, codec: Option<&Description>, vector: &Vector, op: Op) -> Option<Value> {
-    let (one_shot, stream) = match (codec, op) {
+/// The case as the codec can be given it, if it can: a codec without a stream call gets it whole.
+fn callable(codec: Option<&Description>, case: Case) -> Option<Case> {
+    let (one_shot, stream) = match (codec, case.op) {
         (None, _) => (true, false),
         (Some(codec), Op::Encode) => (codec.encode.is_some(), codec.encode_chunks.is_some()),
         (Some(codec), Op::Decode) => (codec.decode.is_some(), codec.decode_chunks.is_some()),
     };
-    let splits = if stream { &vector.splits[..] } else { &[] };
-    let as_str = op == Op::Decode
+    let case = if stream { case } else { case.whole() };
+    let as_str = case.op == Op::Decode
         && one_shot
-        && splits.is_empty()
+        && !case.is_stream()
         && codec.is_some_and(Description::takes_str);
-    if !(one_shot || stream) || (as_str && str::from_utf8(&vector.text).is_err()) {
-        return None;
-    }
-    let (data, text) =
-        (literals::bytes(file, &vector.data, false), literals::bytes(file, &vector.text, true));
-    let (input, output) = if op == Op::Encode { (data, text) } else { (text, data) };
-    Some(json!({
-        "name": literals::label(file, format!("{op} {} {}", vector.id(), vector.comment).trim_end()),
-        "format": literals::label(file, &vector.format.to_string()),
-        "op": op,
-        "result": vector.result,
-        "input": input,
-        "output": output,
-        "splits": splits.iter().map(usize::to_string).collect::<Vec<_>>().join(", "),
-    }))
+    let fits_type = !as_str || str::from_utf8(&case.input).is_ok();
+    ((one_shot || stream) && fits_type).then_some(case)
+}
+
+fn request(file: &TestFile, case: &Case) -> Value {
+    json!({
+        "op": case.op,
+        "input": literals::bytes(file, &case.input, case.op == Op::Decode),
+        "splits": case.call.splits().iter().map(usize::to_string).collect::<Vec<_>>().join(", "),
+    })
+}
+
+/// One row of the table, unless the codec cannot be given this input.
+fn row(file: &TestFile, codec: Option<&Description>, vector: &Vector, op: Op) -> Option<Value> {
+    let mut row = request(file, &callable(codec, vector.case(op))?);
+    let after = vector.history.after.iter().filter_map(|case| callable(codec, case.clone()));
+    row["name"] =
+        literals::label(file, format!("{op} {} {}", vector.id(), vector.comment).trim_end()).into();
+    row["format"] = literals::label(file, &vector.format.to_string()).into();
+    row["result"] = vector.result.name().into();
+    row["output"] = match op {
+        Op::Encode => literals::bytes(file, &vector.text, true).into(),
+        Op::Decode => literals::bytes(file, &vector.data, false).into(),
+    };
+    row["after"] = after.map(|case| request(file, &case)).collect();
+    row["rounds"] = vector.history.rounds.into();
+    Some(row)
 }
 
 /// Writes the test file. `out` is where it will stand, which decides its package, class or module kind.
@@ -82,7 +95,8 @@ pub(crate) fn render(
     "subject": literals::comment(&subject),
     "described": codec.is_some(),
     "mixed": formats.len() > 1,
-    "cases": cases,
+    "has_history": vectors.iter().any(|vector| !vector.history.is_empty()),
+        "cases": cases,
     "rejects": description.rejects.iter().map(|name| literals::label(file, name)).collect::<Vec<_>>().join(", "),
         });
     (file.render)(description, test, out)

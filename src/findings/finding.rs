@@ -1,6 +1,6 @@
 //! One finding.
 
-use crate::codec::{Case, Outcome};
+use crate::codec::{Case, History, Outcome};
 use crate::dialect::Departure;
 use crate::judge::{Judge, Violation};
 use crate::reference::{Format, Level, Op, Profile, Reading, Rule, Validity};
@@ -33,8 +33,10 @@ pub struct Finding {
     pub(crate) alone: Option<Outcome>,
     /// What the codec's own decoder makes of its wrong text.
     pub(crate) read_back: Option<Outcome>,
-    /// The requests that have to come first.
-    pub(crate) after: Vec<Case>,
+    /// What has to come first.
+    pub(crate) history: History,
+    /// No section of the fixed plan shows it.
+    pub(crate) is_seeded: bool,
     /// The input before shrinking.
     pub(crate) original: Option<Vec<u8>>,
     pub(crate) departure: Option<Departure>,
@@ -72,7 +74,8 @@ impl Finding {
             unsplit: None,
             alone: None,
             read_back: None,
-            after: Vec::new(),
+            history: History::default(),
+            is_seeded: false,
             original: None,
             departure: None,
             bytes: Vec::new(),
@@ -137,11 +140,20 @@ impl Finding {
         ])
     }
 
-    /// The regression vector. A note about speed or wire format has none, as no vector fails for it.
+    /// Whether running the witness, after its history, shows the finding. A note about speed or wire format
+    /// has no such witness, nor has an instability that could not be brought back.
+    pub(crate) fn can_be_replayed(&self) -> bool {
+        match self.rule {
+            Rule::Slow(_) => false,
+            Rule::Format => self.level == Level::Error,
+            Rule::Unstable(_) => !self.history.is_empty(),
+            _ => true,
+        }
+    }
+
+    /// The regression vector, if there is one that the codec fails.
     pub(crate) fn vector(&self, codec: &str, version: &str) -> Option<Vector> {
-        if matches!(self.rule, Rule::Slow(_))
-            || (self.rule, self.level) == (Rule::Format, Level::Note)
-        {
+        if !self.can_be_replayed() {
             return None;
         }
         let Case { op, input, call } = &self.case;
@@ -158,6 +170,7 @@ impl Finding {
             vector.splits = call.splits().to_vec();
             vector.only = Some(*op).filter(|_| vector.result == Validity::Valid);
         }
+        vector.history.clone_from(&self.history);
         vector.rules = vec![self.rule.to_string()];
         vector.comment = format!("{codec} {}", self.summary);
         vector.found = vec![Sighting {
@@ -166,7 +179,7 @@ impl Finding {
             outcome: self.actual.kind().to_string(),
             output: self.actual.output().map(hex::encode),
             original: Some(hex::encode(self.original.as_ref().unwrap_or(input))),
-            after: self.after.iter().map(Case::request).collect(),
+            after: self.history.requests(),
             ..Sighting::default()
         }];
         Some(vector)

@@ -7,6 +7,6 @@ mod subject;
 
 pub(crate) use finding::Extent;
 pub use finding::Finding;
-pub(crate) use report::{Fit, Stale};
+pub(crate) use report::{Address, Fit, Stale};
 pub use report::{Report, Status};
 pub(crate) use subject::Subject;

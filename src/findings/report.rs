@@ -32,6 +32,15 @@ pub(crate) struct Fit {
     pub(crate) fresh: usize,
 }
 
+/// How to reach the codec from a command line.
+#[derive(Clone, Debug)]
+pub(crate) struct Address {
+    /// The subcommand and the options that made the report, if it can be run again.
+    pub(crate) job: Vec<String>,
+    /// The words that select the codec, and say how long it may take. They come last, as they may hold `--`.
+    pub(crate) codec: Vec<String>,
+}
+
 /// A baseline entry that no longer holds.
 #[derive(Clone, Debug)]
 pub(crate) struct Stale {
@@ -64,8 +73,8 @@ pub struct Report {
     /// Why the audit is incomplete.
     pub(crate) problems: Vec<String>,
     pub(crate) stale: Vec<Stale>,
-    /// The words that select the codec on a command line, and its calls as flag and code.
-    pub(crate) address: Option<Vec<String>>,
+    pub(crate) address: Option<Address>,
+    /// The codec's description, as flag and value.
     pub(crate) calls: Vec<(&'static str, String)>,
 }
 

@@ -3,7 +3,7 @@
 use crate::audit::Audit;
 use crate::codec::{Call, Case, Outcome, Runner};
 use crate::dialect::{Departure, Departures};
-use crate::findings::{Report, Subject};
+use crate::findings::{Address, Report, Subject};
 use crate::judge::{Judge, Verdict};
 use crate::probe;
 use crate::reduce;
@@ -100,7 +100,7 @@ impl Peer {
         }
         let report = Report {
             findings: vec![finding],
-            address: self.address.clone(),
+            address: self.address.clone().map(|codec| Address { job: Vec::new(), codec }),
             ..Report::new(&self.audit.subject)
         }
         .finish(session);

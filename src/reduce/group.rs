@@ -150,6 +150,11 @@ fn add(groups: &mut Vec<Group>, new: Group) {
 impl Group {
     pub(super) fn finding(&self, session: &mut Session, judge: &Judge) -> Finding {
         let finding = finding_of(session, judge, &self.witness, &self.sample.witness.case);
-        Finding { found_at: self.found_at, shrink_calls: self.calls, ..finding }
+        Finding {
+            is_seeded: self.sample.seeded,
+            found_at: self.found_at,
+            shrink_calls: self.calls,
+            ..finding
+        }
     }
 }

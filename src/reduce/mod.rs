@@ -50,7 +50,7 @@ pub(crate) fn reduce(session: &mut Session, judge: &Judge, failures: Failures) -
 
 fn slow_findings(session: &Session, judge: &Judge) -> Vec<Finding> {
     let finding = |&op: &Op| {
-        let case = session.ledger.slow(op)?.clone();
+        let case = session.ledger.slow(op)?.smallest.clone();
         let summary = format!(
             "does not {op} {} bytes within the time allowed; input of about that size and above was skipped",
             show::count(case.input.len())

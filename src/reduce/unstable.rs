@@ -1,7 +1,8 @@
 //! Failures that do not show when the input is run alone.
 
 use super::sample::Sample;
-use crate::codec::{Case, Outcome};
+use super::witness::Witness;
+use crate::codec::{Case, History, Outcome};
 use crate::findings::Finding;
 use crate::judge::{Judge, Violation};
 use crate::reference::{Op, Rule};
@@ -10,6 +11,14 @@ use crate::support::show;
 
 /// How many samples are tried, for one whose earlier requests bring the failure back.
 const TRIES: usize = 3;
+
+/// Bounds on the search for a number of rounds.
+const MOST_CALLS: usize = 800_000;
+const COSTLY_CALLS: usize = 100;
+const MOST_BYTES: usize = 32 << 20;
+/// A failure that comes by chance may take longer the next time, so more rounds are recorded than it took.
+const MARGIN: usize = 4;
+const LEAST_ROUNDS: usize = 32;
 
 /// One finding for each operation that has such samples.
 pub(super) fn findings(
@@ -22,34 +31,57 @@ pub(super) fn findings(
         let own: Vec<&Sample> =
             samples.iter().filter(|sample| sample.witness.case.op == op).collect();
         let first = *own.first()?;
-        let replayed = own
-            .iter()
-            .take(TRIES)
-            .find_map(|&sample| Some((sample, needed_requests(session, sample)?)));
-        let (sample, after, summary) = match replayed {
-            Some((sample, after)) => {
-                (sample, after, format!("{op}s differently after other requests"))
-            }
-            None => {
-                let summary = format!(
-                    "{op}s one input in different ways (first at case {}; the last requests alone do not repeat it)",
-                    show::count(first.seen_at)
-                );
-                (first, first.earlier.iter().map(|case| Case::clone(case)).collect(), summary)
-            }
-        };
-        let (case, outcome) = (&sample.witness.case, &sample.witness.outcome);
-        let finding = Finding::new(
-            judge,
-            Violation::error(Rule::Unstable(op)),
-            summary,
-            case.clone(),
-            outcome.clone(),
-        );
-        let alone = Some(session.alone(case)).filter(|alone| *alone != Outcome::Skip);
-        Some(Finding { after, alone, found_at: first.seen_at, ..finding })
+        let explained = own.iter().take(TRIES).find_map(|sample| explained(session, judge, sample));
+        let finding = explained.unwrap_or_else(|| {
+            let summary = format!(
+                "{op}s one input in different ways (first at case {}; the last requests alone do not repeat it)",
+                show::count(first.seen_at)
+            );
+            finding_of(judge, first, summary, first.witness.outcome.clone())
+        });
+        let alone = Some(session.alone(&finding.case))
+            .filter(|alone| !alone.same_as(&finding.actual) && *alone != Outcome::Skip);
+        Some(Finding { alone, is_seeded: first.seeded, found_at: first.seen_at, ..finding })
     };
     Op::ALL.iter().filter_map(finding).collect()
+}
+
+fn finding_of(judge: &Judge, sample: &Sample, summary: String, outcome: Outcome) -> Finding {
+    let case = sample.witness.case.clone();
+    Finding::new(judge, Violation::error(Rule::Unstable(case.op)), summary, case, outcome)
+}
+
+/// The finding for a sample, if a history can be found that brings it back.
+fn explained(session: &mut Session, judge: &Judge, sample: &Sample) -> Option<Finding> {
+    let Witness { case, outcome, .. } = &sample.witness;
+    if let Some(after) = needed_requests(session, sample) {
+        let summary = format!("{}s differently after other requests", case.op);
+        let finding = finding_of(judge, sample, summary, outcome.clone());
+        return Some(Finding { history: History { after, rounds: 1 }, ..finding });
+    }
+    // A counter, a leak or chance: as many calls as the sweep had made may do it again.
+    let calls = if session.abilities.costly {
+        COSTLY_CALLS
+    } else {
+        (2 * sample.seen_at + 2_000).min(MOST_CALLS)
+    };
+    let earlier: Vec<Case> = sample.earlier.iter().map(|case| Case::clone(case)).collect();
+    [Vec::new(), earlier].into_iter().find_map(|after| {
+        let bytes: usize = after.iter().chain([case]).map(|case| case.input.len()).sum();
+        let rounds = (calls / (after.len() + 1)).min(MOST_BYTES / bytes.max(1));
+        let (round, outcome) =
+            session.replay(&History { after: after.clone(), rounds }, case).change?;
+        let finding = finding_of(
+            judge,
+            sample,
+            format!("{}s one input in different ways when it is repeated", case.op),
+            outcome,
+        );
+        Some(Finding {
+            history: History { after, rounds: round * MARGIN + LEAST_ROUNDS },
+            ..finding
+        })
+    })
 }
 
 /// The fewest of the last requests that bring the failure back in a fresh codec.
@@ -63,7 +95,7 @@ fn needed_requests(session: &mut Session, sample: &Sample) -> Option<Vec<Case>> 
                 .is_some_and(|outcome| outcome.same_as(&sample.witness.outcome))
     };
     let mut requests: Vec<Case> = sample.earlier.iter().map(|case| Case::clone(case)).collect();
-    if !fails_after(&requests) {
+    if fails_after(&[]) || !fails_after(&requests) {
         return None;
     }
     for at in (0..requests.len()).rev().take(2) {

@@ -1,13 +1,11 @@
 //! The words that every format for people shares. All that is returned here is free of control characters.
 
-use crate::codec::{Case, Outcome};
+use super::reproduce;
+use crate::codec::Outcome;
 use crate::findings::{Finding, Report, Stale};
-use crate::reference::{Level, Op, Profile, Reading, Rule, Validity};
+use crate::reference::{Level, Op, Reading, Validity};
 use crate::session::Unchecked;
-use crate::support::{hex, show};
-
-/// The longest witness that is spelt out in a command.
-const SPELT_OUT: usize = 400;
+use crate::support::show;
 
 pub(super) fn subject(report: &Report) -> String {
     let version = if report.version == "unknown" { "" } else { &report.version };
@@ -31,11 +29,18 @@ pub(crate) fn expectation(op: Op, expected: &Reading) -> String {
 pub(super) fn rows(report: &Report, finding: &Finding) -> Vec<(&'static str, String)> {
     let op = finding.case.op;
     let mut rows: Vec<(&str, String)> = finding
+        .history
         .after
         .iter()
         .map(|case| ("after", format!("{} {}", case.op, case.describe())))
         .collect();
     rows.push(("input", finding.case.describe()));
+    rows.extend(
+        finding
+            .history
+            .stated_rounds()
+            .map(|rounds| ("rounds", format!("up to {}", show::count(rounds)))),
+    );
     rows.push((
         "expected",
         format!("{} ({})", expectation(op, &finding.expected), finding.clause()),
@@ -79,43 +84,8 @@ pub(super) fn rows(report: &Report, finding: &Finding) -> Vec<(&'static str, Str
         }
         _ => {}
     }
-    rows.extend(reproduction(report, finding).map(|command| ("reproduce", command)));
+    rows.extend(reproduce::command(report, finding).map(|command| ("reproduce", command)));
     rows
-}
-
-/// The command that shows the finding again.
-pub(super) fn reproduction(report: &Report, finding: &Finding) -> Option<String> {
-    let Case { op, input, call } = &finding.case;
-    let splits = call.splits();
-    let one_call_shows_it = input.len() <= SPELT_OUT && !matches!(finding.rule, Rule::Unstable(_));
-    let mut words = vec![
-        "basediff".into(),
-        if one_call_shows_it { "try" } else { "audit" }.into(),
-        "-e".into(),
-    ];
-    words.extend(finding.format.to_string().split(' ').map(String::from));
-    if finding.profile != Profile::Rfc {
-        words.extend(["--profile".into(), finding.profile.to_string()]);
-    }
-    if one_call_shows_it {
-        if *op == Op::Encode {
-            words.extend(["--op".into(), "encode".into()]);
-        }
-        if !splits.is_empty() {
-            words.extend([
-                "--splits".into(),
-                splits.iter().map(usize::to_string).collect::<Vec<_>>().join(","),
-            ]);
-        }
-        match *op == Op::Decode && show::is_printable(input) && !input.starts_with(b"-") {
-            true => words.push(String::from_utf8_lossy(input).into_owned()),
-            false => words.extend(["--hex".into(), hex::encode(input)]),
-        }
-    } else if report.seed != 0 {
-        words.extend(["--seed".into(), report.seed.to_string()]);
-    }
-    words.extend(report.address.clone()?);
-    Some(show::command(&words))
 }
 
 /// `2 errors, 1 note, 3 waived`.

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::details;
-use crate::codec::{Case, Outcome};
+use super::reproduce;
+use crate::codec::Outcome;
 use crate::findings::{Finding, Report};
 use crate::reference::{Reading, Validity};
 use crate::session::Unchecked;
@@ -43,7 +43,8 @@ fn finding(report: &Report, finding: &Finding) -> Value {
         "op": finding.case.op,
         "input": hex::encode(&finding.case.input),
         "splits": unless_empty(finding.case.call.splits()),
-        "after": unless_empty(&finding.after.iter().map(Case::request).collect::<Vec<_>>()),
+        "after": unless_empty(&finding.history.requests()),
+        "rounds": finding.history.stated_rounds(),
         "expected": expected(&finding.expected),
         "actual": outcome(&finding.actual),
         "alone": finding.unsplit.as_ref().or(finding.alone.as_ref()).map(outcome),
@@ -55,7 +56,7 @@ fn finding(report: &Report, finding: &Finding) -> Value {
         "shrink_calls": finding.shrink_calls,
         "waived": finding.is_waived(),
         "reason": finding.waived,
-        "reproduce": details::reproduction(report, finding),
+        "reproduce": reproduce::command(report, finding),
     }))
 }
 

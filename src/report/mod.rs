@@ -10,6 +10,7 @@ pub(crate) mod json;
 pub(crate) mod junit;
 #[cfg(feature = "cli")]
 pub(crate) mod markdown;
+mod reproduce;
 pub(crate) mod text;
 
 use std::fmt;

@@ -25,6 +25,13 @@ impl Answers {
     }
 }
 
+/// A time-out that the codec's growth predicts.
+pub(crate) struct Slow {
+    pub(crate) timed_out: Case,
+    /// The smallest input of its kind that was seen to time out.
+    pub(crate) smallest: Case,
+}
+
 /// The record of one operation.
 #[derive(Default)]
 pub(super) struct OpRecord {
@@ -36,8 +43,7 @@ pub(super) struct OpRecord {
     pub(super) size_limit: Option<usize>,
     /// The shortest input that hung, and was longer than all that were answered.
     pub(super) large_hang: Option<usize>,
-    /// The smallest input that was too much for the codec, as its growth predicted.
-    pub(super) slow: Option<Case>,
+    pub(super) slow: Option<Slow>,
     skipped_valid: Option<Case>,
 }
 
@@ -89,7 +95,7 @@ impl Ledger {
         self.refused + self.held_back
     }
 
-    pub(crate) fn slow(&self, op: Op) -> Option<&Case> {
+    pub(crate) fn slow(&self, op: Op) -> Option<&Slow> {
         self.ops[op as usize].slow.as_ref()
     }
 

@@ -1,5 +1,6 @@
 //! All calls to one codec: restarts, retries, and the record of what was not checked.
 
+mod examine;
 mod ledger;
 mod restarts;
 mod sweep;
@@ -12,7 +13,7 @@ use ledger::Ledger;
 use restarts::DEATHS;
 pub(crate) use unchecked::Unchecked;
 
-use crate::codec::{Abilities, Batch, Case, Outcome, Runner};
+use crate::codec::{Abilities, Batch, Case, History, Outcome, Runner};
 use crate::reference::{Format, Profile};
 
 /// Is told how many cases are done, and how many are planned.
@@ -22,6 +23,16 @@ pub(crate) type Progress<'a> = &'a dyn Fn(usize, usize);
 const CALLS: [usize; 2] = [60_000, 1_500];
 const CACHED_CASES: usize = 8_192;
 const CACHED_LENGTH: usize = 512;
+
+/// How much input is made at once for the rounds of a history.
+const BATCH_BYTES: usize = 1 << 20;
+
+/// What a case gives with its history.
+pub(crate) struct Replay {
+    pub(crate) first: Outcome,
+    /// The first round with another result, from 1, and that result.
+    pub(crate) change: Option<(usize, Outcome)>,
+}
 
 pub(crate) struct Session<'a> {
     runner: &'a mut dyn Runner,
@@ -151,6 +162,39 @@ impl<'a> Session<'a> {
             self.ask(cases);
         }
         self.ask(cases)
+    }
+
+    /// Runs `case` with its history on a fresh codec, and returns the first round's result, and the
+    /// first that is unlike it.
+    pub(crate) fn replay(&mut self, history: &History, case: &Case) -> Replay {
+        let abilities = self.abilities;
+        let round: Vec<Case> = history
+            .after
+            .iter()
+            .chain([case])
+            .filter(|case| abilities.can_run(case))
+            .cloned()
+            .collect();
+        if !abilities.can_run(case) {
+            return Replay { first: Outcome::Skip, change: None };
+        }
+        let round_bytes: usize = round.iter().map(|case| case.input.len() + 64).sum();
+        let (first, mut done) = (self.afresh(&round).remove(round.len() - 1), 1);
+        while done < history.rounds && !self.is_halted() {
+            let rounds = (history.rounds - done).min(done).min(BATCH_BYTES.div_ceil(round_bytes));
+            let cases: Vec<Case> =
+                round.iter().cycle().take(rounds * round.len()).cloned().collect();
+            for outcome in
+                self.run_once(&cases).into_iter().skip(round.len() - 1).step_by(round.len())
+            {
+                // A time-out that is met once proves nothing.
+                done += 1;
+                if !outcome.same_as(&first) && !matches!(outcome, Outcome::Hang | Outcome::Skip) {
+                    return Replay { first, change: Some((done, outcome)) };
+                }
+            }
+        }
+        Replay { first, change: None }
     }
 
     pub(crate) fn alone(&mut self, case: &Case) -> Outcome {

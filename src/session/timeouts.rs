@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::Session;
+use super::ledger::Slow;
 use crate::codec::{Case, Outcome};
 use crate::reference::{Format, Op};
 
@@ -47,7 +48,7 @@ impl Session<'_> {
             if let Some(smallest) = self.too_large(case) {
                 let record = self.ledger.of(case.op);
                 record.size_limit = Some(smallest.input.len() * 3 / 4);
-                record.slow = Some(smallest);
+                record.slow = Some(Slow { timed_out: case.clone(), smallest });
                 return None;
             }
             self.hangs.insert(case.clone());

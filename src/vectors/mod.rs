@@ -17,6 +17,7 @@ use std::path::Path;
 pub(crate) use builtin::builtin;
 pub(crate) use record::Assumed;
 pub(crate) use vector::{Sighting, Vector};
+pub(crate) use wycheproof::one_way_flag;
 
 use crate::reference::Encoding;
 use crate::support::{Result, error, files, store};

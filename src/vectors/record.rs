@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::extra::Extra;
 use super::vector::{Sighting, Vector};
+use crate::codec::History;
 use crate::reference::{Encoding, Op, Profile, Validity, Wire};
 use crate::support::{hex, show};
 
@@ -37,6 +38,10 @@ pub(super) struct Record {
     pub(super) only: Option<Op>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) splits: Option<Vec<usize>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) after: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) rounds: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) rules: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -78,7 +83,14 @@ impl Record {
         if self.only == Some(Op::Encode) && result != Validity::Valid {
             return Err("only a valid vector can be limited to `encode`".into());
         }
+        // Older files have the requests only where a codec failed the vector.
+        let sighted = || {
+            self.found.iter().flatten().map(|it| it.after.clone()).find(|after| !after.is_empty())
+        };
+        let history =
+            History::parse(&self.after.or_else(sighted).unwrap_or_default(), self.rounds)?;
         let vector = Vector {
+            history,
             given_id: self.id,
             profile: self.profile,
             only: self.only,
@@ -109,6 +121,8 @@ impl Record {
             text_hex: (!printable).then(|| hex::encode(&vector.text)),
             only: vector.only,
             splits: Some(vector.splits.clone()).filter(|splits| !splits.is_empty()),
+            after: Some(vector.history.requests()).filter(|after| !after.is_empty()),
+            rounds: vector.history.stated_rounds(),
             rules: Some(vector.rules.clone()).filter(|rules| !rules.is_empty()),
             comment: Some(vector.comment.clone()).filter(|comment| !comment.is_empty()),
             found: Some(vector.found.clone()).filter(|found| !found.is_empty()),

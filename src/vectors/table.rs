@@ -40,6 +40,8 @@ const HEADINGS: &[(&str, &[&str])] = &[
     ("profile", &["profile"]),
     ("only", &["only"]),
     ("splits", &["splits"]),
+    ("after", &["after"]),
+    ("rounds", &["rounds"]),
     ("rules", &["rules", "rule"]),
     ("id", &["id"]),
     ("comment", &["comment", "comments", "note", "notes", "description"]),
@@ -151,6 +153,11 @@ impl Header {
                 .map(offsets)
                 .transpose()
                 .map_err(|cause| format!("`splits`: {cause}"))?,
+            after: cell("after").map(|cell| cell.split('/').map(String::from).collect()),
+            rounds: cell("rounds")
+                .map(|cell| cell.parse())
+                .transpose()
+                .map_err(|cause| format!("`rounds`: {cause}"))?,
             rules: prose("rules").map(|rules| rules.split_whitespace().map(String::from).collect()),
             comment: prose("comment"),
             ..Record::default()

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::extra::Extra;
+use crate::codec::{Call, Case, History};
 use crate::reference::{Format, Op, Profile, Reading, Validity};
 use crate::support::{digest, short_id};
 
@@ -21,6 +22,7 @@ pub(crate) struct Vector {
     pub(crate) only: Option<Op>,
     /// Offsets at which the input of a stream is split.
     pub(crate) splits: Vec<usize>,
+    pub(crate) history: History,
     pub(crate) rules: Vec<String>,
     pub(crate) comment: String,
     pub(crate) found: Vec<Sighting>,
@@ -57,6 +59,7 @@ impl Vector {
             text,
             only: None,
             splits: Vec::new(),
+            history: History::default(),
             rules: Vec::new(),
             comment: String::new(),
             found: Vec::new(),
@@ -88,7 +91,10 @@ impl Vector {
     /// Stands for what the vector demands. Comments and sightings do not change it.
     pub(crate) fn digest(&self) -> [u8; 32] {
         let only = self.only.map_or("", Op::name);
-        let demand = format!("{} {} {only} {:?}", self.format, self.result, self.splits);
+        let mut demand = format!("{} {} {only} {:?}", self.format, self.result, self.splits);
+        if !self.history.is_empty() {
+            demand += &format!(" {:?} {}", self.history.requests(), self.history.rounds);
+        }
         digest(&[demand.as_bytes(), &self.data, &self.text])
     }
 
@@ -103,6 +109,10 @@ impl Vector {
 
     pub(crate) fn input(&self, op: Op) -> &[u8] {
         if op == Op::Encode { &self.data } else { &self.text }
+    }
+
+    pub(crate) fn case(&self, op: Op) -> Case {
+        Case { op, input: self.input(op).to_vec(), call: Call::split_at(self.splits.clone()) }
     }
 
     /// Takes over what `twin`, which has the same content, knows in addition.

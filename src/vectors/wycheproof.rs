@@ -43,10 +43,20 @@ struct Test {
     profile: Option<Profile>,
     only: Option<Op>,
     splits: Option<Vec<usize>>,
+    after: Option<Vec<String>>,
+    rounds: Option<usize>,
+}
+
+/// The flag of a valid test that holds in one direction.
+pub(crate) fn one_way_flag(op: Op) -> &'static str {
+    if op == Op::Encode { "EncodeOnly" } else { "DecodeOnly" }
 }
 
 impl From<Test> for Record {
     fn from(test: Test) -> Self {
+        let marked_op =
+            |flag: &String| Op::ALL.iter().copied().find(|&op| one_way_flag(op) == flag);
+        let only = test.only.or(test.flags.iter().flatten().find_map(marked_op));
         Self {
             id: test.id.or(test.tc_id.map(|id| format!("tcId {id}"))),
             result: test.result,
@@ -54,9 +64,13 @@ impl From<Test> for Record {
             text: test.text,
             text_hex: test.text_hex,
             profile: test.profile,
-            only: test.only,
+            only,
+            after: test.after,
+            rounds: test.rounds,
             splits: test.splits,
-            rules: test.flags,
+            rules: test
+                .flags
+                .map(|flags| flags.into_iter().filter(|flag| marked_op(flag).is_none()).collect()),
             comment: test.comment,
             ..Self::default()
         }

@@ -162,8 +162,11 @@ impl Description {
         if !self.address.is_empty() {
             return self.address.clone();
         }
-        let mut words: Vec<String> =
-            self.call_flags().into_iter().flat_map(|(flag, value)| [flag.into(), value]).collect();
+        let spelt = |(flag, value): (&str, String)| match value.starts_with('-') {
+            true => vec![format!("{flag}={value}")],
+            false => vec![flag.into(), value],
+        };
+        let mut words: Vec<String> = self.call_flags().into_iter().flat_map(spelt).collect();
         if !self.command.is_empty() {
             words.push("--".into());
             words.extend(self.command.clone());

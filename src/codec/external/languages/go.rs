@@ -12,7 +12,7 @@ use crate::codec::external::description::Description;
 use crate::codec::external::launch::Launch;
 use crate::codec::external::process;
 use crate::reference::Op;
-use crate::support::Result;
+use crate::support::{Result, content_id};
 
 pub(super) static GO: Language = Language {
     programs: &["go"],
@@ -88,6 +88,14 @@ fn version_in_use(description: &Description, listing: &str) -> Option<String> {
 }
 
 fn test(description: &Description, mut test: Value, out: Option<&Path>) -> Result<String> {
+    // Every name in the file ends like this, so that several files can stand in one package.
+    let stem = out.and_then(|path| path.file_stem()?.to_str());
+    let content =
+        || content_id(&[test.to_string().as_bytes(), description.words().concat().as_bytes()]);
+    let suffix = stem
+        .filter(|stem| is_identifier(stem))
+        .map_or_else(content, |stem| stem.trim_end_matches("_test").into());
+    test["suffix"] = format!("_{suffix}").into();
     test["container"] = test_package(test_folder(out)).into();
     TEMPLATES.render("go/test.go", description, test)
 }

@@ -58,7 +58,7 @@ impl Templates {
                 environment.add_template(name, text)?;
             }
             let code = |expression: &Option<String>| {
-                expression.as_deref().map(|code| code.trim().to_owned())
+                expression.as_deref().map(|code| code.trim().trim_end_matches(';').to_owned())
             };
             environment.get_template(name)?.render(context! {
                 imports => imports.join("\n"),
