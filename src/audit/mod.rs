@@ -1,16 +1,19 @@
 //! The audit: probe the codec, sweep the plan, reduce the failures, and waive the known ones.
 
+mod fixed_part;
 mod search;
 mod sweep;
 
 use std::path::Path;
 use std::time::Duration;
 
-use sweep::{Plan, sweep};
+use fixed_part::FixedPart;
+use sweep::{Swept, sweep};
 
 use crate::baseline::Baseline;
 use crate::codec::{Codec, InProcess, Runner};
 use crate::findings::{Report, Subject};
+use crate::inputs::COSTLY_CASE_LIMIT;
 use crate::probe::{Probed, probe};
 use crate::reduce::reduce;
 use crate::reference::{Format, Profile};
@@ -87,17 +90,21 @@ impl Audit {
         }
 
         let Probed { judge, other_format, log } = probe(session, &self.subject);
-        let swept = sweep(session, &judge, self.plan(), log);
+        let fixed = FixedPart {
+            judge: &judge,
+            probes: &log,
+            case_limit: self.case_limit.or(session.abilities.costly.then_some(COSTLY_CASE_LIMIT)),
+            takes_footprint: self.baseline.is_in_use(),
+        };
+        let Swept { failures, fit, footprints } = sweep(session, &fixed, self.seed, self.budget);
         report.findings =
-            other_format.into_iter().chain(reduce(session, &judge, swept.failures)).collect();
+            other_format.into_iter().chain(reduce(session, &judge, failures)).collect();
+        let retake = |session: &mut Session, case_limit| {
+            FixedPart { case_limit, ..fixed }.run_again(session)
+        };
+        self.baseline.waive(session, &judge, &mut report, footprints, &retake);
 
-        self.baseline.waive(session, &judge, &mut report);
-
-        Report { used: judge.format, fit: swept.fit, ..report }.finish(session)
-    }
-
-    fn plan(&self) -> Plan {
-        Plan { seed: self.seed, budget: self.budget, case_limit: self.case_limit }
+        Report { used: judge.format, fit, ..report }.finish(session)
     }
 
     /// Why the audit cannot begin.

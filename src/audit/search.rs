@@ -44,7 +44,7 @@ pub(super) fn search(
                     kept.push(case.clone());
                 }
             }
-            collector.add(Origin::seeded("search"), case, outcome);
+            collector.add(Origin::seeded("search"), &case, &outcome);
         });
         if session.ledger.run == before {
             return;

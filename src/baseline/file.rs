@@ -5,7 +5,9 @@ use std::path::Path;
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::codec::{Case, Outcome};
+use super::entry::Entry;
+use super::stored_footprint::StoredFootprint;
+use crate::codec::{Case, History, Outcome};
 use crate::reference::{Encoding, Rule};
 use crate::support::{Error, Result, error, files, hex};
 
@@ -16,20 +18,7 @@ pub(crate) struct Baseline {
     pub(super) entries: Vec<Entry>,
     /// The file as it was read, so that an update keeps its comments.
     pub(super) text: String,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Entry {
-    pub(crate) codec: String,
-    encoding: Option<Encoding>,
-    pub(crate) rule: Rule,
-    pub(crate) case: Case,
-    pub(super) got: Option<Outcome>,
-    /// The byte values that a leniency may cover.
-    pub(super) bytes: Option<Vec<u8>>,
-    /// How many inputs of the witness's kind may fail.
-    pub(super) extent: Option<usize>,
-    pub(crate) reason: String,
+    is_in_use: bool,
 }
 
 #[derive(Deserialize)]
@@ -42,6 +31,10 @@ struct Record {
     text_hex: Option<String>,
     #[serde(default)]
     splits: Vec<usize>,
+    #[serde(default)]
+    after: Vec<String>,
+    rounds: Option<usize>,
+    footprint: Option<StoredFootprint>,
     got: Option<String>,
     bytes: Option<String>,
     extent: Option<usize>,
@@ -92,12 +85,24 @@ impl Record {
             got: self.got.map(got).transpose()?,
             bytes: self.bytes.map(bytes).transpose()?,
             extent: self.extent,
+            footprint: self.footprint,
+            history: History::parse(&self.after, self.rounds).map_err(Error)?,
             reason: self.reason,
         })
     }
 }
 
 impl Baseline {
+    /// A baseline that is yet to be written.
+    pub(crate) fn empty_file() -> Self {
+        Self { is_in_use: true, ..Self::default() }
+    }
+
+    /// Whether the user has named a baseline at all.
+    pub(crate) fn is_in_use(&self) -> bool {
+        self.is_in_use
+    }
+
     pub(crate) fn read(path: &Path) -> Result<Self> {
         Self::parse(&path.display().to_string(), files::read_text(path)?)
     }
@@ -114,7 +119,7 @@ impl Baseline {
         }
 
         if text.trim().is_empty() {
-            return Ok(Self::default());
+            return Ok(Self::empty_file());
         }
         let at = |offset: usize, cause: Error| {
             error!("{name}:{}: {cause}", files::line_at(text.as_bytes(), offset))
@@ -135,7 +140,7 @@ impl Baseline {
             .into_iter()
             .map(entry)
             .collect::<Result<_>>()?;
-        Ok(Self { entries, text })
+        Ok(Self { entries, text, is_in_use: true })
     }
 
     pub(crate) fn entries_for<'a>(

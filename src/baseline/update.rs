@@ -1,10 +1,12 @@
 //! Rewrites a baseline to match a run. Reasons, comments and the entries of other codecs stay.
 
-use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, value};
+use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, value};
 
 use super::file::{Baseline, FORMAT};
+use super::stored_footprint::{StoredFootprint, terms};
 use crate::findings::{Finding, Report, Status};
-use crate::reference::{Op, Rule};
+use crate::reference::{Level, Op, Rule};
+use crate::session::Unchecked;
 use crate::support::{Result, error, hex, show};
 
 const HEADER: &str =
@@ -55,10 +57,23 @@ impl Baseline {
                     report.format.encoding.name(),
                     finding,
                 );
+                finding.entry = Some(index);
                 finding.waived = Some(
                     self.entries.get(index).map(|entry| entry.reason.clone()).unwrap_or_default(),
                 );
             }
+            for finding in &report.findings {
+                let footprint = report.footprints[finding.case.op as usize]
+                    .as_ref()
+                    .filter(|_| finding.level == Level::Error);
+                if let (Some(footprint), Some(table)) =
+                    (footprint, finding.entry.and_then(|at| tables[at].as_mut()))
+                {
+                    let stored = StoredFootprint::of(footprint, terms(report.used, report.profile));
+                    set(table, "footprint", Some(value(stored.to_table())));
+                }
+            }
+            report.unchecked.retain(|item| *item != Unchecked::LooseWaivers);
             stale.iter().for_each(|entry| tables[entry.index] = None);
         }
 
@@ -88,6 +103,12 @@ fn fill(table: &mut Table, codec: &str, encoding: &str, finding: &Finding) {
                 .then(|| value(case.call.splits().iter().map(|&at| at as i64).collect::<Array>())),
         ),
         (
+            "after",
+            (!finding.history.after.is_empty())
+                .then(|| value(Array::from_iter(finding.history.requests()))),
+        ),
+        ("rounds", finding.history.stated_rounds().map(|rounds| value(rounds as i64))),
+        (
             "got",
             Some(value(
                 finding.actual.output().map_or(finding.actual.kind().to_string(), hex::encode),
@@ -102,18 +123,34 @@ fn fill(table: &mut Table, codec: &str, encoding: &str, finding: &Finding) {
                 .map(|extent| value(extent.count as i64)),
         ),
     ];
-    for (key, new) in keys {
-        match (
-            table.get_mut(key).and_then(Item::as_value_mut),
-            new.and_then(|new| new.into_value().ok()),
-        ) {
-            (Some(old), Some(mut new)) => {
-                *new.decor_mut() = old.decor().clone();
-                *old = new;
-            }
-            (None, Some(new)) => table[key] = Item::Value(new),
-            (_, None) => drop(table.remove(key)),
-        }
-    }
+    keys.into_iter().for_each(|(key, new)| set(table, key, new));
     table.entry("reason").or_insert(value(""));
+}
+
+/// Sets or removes a key. A comment beside it stays.
+fn set(table: &mut Table, key: &str, new: Option<Item>) {
+    match (
+        table.get_mut(key).and_then(Item::as_value_mut),
+        new.and_then(|new| new.into_value().ok()),
+    ) {
+        (Some(old), Some(mut new)) => {
+            *new.decor_mut() = old.decor().clone();
+            *old = new;
+        }
+        (None, Some(new)) => table[key] = Item::Value(new),
+        (_, None) => drop(table.remove(key)),
+    }
+}
+
+impl StoredFootprint {
+    fn to_table(&self) -> InlineTable {
+        let mut table = InlineTable::new();
+        table.insert("plan", i64::from(self.plan).into());
+        table.insert("terms", self.terms.as_str().into());
+        if let Some(limit) = self.max_cases {
+            table.insert("max-cases", i64::try_from(limit).unwrap_or(i64::MAX).into());
+        }
+        table.insert("sections", self.sections.to_string().into());
+        table
+    }
 }

@@ -10,6 +10,7 @@ use super::selection::{Selection, Timeout};
 use crate::audit::Audit;
 use crate::baseline::Baseline;
 use crate::findings::{Report, Status};
+use crate::session::Unchecked;
 use crate::support::{Result, error, show, store};
 use crate::vectors::VectorFile;
 
@@ -90,7 +91,8 @@ impl Args {
                     update_command()
                 ));
             }
-            _ => Baseline::default(),
+            Some(_) => Baseline::empty_file(),
+            None => Baseline::default(),
         };
 
         let reports = self.jobs.map(&codecs, |codec, progress| {
@@ -118,6 +120,13 @@ impl Args {
         if self.baseline.is_some() && reports.iter().any(|report| report.status() == Status::Fail) {
             output::remark(&format!(
                 "the baseline does not match; to accept these results, run: {}",
+                update_command()
+            ));
+        }
+        let is_loose = |report: &Report| report.unchecked.contains(&Unchecked::LooseWaivers);
+        if reports.iter().any(is_loose) {
+            output::remark(&format!(
+                "some entries have no footprint, so they could hide a second bug; to tighten them, run: {}",
                 update_command()
             ));
         }

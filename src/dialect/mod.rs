@@ -15,5 +15,4 @@ pub(crate) use departure::{Departure, Departures};
 pub(crate) use infer::infer;
 pub(crate) use machine::Prediction;
 pub(crate) use model::Dialect;
-#[cfg(feature = "cli")]
 pub(crate) use probes::most_telling;

@@ -127,7 +127,6 @@ pub(super) fn for_wide(format: Format) -> Vec<Vec<u8>> {
 }
 
 /// The probes that every decoder gets, whatever it answers.
-#[cfg(feature = "cli")]
 pub(crate) fn most_telling(format: Format) -> Vec<Vec<u8>> {
     let foreign = (0..=255).filter(|&byte| !format.is_symbol(byte));
     let each_byte = foreign.flat_map(|byte| {

@@ -35,8 +35,8 @@ pub struct Finding {
     pub(crate) read_back: Option<Outcome>,
     /// What has to come first.
     pub(crate) history: History,
-    /// No section of the fixed plan shows it.
-    pub(crate) is_seeded: bool,
+    /// The section of the fixed plan that showed it. What only seeded cases have shown has none.
+    pub(crate) section: Option<&'static str>,
     /// The input before shrinking.
     pub(crate) original: Option<Vec<u8>>,
     pub(crate) departure: Option<Departure>,
@@ -50,6 +50,8 @@ pub struct Finding {
     pub(crate) shrink_calls: usize,
     /// The index of the baseline entry that stands for it.
     pub(crate) entry: Option<usize>,
+    /// Why that entry no longer covers it.
+    pub(crate) outgrown: Option<String>,
     /// Set if the baseline waives it, to the reason given there.
     pub(crate) waived: Option<String>,
 }
@@ -75,7 +77,7 @@ impl Finding {
             alone: None,
             read_back: None,
             history: History::default(),
-            is_seeded: false,
+            section: None,
             original: None,
             departure: None,
             bytes: Vec::new(),
@@ -84,6 +86,7 @@ impl Finding {
             found_at: 0,
             shrink_calls: 0,
             entry: None,
+            outgrown: None,
             waived: None,
         }
     }

@@ -2,11 +2,13 @@
 
 mod clause;
 mod finding;
+mod footprint;
 mod report;
 mod subject;
 
 pub(crate) use finding::Extent;
 pub use finding::Finding;
+pub(crate) use footprint::{Footprint, Mark, SectionPrint};
 pub(crate) use report::{Address, Fit, Stale};
 pub use report::{Report, Status};
 pub(crate) use subject::Subject;

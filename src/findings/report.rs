@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::finding::Finding;
+use super::footprint::Footprint;
 use super::subject::Subject;
 use crate::codec::Case;
 use crate::reference::{Format, Op, Profile, Rule};
@@ -72,6 +73,8 @@ pub struct Report {
     pub(crate) unchecked: Vec<Unchecked>,
     /// Why the audit is incomplete.
     pub(crate) problems: Vec<String>,
+    /// For each operation, the footprint that an update of the baseline has to store.
+    pub(crate) footprints: [Option<Footprint>; 2],
     pub(crate) stale: Vec<Stale>,
     pub(crate) address: Option<Address>,
     /// The codec's description, as flag and value.
@@ -95,6 +98,7 @@ impl Report {
             fit: None,
             unchecked: Vec::new(),
             problems: Vec::new(),
+            footprints: [None, None],
             stale: Vec::new(),
             address: None,
             calls: Vec::new(),

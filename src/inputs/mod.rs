@@ -12,13 +12,17 @@ mod wrappers;
 
 use std::rc::Rc;
 
-use crate::codec::Case;
+use crate::codec::{Abilities, Case};
 use crate::reference::{Format, Op};
 
 pub(crate) use structured::{random_case, random_texts};
 
 /// How many cases of the plan a codec gets when each one costs a process.
 pub(crate) const COSTLY_CASE_LIMIT: usize = 2_000;
+
+/// Baselines store what fails in each section, so a released section never changes, nor does its name.
+/// A wider plan adds sections, under the next edition.
+pub(crate) const EDITION: u32 = 1;
 
 /// A numbered set of cases. They are made on demand, so a plan takes almost no memory.
 pub(crate) struct Section {
@@ -30,6 +34,8 @@ pub(crate) struct Section {
     /// If the section holds every input of a kind: their length, and what to call them.
     pub(crate) exhausts: Option<(usize, &'static str)>,
     pub(crate) streams: bool,
+    /// The edition of the plan that brought it.
+    pub(crate) since: u32,
     case: Rc<dyn Fn(usize) -> Case>,
 }
 
@@ -42,7 +48,7 @@ impl Section {
         input: impl Fn(usize) -> Vec<u8> + 'static,
     ) -> Self {
         let case = Rc::new(move |index| Case::new(op, input(index)));
-        Self { name, op, len, share, exhausts: None, streams: false, case }
+        Self { name, op, len, share, exhausts: None, streams: false, since: 1, case }
     }
 
     pub(crate) fn list(name: &'static str, op: Op, share: usize, inputs: Vec<Vec<u8>>) -> Self {
@@ -63,6 +69,11 @@ impl Section {
 
     fn complete_for(self, length: usize, what: &'static str) -> Self {
         Self { exhausts: Some((length, what)), ..self }
+    }
+
+    /// Whether a codec has the calls that it takes.
+    pub(crate) fn suits(&self, abilities: Abilities) -> bool {
+        abilities.has(self.op) && (abilities.chunks || !self.streams)
     }
 
     /// How many cases run when the whole plan is held to `case_limit`.
@@ -147,6 +158,38 @@ mod tests {
                 assert!((200_000..355_000).contains(&made), "{format}: {made}");
             }
         }
+    }
+
+    #[test]
+    fn the_sections_of_a_released_edition_never_change() {
+        let formats = [
+            Encoding::Base16.into(),
+            Format::new(Encoding::Base32).no_padding().lowercase(),
+            Format::new(Encoding::Base32Hex),
+            Format::new(Encoding::Base64).wrap(76).crlf().final_newline(),
+            Encoding::Base64.into(),
+            Encoding::Base64Url.into(),
+            Encoding::Base45.into(),
+        ];
+        let mut ids = String::new();
+        for format in formats {
+            let plan = fixed_plan(format);
+            let mut names = std::collections::HashSet::new();
+            assert!(plan.iter().all(|section| names.insert((section.name, section.op))));
+            let mut cases = vector_cases(format);
+            cases.extend(crate::dialect::most_telling(format).into_iter().map(Case::decode));
+            for section in plan.iter().filter(|section| section.since == 1) {
+                ids += &format!("{} {}", section.name, section.len);
+                cases.extend(section.cases(section.quota(Some(20_000))));
+            }
+            cases.iter().for_each(|case| {
+                ids += &crate::support::content_id(&[
+                    &case.input,
+                    format!("{:?}", case.call.splits()).as_bytes(),
+                ])
+            });
+        }
+        assert_eq!(crate::support::content_id(&[ids.as_bytes()]), "PIN1");
     }
 
     #[test]

@@ -10,7 +10,7 @@ use super::witness::Witness;
 use crate::codec::{Case, Outcome};
 use crate::dialect::Departure;
 use crate::judge::{Judge, Verdict, Violation};
-use crate::reference::{Op, Rule};
+use crate::reference::{Level, Op, Rule};
 use crate::support::show;
 
 /// How many requests are remembered, in case a failure depends on them.
@@ -89,40 +89,41 @@ impl<'a> Collector<'a> {
         }
     }
 
-    pub(crate) fn add(&mut self, origin: Origin, case: Case, outcome: Outcome) {
+    /// Judges one outcome. Returns whether it is an error.
+    pub(crate) fn add(&mut self, origin: Origin, case: &Case, outcome: &Outcome) -> bool {
         self.seen += 1;
-        let case = Rc::new(case);
-        if case.is_stream() {
-            self.add_split(origin, &case, &outcome);
+        let case = Rc::new(case.clone());
+        let violation = if case.is_stream() {
+            self.add_split(origin, &case, outcome)
         } else {
-            self.add_whole(origin, &case, &outcome);
-            self.last_whole = Some((Rc::clone(&case), outcome));
-        }
+            self.last_whole = Some((Rc::clone(&case), outcome.clone()));
+            self.add_whole(origin, &case, outcome)
+        };
         self.remember(case);
+        violation.is_some_and(|violation| violation.level == Level::Error)
     }
 
-    fn add_split(&mut self, origin: Origin, case: &Case, outcome: &Outcome) {
-        let Some((_, whole)) = self
+    fn add_split(&mut self, origin: Origin, case: &Case, outcome: &Outcome) -> Option<Violation> {
+        let (_, whole) = self
             .last_whole
             .as_ref()
-            .filter(|(whole, _)| (whole.op, &whole.input) == (case.op, &case.input))
-        else {
-            return;
-        };
-        if let Some(symptom) = Symptom::of_split(self.judge, case, outcome, whole) {
-            self.keep(origin, symptom, case, outcome, Some(whole.clone()));
-        }
+            .filter(|(whole, _)| (whole.op, &whole.input) == (case.op, &case.input))?;
+        let symptom = Symptom::of_split(self.judge, case, outcome, whole)?;
+        let violation = symptom.violation;
+        self.keep(origin, symptom, case, outcome, Some(whole.clone()));
+        Some(violation)
     }
 
-    fn add_whole(&mut self, origin: Origin, case: &Case, outcome: &Outcome) {
+    fn add_whole(&mut self, origin: Origin, case: &Case, outcome: &Outcome) -> Option<Violation> {
         let expected = self.judge.expect(case.op, &case.input);
         let judge = self.judge;
         let symptom =
             |violation: Violation| Symptom::new(judge, case, &expected, outcome, violation);
         match judge.verdict(case.op, &case.input, &expected, outcome) {
-            Verdict::Lawful => {}
+            Verdict::Lawful => None,
             Verdict::Residue(violation) => {
-                self.keep(origin, symptom(violation), case, outcome, None)
+                self.keep(origin, symptom(violation), case, outcome, None);
+                Some(violation)
             }
             Verdict::Explained(violation, departures) => {
                 for departure in departures.iter().filter(|&it| judge.is_evidence(violation, it)) {
@@ -138,7 +139,7 @@ impl<'a> Collector<'a> {
                     let known = self.labelled.get(&departure);
                     // A seeded case never displaces a fixed one, so witnesses do not depend on the seed.
                     if known.is_none_or(|known| {
-                        rank < known.rank && origin.seeded == known.sample.seeded
+                        rank < known.rank && origin.seeded == known.sample.origin.seeded
                     }) {
                         let seen_at = known.map_or(self.seen, |known| known.sample.seen_at);
                         let sample = self.sample(origin, symptom(violation), case, outcome, None);
@@ -148,21 +149,25 @@ impl<'a> Collector<'a> {
                         );
                     }
                 }
+                Some(violation)
             }
         }
     }
 
     /// Takes the outcome of a case that gave `before` when it was first run.
-    pub(crate) fn add_repeat(&mut self, case: Case, before: &Outcome, outcome: Outcome) {
+    /// Returns whether it has changed.
+    pub(crate) fn add_repeat(&mut self, case: &Case, before: &Outcome, outcome: &Outcome) -> bool {
         self.seen += 1;
-        if self.changed.is_none() && outcome != Outcome::Skip && !before.same_as(&outcome) {
+        let has_changed = *outcome != Outcome::Skip && !before.same_as(outcome);
+        if has_changed && self.changed.is_none() {
             let expected = self.judge.expect(case.op, &case.input);
             let violation = Violation::error(Rule::Unstable(case.op));
-            let symptom = Symptom::new(self.judge, &case, &expected, &outcome, violation);
+            let symptom = Symptom::new(self.judge, case, &expected, outcome, violation);
             self.changed =
-                Some(self.sample(Origin::fixed("repeats"), symptom, &case, &outcome, None));
+                Some(self.sample(Origin::fixed("repeats"), symptom, case, outcome, None));
         }
-        self.remember(Rc::new(case));
+        self.remember(Rc::new(case.clone()));
+        has_changed
     }
 
     pub(crate) fn note_whole(&mut self, set: ExhaustiveSet) {
@@ -194,7 +199,7 @@ impl<'a> Collector<'a> {
         earlier.reverse();
         Sample {
             witness: Witness { case: case.clone(), outcome: outcome.clone(), whole, symptom },
-            seeded: origin.seeded,
+            origin,
             seen_at: self.seen,
             earlier,
         }

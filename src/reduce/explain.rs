@@ -40,7 +40,7 @@ pub(super) fn departures(
             finding.expected =
                 Reading { validity: Validity::Invalid, rule: Some(rule), natural: None };
         }
-        finding.is_seeded = labelled.sample.seeded;
+        finding.section = labelled.sample.origin.fixed_section();
         finding.departure = Some(departure);
         finding.found_at = labelled.sample.seen_at;
         finding.bytes = dialect.bytes_of(departure);

@@ -91,7 +91,9 @@ fn confirm(session: &mut Session, group: &mut Group) -> bool {
 
 /// Fixed cases before seeded ones, and one of each kind before a second of any, as calls may run out.
 fn in_turn(mut samples: Vec<Sample>) -> Vec<Sample> {
-    samples.sort_by_key(|sample| (sample.seeded, sample.witness.case.input.len(), sample.seen_at));
+    samples.sort_by_key(|sample| {
+        (sample.origin.seeded, sample.witness.case.input.len(), sample.seen_at)
+    });
     let mut turns: HashMap<(Symptom, u8), usize> = HashMap::new();
     let mut ranked: Vec<(usize, Sample)> = Vec::new();
     for sample in samples {
@@ -101,7 +103,7 @@ fn in_turn(mut samples: Vec<Sample>) -> Vec<Sample> {
         *turn += 1;
         ranked.push((*turn, sample));
     }
-    ranked.sort_by_key(|(turn, sample)| (sample.seeded, *turn));
+    ranked.sort_by_key(|(turn, sample)| (sample.origin.seeded, *turn));
     ranked.into_iter().map(|(_, sample)| sample).collect()
 }
 
@@ -141,7 +143,7 @@ fn add(groups: &mut Vec<Group>, new: Group) {
         (is_milder, case.input.len(), case.call.splits().len(), group.signature.data.clone())
     };
     // A seeded case never displaces a fixed one, so witnesses do not depend on the seed.
-    if order(&new) < order(known) && new.sample.seeded == known.sample.seeded {
+    if order(&new) < order(known) && new.sample.origin.seeded == known.sample.origin.seeded {
         (known.witness, known.sample, known.signature, known.calls) =
             (new.witness, new.sample, new.signature, new.calls);
     }
@@ -151,7 +153,7 @@ impl Group {
     pub(super) fn finding(&self, session: &mut Session, judge: &Judge) -> Finding {
         let finding = finding_of(session, judge, &self.witness, &self.sample.witness.case);
         Finding {
-            is_seeded: self.sample.seeded,
+            section: self.sample.origin.fixed_section(),
             found_at: self.found_at,
             shrink_calls: self.calls,
             ..finding

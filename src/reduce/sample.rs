@@ -15,6 +15,10 @@ pub(crate) struct Origin {
 }
 
 impl Origin {
+    pub(super) fn fixed_section(self) -> Option<&'static str> {
+        (!self.seeded).then_some(self.name)
+    }
+
     pub(crate) const fn fixed(name: &'static str) -> Self {
         Self { seeded: false, name, counted: false }
     }
@@ -27,7 +31,7 @@ impl Origin {
 #[derive(Clone, Debug)]
 pub(crate) struct Sample {
     pub(crate) witness: Witness,
-    pub(crate) seeded: bool,
+    pub(crate) origin: Origin,
     /// The number of the case, from 1.
     pub(crate) seen_at: usize,
     pub(crate) earlier: Vec<Rc<Case>>,

@@ -19,7 +19,7 @@ fn collected(bug: Bug, inputs: impl IntoIterator<Item = (Origin, Vec<u8>)>) -> F
     let judge = Judge::new(FORMAT, Profile::Rfc);
     let mut collector = Collector::new(&judge);
     for (origin, data) in inputs {
-        collector.add(origin, Case::encode(data.clone()), encode(bug, &data));
+        collector.add(origin, &Case::encode(data.clone()), &encode(bug, &data));
     }
     collector.note_whole(ExhaustiveSet { section: "bytes", length: 1, what: "bytes", total: 256 });
     collector.finish()

@@ -41,7 +41,12 @@ pub(super) fn findings(
         });
         let alone = Some(session.alone(&finding.case))
             .filter(|alone| !alone.same_as(&finding.actual) && *alone != Outcome::Skip);
-        Some(Finding { alone, is_seeded: first.seeded, found_at: first.seen_at, ..finding })
+        Some(Finding {
+            alone,
+            section: first.origin.fixed_section(),
+            found_at: first.seen_at,
+            ..finding
+        })
     };
     Op::ALL.iter().filter_map(finding).collect()
 }

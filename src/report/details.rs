@@ -77,13 +77,11 @@ pub(super) fn rows(report: &Report, finding: &Finding) -> Vec<(&'static str, Str
             show::line(&finding.vectors[..finding.vectors.len().min(8)].join(", ")) + more,
         ));
     }
-    match &finding.waived {
-        Some(reason) if !reason.is_empty() => rows.push(("reason", show::line(reason))),
-        None if finding.entry.is_some() => {
-            rows.push(("baseline", "it now reaches more inputs than its entry allows".into()))
-        }
-        _ => {}
-    }
+    let reason = finding.waived.as_ref().filter(|reason| !reason.is_empty());
+    rows.extend(reason.map(|reason| ("reason", show::line(reason))));
+    rows.extend(
+        finding.outgrown.clone().filter(|_| !finding.is_waived()).map(|why| ("baseline", why)),
+    );
     rows.extend(reproduce::command(report, finding).map(|command| ("reproduce", command)));
     rows
 }

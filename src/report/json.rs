@@ -56,6 +56,7 @@ fn finding(report: &Report, finding: &Finding) -> Value {
         "shrink_calls": finding.shrink_calls,
         "waived": finding.is_waived(),
         "reason": finding.waived,
+        "outgrown": finding.outgrown.as_ref().filter(|_| !finding.is_waived()),
         "reproduce": reproduce::command(report, finding),
     }))
 }

@@ -17,7 +17,12 @@ pub(super) fn command(report: &Report, finding: &Finding) -> Option<String> {
         Judge::new(finding.format, finding.profile).expect(finding.case.op, &finding.case.input);
     let one_call_shows_it = finding.can_be_replayed() && reference == finding.expected;
     // What chance has found, the job may not find again.
-    let longest = if finding.is_seeded || address.job.is_empty() { LONGEST } else { SPELT_OUT };
+    let longest =
+        if (finding.section.is_none() && finding.vectors.is_empty()) || address.job.is_empty() {
+            LONGEST
+        } else {
+            SPELT_OUT
+        };
     let (job, format) =
         if one_call_shows_it && call.iter().map(String::len).sum::<usize>() <= longest {
             ([vec!["try".into()], call].concat(), finding.format)

@@ -55,8 +55,10 @@ pub(crate) struct Ledger {
     pub(crate) run: usize,
     /// Cases that the codec could not be given.
     refused: usize,
-    /// Cases that were held back, as they would only time out.
-    pub(super) held_back: usize,
+    /// Cases that were held back, as they are known to hang.
+    pub(super) hung_before: usize,
+    /// Cases that time out for their size.
+    pub(super) too_large: usize,
     /// Cases of the plan that a case limit had no room for.
     pub(crate) left_out: usize,
     /// Why nothing more can be run. From then on every call is skipped.
@@ -77,7 +79,8 @@ impl Ledger {
             abilities,
             run: 0,
             refused: 0,
-            held_back: 0,
+            hung_before: 0,
+            too_large: 0,
             left_out: 0,
             halt: None,
             more: Vec::new(),
@@ -92,7 +95,7 @@ impl Ledger {
     }
 
     pub(crate) fn skipped(&self) -> usize {
-        self.refused + self.held_back
+        self.refused + self.hung_before + self.too_large
     }
 
     pub(crate) fn slow(&self, op: Op) -> Option<&Slow> {
@@ -131,6 +134,11 @@ impl Ledger {
     /// Whether the codec was given up on, for one operation or for all.
     pub(crate) fn is_cut_short(&self) -> bool {
         self.halt.is_some() || self.ops.iter().any(|record| record.given_up > 0)
+    }
+
+    /// Grows with each case that is lost to the codec's speed or its breaks, and so depends on the machine.
+    pub(crate) fn lost(&self) -> usize {
+        self.too_large + self.ops.iter().map(|record| record.given_up).sum::<usize>()
     }
 
     /// Why the run is incomplete.

@@ -75,6 +75,11 @@ impl<'a> Session<'a> {
         Self { progress, ..self }
     }
 
+    /// Makes the codec forget earlier calls, where that is possible.
+    pub(crate) fn restart(&mut self) {
+        self.runner.reset();
+    }
+
     pub(crate) fn is_halted(&self) -> bool {
         self.ledger.halt.is_some()
     }

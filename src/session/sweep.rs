@@ -32,8 +32,10 @@ impl Feed for Stretch<'_> {
             let case = self.cases.next()?;
             let record = self.ledger.of(case.op);
             let is_too_large = record.size_limit.is_some_and(|limit| case.input.len() > limit);
-            if is_too_large || self.hangs.contains(&case) {
-                self.ledger.held_back += 1;
+            if is_too_large {
+                self.ledger.too_large += 1;
+            } else if self.hangs.contains(&case) {
+                self.ledger.hung_before += 1;
             } else if self.open[case.op as usize] {
                 return Some(case);
             } else {

@@ -49,6 +49,7 @@ impl Session<'_> {
                 let record = self.ledger.of(case.op);
                 record.size_limit = Some(smallest.input.len() * 3 / 4);
                 record.slow = Some(Slow { timed_out: case.clone(), smallest });
+                self.ledger.too_large += 1;
                 return None;
             }
             self.hangs.insert(case.clone());

@@ -16,6 +16,8 @@ pub(crate) enum Unchecked {
     LeftOut(usize),
     /// Time-outs that did not repeat.
     Stalls(usize),
+    /// Baseline entries that waive an error have no footprint that this run can compare.
+    LooseWaivers,
     /// A few words for the summary line, and a sentence.
     Other(&'static str, String),
 }
@@ -34,6 +36,7 @@ impl Unchecked {
                 format!("{} left out (--max-cases runs more)", show::count(count))
             }
             Self::Stalls(count) => show::counted(count, "passing time-out"),
+            Self::LooseWaivers => "the reach of waived errors".into(),
             Self::Other(brief, _) => brief.into(),
         }
     }
@@ -64,7 +67,8 @@ impl Unchecked {
                 "{} did not repeat on a fresh process, and did not count; the cause was not checked.",
                 show::counted(count, "time-out")
             ),
-            Self::Other(_, ref sentence) => sentence.clone(),
+            Self::LooseWaivers => "Some waived errors have no footprint for this format and profile, so a second bug could hide behind them; --update-baseline adds it.".into(),
+Self::Other(_, ref sentence) => sentence.clone(),
         }
     }
 

@@ -1,0 +1,121 @@
+//! Runs the part of the plan that no seed changes, and takes its footprint.
+
+use std::collections::HashSet;
+
+use crate::codec::{Case, Outcome};
+use crate::findings::{Footprint, SectionPrint};
+use crate::inputs::Section;
+use crate::judge::Judge;
+use crate::reduce::{Collector, ExhaustiveSet, Origin};
+use crate::reference::Op;
+use crate::session::Session;
+use crate::{dialect, inputs};
+
+/// Probes that are run again, to see whether their results have changed.
+const REPEATED: usize = 400;
+
+pub(super) struct FixedPart<'a> {
+    pub(super) judge: &'a Judge,
+    /// The calls that were made before there was a judge.
+    pub(super) probes: &'a [(Case, Outcome)],
+    pub(super) case_limit: Option<usize>,
+    /// Digests cost time, and only a baseline needs them.
+    pub(super) takes_footprint: bool,
+}
+
+impl FixedPart<'_> {
+    pub(super) fn sections(&self, session: &Session) -> Vec<Section> {
+        let mut sections = inputs::fixed_plan(self.judge.format);
+        sections.retain(|section| section.suits(session.abilities));
+        sections
+    }
+
+    /// Returns the footprint of each operation.
+    pub(super) fn run(&self, session: &mut Session, collector: &mut Collector) -> [Footprint; 2] {
+        let mut footprints =
+            [(); 2].map(|()| Footprint { case_limit: self.case_limit, ..Footprint::default() });
+        let mut keep =
+            |op: Op, name, print| drop(footprints[op as usize].sections.insert(name, print));
+        for (&op, print) in Op::ALL.iter().zip(self.judge_probes(session, collector)) {
+            keep(op, "probes", print);
+        }
+        for section in self.sections(session) {
+            keep(section.op, section.name, self.run_section(session, collector, &section));
+        }
+        for (&op, print) in Op::ALL.iter().zip(self.repeat_probes(session, collector)) {
+            keep(op, "repeats", print);
+        }
+        footprints
+    }
+
+    /// Takes the footprints once more, on a fresh codec that goes through the same calls.
+    pub(super) fn run_again(&self, session: &mut Session) -> [Footprint; 2] {
+        session.restart();
+        session.sweep(self.probes.iter().map(|(case, _)| case.clone()), &mut |_, _| {});
+        self.run(session, &mut Collector::new(self.judge))
+    }
+
+    /// Only the probes that every codec gets are part of the footprint.
+    fn judge_probes(&self, session: &Session, collector: &mut Collector) -> [SectionPrint; 2] {
+        let texts = dialect::most_telling(self.judge.decoding()).into_iter().map(Case::decode);
+        let mut fixed: HashSet<Case> =
+            texts.chain(inputs::vector_cases(self.judge.format)).collect();
+        let mut prints = [1; 2].map(SectionPrint::new);
+        for (case, outcome) in self.probes {
+            if collector.add(Origin::fixed("probes"), case, outcome) && fixed.remove(case) {
+                prints[case.op as usize].add(case, outcome);
+            }
+        }
+        prints.iter_mut().for_each(|print| print.is_partial = session.ledger.is_cut_short());
+        prints
+    }
+
+    fn run_section(
+        &self,
+        session: &mut Session,
+        collector: &mut Collector,
+        section: &Section,
+    ) -> SectionPrint {
+        let origin = Origin { counted: section.exhausts.is_some(), ..Origin::fixed(section.name) };
+        let (quota, lost) = (section.quota(self.case_limit), session.ledger.lost());
+        let (mut print, mut answered) = (SectionPrint::new(section.since), 0);
+        session.sweep(section.cases(quota), &mut |case, outcome| {
+            answered += usize::from(outcome != Outcome::Skip);
+            if collector.add(origin, &case, &outcome) && self.takes_footprint {
+                print.add(&case, &outcome);
+            }
+        });
+        print.is_partial = session.is_halted() || session.ledger.lost() > lost;
+        let ran_whole = quota == section.len && !print.is_partial;
+        if let Some((length, what)) = section.exhausts.filter(|_| ran_whole) {
+            collector.note_whole(ExhaustiveSet {
+                section: section.name,
+                length,
+                what,
+                total: answered,
+            });
+        }
+        print
+    }
+
+    /// Catches a codec whose results change although each is lawful.
+    pub(super) fn repeat_probes(
+        &self,
+        session: &mut Session,
+        collector: &mut Collector,
+    ) -> [SectionPrint; 2] {
+        let count = if session.abilities.costly { REPEATED / 20 } else { REPEATED };
+        let is_answer = |outcome: &Outcome| matches!(outcome, Outcome::Ok(_) | Outcome::Reject(_));
+        let first: Vec<_> =
+            self.probes.iter().filter(|(_, outcome)| is_answer(outcome)).take(count).collect();
+        let mut prints = [1; 2].map(SectionPrint::new);
+        session.sweep(first.iter().map(|(case, _)| case.clone()), &mut |case, outcome| {
+            let before = first.iter().find(|(known, _)| *known == case);
+            if before.is_some_and(|(_, before)| collector.add_repeat(&case, before, &outcome)) {
+                prints[case.op as usize].add(&case, &outcome);
+            }
+        });
+        prints.iter_mut().for_each(|print| print.is_partial = session.ledger.is_cut_short());
+        prints
+    }
+}

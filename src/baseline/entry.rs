@@ -1,0 +1,81 @@
+//! One accepted finding, and whether it still holds.
+
+use super::stored_footprint::StoredFootprint;
+use crate::codec::{Case, History, Outcome};
+use crate::dialect::Departure;
+use crate::findings::Finding;
+use crate::judge::{Judge, Verdict, Violation};
+use crate::reduce::size_class;
+use crate::reference::{Encoding, Rule};
+use crate::session::Session;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    pub(crate) codec: String,
+    pub(super) encoding: Option<Encoding>,
+    pub(crate) rule: Rule,
+    pub(crate) case: Case,
+    pub(super) history: History,
+    pub(super) got: Option<Outcome>,
+    /// The byte values that a leniency may cover.
+    pub(super) bytes: Option<Vec<u8>>,
+    /// How many inputs of the witness's kind may fail.
+    pub(super) extent: Option<usize>,
+    pub(super) footprint: Option<StoredFootprint>,
+    pub(crate) reason: String,
+}
+
+/// What the witness of an entry does today, if that is still what the entry says.
+pub(super) struct Replay {
+    pub(super) violation: Violation,
+    pub(super) outcome: Outcome,
+    /// The departure that it is an instance of. Residue has none.
+    pub(super) departure: Option<Departure>,
+}
+
+impl Entry {
+    pub(super) fn replay(&self, session: &mut Session, judge: &Judge) -> Option<Replay> {
+        let (case, expected) = (&self.case, judge.expect(self.case.op, &self.case.input));
+        let (outcome, violation) = session.examine(judge, &self.history, case, &expected);
+        let violation =
+            violation.filter(|_| self.got.as_ref().is_none_or(|got| got.same_as(&outcome)))?;
+        let departure = match judge.verdict(case.op, &case.input, &expected, &outcome) {
+            Verdict::Explained(_, departures) if !case.is_stream() => {
+                departures.iter().find(|departure| departure.rule() == self.rule)
+            }
+            _ => None,
+        };
+        (violation.rule == self.rule || departure.is_some()).then_some(Replay {
+            violation,
+            outcome,
+            departure,
+        })
+    }
+
+    /// Whether it is about something that no witness brings back, such as speed.
+    pub(super) fn lacks_witness(&self) -> bool {
+        matches!(self.rule, Rule::Unstable(_) | Rule::Slow(_)) && self.history.is_empty()
+    }
+
+    /// Whether the entry names `finding` by its witness, or by its rule if it lacks one.
+    pub(super) fn names(&self, finding: &Finding) -> bool {
+        let same_witness = self.case == finding.case
+            && self.got.as_ref().is_none_or(|got| got.same_as(&finding.actual));
+        self.rule == finding.rule && (same_witness || self.lacks_witness())
+    }
+
+    /// Whether the entry has another witness for the cause of `finding`. A catch-all rule has no cause but its witness.
+    pub(super) fn shares_cause(&self, replay: &Replay, judge: &Judge, finding: &Finding) -> bool {
+        let place = |case| (judge.layer(case), size_class(case.input.len()));
+        self.rule == finding.rule
+            && replay.departure == finding.departure
+            && (replay.departure.is_some()
+                || (!self.rule.is_catch_all() && place(&self.case) == place(&finding.case)))
+    }
+
+    /// Whether the fault has not spread since the entry was written.
+    pub(super) fn reaches(&self, bytes: &[u8], extent: Option<usize>) -> bool {
+        self.bytes.as_ref().is_none_or(|known| bytes.iter().all(|byte| known.contains(byte)))
+            && self.extent.zip(extent).is_none_or(|(known, now)| now <= known)
+    }
+}
