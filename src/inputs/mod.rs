@@ -189,7 +189,7 @@ mod tests {
                 ])
             });
         }
-        assert_eq!(crate::support::content_id(&[ids.as_bytes()]), "PIN1");
+        assert_eq!(crate::support::content_id(&[ids.as_bytes()]), "770654f3d632");
     }
 
     #[test]

@@ -5,22 +5,19 @@ use super::{DecodeError, Format, PAD, Rule, fail};
 pub(super) fn encode(format: Format, data: &[u8]) -> Vec<u8> {
     let (bits, group) = (format.encoding.symbol_bits(), format.encoding.group_symbols());
     let symbols = format.symbols();
-    let mut text = Vec::with_capacity((data.len() * 8).div_ceil(bits) + group);
-    // `pending` holds the last `held` bits, which are not yet part of a symbol.
-    let (mut pending, mut held) = (0, 0);
-    for &byte in data {
-        pending = pending * 256 + usize::from(byte);
-        held += 8;
-        while held >= bits {
-            held -= bits;
-            text.push(symbols[pending >> held]);
-            pending %= 1 << held;
+    let mut text = vec![0; (data.len() * 8).div_ceil(bits)];
+    // The last `held` bits of `pending` are not yet part of a symbol.
+    let (mut pending, mut held, mut bytes) = (0_usize, 0, data.iter());
+    for symbol in &mut text {
+        if held < bits {
+            // §4, §6: zero bits on the right fill the last symbol.
+            pending = (pending << 8) + bytes.next().map_or(0, |&byte| usize::from(byte));
+            held += 8;
         }
+        held -= bits;
+        *symbol = symbols[(pending >> held) & ((1 << bits) - 1)];
     }
-    // §4, §6: zero bits on the right fill the last symbol, and `=` fills the last group.
-    if held > 0 {
-        text.push(symbols[pending << (bits - held)]);
-    }
+    // §4, §6: `=` fills the last group.
     if format.padded {
         text.resize(text.len().next_multiple_of(group), PAD);
     }
@@ -39,7 +36,7 @@ pub(super) fn decode(format: Format, text: &[u8]) -> Result<Vec<u8>, DecodeError
     }
 
     // §3.3: pads only at the end.
-    let count = text.iter().take_while(|&&byte| !is_pad(byte)).count();
+    let count = text.iter().position(|&byte| is_pad(byte)).unwrap_or(text.len());
     let (symbols, pads) = text.split_at(count);
     if !pads.iter().all(|&byte| is_pad(byte)) {
         return fail(count, Rule::PaddingInside);

@@ -13,7 +13,8 @@ const STALLS: usize = 20;
 const IN_A_ROW: usize = 10;
 
 pub(super) fn hangs_allowed(timeout: Option<Duration>) -> usize {
-    (HANG_TIME.div_duration_f64(timeout.unwrap_or(HANG_TIME)) as usize).clamp(MIN_HANGS, DEATHS)
+    // Each hang is waited for twice.
+    (HANG_TIME.div_duration_f64(2 * timeout.unwrap_or(HANG_TIME)) as usize).clamp(MIN_HANGS, DEATHS)
 }
 
 /// What one operation has cost in restarts.

@@ -13,11 +13,21 @@ const VALUES: [u8; 256] = {
     table
 };
 
+const PAIRS: [[u8; 2]; 256] = {
+    let mut table = [[0; 2]; 256];
+    let mut byte = 0;
+    while byte < 256 {
+        table[byte] = [DIGITS[byte >> 4], DIGITS[byte & 15]];
+        byte += 1;
+    }
+    table
+};
+
 pub(crate) fn push(out: &mut Vec<u8>, bytes: &[u8]) {
     let start = out.len();
     out.resize(start + bytes.len() * 2, 0);
-    for (pair, byte) in out[start..].as_chunks_mut().0.iter_mut().zip(bytes) {
-        *pair = [DIGITS[usize::from(byte >> 4)], DIGITS[usize::from(byte & 15)]];
+    for (pair, &byte) in out[start..].as_chunks_mut().0.iter_mut().zip(bytes) {
+        *pair = PAIRS[usize::from(byte)];
     }
 }
 
@@ -31,13 +41,19 @@ pub(crate) fn encode(bytes: &[u8]) -> String {
 pub(crate) fn decode(text: impl AsRef<[u8]>) -> Result<Vec<u8>, String> {
     let text = text.as_ref();
     let value = |digit: u8| VALUES[usize::from(digit)];
-    if let Some(at) = text.iter().position(|&digit| value(digit) > 15) {
-        return Err(format!("'{}' at offset {at} is not a hex digit", text[at].escape_ascii()));
+    let (pairs, odd) = text.as_chunks();
+    let (mut bytes, mut all_bits) = (vec![0; pairs.len()], 0);
+    for (byte, &[high, low]) in bytes.iter_mut().zip(pairs) {
+        all_bits |= value(high) | value(low);
+        *byte = value(high) << 4 | value(low);
     }
-    match text.as_chunks() {
-        (pairs, []) => Ok(pairs.iter().map(|&[high, low]| value(high) << 4 | value(low)).collect()),
-        _ => Err(format!("it has an odd number of hex digits ({})", text.len())),
+    if all_bits < 16 && odd.is_empty() {
+        return Ok(bytes);
     }
+    Err(match text.iter().position(|&digit| value(digit) > 15) {
+        Some(at) => format!("'{}' at offset {at} is not a hex digit", text[at].escape_ascii()),
+        None => format!("it has an odd number of hex digits ({})", text.len()),
+    })
 }
 
 /// A run is written short from this many bytes, and its pattern has at most `LONGEST_PATTERN`.

@@ -57,7 +57,7 @@ pub(super) static FAULTS: &[Builtin] = &[
     }),
     // Each piece of 32,768 bytes is encoded by itself, so padding turns up in the middle.
     encoder("faulty/base64-pieces", Base64, |format, data| {
-        data.chunks(32_768).flat_map(|piece| format.encode(piece)).collect::<Vec<_>>().into()
+        data.chunks(32_768).map(|piece| format.encode(piece)).collect::<Vec<_>>().concat().into()
     }),
     encoder("faulty/base64-stops-at-nul", Base64, |format, data| encode(format, before_nul(data))),
     // The data is spread over the arguments of one call.
