@@ -244,8 +244,12 @@ fn a_budget_searches_past_the_plan() {
     let cases = |report: &Report| {
         report
             .to_string()
-            .split(", ")
-            .find_map(|part| part.strip_suffix(" cases")?.replace(',', "").parse::<usize>().ok())
+            .split([';', ' '])
+            .collect::<Vec<_>>()
+            .windows(2)
+            .find_map(|pair| {
+                (pair[1] == "cases").then_some(pair[0])?.replace(',', "").parse::<usize>().ok()
+            })
             .unwrap()
     };
     assert!(
@@ -318,5 +322,26 @@ fn the_corpus_and_every_vector_replay_through_every_fuzz_target() {
         let (fuzzer, seeds) = (Fuzzer::target(target).unwrap(), files(&format!("corpus/{target}")));
         assert!(seeds.len() >= 3 && inputs.len() > 300);
         seeds.iter().chain(&inputs).for_each(|input| fuzzer.check(input));
+    }
+}
+
+#[test]
+fn a_contradicted_wire_option_is_an_error_and_cites_its_clause() {
+    let table = [
+        (Format::new(Base64).wrap(76), Format::new(Base64).wrap(80), Level::Error, "§3.1"),
+        (Format::new(Base64).no_padding(), Base64.into(), Level::Error, "§3.2"),
+        (
+            Format::new(Base64).wrap(76),
+            Format::new(Base64).wrap(76).no_padding(),
+            Level::Note,
+            "§3.2",
+        ),
+    ];
+    for (declared, used, level, clause) in table {
+        let report = Audit::new(declared).run(codec(|data| encode(used, data), |_| Outcome::Skip));
+        assert!(
+            report.findings()[0].level() == level && report.to_string().contains(clause),
+            "{report}"
+        );
     }
 }

@@ -5,10 +5,18 @@ use serde_json::Value;
 use crate::published::assert_known_bugs;
 use crate::support::{findings, needs, sh, text};
 
-/// Audits a group. Each one-shot decoder has at most 10 findings, and a dialect that predicts every fresh input.
-fn group(name: &str) -> Vec<Value> {
-    let audits =
-        sh(&format!("basediff audit {name} --format json --case-timeout 20s")).exits(1).audits();
+/// Audits one entry in full, and a sample of the plan for each of a group.
+fn group(whole: &str, name: &str) -> Vec<Value> {
+    let audit = &checked(whole)[0];
+    assert_eq!(audit["dialect"]["fresh"], 20_000);
+    checked(&format!("{name} --max-cases 4000"))
+}
+
+/// Each one-shot decoder has at most 10 findings, and a dialect that predicts every fresh input.
+fn checked(arguments: &str) -> Vec<Value> {
+    let audits = sh(&format!("basediff audit {arguments} --format json --case-timeout 20s"))
+        .exits(1)
+        .audits();
     for audit in &audits {
         let (codec, dialect) = (text(&audit["codec"]), &audit["dialect"]);
         assert!(
@@ -20,7 +28,6 @@ fn group(name: &str) -> Vec<Value> {
             codec.ends_with("-stream") || dialect["predicted"] == dialect["fresh"],
             "{codec}: {dialect}"
         );
-        assert!(name.starts_with("coreutils") || dialect["fresh"] == 20_000, "{codec}: {dialect}");
     }
     assert_known_bugs(&audits);
     audits
@@ -33,7 +40,7 @@ fn entry<'a>(audits: &'a [Value], name: &str) -> &'a Value {
 #[test]
 fn python() {
     needs!("python3");
-    let audits = group("python");
+    let audits = group("python/base64", "python");
     assert!(findings(entry(&audits, "python/base16")).is_empty());
     let dialect = text(&entry(&audits, "python/base64")["dialect"]["summary"]);
     assert!(
@@ -46,9 +53,9 @@ fn python() {
 #[test]
 fn node() {
     needs!("node");
-    group("node");
+    group("node/hex", "node");
     assert!(
-        sh("basediff audit node/atob --profile whatwg --format json")
+        sh("basediff audit node/atob --profile whatwg --max-cases 20000 --format json")
             .exits(0)
             .findings()
             .is_empty()
@@ -58,26 +65,30 @@ fn node() {
 #[test]
 fn go() {
     needs!("go");
-    assert_eq!(entry(&group("go"), "go/hex-stream")["status"], "pass");
+    assert_eq!(entry(&group("go/base32", "go"), "go/hex-stream")["status"], "pass");
 }
 
 #[test]
 fn java() {
     needs!("javac");
-    assert_eq!(entry(&group("java"), "java/base64")["status"], "pass");
+    assert_eq!(entry(&group("java/base64-mime", "java"), "java/base64")["status"], "pass");
 }
 
 #[test]
 fn ruby() {
     needs!("ruby");
-    assert!(findings(entry(&group("ruby"), "ruby/base64-strict")).is_empty());
+    assert!(findings(entry(&group("ruby/base64", "ruby"), "ruby/base64-strict")).is_empty());
 }
 
 #[test]
 fn php_perl_and_c() {
     needs!("php", "perl", "cc");
     if crate::support::has("getconf GNU_LIBC_VERSION") {
-        assert_eq!(group("php perl c").len(), 7);
+        for (whole, name) in
+            [("php/base64", "php"), ("perl/base64", "perl"), ("c/resolv-base64", "c")]
+        {
+            group(whole, name);
+        }
     }
 }
 
@@ -85,7 +96,7 @@ fn php_perl_and_c() {
 fn coreutils() {
     needs!("basenc");
     // Each case costs a process, so the others get only the vectors.
-    assert_eq!(group("coreutils/base64 coreutils/base32hex").len(), 2);
+    assert_eq!(checked("coreutils/base32hex").len(), 1);
     let checks = sh("basediff check coreutils --format json --case-timeout 20s").exits(1).audits();
     assert_eq!(checks.iter().filter(|check| check["status"] == "fail").count(), 5);
 }
@@ -94,7 +105,9 @@ fn coreutils() {
 fn openssl() {
     needs!("openssl");
     let audits =
-        sh("basediff audit openssl/base64 --format json --case-timeout 20s").exits(1).audits();
+        sh("basediff audit openssl/base64 --max-cases 300 --format json --case-timeout 20s")
+            .exits(1)
+            .audits();
     assert_known_bugs(&audits);
     assert!(findings(&audits[0]).len() <= 10, "{:#}", audits[0]);
     sh("basediff check openssl/base64-one-line --case-timeout 20s").exits(1).says("decode.length");

@@ -43,7 +43,7 @@ fn every_planted_fault_is_found_once_and_its_saved_vector_fails_it_but_not_the_r
 
 #[test]
 fn the_built_in_crates_diverge_exactly_as_the_fuzzer_knows() {
-    sh("basediff audit rust --profile canonical --baseline \"$ROOT/vectors/known-divergences.toml\"").exits(0);
+    sh("basediff audit rust --max-cases 20000 --profile canonical --baseline \"$ROOT/vectors/known-divergences.toml\"").exits(0);
     sh("basediff audit rust/base45")
         .exits(1)
         .says("error[decode.tail-overflow] rust/base45 3.2.0")
@@ -160,9 +160,13 @@ fn try_shows_each_decoder_beside_the_reason() {
 
 #[test]
 fn diff_puts_what_one_writes_and_the_other_misreads_first() {
-    sh("basediff diff rust/base64 rust/base64-simd").exits(0).says("0 differences");
+    sh("basediff diff rust/base64 rust/base64-simd --max-cases 20000")
+        .exits(0)
+        .says("0 differences");
     let report =
-        sh("basediff diff faulty/base45-trailing-zero rust/base45 --format json").exits(1).json();
+        sh("basediff diff faulty/base45-trailing-zero rust/base45 --max-cases 20000 --format json")
+            .exits(1)
+            .json();
     let found: Vec<_> = report["differences"]
         .as_array()
         .unwrap()
@@ -186,7 +190,7 @@ fn diff_finds_witnesses_as_short_as_the_known_ones() {
     ];
     for (codecs, kind, length) in table {
         let report =
-            sh(&format!("basediff diff {codecs} --format json --max-cases 500")).exits(1).json();
+            sh(&format!("basediff diff {codecs} --format json --max-cases 100")).exits(1).json();
         let first = &report["differences"][0];
         assert!(
             first["kind"] == kind && text(&first["input"]).len() <= 2 * length,
@@ -205,7 +209,7 @@ fn a_group_with_a_missing_runtime_never_passes() {
 #[test]
 fn vector_files_of_several_seeds_merge_cleanly() {
     let folder = Folder::new();
-    folder.sh("basediff audit rust/qr-base45 --max-cases 999 --save 0.json; for s in 1 2; do basediff audit rust/base45 --seed $s --save $s.json; done").exits(1);
+    folder.sh("basediff audit rust/qr-base45 --max-cases 999 --save 0.json; for s in 1 2; do basediff audit rust/base45 --max-cases 999 --seed $s --save $s.json; done").exits(1);
     let merged = folder
         .sh("basediff export --to json --vectors 0.json --vectors 1.json --vectors 2.json")
         .exits(0)

@@ -13,7 +13,7 @@ fn awkward_vectors(folder: &Folder) {
         valid(&all),
         valid(&long),
         {"result": "valid", "data": "0a0b", "text": "0A0B", "splits": [1]},
-        {"result": "acceptable", "data": "ab", "text": "ab"},
+        {"result": "acceptable", "data": "ab", "text": "ab", "after": ["decode 7a", "decode 30,30"], "rounds": 2},
         {"result": "invalid", "text_hex": hex::encode(&all), "comment": "*/ \"); \\u000a ${x} \u{2028}\n'''\"\"\""},
         {"result": "invalid", "text": "\"\\u0041\\"},
         {"result": "invalid", "text": "0", "comment": "lone digit"},
@@ -117,7 +117,7 @@ fn pytest() {
         export: "--to pytest --out test_vectors.py --lang python",
         run: "python3 -m pytest -q --tb=line",
         import: "import base64",
-        encode: "base64.b16encode(data)",
+        encode: "base64.b16encode(data)  # a comment",
         decoders: [
             "base64.b16decode(text)",
             "base64.b16decode(text[:len(text) // 2 * 2])",
@@ -135,7 +135,7 @@ fn node() {
         export: "--to node --out vectors.test.js --lang node",
         run: "node --test",
         import: "const unhex = (t) => /^[0-9a-f]*$/i.test(t) && t.length % 2 == 0 && Buffer.from(t, \"hex\");",
-        encode: "data.toString(\"hex\").toUpperCase()",
+        encode: "data.toString(\"hex\").toUpperCase();",
         decoders: ["unhex(text)", "Buffer.from(text, \"hex\")", "(unhex(text) || null).slice()"],
         streams: "--decode-chunks 'unhex(chunks.join(\"\"))'",
     };
@@ -189,8 +189,10 @@ fn a_go_encoder_is_audited_gets_a_failing_test_and_is_fixed() {
     folder.sh("go test").exits(1).says(r#"encode("\x00\x00") = "00"; want "000""#);
 
     folder.write("base45.go", faulty.replace("n >= 45*45 || i+2 < len(data)", "i+1 < len(data)"));
-    folder.sh("go test").exits(0);
-    folder.sh(&format!("basediff audit {codec}")).exits(0);
+    folder
+        .sh("basediff export --to go go/hex --rule decode.length --out other_test.go; go test")
+        .exits(0);
+    folder.sh(&format!("basediff audit --max-cases 5000 {codec}")).exits(0);
 }
 
 fn demands(folder: &Folder, arguments: &str) -> Vec<Value> {
@@ -225,6 +227,13 @@ fn every_data_format_reads_back_exactly() {
         (&tests[0]["tcId"], &tests[0]["text"], &tests[0]["result"]),
         (&json!(1), &json!("GGW"), &json!("invalid"))
     );
+    assert_eq!(
+        (text(&wycheproof["schema"]), text(&wycheproof["testGroups"][0]["source"]["name"])),
+        ("base_encoding_test_schema_v1.json", "basediff")
+    );
+    folder
+        .sh("basediff export --to wycheproof -e base64 --profile whatwg")
+        .says("\"DecodeOnly\": {");
     assert!(wycheproof["notes"][text(&tests[0]["flags"][0])].is_object());
 }
 

@@ -1,6 +1,6 @@
 //! Each template, against its real runtime.
 
-use crate::support::{Folder, needs, sh, text};
+use crate::support::{needs, sh, text};
 
 /// What decoding `41` gives, as outcome and output.
 fn outcome(lang: &str, decode: &str, flags: &str) -> String {
@@ -71,6 +71,8 @@ fn node() {
         ("Buffer.from(unescape(text))", "--import 'import { unescape } from \"node:querystring\"'", "ok 3431"),
         ("null", "", "reject"), ("JSON.parse(\"z\")", "", "reject"), ("text[9].x", "", "crash"), ("(function f() { f() })()", "", "crash"),
         ("text[9].x", "--rejects TypeError", "reject"),
+        ("text.repeat(-1)", "", "crash"), ("BigInt(NaN)", "", "crash"), ("1n / 0n", "", "crash"), ("Buffer.alloc(1).readUInt32BE(0)", "", "crash"),
+        ("(() => { throw new TypeError(\"Cannot convert it\") })()", "", "reject"), ("(() => { throw RangeError(\"Invalid array length\") })()", "", "reject"),
         ("text", "--import 'require(\"nowhere\")'", "Cannot find module"), ("text +", "", "SyntaxError"), ("nothing(text)", "", "is not defined"),
     ]);
     takes_strings("node", "[text.length]", "01");
@@ -83,6 +85,7 @@ fn ruby() {
     needs!("ruby");
     template("ruby", &[
         ("puts(\"1 ok 00\") || [65]", "", "ok 41"), ("[256]", "", "crash"), ("nil", "", "reject"), ("Integer(\"z\")", "", "reject"),
+        ("raise TypeError, \"no\"", "", "reject"), ("1 + nil", "", "crash"), ("begin; 1 + nil; rescue TypeError; raise; end", "", "crash"),
         ("text[9].ord", "", "crash"), ("[].fetch(1)", "--rejects IndexError", "reject"),
         ("text", "--import 'require \"nowhere\"'", "cannot load such file"), ("Nothing.decode(text)", "", "uninitialized constant"),
     ]);
@@ -97,6 +100,7 @@ fn php() {
     template("php", &[
         ("(print \"1 ok 00\\n\") ? [65] : 0", "", "ok 41"), ("[256]", "", "crash"), ("false", "", "reject"),
         ("throw new RuntimeException()", "", "reject"), ("$text[9]", "", "crash"), ("throw new TypeError()", "--rejects TypeError", "reject"),
+        ("throw new TypeError()", "", "reject"), ("strlen([])", "", "crash"),
         ("$text +", "", "ParseError"), ("nothing($text)", "", "undefined function"),
     ]);
     takes_strings("php", "[strlen($text)]", "03");
@@ -110,6 +114,7 @@ fn perl() {
     template("perl", &[
         ("print \"1 ok 00\\n\"; [65]", "", "ok 41"), ("[256]", "", "crash"), ("chr 256", "", "crash"), ("undef", "", "reject"),
         ("die \"no\"", "", "reject"), ("my $x; $x->go", "", "crash"), ("die \"no\"", "--rejects Bad", "crash"),
+        ("die \"Not a valid reference\"", "", "reject"), ("eval { my $x; $x->go }; die $@", "", "crash"),
         ("$text", "--import 'use Nowhere;'", "locate Nowhere.pm"), ("nothing($text)", "", "Undefined subroutine"),
     ]);
     takes_strings("perl", "[length $text]", "01");
@@ -163,52 +168,4 @@ fn c() {
         ("puts(\"1 ok 00\"), memcpy(out, text, len), len", "", "ok 3431"), ("\"A\"", "", "ok 41"), ("0 - 1", "", "reject"), ("(char *)0", "", "reject"),
         ("cap + 1", "", "crash"), ("abort(), 0", "", "crash"), ("nothing(text)", "", "--decode:1"),
     ]);
-}
-
-/// Code on disk is audited as it is now, whatever the cache holds.
-fn follows_edits(file: &str, source: &str, flags: &str, folder: &Folder) {
-    for (letter, hex) in [("A", "41"), ("B", "42")] {
-        folder.write(file, source.replace("LETTER", letter));
-        assert_eq!(
-            folder.sh(&format!("basediff try -e base16 41 --format json {flags}")).json()["results"]
-                [0]["actual"]["output"],
-            hex
-        );
-    }
-}
-
-#[test]
-fn a_crate_on_disk_is_rebuilt_with_its_features() {
-    let folder = Folder::new();
-    folder.write("mine/Cargo.toml", "[package]\nname = \"my-codec\"\nversion = \"1.2.3\"\nedition = \"2021\"\n[features]\nalloc = []\n");
-    let flags = "--lang rust --package ./mine --features alloc --decode 'my_codec::decode()'";
-    follows_edits(
-        "mine/src/lib.rs",
-        "#[cfg(feature = \"alloc\")] pub fn decode() -> &'static str { \"LETTER\" }",
-        flags,
-        &folder,
-    );
-    folder
-        .sh(&format!(
-            "cd mine; basediff try -e base16 42 {}",
-            flags.replace("--package ./mine", "")
-        ))
-        .says("1.2.3");
-}
-
-#[test]
-fn sources_in_the_working_folder_are_compiled_again_when_they_change() {
-    needs!("cc", "javac");
-    follows_edits(
-        "mine.h",
-        "#define RESULT \"LETTER\"\n",
-        "--lang c --import '#include \"mine.h\"' --decode RESULT",
-        &Folder::new(),
-    );
-    follows_edits(
-        "Mine.java",
-        "class Mine { static String go() { return \"LETTER\"; } }",
-        "--lang java --decode 'Mine.go()'",
-        &Folder::new(),
-    );
 }

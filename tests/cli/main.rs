@@ -1,13 +1,18 @@
 //! The binary, end to end. One test crate, so that it is linked once.
 
 mod baseline;
+mod builds;
 mod catalogue;
 mod commands;
 mod docs;
 mod export;
+mod files;
 mod languages;
 mod misbehaviour;
 mod public_vectors;
 mod published;
+mod released;
+mod replay;
 mod reports;
 mod support;
+mod timeouts;

@@ -77,7 +77,8 @@ fn a_death_is_a_confirmed_crash_and_the_audit_goes_on() {
     ] {
         let run = audit(mode, "").exits(1).says(words);
         assert_eq!(run.findings(), [format!("encode.crash {TRIGGER}")]);
-        assert!(run.audits()[0]["cases"]["run"].as_u64().unwrap() >= full - 1);
+        // The probes are repeated twice, without the one that crashed.
+        assert!(run.audits()[0]["cases"]["run"].as_u64().unwrap() >= full - 2);
     }
 }
 
@@ -86,7 +87,7 @@ fn a_hang_is_a_finding_and_its_whole_process_group_dies() {
     needs!("python3", "ps");
     for mode in ["hangs", "endless-line"] {
         assert_eq!(
-            audit(mode, "--case-timeout 1s").exits(1).findings(),
+            audit(mode, "--case-timeout 500ms").exits(1).findings(),
             [format!("encode.hang {TRIGGER}")]
         );
     }
@@ -95,7 +96,7 @@ fn a_hang_is_a_finding_and_its_whole_process_group_dies() {
 #[test]
 fn an_adapter_that_stops_reading_does_not_block_the_harness() {
     needs!("python3", "ps");
-    let run = audit("stops-reading", "--case-timeout 1s").exits(2).says("did not run");
+    let run = audit("stops-reading", "--case-timeout 500ms").exits(2).says("did not run");
     assert!(run.findings()[0].starts_with("encode.hang"));
 }
 
@@ -103,8 +104,10 @@ fn an_adapter_that_stops_reading_does_not_block_the_harness() {
 fn a_codec_that_always_breaks_keeps_its_finding_and_says_what_did_not_run() {
     needs!("python3", "ps");
     for (mode, rule) in [("always-dies", "encode.crash"), ("always-hangs", "encode.hang")] {
-        let findings =
-            audit(mode, "--case-timeout 1s").exits(2).says("encode cases did not run").findings();
+        let findings = audit(mode, "--case-timeout 500ms")
+            .exits(2)
+            .says("encode cases did not run")
+            .findings();
         assert!(findings.len() == 1 && findings[0].starts_with(rule), "{findings:?}");
     }
 }
@@ -145,7 +148,7 @@ fn a_wrong_id_or_bad_hex_is_a_protocol_error_that_quotes_the_line() {
 #[test]
 fn a_quadratic_codec_is_slow_and_not_hung() {
     needs!("python3");
-    let findings = audit("quadratic", "--case-timeout 1s").exits(0).findings();
+    let findings = audit("quadratic", "--case-timeout 500ms").exits(0).findings();
     assert!(findings.len() == 1 && findings[0].starts_with("encode.slow"));
 }
 
@@ -188,7 +191,7 @@ fn a_shell_command_is_checked_before_it_is_trusted() {
 fn a_shell_commands_exit_and_output_are_read_exactly() {
     let outcome = |command: &str| {
         let script = format!(
-            "basediff try -e base16 zz --format json --case-timeout 1s --lang sh --decode 'read -r t; [ \"$t\" = zz ] || exit 0; {command}'"
+            "basediff try -e base16 zz --format json --case-timeout 500ms --lang sh --decode 'read -r t; [ \"$t\" = zz ] || exit 0; {command}'"
         );
         sh(&script).json()["results"][0]["actual"].clone()
     };

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{findings, has, needs, say_skipped, sh, text};
+use crate::support::{findings, has, needs, sh, skip, text};
 
 #[path = "../../benches/support/known.rs"]
 mod known;
@@ -16,10 +16,7 @@ pub(crate) fn assert_known_bugs(audits: &[Value]) {
             } else {
                 // A package is installed in its exact version. A runtime is whichever one is here.
                 assert!(bug.codec.contains('/'), "{audit:#}");
-                say_skipped(&format!(
-                    "the bug of {} is known in version {}",
-                    bug.codec, bug.version
-                ));
+                skip(&format!("the bug of {} is known in version {}", bug.codec, bug.version));
             }
         }
     }
@@ -30,7 +27,7 @@ fn audit(registry: &str) -> Vec<Value> {
         .iter()
         .filter(|bug| bug.codec.starts_with(registry))
         .map(|bug| format!("'{}' ", bug.codec));
-    let config = "--config \"$ROOT/benches/published.toml\" --format json --case-timeout 20s";
+    let config = "--config \"$ROOT/benches/published.toml\" --format json --case-timeout 20s --max-cases 20000";
     let audits =
         sh(&format!("basediff audit {config} {}", names.collect::<String>())).exits(1).audits();
     assert_known_bugs(&audits);
@@ -39,7 +36,9 @@ fn audit(registry: &str) -> Vec<Value> {
 
 #[test]
 fn crates() {
-    assert_known_bugs(&sh("basediff audit rust/base45 rust/base32 --format json").audits());
+    assert_known_bugs(
+        &sh("basediff audit rust/base45 rust/base32 --max-cases 4000 --format json").audits(),
+    );
     if has("cargo info base45@3.0.0") {
         assert_eq!(audit("crate").len(), 4);
     }

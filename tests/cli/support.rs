@@ -128,15 +128,17 @@ pub(crate) fn say_skipped(why: &str) {
     std::io::stderr().write_all(line.as_bytes()).unwrap();
 }
 
-/// Whether `probe`, a shell command, succeeds. If not, the test is to skip; under `CI=true` it fails.
+/// Says that a test skipped. Under `CI=true` it fails instead.
+pub(crate) fn skip(why: &str) {
+    assert!(std::env::var("CI").as_deref() != Ok("true"), "{why}, and CI must not skip");
+    say_skipped(why);
+}
+
+/// Whether `probe`, a shell command, succeeds. If not, the test is to skip.
 pub(crate) fn has(probe: &str) -> bool {
     let works = sh(probe).code == 0;
     if !works {
-        assert!(
-            std::env::var("CI").as_deref() != Ok("true"),
-            "`{probe}` fails, and CI must not skip"
-        );
-        say_skipped(&format!("`{probe}` fails"));
+        skip(&format!("`{probe}` fails"));
     }
     works
 }

@@ -1,0 +1,82 @@
+//! Files that the first release wrote. Every later one reads them whole.
+
+use serde_json::Value;
+
+use crate::support::{Folder, needs};
+
+fn released() -> Folder {
+    let folder = Folder::new();
+    folder.sh("cp \"$ROOT\"/tests/fixtures/released-1/* .").exits(0);
+    folder
+}
+
+/// Whether `new` has every key of `old`, with the same value. Words for people and counts of work may change.
+fn assert_keeps(old: &Value, new: &Value, path: &str) {
+    let may_change = [
+        "summary",
+        "message",
+        "version",
+        "reproduce",
+        "found_at",
+        "shrink_calls",
+        "run",
+        "skipped",
+        "left_out",
+    ];
+    match old {
+        Value::Object(keys) => {
+            for (key, value) in keys {
+                assert!(new.get(key).is_some(), "{path}.{key} is gone");
+                if !may_change.contains(&key.as_str()) {
+                    assert_keeps(value, &new[key], &format!("{path}.{key}"));
+                }
+            }
+        }
+        Value::Array(items) => {
+            for (at, item) in items.iter().enumerate() {
+                let has_its_id =
+                    |other: &&Value| item.get("id").is_some_and(|id| other["id"] == *id);
+                let twin = new.as_array().and_then(|all| all.iter().find(has_its_id));
+                assert_keeps(item, twin.unwrap_or(&new[at]), &format!("{path}[{at}]"));
+            }
+        }
+        _ => assert_eq!(old, new, "{path}"),
+    }
+}
+
+#[test]
+fn the_baseline_and_the_config_still_pass_and_the_report_keeps_its_keys() {
+    needs!("python3", "node", "cc");
+    let folder = released();
+    let old: Value = serde_json::from_str(&folder.read("report.json")).unwrap();
+    let codecs = "tokens resolv truncates node/base64 rust/base45 rust/base32 faulty/base64-stream-forgets-padding faulty/base45-trailing-zero";
+    let run = folder.sh(&format!(
+        "basediff audit --config basediff.toml {codecs} --baseline baseline.toml --format json"
+    ));
+    let new = run.exits(0).says("to tighten them").json();
+    assert_keeps(&old, &new, "report");
+}
+
+#[test]
+fn vector_files_open_whole() {
+    let folder = released();
+    let old: Value = serde_json::from_str(&folder.read("vectors.json")).unwrap();
+    assert_keeps(
+        &old["vectors"],
+        &folder.sh("basediff export --to json --vectors vectors.json").json()["vectors"],
+        "vectors",
+    );
+    let table = folder.read("vectors.csv");
+    let wycheproof: Value = serde_json::from_str(&folder.read("wycheproof.json")).unwrap();
+    for (file, count) in [
+        ("vectors.csv", table.lines().count() - 1),
+        ("wycheproof.json", wycheproof["numberOfTests"].as_u64().unwrap() as usize),
+    ] {
+        folder.sh(&format!("basediff check --vectors {file}")).exits(0);
+        let read =
+            folder.sh(&format!("basediff export --to json --vectors {file}")).exits(0).json();
+        assert_eq!(read["vectors"].as_array().unwrap().len(), count);
+    }
+    let again = folder.sh("basediff export --to csv --vectors vectors.csv").stdout;
+    assert!(table.lines().zip(again.lines()).all(|(old, new)| new.starts_with(old)), "{again}");
+}
