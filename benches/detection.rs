@@ -1,7 +1,10 @@
 //! Which faults the default audit finds, beside three simpler methods. It prints Markdown.
+//! An argument runs one part alone.
 
 #[path = "support/known.rs"]
 mod known;
+#[path = "support/pairs.rs"]
+mod pairs;
 mod support;
 
 use std::io::Write;
@@ -140,7 +143,8 @@ fn measure(target: &Path, codec: &str, bug: Option<&known::Bug>) -> [Option<bool
     methods
 }
 
-fn main() -> ExitCode {
+/// Prints the planted faults and the published bugs, and returns whether all are found.
+fn faults() -> bool {
     let target = fuzz_target("round_trip", "none");
     println!(
         "| codec | rule | audit | first case | witness bytes | findings | RFC vectors | + round trips | libFuzzer round trip |\n|---|---|---|--:|--:|--:|---|---|---|"
@@ -180,9 +184,9 @@ fn main() -> ExitCode {
     missed.iter().for_each(|(bug, _)| {
         println!("Not found: {} of {}, which needs version {}.", bug.rule, bug.codec, bug.version)
     });
-    ExitCode::from(u8::from(
-        clean < CORRECT.len()
-            || !missed.is_empty()
-            || planted.iter().any(|row| row[0] != Some(true)),
-    ))
+    clean == CORRECT.len() && missed.is_empty() && planted.iter().all(|row| row[0] == Some(true))
+}
+
+fn main() -> ExitCode {
+    support::run_parts(&[("faults", &faults), ("waivers", &pairs::measure)])
 }

@@ -4,7 +4,7 @@ mod support;
 
 use std::fs::{self, File};
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::{Command, ExitCode, Stdio};
 use std::time::Duration;
 
 use basediff::Encoding;
@@ -178,10 +178,7 @@ fn shrinking(folder: &Path) {
     }
 }
 
-fn main() {
-    let folder = tempfile::tempdir().expect("a temporary folder");
-    let folder = folder.path();
-    println!("| measure | figures | ratio | target |\n|---|---|--:|---|");
+fn harness(folder: &Path) {
     adapter_overhead(folder, "python/base64");
     adapter_overhead(folder, "node/base64");
     scaling_in_cases();
@@ -194,6 +191,21 @@ fn main() {
         "flat",
     );
     shrinking(folder);
+}
+
+fn fuzz_targets(folder: &Path) {
     fuzz_rates(folder, 64);
     fuzz_rates(folder, 4096);
+}
+
+fn main() -> ExitCode {
+    println!("| measure | figures | ratio | target |\n|---|---|--:|---|");
+    // Times are noisy, so they are shown and never fail the run.
+    let part = |measure: fn(&Path)| {
+        move || {
+            measure(tempfile::tempdir().expect("a temporary folder").path());
+            true
+        }
+    };
+    support::run_parts(&[("harness", &part(harness)), ("targets", &part(fuzz_targets))])
 }

@@ -1,7 +1,7 @@
 //! What both benchmarks need: the binary, and the fuzz targets.
 
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::{Command, ExitCode, Stdio};
 use std::time::Instant;
 
 use serde_json::Value;
@@ -21,6 +21,18 @@ pub(crate) fn json(arguments: &[&str]) -> Value {
         .expect("basediff starts");
     serde_json::from_slice(&output.stdout)
         .unwrap_or_else(|_| panic!("basediff {arguments:?} gave no report"))
+}
+
+/// Runs the parts that the command line names, or else all. Each says whether it met its target.
+pub(crate) fn run_parts(parts: &[(&str, &dyn Fn() -> bool)]) -> ExitCode {
+    let chosen: Vec<String> =
+        std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let names: Vec<&str> = parts.iter().map(|(name, _)| *name).collect();
+    assert!(chosen.iter().all(|word| names.contains(&word.as_str())), "the parts are {names:?}");
+    let wanted = parts
+        .iter()
+        .filter(|(name, _)| chosen.is_empty() || chosen.iter().any(|word| word == name));
+    ExitCode::from(u8::from(wanted.filter(|(_, run)| !run()).count() > 0))
 }
 
 /// What `work` returns, and the seconds that it took.

@@ -1,0 +1,121 @@
+//! Whether a waiver hides a second bug, for every pair of planted faults of one encoding and operation.
+
+use std::path::Path;
+
+use basediff::{Audit, Codec, Format, Op, Outcome, Status};
+use serde_json::Value;
+
+use crate::support::{basediff, json};
+
+/// Runs under which a waived codec has to stay green.
+const OTHER_RUNS: &[&[&str]] = &[
+    &["--seed=1"],
+    &["--seed=2"],
+    &["--seed=3", "--budget=500ms"],
+    &["--seed=4", "--max-cases=3000"],
+];
+
+/// The first codec, with the second one's result wherever that is wrong.
+struct Both<C>(Format, C, C);
+
+impl<C: Codec> Both<C> {
+    fn call(&mut self, op: Op, input: &[u8], call: impl Fn(&mut C) -> Outcome) -> Outcome {
+        let right = match op {
+            Op::Encode => Some(basediff::encode(self.0, input).into_bytes()),
+            Op::Decode => basediff::decode(self.0, input).ok(),
+        };
+        let second = call(&mut self.2);
+        match (&second, right) {
+            (Outcome::Ok(output), Some(right)) if *output == right => call(&mut self.1),
+            (Outcome::Reject(_), None) | (Outcome::Skip, _) => call(&mut self.1),
+            _ => second,
+        }
+    }
+
+    /// A codec without a stream call takes the chunks as one.
+    fn call_in_chunks(
+        &mut self,
+        op: Op,
+        chunks: &[&[u8]],
+        has_streams: impl Fn(&mut C) -> Outcome,
+    ) -> Outcome {
+        let input = chunks.concat();
+        let whole = |codec: &mut C| {
+            if op == Op::Encode { codec.encode(&input) } else { codec.decode(&input) }
+        };
+        if has_streams(&mut self.1) == Outcome::Skip && has_streams(&mut self.2) == Outcome::Skip {
+            return Outcome::Skip;
+        }
+        self.call(op, &input, |codec| match has_streams(codec) {
+            Outcome::Skip => whole(codec),
+            outcome => outcome,
+        })
+    }
+}
+
+impl<C: Codec> Codec for Both<C> {
+    fn encode(&mut self, data: &[u8]) -> Outcome {
+        self.call(Op::Encode, data, |codec| codec.encode(data))
+    }
+
+    fn decode(&mut self, text: &[u8]) -> Outcome {
+        self.call(Op::Decode, text, |codec| codec.decode(text))
+    }
+
+    fn encode_chunks(&mut self, chunks: &[&[u8]]) -> Outcome {
+        self.call_in_chunks(Op::Encode, chunks, |codec| codec.encode_chunks(chunks))
+    }
+
+    fn decode_chunks(&mut self, chunks: &[&[u8]]) -> Outcome {
+        self.call_in_chunks(Op::Decode, chunks, |codec| codec.decode_chunks(chunks))
+    }
+}
+
+fn gate_fails(baseline: &Path, waived: &str, added: &str) -> bool {
+    let [(format, first), (_, second)] =
+        [waived, added].map(|name| basediff::builtin(name).expect("it is listed"));
+    let audit = Audit::new(format).name(waived, "").baseline(baseline).expect("it was written");
+    audit.run(Both(format, first, second)).status() == Status::Fail
+}
+
+/// Prints the scores, and returns whether both are full.
+pub(crate) fn measure() -> bool {
+    let folder = tempfile::tempdir().expect("a temporary folder");
+    let baseline = folder.path().join("known.toml");
+    let gate = ["audit", "faulty", "--baseline", baseline.to_str().expect("the path is UTF-8")];
+    let written = json(&[&gate[..], &["--update-baseline"]].concat());
+    let faults = written["audits"].as_array().expect("a report");
+    let kind = |audit: &Value| (audit["encoding"].clone(), audit["findings"][0]["op"].clone());
+    let name = |audit: &Value| audit["codec"].as_str().expect("a name").to_owned();
+
+    let (mut pairs, mut caught) = (0, 0);
+    for first in faults {
+        for second in faults.iter().filter(|second| *second != first && kind(second) == kind(first))
+        {
+            pairs += 1;
+            match gate_fails(&baseline, &name(first), &name(second)) {
+                true => caught += 1,
+                false => println!("A waiver of {} hides {}.", name(first), name(second)),
+            }
+        }
+    }
+    let is_green = |flags: &&&[&str]| {
+        let run = basediff(&[&gate[..], flags].concat()).output().expect("basediff starts");
+        let report = String::from_utf8_lossy(&run.stdout).into_owned();
+        report
+            .lines()
+            .filter(|line| line.starts_with("fail "))
+            .for_each(|line| println!("{flags:?}: {line}"));
+        run.status.success()
+    };
+    let green = OTHER_RUNS.iter().filter(is_green).count();
+    println!(
+        "\nWith one fault waived and a second added, the gate fails for {caught} of {pairs} pairs."
+    );
+    println!(
+        "With no second fault, all {} stay green in {green} of {} other runs.",
+        faults.len(),
+        OTHER_RUNS.len()
+    );
+    caught == pairs && green == OTHER_RUNS.len()
+}
