@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use crate::codec::{Case, Outcome, Runner};
+use crate::codec::{Abilities, Case, Outcome, Runner};
 use crate::findings::{Extent, Finding, Report, Subject};
 use crate::judge::{Judge, Violation};
 use crate::reference::{Op, Reading, Rule, Validity};
@@ -32,44 +32,46 @@ fn demand(vector: &Vector, op: Op) -> Reading {
     }
 }
 
-fn cases(vector: &Vector, streams: bool) -> impl Iterator<Item = Case> {
-    vector.ops().map(move |op| if streams { vector.case(op) } else { vector.case(op).whole() })
+/// The vector's cases, with the plain call where the codec lacks the vector's own.
+fn cases(vector: &Vector, abilities: Abilities) -> impl Iterator<Item = Case> {
+    vector.ops().map(move |op| abilities.nearest(vector.case(op)))
 }
 
 /// Checks vectors against the reference. It accepts an `acceptable` text only to show that its `data` is wrong.
 pub(crate) fn reference(subject: &Subject, vectors: &[Vector]) -> Report {
-    let mut report = grade(subject, vectors, false, &mut |vector, case, expected| {
-        let reading = judge_of(vector).expect(case.op, &case.input);
-        let disputes = vector.result == Validity::Acceptable
-            && reading.natural.as_ref().is_some_and(|data| *data != vector.data);
-        let outcome = match reading.natural {
-            Some(output)
-                if reading.validity == Validity::Valid
-                    || reading.rule == Some(Rule::Symbol)
-                    || disputes =>
-            {
-                Outcome::Ok(output)
-            }
-            _ => Outcome::Reject(
-                vector
-                    .format
-                    .decode(&case.input)
-                    .err()
-                    .map(|error| error.to_string())
-                    .unwrap_or_default(),
-            ),
-        };
-        Some(judged(vector, case, expected, outcome))
-    });
+    let mut report =
+        grade(subject, vectors, Abilities::default(), &mut |vector, case, expected| {
+            let reading = judge_of(vector).expect(case.op, &case.input);
+            let disputes = vector.result == Validity::Acceptable
+                && reading.natural.as_ref().is_some_and(|data| *data != vector.data);
+            let outcome = match reading.natural {
+                Some(output)
+                    if reading.validity == Validity::Valid
+                        || reading.rule == Some(Rule::Symbol)
+                        || disputes =>
+                {
+                    Outcome::Ok(output)
+                }
+                _ => Outcome::Reject(
+                    vector
+                        .format
+                        .decode(&case.input)
+                        .err()
+                        .map(|error| error.to_string())
+                        .unwrap_or_default(),
+                ),
+            };
+            Some(judged(&judge_of(vector), case, expected, outcome))
+        });
     report.ops = Op::ALL.to_vec();
     report
 }
 
 pub(crate) fn codec(subject: &Subject, vectors: &[Vector], runner: &mut dyn Runner) -> Report {
     let session = &mut Session::new(runner, subject.format, subject.profile);
-    let (streams, mut outcomes) = (session.abilities.chunks, HashMap::new());
+    let (abilities, mut outcomes) = (session.abilities, HashMap::new());
     session
-        .sweep(vectors.iter().flat_map(|vector| cases(vector, streams)), &mut |case, outcome| {
+        .sweep(vectors.iter().flat_map(|vector| cases(vector, abilities)), &mut |case, outcome| {
             drop(outcomes.insert(case, outcome))
         });
     // A vector has to pass, however large it is.
@@ -78,14 +80,15 @@ pub(crate) fn codec(subject: &Subject, vectors: &[Vector], runner: &mut dyn Runn
             .iter()
             .filter_map(|&op| Some((session.ledger.slow(op)?.timed_out.clone(), Outcome::Hang))),
     );
-    if !streams && vectors.iter().any(|vector| !vector.splits.is_empty()) {
-        let sentence = "The codec has no stream call, so vectors with splits were run whole.";
-        session.ledger.more.push(Unchecked::Other("splits", sentence.into()));
+    if vectors.iter().any(|vector| cases(vector, abilities).any(|case| case.call != vector.call)) {
+        let sentence = "Some vectors are for a stream, a buffer or another call that the codec lacks, and were run with its plain call.";
+        session.ledger.more.push(Unchecked::Other("calls that it lacks", sentence.into()));
     }
-    let report = grade(subject, vectors, streams, &mut |vector, case, expected| {
+    let report = grade(subject, vectors, abilities, &mut |vector, case, expected| {
         let outcome = outcomes.get(case).filter(|outcome| **outcome != Outcome::Skip)?;
-        Some(match vector.history.is_empty() {
-            true => judged(vector, case, expected, outcome.clone()),
+        let is_undefined = session.undefined.iter().any(|(known, _)| known == case);
+        Some(match vector.history.is_empty() && case.call.setting.is_none() && !is_undefined {
+            true => judged(&judge_of(vector).knowing(abilities), case, expected, outcome.clone()),
             false => session.examine(&judge_of(vector), &vector.history, case, expected),
         })
     });
@@ -95,8 +98,8 @@ pub(crate) fn codec(subject: &Subject, vectors: &[Vector], runner: &mut dyn Runn
 /// An outcome, and the rule that it breaks.
 type Judged = (Outcome, Option<Violation>);
 
-fn judged(vector: &Vector, case: &Case, expected: &Reading, outcome: Outcome) -> Judged {
-    let violation = judge_of(vector).violation(case.op, &case.input, expected, &outcome);
+fn judged(judge: &Judge, case: &Case, expected: &Reading, outcome: Outcome) -> Judged {
+    let violation = judge.violation(case.op, &case.input, expected, &outcome);
     (outcome, violation)
 }
 
@@ -104,14 +107,14 @@ fn judged(vector: &Vector, case: &Case, expected: &Reading, outcome: Outcome) ->
 fn grade(
     subject: &Subject,
     vectors: &[Vector],
-    streams: bool,
+    abilities: Abilities,
     run: &mut dyn FnMut(&Vector, &Case, &Reading) -> Option<Judged>,
 ) -> Report {
     let mut report = Report::new(subject);
     let mut witnesses: BTreeMap<Violation, Finding> = BTreeMap::new();
     let mut failed: HashMap<Violation, Vec<String>> = HashMap::new();
     for (vector, case) in
-        vectors.iter().flat_map(|vector| cases(vector, streams).map(move |case| (vector, case)))
+        vectors.iter().flat_map(|vector| cases(vector, abilities).map(move |case| (vector, case)))
     {
         let expected = demand(vector, case.op);
         let Some((outcome, violation)) = run(vector, &case, &expected) else { continue };

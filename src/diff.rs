@@ -171,7 +171,7 @@ fn plan(
         lists.push(Box::new(
             texts.into_iter().chain(dialect::most_telling(format).into_iter().map(Case::decode)),
         ));
-        for section in inputs::fixed_plan(format).into_iter().filter(|section| !section.streams) {
+        for section in inputs::fixed_plan(format).into_iter().filter(|section| section.is_plain()) {
             let quota = section.quota(case_limit);
             *left_out += section.len - quota;
             lists.push(Box::new(section.cases(quota)));

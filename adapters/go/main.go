@@ -10,7 +10,7 @@ import (
 	"strings"
 )
 
-func basediffAnswer(op string, payload string) (reply string) {
+func basediffAnswer(op, payload, setting string) (reply string) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			reply = fmt.Sprintf("crash panic: %v", cause)
@@ -19,13 +19,12 @@ func basediffAnswer(op string, payload string) (reply string) {
 	var chunks [][]byte
 	for _, word := range strings.Split(payload, ",") {
 		chunk, _ := hex.DecodeString(word)
-		// No spare capacity, so that a slice past the end panics.
-		chunks = append(chunks, chunk[:len(chunk):len(chunk)])
+		chunks = append(chunks, chunk)
 	}
-	output, err := callCodec(op, chunks)
-	switch {
-	case err == errNotCallable:
-		return "skip"
+	output, err := callCodec(op, chunks, setting)
+	switch fault, isFault := err.(codecFault); {
+	case isFault:
+		return string(fault)
 	case err != nil:
 		return "reject " + err.Error()
 	case len(output) == 0:
@@ -44,7 +43,7 @@ func main() {
 		if err != nil {
 			return
 		}
-		words := append(strings.Fields(line), "", "", "")
-		fmt.Fprintf(replies, "%s %s\n", words[0], oneLine.Replace(basediffAnswer(words[1], words[2])))
+		words := append(strings.Fields(line), "", "", "", "")
+		fmt.Fprintf(replies, "%s %s\n", words[0], oneLine.Replace(basediffAnswer(words[1], words[2], words[3])))
 	}
 }

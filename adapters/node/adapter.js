@@ -4,6 +4,7 @@
 
 // The part below is shared with exported tests
 class NotBytes extends Error {}
+class MemoryFault extends Error {}
 
 /** The TypeErrors and RangeErrors that code has made. The engine makes its own without these globals. */
 const madeByCode = new WeakSet();
@@ -38,7 +39,7 @@ function isDeliberate(error) {
  * @returns {boolean}
  */
 function isRejection(error, rejects) {
-  if (error instanceof NotBytes) return false;
+  if (error instanceof NotBytes || error instanceof MemoryFault) return false;
   if (rejects.length > 0) {
     const names = [error?.name, error?.code];
     for (let kind = error; kind != null; kind = Object.getPrototypeOf(kind)) {
@@ -68,6 +69,133 @@ function asBytes(value, op) {
     throw new NotBytes(`the result is not bytes: [${numbers.slice(0, 16).map(String).join(", ")}]`);
   }
   throw new NotBytes(`the result is not bytes: it has the type ${typeof value}`);
+}
+
+/** @typedef {Record<string, ((given: any) => any) & { takesWriter?: boolean }>} Calls */
+/** @typedef {{ buffer?: string, offset?: string, write?: string, read?: string, again?: string }} Setting */
+
+/**
+ * A copy in a block of its own, or with an offset a view into a larger one.
+ * @param {Uint8Array} bytes
+ * @param {string} [offset]
+ * @returns {Buffer}
+ */
+function placed(bytes, offset) {
+  if (offset === undefined) return Buffer.from(new Uint8Array(bytes).buffer);
+  const view = Buffer.from(new Uint8Array(Number(offset) + bytes.length + 16).fill(0x41).buffer, Number(offset), bytes.length);
+  view.set(bytes);
+  return view;
+}
+
+/**
+ * Whether the bytes around a view are still as `placed` left them.
+ * @param {Buffer} view
+ * @returns {boolean}
+ */
+function isIntact(view) {
+  if (view.buffer.byteLength === view.length) return true;
+  const block = new Uint8Array(view.buffer);
+  return block.every((byte, at) => byte === 0x41 || (at >= view.byteOffset && at < view.byteOffset + view.length));
+}
+
+/**
+ * @param {Calls} calls
+ * @param {string} op
+ * @param {any} input
+ * @param {Setting} setting
+ * @returns {Promise<Buffer | null>}
+ */
+async function callInto(calls, op, input, setting) {
+  const given = { data: input, text: input };
+  const isSized = calls[`${op}_size`] && (setting.buffer ?? "stated") === "stated";
+  const size = isSized ? await calls[`${op}_size`](given) : Number(setting.buffer ?? 4 * input.length + 64);
+  if (typeof size !== "number" || !(size >= 0)) return null;
+  const attempt = async (/** @type {number} */ filling) => {
+    const out = placed(Buffer.alloc(size, filling), setting.offset);
+    const value = await calls[`${op}_into`]({ ...given, out });
+    if (!isIntact(out)) throw new MemoryFault("writes outside its output buffer");
+    if (typeof value !== "number") return asBytes(value, op);
+    if (value > out.length) throw new NotBytes(`the length returned is larger than the buffer: ${value} for ${out.length} bytes`);
+    return value < 0 ? null : out.subarray(0, value);
+  };
+  const first = await attempt(0x5b);
+  const repeats = async (/** @type {number} */ filling) => first !== null && (await attempt(filling))?.equals(first);
+  // The third call tells a codec that reads `out` from one that is merely unstable.
+  if (first && !(await repeats(0xa4)) && (await repeats(0x5b))) {
+    throw new MemoryFault("gives a result that depends on what the output buffer held");
+  }
+  return first;
+}
+
+/**
+ * @param {Calls[string]} call
+ * @param {string} op
+ * @param {Buffer[]} chunks
+ * @param {Setting} setting
+ * @returns {Promise<Buffer | null>}
+ */
+async function callStream(call, op, chunks, setting) {
+  const { Readable, Writable } = await import("node:stream");
+  /** @type {Uint8Array[]} */
+  const parts = [];
+  const keep = (/** @type {any} */ part) => parts.push(Buffer.from(asBytes(part, op) ?? []));
+  // A slow writer pushes back, and looks at each part only later.
+  const later = setting.write ? setImmediate : (/** @type {() => void} */ now) => now();
+  const writer = call.takesWriter
+    ? new Writable({ highWaterMark: Number(setting.write ?? 16384), write: (part, _, done) => void later(() => (keep(part), done())) })
+    : undefined;
+  const closed = writer && new Promise((resolve) => writer.on("error", resolve).on("close", resolve));
+  const value = await call({ chunks, writer, get reader() { return Readable.from(chunks, { objectMode: false }); } });
+  if (value instanceof Readable) {
+    const size = setting.read ? Number(setting.read) : undefined;
+    const readOut = () => { for (let part; (part = value.read(size)) !== null; ) keep(part); };
+    await new Promise((resolve, reject) => value.on("readable", readOut).on("end", resolve).on("error", reject));
+    return Buffer.concat(parts);
+  }
+  if (!writer) return asBytes(value, op);
+  if (value === null || value === false || value instanceof Error) return null;
+  // A pipe ends the writer itself.
+  if (value !== writer) writer.end();
+  return (await closed) ? null : Buffer.concat(parts);
+}
+
+/**
+ * Calls the codec. The result is the output, null for a rejection, or undefined if it cannot be given this input.
+ * @param {Calls} calls
+ * @param {boolean} takesStr
+ * @param {string} op
+ * @param {Buffer[]} parts
+ * @param {string} word the setting, as the adapter protocol spells it
+ * @returns {Promise<Buffer | null | undefined>}
+ */
+async function makeCall(calls, takesStr, op, parts, word) {
+  /** @type {Setting} */
+  const setting = word ? { [word.split("=")[0]]: word.split("=")[1] ?? "" } : {};
+  const [plain, into, stream] = [calls[op], calls[`${op}_into`], calls[`${op}_chunks`]];
+  const isStream = parts.length > 1 || setting.write || setting.read || !(plain || into);
+  const text = takesStr && op === "decode" && !isStream ? parts[0].toString() : undefined;
+  if (isStream ? !stream : text?.includes("\ufffd") && !Buffer.from(text).equals(parts[0])) return undefined;
+  const chunks = text === undefined ? parts.map((part) => placed(part, setting.offset)) : [];
+  const [copies, input] = [[...chunks], text ?? chunks[0]];
+  let output;
+  if (isStream) {
+    output = await callStream(stream, op, chunks, setting);
+  } else if (setting.buffer || !plain) {
+    output = await callInto(calls, op, input, setting);
+  } else {
+    const value = plain({ data: input, text: input });
+    const result = value instanceof Promise ? await value : value;
+    output = asBytes(result, op);
+    if (output && setting.again === "") {
+      const [first, swapped] = [Buffer.from(output), placed(parts[0])];
+      swapped.subarray(0, 2).reverse();
+      const other = text === undefined ? swapped : swapped.toString();
+      await (async () => plain({ data: other, text: other }))().catch(() => {});
+      if (!asBytes(result, op)?.equals(first)) throw new MemoryFault("changes a result that it returned earlier");
+    }
+  }
+  if (copies.some((copy, at) => !copy.equals(parts[at]) || !isIntact(copy))) throw new MemoryFault("changes its input");
+  return output;
 }
 // end of the shared part
 
@@ -109,7 +237,7 @@ function withoutImportStatements(code) {
 
 /**
  * Runs the imports, and compiles each expression to a function.
- * @returns {Promise<{ calls: Record<string, Function | undefined>, version: string }>}
+ * @returns {Promise<{ calls: Calls, version: string }>}
  */
 async function load() {
   const local = loadersIn(process.cwd());
@@ -125,22 +253,28 @@ async function load() {
     }
     return installed;
   };
-  const expressions = [["encode", "data"], ["decode", "text"], ["encode_chunks", "chunks"], ["decode_chunks", "chunks"]]
-    .map(([name, parameter]) => [name, parameter, setting(name.toUpperCase()).trim().replace(/;$/, "")])
-    .filter(([, , code]) => code)
-    .map(([name, parameter, code]) => `"--${name}": ${/\bawait\b/.test(code) ? "async " : ""}(${parameter}) => (${code}\n)`);
+  /** @type {{ name: string, flag: string, code: string, is_body: boolean, parameters: string[] }[]} */
+  const described = JSON.parse(setting("CALLS"));
+  const expressions = described.map(({ flag, code, is_body, parameters }) => {
+    const head = `"${flag}": ${/\bawait\b/.test(code) ? "async " : ""}({ ${parameters} }) =>`;
+    return is_body ? `${head} ${code}` : `${head} (${code}\n)`;
+  });
   const body = `${withoutImportStatements(setting("IMPORT"))}\n;return {${expressions.join(",")}}`;
   const run = (async () => {}).constructor("require", "importModule", body);
-  const calls = await run(
+  const byFlag = await run(
     (/** @type {string} */ name) => loadersOf(name).require(name),
     (/** @type {string} */ name) => loadersOf(name).import(name),
   );
+  const calls = Object.fromEntries(described.map(({ name, flag, parameters }) => {
+    return [name, Object.assign(byFlag[flag], { takesWriter: parameters.includes("writer") })];
+  }));
   return { calls, version: version || process.versions.node };
 }
 
 /** @type {(error: any, rejects: string[]) => string} */
 function failure(error, rejects) {
   const message = String(error instanceof Error ? `${error.name}: ${error.message}` : error);
+  if (error instanceof MemoryFault) return `memory ${error.message}`;
   let verb = "reject";
   if (!isRejection(error, rejects)) {
     // The expression itself names something that does not exist.
@@ -158,24 +292,16 @@ async function main() {
   reply(`basediff 1 ${setting("OFFERS")} version=${version}`);
   let unfinished = "";
   for await (const block of process.stdin.setEncoding("latin1")) {
-    const lines = (unfinished + block).split("\n");
+    const lines = block.split("\n");
+    lines[0] = unfinished + lines[0];
     unfinished = lines.pop() ?? "";
     for (const line of lines) {
-      const [id, op, payload = ""] = line.split(" ");
-      // A buffer of its own, so that a codec which uses `.buffer` sees the input alone.
-      const chunks = payload.split(",").map((word) => Buffer.from(new Uint8Array(Buffer.from(word, "hex")).buffer));
-      const whole = chunks.length === 1 ? calls[`--${op}`] : undefined;
-      const call = whole ?? calls[`--${op}_chunks`];
-      const text = whole && takesStr && op === "decode" ? chunks[0].toString() : undefined;
-      if (!call || (text?.includes("\ufffd") && !Buffer.from(text).equals(chunks[0]))) {
-        reply(`${id} skip`);
-        continue;
-      }
+      const [id, op, payload = "", word = ""] = line.split(" ");
+      const parts = payload.split(",").map((/** @type {string} */ part) => Buffer.from(part, "hex"));
       let answer;
       try {
-        const value = call(text ?? (whole ? chunks[0] : chunks));
-        const result = asBytes(value instanceof Promise ? await value : value, op);
-        answer = result ? `ok ${result.toString("hex") || "-"}` : "reject";
+        const output = await makeCall(calls, takesStr, op, parts, word);
+        answer = output === undefined ? "skip" : output ? `ok ${output.toString("hex") || "-"}` : "reject";
       } catch (error) {
         answer = failure(error, rejects);
       }

@@ -25,6 +25,8 @@ BEGIN {
 
 my @rejects   = split /,/, $ENV{BASEDIFF_REJECTS};
 my $takes_str = $ENV{BASEDIFF_TEXT_AS} eq 'str';
+# An expression may change its own copy, as in `$text =~ tr/-_/+\//`.
+my $edits_input = "@ENV{qw(BASEDIFF_ENCODE BASEDIFF_DECODE)}" =~ /\$(data|text)\s*\)?\s*(=~|[.x]?=)|\bcho(m?)p\b|\bsubstr\b|utf8::/;
 my %parameter = (encode => 'data', decode => 'text', encode_chunks => 'chunks', decode_chunks => 'chunks');
 
 sub basediff_verb {
@@ -37,8 +39,10 @@ sub basediff_verb {
 
 sub basediff_answer {
     my ($call, $argument) = @_;
-    my $value;
-    return basediff_verb($@) . ' ' . substr("$@", 0, 300) unless eval { $value = $call->($argument); 1 };
+    my ($value, $given) = (undef, $argument);
+    return basediff_verb($@) . ' ' . substr("$@", 0, 300) unless eval { $value = $call->($given); 1 };
+    # The call has put a reference to its own variable there.
+    return 'memory changes its input' if !ref $argument && !$edits_input && $$given ne $argument;
     return 'reject' unless defined $value;
     if (ref $value eq 'ARRAY' && !grep { !defined || !/^\d+\z/ || $_ > 255 } @$value) {
         $value = pack 'C*', @$value;
@@ -55,7 +59,7 @@ sub basediff_string {
 
 my $source = "\n#line 1 --import\n$ENV{BASEDIFF_IMPORT}\n;+{";
 for my $name (grep { length $ENV{ 'BASEDIFF_' . uc } } sort keys %parameter) {
-    $source .= "$name => sub { my (\$$parameter{$name}) = \@_;\n#line 1 --$name\n$ENV{ 'BASEDIFF_' . uc $name }\n},";
+    $source .= "$name => sub { my (\$$parameter{$name}) = \@_; \$_[0] = \\\$$parameter{$name};\n#line 1 --$name\n$ENV{ 'BASEDIFF_' . uc $name }\n},";
 }
 my $calls = basediff_compile("$source}") or die $@;
 

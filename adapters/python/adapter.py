@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import binascii
 import os
 import sys
 from typing import Any, Callable
@@ -13,6 +14,10 @@ MORE_ACCIDENTS = (ZeroDivisionError, SystemError, ImportError)
 
 class NotBytes(BaseException):
     """The codec returned something that is not bytes."""
+
+
+class MemoryFault(BaseException):
+    """The codec changed what is no longer its own."""
 
 
 def is_rejection(error: Exception, rejects: list[str]) -> bool:
@@ -47,6 +52,20 @@ def as_bytes(value: Any, op: str) -> bytes | None:
         return bytes(iter(value))
     except (TypeError, ValueError):
         raise NotBytes(f"the result is not bytes: {value!r:.100}") from None
+
+
+def call_again(call: Any, op: str, given: Any) -> bytes | None:
+    """The first result, which a second call with other input must not change."""
+    value = call(given)
+    first = as_bytes(value, op)
+    if first is not None and isinstance(value, (bytearray, memoryview, list)):
+        try:
+            call(given[1:2] + given[:1] + given[2:])
+        except Exception:
+            return first
+        if as_bytes(value, op) != first:
+            raise MemoryFault("changes a result that it returned earlier")
+    return first
 
 
 # end of the shared part
@@ -107,16 +126,23 @@ def is_misspelt(error: BaseException) -> bool:
     return unknown and where.startswith(("--encode", "--decode"))
 
 
-def answer(call: Call, argument: Any, op: str, rejects: list[str]) -> str:
+def answer(call: Call, argument: Any, op: str, rejects: list[str], again: bool = False) -> bytes:
     try:
-        result = as_bytes(call(argument), op)
+        result = call_again(call, op, argument) if again else as_bytes(call(argument), op)
+    except MemoryFault as fault:
+        return f"memory {fault}".encode()
     except BaseException as error:
         if isinstance(error, Exception) and is_rejection(error, rejects):
             verb = "reject"
         else:
             verb = "setup-error" if is_misspelt(error) else "crash"
-        return " ".join(f"{verb} {type(error).__name__}: {error!s:.300}".split())
-    return "reject" if result is None else "ok " + (result.hex() or "-")
+        message = f"{verb} {type(error).__name__}: {error!s:.300}".replace("\n", " ")
+        return message.encode(errors="replace")
+    return b"reject" if result is None else b"ok " + (binascii.hexlify(result) or b"-")
+
+
+def unhex(word: bytes) -> bytes:
+    return b"" if word == b"-" else binascii.unhexlify(word)
 
 
 def main() -> None:
@@ -128,20 +154,21 @@ def main() -> None:
     greeting = f"basediff 1 {setting('OFFERS')} version={version(set(sys.modules) - before)}\n"
     replies.write(greeting.encode())
     replies.flush()
-    for line in sys.stdin.buffer:
-        number, op, payload, *_ = line.decode().split() + ["", ""]
-        reply = "skip"
-        if op in ("encode", "decode"):
-            chunks = [bytes.fromhex(word.strip("-")) for word in payload.split(",")]
-            if len(chunks) == 1 and op in calls:
-                try:
-                    argument = chunks[0].decode() if takes_str and op == "decode" else chunks[0]
-                    reply = answer(calls[op], argument, op, rejects)
-                except UnicodeDecodeError:
-                    pass
-            elif op + "_chunks" in calls:
-                reply = answer(calls[op + "_chunks"], chunks, op, rejects)
-        replies.write(f"{number} {reply}\n".encode(errors="replace"))
+    ops = {b"encode": "encode", b"decode": "decode"}
+    for line in open(0, "rb", buffering=1 << 20):
+        words = line.rstrip().split(b" ")
+        op, reply = ops.get(words[1]) if len(words) > 2 else None, b"skip"
+        if op and op in calls and b"," not in words[2]:
+            try:
+                given = unhex(words[2])
+                argument = given.decode() if takes_str and op == "decode" else given
+                reply = answer(calls[op], argument, op, rejects, words[3:] == [b"again"])
+            except UnicodeDecodeError:
+                pass
+        elif op and op + "_chunks" in calls:
+            chunks = [unhex(word) for word in words[2].split(b",")]
+            reply = answer(calls[op + "_chunks"], chunks, op, rejects)
+        replies.write(b"%b %b\n" % (words[0], reply))
         replies.flush()
 
 

@@ -4,8 +4,8 @@
 module Kernel
   alias basediff_raise raise
 
-  def raise(...)
-    basediff_raise(...)
+  def raise(*arguments, **options)
+    basediff_raise(*arguments, **options)
   end
   alias fail raise
   module_function :raise, :fail
@@ -16,6 +16,8 @@ module Basediff
   ACCIDENTS = [NameError, IndexError, TypeError, ZeroDivisionError, FrozenError].freeze
   PARAMETERS = { 'encode' => 'data', 'decode' => 'text', 'encode_chunks' => 'chunks', 'decode_chunks' => 'chunks' }.freeze
   REJECTS = ENV.fetch('BASEDIFF_REJECTS').split(',').freeze
+  # An expression may change its own copy, as in `text.tr!('-_', '+/')`.
+  EDITS_INPUT = %w[ENCODE DECODE].any? { |op| ENV.fetch("BASEDIFF_#{op}").match?(/\b(data|text)(\.\w+!|\s*<<|\[.*\]\s*=)/) }
   TAKES_STR = ENV.fetch('BASEDIFF_TEXT_AS') == 'str'
 
   module_function
@@ -41,8 +43,21 @@ module Basediff
     error.is_a?(StandardError) && ACCIDENTS.none? { |kind| error.is_a?(kind) } ? 'reject' : 'crash'
   end
 
-  def answer(call, argument)
+  # Whether a second call, with other input, changes the first one's result.
+  def reused?(call, argument, value)
+    first = value.dup
+    call.call(argument[0, 2].reverse + argument[2..].to_s)
+    value != first
+  rescue StandardError
+    false
+  end
+
+  def answer(call, argument, again: false)
+    # A copy shares its bytes until one of them changes.
+    before = Array(argument).map(&:b)
     value = call.call(argument)
+    return 'memory changes its input' if argument.is_a?(String) && argument.b != before[0] && !EDITS_INPUT
+    return 'memory changes a result that it returned earlier' if again && reused?(call, argument, value)
     return 'reject' if !value || value.is_a?(Exception)
 
     value = value.pack('C*') if value.is_a?(Array) && value.all? { |n| n.is_a?(Integer) && n.between?(0, 255) }
@@ -53,14 +68,14 @@ module Basediff
     "#{verb(e)} #{e.class}: #{e.message.b[0, 300]}"
   end
 
-  def handle(calls, operation, payload)
+  def handle(calls, operation, payload, setting)
     chunks = payload.to_s.split(',').map { |word| [word.delete('-')].pack('H*') }
     whole = calls[operation] if chunks.size == 1
     stream = calls["#{operation}_chunks"]
     return stream ? answer(stream, chunks) : 'skip' unless whole
     return 'skip' if TAKES_STR && operation == 'decode' && !chunks[0].force_encoding('UTF-8').valid_encoding?
 
-    answer(whole, chunks[0])
+    answer(whole, chunks[0], again: setting == 'again')
   end
 
   def serve
@@ -69,8 +84,8 @@ module Basediff
     calls = load_calls
     replies.write("basediff 1 #{ENV.fetch('BASEDIFF_OFFERS')} version=#{RUBY_VERSION}\n")
     $stdin.binmode.each_line do |line|
-      id, operation, payload = line.split
-      replies.write("#{id} #{handle(calls, operation, payload).b.tr("\r\n", '  ')}\n")
+      id, operation, payload, setting = line.split
+      replies.write("#{id} #{handle(calls, operation, payload, setting).b.tr("\r\n", '  ')}\n")
     end
   end
 end

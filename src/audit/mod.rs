@@ -1,6 +1,8 @@
 //! The audit: probe the codec, sweep the plan, reduce the failures, and waive the known ones.
 
 mod fixed_part;
+mod growth;
+mod large;
 mod search;
 mod sweep;
 
@@ -19,6 +21,9 @@ use crate::reduce::reduce;
 use crate::reference::{Format, Profile};
 use crate::session::{Progress, Session};
 use crate::support::Result;
+
+/// A case limit below this asks for a quick run, which leaves out the largest inputs.
+const WHOLE_PLAN: usize = 100_000;
 
 /// What to hold a codec to, and how hard to look.
 #[derive(Clone, Debug)]
@@ -96,9 +101,16 @@ impl Audit {
             case_limit: self.case_limit.or(session.abilities.costly.then_some(COSTLY_CASE_LIMIT)),
             takes_footprint: self.baseline.is_in_use(),
         };
-        let Swept { failures, fit, footprints } = sweep(session, &fixed, self.seed, self.budget);
+        let Swept { failures, at_size, fit, footprints } = sweep(
+            session,
+            &fixed,
+            self.seed,
+            self.budget,
+            self.case_limit.is_none_or(|limit| limit >= WHOLE_PLAN),
+        );
         report.findings =
             other_format.into_iter().chain(reduce(session, &judge, failures)).collect();
+        report.findings.extend(at_size);
         let retake = |session: &mut Session, case_limit| {
             FixedPart { case_limit, ..fixed }.run_again(session)
         };

@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use super::fixed_part::FixedPart;
 use super::search::search;
+use super::{growth, large};
 use crate::codec::{Case, Outcome};
-use crate::findings::{Fit, Footprint};
+use crate::findings::{Finding, Fit, Footprint};
 use crate::inputs;
 use crate::judge::Judge;
 use crate::reduce::{Collector, Failures, Origin};
@@ -19,6 +20,8 @@ const FRESH_SHARE: usize = 100;
 
 pub(super) struct Swept {
     pub(super) failures: Failures,
+    /// What only input of great size has shown.
+    pub(super) at_size: Vec<Finding>,
     pub(super) fit: Option<Fit>,
     pub(super) footprints: [Footprint; 2],
 }
@@ -29,6 +32,7 @@ pub(super) fn sweep(
     fixed: &FixedPart,
     seed: u64,
     budget: Duration,
+    tries_size: bool,
 ) -> Swept {
     let FixedPart { judge, probes, case_limit, .. } = *fixed;
     let mut seeded = Vec::from(inputs::random_data(judge.format, seed));
@@ -53,7 +57,18 @@ pub(super) fn sweep(
     let fit = test_dialect(session, judge, &mut collector, probes, seed, fresh);
     search(session, judge, &mut collector, seed, budget);
     fixed.repeat_probes(session, &mut collector);
-    Swept { failures: collector.finish(), fit, footprints }
+    let mut at_size = Vec::new();
+    if tries_size && session.timing().is_some() {
+        if session.abilities.large {
+            at_size = large::findings(session, judge);
+        }
+        // A time-out makes its own note of the decoder's speed.
+        at_size.extend(
+            growth::finding(session, judge, &mut collector)
+                .filter(|_| session.ledger.slow(Op::Decode).is_none()),
+        );
+    }
+    Swept { at_size, failures: collector.finish(), fit, footprints }
 }
 
 /// Runs `count` near-valid texts that the dialect was not fitted on, and counts those that it predicts.

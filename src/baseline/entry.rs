@@ -40,7 +40,7 @@ impl Entry {
         let violation =
             violation.filter(|_| self.got.as_ref().is_none_or(|got| got.same_as(&outcome)))?;
         let departure = match judge.verdict(case.op, &case.input, &expected, &outcome) {
-            Verdict::Explained(_, departures) if !case.is_stream() => {
+            Verdict::Explained(_, departures) if case.call.is_plain() => {
                 departures.iter().find(|departure| departure.rule() == self.rule)
             }
             _ => None,

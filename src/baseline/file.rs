@@ -7,7 +7,7 @@ use toml::Spanned;
 
 use super::entry::Entry;
 use super::stored_footprint::StoredFootprint;
-use crate::codec::{Case, History, Outcome};
+use crate::codec::{Call, Case, History, Outcome};
 use crate::reference::{Encoding, Rule};
 use crate::support::{Error, Result, error, files, hex};
 
@@ -35,6 +35,7 @@ struct Record {
     after: Vec<String>,
     rounds: Option<usize>,
     footprint: Option<StoredFootprint>,
+    call: Option<String>,
     got: Option<String>,
     bytes: Option<String>,
     extent: Option<usize>,
@@ -63,6 +64,7 @@ impl Record {
         let got = |got: String| match got.as_str() {
             "reject" => Ok(Outcome::Reject(String::new())),
             "crash" => Ok(Outcome::Crash(String::new())),
+            "memory" => Ok(Outcome::Memory(String::new())),
             "hang" => Ok(Outcome::Hang),
             output => unhex("got", output).map(Outcome::Ok),
         };
@@ -81,7 +83,11 @@ impl Record {
             codec: self.codec,
             encoding: self.encoding,
             rule,
-            case: case.split_at(self.splits),
+            case: Case {
+                call: Call::parse(case.split_at(self.splits).call.splits, self.call.as_deref())
+                    .map_err(Error)?,
+                ..case
+            },
             got: self.got.map(got).transpose()?,
             bytes: self.bytes.map(bytes).transpose()?,
             extent: self.extent,

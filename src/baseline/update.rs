@@ -102,6 +102,7 @@ fn fill(table: &mut Table, codec: &str, encoding: &str, finding: &Finding) {
             case.is_stream()
                 .then(|| value(case.call.splits().iter().map(|&at| at as i64).collect::<Array>())),
         ),
+        ("call", case.call.word().map(value)),
         (
             "after",
             (!finding.history.after.is_empty())

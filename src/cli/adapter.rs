@@ -33,7 +33,10 @@ impl Args {
             .ok_or_else(|| error!("name or describe a codec"))?;
         if codec.builtin {
             let codec = builtin::find(&codec.title())?;
-            return serve(&mut InProcess::new(codec), codec.version);
+            return serve(
+                &mut InProcess::new(codec).taking_large_input(codec.source.is_some()),
+                codec.version,
+            );
         }
         if let Some(mut command) = codec.adapter_command()? {
             return Err(error!("cannot start the adapter: {}", command.exec()));

@@ -24,6 +24,8 @@ enum Target {
     Node,
     /// A JUnit 5 class
     Java,
+    /// A C or C++ file with a `main`
+    C,
     /// One vector file in our format; several are merged
     Json,
     /// JSON in Wycheproof's shape
@@ -87,6 +89,10 @@ impl Args {
             Target::Pytest => tests(Lang::Python)?,
             Target::Node => tests(Lang::Node)?,
             Target::Java => tests(Lang::Java)?,
+            Target::C if codec.as_ref().is_some_and(|codec| codec.lang == Some(Lang::Cpp)) => {
+                tests(Lang::Cpp)?
+            }
+            Target::C => tests(Lang::C)?,
             Target::Json => file.to_json(),
             Target::Wycheproof => wycheproof::render(vectors),
             Target::Csv => table::render(vectors),

@@ -86,7 +86,13 @@ impl Selection {
             line_end: flags.line_end.or(own.line_end),
             final_newline: flags.final_newline || own.final_newline,
         };
-        Description { wire, profile: self.flags.profile.or(codec.profile), ..codec.clone() }
+        let no_sanitize = self.flags.no_sanitize || codec.no_sanitize;
+        Description {
+            wire,
+            no_sanitize,
+            profile: self.flags.profile.or(codec.profile),
+            ..codec.clone()
+        }
     }
 
     fn single(&self, codec: &Description) -> Result<Description> {

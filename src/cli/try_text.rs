@@ -8,7 +8,7 @@ use super::jobs::Jobs;
 use super::output::{self, TextOrJson};
 use super::selection::{Selection, Timeout};
 use crate::codec::external::{Description, catalogue};
-use crate::codec::{Case, History, Outcome};
+use crate::codec::{Call, Case, History, Outcome};
 use crate::findings::Status;
 use crate::judge::{Judge, Violation};
 use crate::reference::{Level, Op};
@@ -39,6 +39,9 @@ pub(super) struct Args {
     /// Give the input as a stream, split at these offsets
     #[arg(long, value_name = "N,N", value_delimiter = ',')]
     splits: Vec<usize>,
+    /// Make another call than the plain one: buffer=N, buffer=stated, offset=N, write=N, read=N or again
+    #[arg(long, value_name = "SETTING")]
+    call: Option<String>,
     /// Send this request first, as the adapter protocol spells it: 'decode 5a67'. May be repeated
     #[arg(long, value_name = "REQUEST")]
     after: Vec<String>,
@@ -83,7 +86,11 @@ impl Args {
                 input.len().saturating_sub(1)
             ));
         }
-        Ok(Case::new(self.op, input).split_at(self.splits.clone()))
+        Ok(Case {
+            op: self.op,
+            input,
+            call: Call::parse(self.splits.clone(), self.call.as_deref()).map_err(Error)?,
+        })
     }
 
     fn ask(&self, codec: &Description, history: &History, case: &Case) -> Result<Answer> {

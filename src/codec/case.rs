@@ -1,7 +1,7 @@
 //! One input, and how to call the codec with it.
 
-use super::Call;
-use crate::reference::Op;
+use super::call::{Call, Setting};
+use crate::reference::{Format, Op, Profile};
 use crate::support::{hex, show};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -13,7 +13,7 @@ pub(crate) struct Case {
 
 impl Case {
     pub(crate) fn new(op: Op, input: impl Into<Vec<u8>>) -> Self {
-        Self { op, input: input.into(), call: Call::Whole }
+        Self { op, input: input.into(), call: Call::PLAIN }
     }
 
     pub(crate) fn encode(data: impl Into<Vec<u8>>) -> Self {
@@ -32,7 +32,13 @@ impl Case {
 
     /// The same call with another input.
     pub(crate) fn with_input(&self, input: impl Into<Vec<u8>>) -> Self {
-        Self::new(self.op, input).split_at(self.call.splits().iter().copied())
+        let split = Self::new(self.op, input).split_at(self.call.splits().iter().copied());
+        Self { call: Call { setting: self.call.setting, ..split.call }, ..split }
+    }
+
+    /// The same input, whole, with a setting.
+    pub(crate) fn with(&self, setting: Setting) -> Self {
+        Self { call: Call { splits: Vec::new(), setting: Some(setting) }, ..self.whole() }
     }
 
     pub(crate) fn in_chunks_of(&self, size: usize) -> Self {
@@ -43,8 +49,21 @@ impl Case {
         Self::new(self.op, self.input.clone())
     }
 
+    /// The size of the output, or for invalid text of what it would be.
+    pub(crate) fn exact_size(&self, format: Format) -> usize {
+        let by_length =
+            || self.input.len() * format.encoding.group_bytes() / format.encoding.group_symbols();
+        match self.op {
+            Op::Encode => format.encode(&self.input).len(),
+            Op::Decode => Profile::Rfc
+                .read(format, &self.input)
+                .natural
+                .map_or_else(by_length, |data| data.len()),
+        }
+    }
+
     pub(crate) fn is_stream(&self) -> bool {
-        matches!(self.call, Call::Chunks(_))
+        !self.call.splits.is_empty()
     }
 
     pub(crate) fn chunks(&self) -> impl Iterator<Item = &[u8]> {
@@ -62,6 +81,9 @@ impl Case {
                 out.push(b'-');
             }
             hex::push(out, chunk);
+        }
+        if let Some(setting) = self.call.setting {
+            out.extend(format!(" {setting}").as_bytes());
         }
     }
 

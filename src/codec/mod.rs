@@ -1,5 +1,6 @@
 //! Codecs under test: in this process, behind an adapter, or behind a shell command.
 
+mod abilities;
 #[cfg(feature = "peers")]
 pub(crate) mod builtin;
 mod call;
@@ -8,16 +9,21 @@ mod case;
 pub(crate) mod external;
 mod guard;
 mod history;
+mod in_process;
 mod outcome;
 pub(crate) mod protocol;
 mod runner;
+mod site;
 
-pub(crate) use call::Call;
+pub(crate) use abilities::{Abilities, Offer};
+pub(crate) use call::{Call, Setting, roomy};
 pub(crate) use case::Case;
 pub(crate) use history::History;
+pub(crate) use in_process::InProcess;
 pub(crate) use outcome::Kind;
 pub use outcome::Outcome;
-pub(crate) use runner::{Abilities, Batch, Break, Feed, InProcess, Runner, Timing};
+pub(crate) use runner::{Batch, Break, Feed, LONGEST_DATA, Runner, Timing};
+pub(crate) use site::Site;
 
 /// A codec that runs in this process. A panic in any method counts as [`Outcome::Crash`].
 ///
@@ -45,6 +51,52 @@ pub trait Codec {
     fn decode_chunks(&mut self, chunks: &[&[u8]]) -> Outcome {
         let _ = chunks;
         Outcome::Skip
+    }
+
+    /// Encodes `data` into `out`, which may be too small, and returns the part that was written.
+    fn encode_into(&mut self, data: &[u8], out: &mut [u8]) -> Outcome {
+        let _ = (data, out);
+        Outcome::Skip
+    }
+
+    /// How large `out` must be for [`Codec::encode_into`], which then gets no other size. Where the codec
+    /// answers this for valid input, `None` is a rejection.
+    fn encode_size(&mut self, data: &[u8]) -> Option<usize> {
+        let _ = data;
+        None
+    }
+
+    /// Encodes one stream to a writer that may take only part of each write. `None` means no such call.
+    fn encode_to(
+        &mut self,
+        chunks: &[&[u8]],
+        writer: &mut dyn std::io::Write,
+    ) -> Option<std::io::Result<()>> {
+        let _ = (chunks, writer);
+        None
+    }
+
+    /// Decodes `text` into `out`, which may be too small, and returns the part that was written.
+    fn decode_into(&mut self, text: &[u8], out: &mut [u8]) -> Outcome {
+        let _ = (text, out);
+        Outcome::Skip
+    }
+
+    /// How large `out` must be for [`Codec::decode_into`], which then gets no other size. Where the codec
+    /// answers this for valid input, `None` is a rejection.
+    fn decode_size(&mut self, text: &[u8]) -> Option<usize> {
+        let _ = text;
+        None
+    }
+
+    /// Decodes one stream to a writer that may take only part of each write. `None` means no such call.
+    fn decode_to(
+        &mut self,
+        chunks: &[&[u8]],
+        writer: &mut dyn std::io::Write,
+    ) -> Option<std::io::Result<()>> {
+        let _ = (chunks, writer);
+        None
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::fmt::Debug;
 
+use super::site::Site;
 use crate::reference::Op;
 use crate::support::names::named;
 use crate::support::show;
@@ -22,6 +23,8 @@ pub enum Outcome {
     Hang,
     /// It cannot be given this input, as a `&str` parameter cannot be given invalid UTF-8.
     Skip,
+    /// It touched memory that is not its own, or its result depends on such memory. The message says how.
+    Memory(String),
 }
 
 /// An outcome without its content.
@@ -32,9 +35,10 @@ pub(crate) enum Kind {
     Crash,
     Hang,
     Skip,
+    Memory,
 }
 
-named!(Kind, "outcome", { Ok => "ok", Reject => "reject", Crash => "crash", Hang => "hang", Skip => "skip" });
+named!(Kind, "outcome", { Ok => "ok", Reject => "reject", Crash => "crash", Hang => "hang", Skip => "skip", Memory => "memory" });
 
 impl Outcome {
     pub(crate) fn kind(&self) -> Kind {
@@ -44,6 +48,7 @@ impl Outcome {
             Self::Crash(_) => Kind::Crash,
             Self::Hang => Kind::Hang,
             Self::Skip => Kind::Skip,
+            Self::Memory(_) => Kind::Memory,
         }
     }
 
@@ -52,12 +57,33 @@ impl Outcome {
     }
 
     pub(crate) fn message(&self) -> &str {
-        if let Self::Reject(message) | Self::Crash(message) = self { message } else { "" }
+        if let Self::Reject(message) | Self::Crash(message) | Self::Memory(message) = self {
+            message
+        } else {
+            ""
+        }
     }
 
     /// Whether the codec returned a value that is not bytes, such as `[256, 0]`. Adapters say so in these words.
     pub(crate) fn is_not_bytes(&self) -> bool {
         matches!(self, Self::Crash(message) if message.contains("the result is not bytes"))
+    }
+
+    /// Whether it returned more bytes than its buffer holds, which may be its way to ask for room.
+    pub(crate) fn is_length_past_buffer(&self) -> bool {
+        matches!(self, Self::Crash(message) if message.contains("the length returned is larger than the buffer"))
+    }
+
+    /// Whether it returned bytes of its buffer that it had not written.
+    pub(crate) fn is_unwritten_output(&self) -> bool {
+        matches!(self, Self::Memory(message) if message.contains("depends on what"))
+    }
+
+    /// Where it crashed or faulted.
+    pub(crate) fn site(&self) -> Option<Site> {
+        Site::split_off(self.message())
+            .1
+            .filter(|_| matches!(self, Self::Crash(_) | Self::Memory(_)))
     }
 
     /// Whether both are the same result. Messages do not count.
@@ -86,6 +112,7 @@ impl Outcome {
             Self::Ok(data) => show::data(data),
             Self::Reject(_) => with_message("rejection"),
             Self::Crash(_) => with_message("crash"),
+            Self::Memory(_) => with_message("memory fault"),
             Self::Hang => "no answer in time".into(),
             Self::Skip => "skipped".into(),
         }

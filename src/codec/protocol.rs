@@ -6,7 +6,7 @@ use crate::codec::{Abilities, Call, Case, Outcome, Runner};
 use crate::support::{Result, error, hex, show};
 
 /// How much of a codec's message is kept.
-const MESSAGE_LIMIT: usize = 300;
+const MESSAGE_LIMIT: usize = 1_000;
 
 #[derive(Debug, PartialEq)]
 pub(crate) struct Greeting {
@@ -19,21 +19,13 @@ pub(crate) fn parse_greeting(line: &[u8]) -> Result<Option<Greeting>> {
     let text = String::from_utf8_lossy(line);
     let words: Vec<&str> = text.split_ascii_whitespace().collect();
     match words.as_slice() {
-        ["basediff", "1", offers @ ..] => {
-            let has = |word: &str| offers.contains(&word);
-            Ok(Some(Greeting {
-                abilities: Abilities {
-                    encode: has("encode"),
-                    decode: has("decode"),
-                    chunks: has("chunks"),
-                    costly: false,
-                },
-                version: offers
-                    .iter()
-                    .find_map(|word| word.strip_prefix("version="))
-                    .map(|version| message(version.as_bytes())),
-            }))
-        }
+        ["basediff", "1", offers @ ..] => Ok(Some(Greeting {
+            abilities: Abilities::from_words(offers),
+            version: offers
+                .iter()
+                .find_map(|word| word.strip_prefix("version="))
+                .map(|version| message(version.as_bytes())),
+        })),
         ["basediff", other, ..] if other.parse::<u64>().is_ok() => Err(error!(
             "the adapter speaks protocol {other}, and this basediff speaks protocol 1: {}",
             show::text(line)
@@ -48,7 +40,7 @@ pub(super) fn reply_parts(line: &[u8]) -> Option<(&[u8], &[u8], &[u8])> {
     let (id, verb) = (parts.next()?, parts.next()?);
     let is_reply = !id.is_empty()
         && id.iter().all(u8::is_ascii_digit)
-        && matches!(verb, b"ok" | b"reject" | b"crash" | b"skip" | b"setup-error");
+        && matches!(verb, b"ok" | b"reject" | b"crash" | b"memory" | b"skip" | b"setup-error");
     is_reply.then(|| (id, verb, parts.next().unwrap_or_default()))
 }
 
@@ -65,9 +57,37 @@ pub(crate) fn parse_reply(line: &[u8], expected: u64) -> Result<Option<Outcome>>
         ),
         b"reject" => Outcome::Reject(message(rest)),
         b"crash" => Outcome::Crash(message(rest)),
+        b"memory" => Outcome::Memory(message(rest)),
         b"skip" => Outcome::Skip,
         _ => return Err(error!("the codec cannot be called: {}", show::line(&message(rest)))),
     }))
+}
+
+/// The message of a line that tells of undefined behaviour ahead of a reply.
+pub(super) fn parse_undefined(line: &[u8]) -> Option<String> {
+    let digits = line.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    line[digits..].strip_prefix(b" undefined ").filter(|_| digits > 0).map(message)
+}
+
+/// The memory fault that a dead process has told of on stderr: our own runtime's, or a sanitizer's.
+pub(super) fn last_memory_fault(stderr: &str) -> Option<Outcome> {
+    let own = stderr
+        .lines()
+        .rev()
+        .find_map(|line| line.strip_prefix("basediff: memory "))
+        .map(String::from);
+    let sanitizers = || {
+        let summary = stderr
+            .lines()
+            .rev()
+            .find_map(|line| line.strip_prefix("SUMMARY: AddressSanitizer: "))?;
+        let (kind, place) = summary
+            .split_once(' ')
+            .filter(|(kind, _)| kind.contains('-') && *kind != "stack-overflow")?;
+        let verb = if stderr.contains("WRITE of size") { "writes" } else { "reads" };
+        Some(format!("{verb} memory that is not its own ({kind}) at {place}"))
+    };
+    own.or_else(sanitizers).map(|words| Outcome::Memory(message(words.as_bytes())))
 }
 
 pub(super) fn message(bytes: &[u8]) -> String {
@@ -83,13 +103,14 @@ fn payload(word: &[u8]) -> Result<Vec<u8>, String> {
 }
 
 pub(super) fn parse_request(request: &str) -> Option<Case> {
-    let (op, payloads) = request.split_once(' ')?;
+    let mut words = request.split(' ');
+    let (op, payloads, setting) = (words.next()?, words.next()?, words.next());
     let (mut input, mut splits) = (Vec::new(), Vec::new());
     for (index, word) in payloads.split(',').enumerate() {
         splits.extend((index > 0).then_some(input.len()));
         input.extend(payload(word.as_bytes()).ok()?);
     }
-    Some(Case { op: op.parse().ok()?, input, call: Call::split_at(splits) })
+    Some(Case { op: op.parse().ok()?, input, call: Call::parse(splits, setting).ok()? })
 }
 
 /// Acts as the adapter of `runner`, until `input` ends.
@@ -100,13 +121,12 @@ pub(crate) fn serve(
     mut output: impl Write,
 ) -> io::Result<()> {
     let abilities = runner.abilities();
-    let offers = [
-        (abilities.encode, " encode"),
-        (abilities.decode, " decode"),
-        (abilities.chunks, " chunks"),
-    ];
-    let offers: String = offers.iter().filter(|(has, _)| *has).map(|(_, word)| *word).collect();
-    writeln!(output, "basediff 1{offers} version={}", version.replace(char::is_whitespace, "_"))?;
+    writeln!(
+        output,
+        "basediff 1 {} version={}",
+        abilities.words(),
+        version.replace(char::is_whitespace, "_")
+    )?;
     output.flush()?;
     for line in input.lines() {
         let line = line?;
@@ -153,7 +173,7 @@ mod tests {
 
     #[test]
     fn a_request_reads_back() {
-        let case = Case { call: Call::Chunks(vec![0, 2]), ..Case::decode("Zg==") };
+        let case = Case { call: Call::split_at(vec![0, 2]), ..Case::decode("Zg==") };
         assert_eq!(case.request(), "decode -,5a67,3d3d");
         assert_eq!(parse_request(&case.request()), Some(case));
         assert_eq!(parse_request("compress 00"), None);

@@ -9,6 +9,8 @@ fn quoted(file: &TestFile, bytes: &[u8], readable: bool) -> String {
     for &byte in bytes {
         let _ = match byte {
             b'"' | b'\\' if readable => write!(out, "\\{}", char::from(byte)),
+            // In C, two question marks may begin a trigraph.
+            b'?' if file.escape == Escape::Octal && out.ends_with('?') => write!(out, "\\077"),
             b' '..=b'~' if readable => write!(out, "{}", char::from(byte)),
             _ if file.escape == Escape::Octal => write!(out, "\\{byte:03o}"),
             _ => write!(out, "\\x{byte:02x}"),

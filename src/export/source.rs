@@ -6,10 +6,10 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::literals;
-use crate::codec::Case;
-use crate::codec::external::{Description, TestFile};
+use crate::codec::external::{Description, Role, TestFile};
+use crate::codec::{Case, Offer, Setting, roomy};
 use crate::inputs::varied;
-use crate::reference::{Format, Op, Validity};
+use crate::reference::{Format, Op, Rule, Validity};
 use crate::support::{Result, error};
 use crate::vectors::Vector;
 
@@ -24,43 +24,68 @@ fn controls(format: Format) -> impl Iterator<Item = Vector> {
     })
 }
 
-/// The case as the codec can be given it, if it can: a codec without a stream call gets it whole.
+/// The case as the codec can be given it, if it can: a codec that lacks its call gets the plain one.
 fn callable(codec: Option<&Description>, case: Case) -> Option<Case> {
-    let (one_shot, stream) = match (codec, case.op) {
-        (None, _) => (true, false),
-        (Some(codec), Op::Encode) => (codec.encode.is_some(), codec.encode_chunks.is_some()),
-        (Some(codec), Op::Decode) => (codec.decode.is_some(), codec.decode_chunks.is_some()),
-    };
-    let case = if stream { case } else { case.whole() };
-    let as_str = case.op == Op::Decode
-        && one_shot
-        && !case.is_stream()
-        && codec.is_some_and(Description::takes_str);
-    let fits_type = !as_str || str::from_utf8(&case.input).is_ok();
-    ((one_shot || stream) && fits_type).then_some(case)
+    let Some(codec) = codec else { return Some(case.whole()) };
+    let has = |role: Role| codec.expressions().iter().any(|it| (it.op, it.role) == (case.op, role));
+    let is_one_shot = has(Role::Plain) || has(Role::Into);
+    let lacks_stream = case.is_stream() && !has(Role::Chunks);
+    let case = if lacks_stream { case.whole() } else { codec.abilities().nearest(case) };
+    let as_str = case.op == Op::Decode && is_one_shot && !case.is_stream() && codec.takes_str();
+    let fits_type = !as_str || codec.string_holds(&case.input);
+    (codec.call(case.op).is_some() && fits_type).then_some(case)
 }
 
-fn request(file: &TestFile, case: &Case) -> Value {
+/// The ways in which a test makes the call, apart by `|`. The first that is not refused counts, and with
+/// `short` a crash is a refusal.
+fn calls(codec: Option<&Description>, format: Format, case: &Case) -> String {
+    let exact = case.exact_size(format);
+    let word = |size: usize| {
+        format!("{}{}", Setting::Buffer(size), if size <= exact { " short" } else { "" })
+    };
+    let offers = |offer| codec.is_some_and(|codec| codec.abilities().offers(case.op, offer));
+    match case.call.setting {
+        Some(Setting::Buffer(size)) => word(size),
+        Some(setting) => setting.to_string(),
+        // Some codecs want the exact size, and others want more.
+        None if offers(Offer::IntoOnly) && !offers(Offer::Size) && !case.is_stream() => {
+            format!("{}|{}", word(exact), word(roomy(case.input.len())))
+        }
+        None => String::new(),
+    }
+}
+
+fn request(file: &TestFile, codec: Option<&Description>, format: Format, case: &Case) -> Value {
     json!({
         "op": case.op,
         "input": literals::bytes(file, &case.input, case.op == Op::Decode),
+        "length": case.input.len(),
         "splits": case.call.splits().iter().map(usize::to_string).collect::<Vec<_>>().join(", "),
+        "calls": calls(codec, format, case),
     })
 }
 
 /// One row of the table, unless the codec cannot be given this input.
 fn row(file: &TestFile, codec: Option<&Description>, vector: &Vector, op: Op) -> Option<Value> {
-    let mut row = request(file, &callable(codec, vector.case(op))?);
+    let case = callable(codec, vector.case(op))?;
+    let request = |case: &Case| request(file, codec, vector.format, case);
+    let may_be_refused =
+        matches!(case.call.setting, Some(Setting::Buffer(_) | Setting::WriteSize(_)));
+    let result =
+        if may_be_refused { vector.result.max(Validity::Acceptable) } else { vector.result };
+    let mut row = request(&case);
     let after = vector.history.after.iter().filter_map(|case| callable(codec, case.clone()));
     row["name"] =
         literals::label(file, format!("{op} {} {}", vector.id(), vector.comment).trim_end()).into();
     row["format"] = literals::label(file, &vector.format.to_string()).into();
-    row["result"] = vector.result.name().into();
+    row["result"] = result.name().into();
     row["output"] = match op {
         Op::Encode => literals::bytes(file, &vector.text, true).into(),
         Op::Decode => literals::bytes(file, &vector.data, false).into(),
     };
-    row["after"] = after.map(|case| request(file, &case)).collect();
+    row["after"] = after.map(|case| request(&case)).collect();
+    row["output_length"] =
+        if op == Op::Encode { vector.text.len() } else { vector.data.len() }.into();
     row["rounds"] = vector.history.rounds.into();
     Some(row)
 }
@@ -96,6 +121,8 @@ pub(crate) fn render(
     "described": codec.is_some(),
     "mixed": formats.len() > 1,
     "has_history": vectors.iter().any(|vector| !vector.history.is_empty()),
+        "most_requests": vectors.iter().map(|vector| 1 + vector.history.after.len()).max(),
+        "halts_on_undefined": vectors.iter().flat_map(|vector| &vector.rules).any(|rule| matches!(rule.parse(), Ok(Rule::Undefined(_)))),
         "cases": cases,
     "rejects": description.rejects.iter().map(|name| literals::label(file, name)).collect::<Vec<_>>().join(", "),
         });

@@ -4,9 +4,9 @@ use crate::reference::Validity;
 use crate::support::{hex, show};
 use crate::vectors::Vector;
 
-const HEADER: [&str; 14] = [
+const HEADER: [&str; 15] = [
     "id", "encoding", "result", "data", "text", "text_hex", "rules", "comment", "wire", "profile",
-    "only", "splits", "after", "rounds",
+    "only", "splits", "after", "rounds", "call",
 ];
 
 /// What makes a spreadsheet run a cell, even after spaces.
@@ -57,9 +57,10 @@ pub(crate) fn render(vectors: &[Vector]) -> String {
             if wire.is_default() { String::new() } else { serde_json::json!(wire).to_string() },
             vector.profile.map(|profile| profile.to_string()).unwrap_or_default(),
             vector.only.map(|op| op.to_string()).unwrap_or_default(),
-            vector.splits.iter().map(usize::to_string).collect::<Vec<_>>().join(" "),
+            vector.call.splits.iter().map(usize::to_string).collect::<Vec<_>>().join(" "),
             vector.history.requests().join("/"),
             vector.history.stated_rounds().map(|rounds| rounds.to_string()).unwrap_or_default(),
+            vector.call.word().unwrap_or_default(),
         ]
     };
     let mut table = csv::Writer::from_writer(Vec::new());

@@ -5,6 +5,11 @@ use crate::reference::{Encoding, Op, PAD, Rule};
 
 impl Finding {
     pub(crate) fn clause(&self) -> &'static str {
+        if matches!(self.rule, Rule::Memory(_) | Rule::Buffer(_) | Rule::Undefined(_))
+            && self.expected.rule.is_none()
+        {
+            return self.format.encoding.clause();
+        }
         // For a crash or a split, what is expected of a text follows from the text's own rule.
         let rule = self.expected.rule.filter(|_| self.rule.is_catch_all()).unwrap_or(self.rule);
         let particular = match self.case.op {

@@ -1,6 +1,6 @@
 //! One finding.
 
-use crate::codec::{Case, History, Outcome};
+use crate::codec::{Case, History, LONGEST_DATA, Outcome, Site};
 use crate::dialect::Departure;
 use crate::judge::{Judge, Violation};
 use crate::reference::{Format, Level, Op, Profile, Reading, Rule, Validity};
@@ -27,7 +27,8 @@ pub struct Finding {
     pub(crate) case: Case,
     pub(crate) expected: Reading,
     pub(crate) actual: Outcome,
-    /// For a stream, what the input gives when it is not split.
+    pub(crate) site: Option<Site>,
+    /// For any call but the plain one, what that gives.
     pub(crate) unsplit: Option<Outcome>,
     /// For an unstable result, what the input gives with no request before it.
     pub(crate) alone: Option<Outcome>,
@@ -71,6 +72,7 @@ impl Finding {
             format: judge.format,
             profile: judge.profile,
             expected: judge.expect(case.op, &case.input),
+            site: actual.site(),
             case,
             actual,
             unsplit: None,
@@ -169,8 +171,8 @@ impl Finding {
             ),
             Op::Decode => Vector::of_text(self.format, self.profile, input, &self.expected),
         };
-        if self.case.is_stream() {
-            vector.splits = call.splits().to_vec();
+        if !call.is_plain() {
+            vector.call.clone_from(call);
             vector.only = Some(*op).filter(|_| vector.result == Validity::Valid);
         }
         vector.history.clone_from(&self.history);
@@ -180,8 +182,14 @@ impl Finding {
             codec: codec.into(),
             version: version.into(),
             outcome: self.actual.kind().to_string(),
-            output: self.actual.output().map(hex::encode),
-            original: Some(hex::encode(self.original.as_ref().unwrap_or(input))),
+            output: self
+                .actual
+                .output()
+                .filter(|output| output.len() <= 3 * LONGEST_DATA)
+                .map(hex::encode),
+            original: Some(self.original.as_ref().unwrap_or(input))
+                .filter(|input| input.len() <= 3 * LONGEST_DATA)
+                .map(|input| hex::encode(input)),
             after: self.history.requests(),
             ..Sighting::default()
         }];

@@ -32,7 +32,7 @@ impl Peer {
         if let Some(obstacle) = audit.obstacle(session) {
             panic!("{obstacle}");
         }
-        let mut judge = Judge::new(format, profile);
+        let mut judge = Judge::new(format, profile).knowing(session.abilities);
         if audit.baseline.entries_for(codec, format.encoding).next().is_some() {
             let dialect = probe::dialect(session, format, profile, &mut Vec::new());
             let knowing = Judge { dialect, ..judge };
@@ -52,7 +52,7 @@ impl Peer {
         output: &[u8],
         reports: &mut Vec<Report>,
     ) -> bool {
-        match &self.runner.call(op, input, &Call::Whole) {
+        match &self.runner.call(op, input, &Call::PLAIN) {
             Outcome::Ok(actual) if actual == output => false,
             Outcome::Skip => false,
             outcome => self.report(op, input, outcome, reports),
@@ -66,7 +66,7 @@ impl Peer {
         expected: &Reading,
         reports: &mut Vec<Report>,
     ) -> bool {
-        let outcome = &self.runner.call(Op::Decode, text, &Call::Whole);
+        let outcome = &self.runner.call(Op::Decode, text, &Call::PLAIN);
         match self.judge.verdict(Op::Decode, text, expected, outcome) {
             Verdict::Residue(violation) if violation.level == Level::Error => {
                 self.report(Op::Decode, text, outcome, reports)

@@ -1,5 +1,6 @@
 //! What a codec is asked: exhaustive sets, sweeps, and seeded structured cases.
 
+mod calls;
 mod content;
 mod exhaustive;
 mod lengths;
@@ -12,7 +13,7 @@ mod wrappers;
 
 use std::rc::Rc;
 
-use crate::codec::{Abilities, Case};
+use crate::codec::{Abilities, Case, Offer, Setting};
 use crate::reference::{Format, Op};
 
 pub(crate) use structured::{random_case, random_texts};
@@ -22,7 +23,9 @@ pub(crate) const COSTLY_CASE_LIMIT: usize = 2_000;
 
 /// Baselines store what fails in each section, so a released section never changes, nor does its name.
 /// A wider plan adds sections, under the next edition.
-pub(crate) const EDITION: u32 = 1;
+pub(crate) const EDITION: u32 = 2;
+
+type Settings = Rc<dyn Fn(&Case) -> Vec<Setting>>;
 
 /// A numbered set of cases. They are made on demand, so a plan takes almost no memory.
 pub(crate) struct Section {
@@ -36,6 +39,10 @@ pub(crate) struct Section {
     pub(crate) streams: bool,
     /// The edition of the plan that brought it.
     pub(crate) since: u32,
+    /// What a codec has to offer for it.
+    needs: Option<Offer>,
+    /// The calls with which each case is run again, straight after it.
+    settings: Option<Settings>,
     case: Rc<dyn Fn(usize) -> Case>,
 }
 
@@ -48,7 +55,18 @@ impl Section {
         input: impl Fn(usize) -> Vec<u8> + 'static,
     ) -> Self {
         let case = Rc::new(move |index| Case::new(op, input(index)));
-        Self { name, op, len, share, exhausts: None, streams: false, since: 1, case }
+        Self {
+            name,
+            op,
+            len,
+            share,
+            exhausts: None,
+            streams: false,
+            since: 1,
+            needs: None,
+            settings: None,
+            case,
+        }
     }
 
     pub(crate) fn list(name: &'static str, op: Op, share: usize, inputs: Vec<Vec<u8>>) -> Self {
@@ -71,9 +89,16 @@ impl Section {
         Self { exhausts: Some((length, what)), ..self }
     }
 
+    /// Whether all its cases are plain calls.
+    pub(crate) fn is_plain(&self) -> bool {
+        !self.streams && self.settings.is_none()
+    }
+
     /// Whether a codec has the calls that it takes.
     pub(crate) fn suits(&self, abilities: Abilities) -> bool {
-        abilities.has(self.op) && (abilities.chunks || !self.streams)
+        self.needs.is_none_or(|offer| abilities.offers(self.op, offer))
+            && abilities.has(self.op)
+            && (abilities.chunks || !self.streams)
     }
 
     /// How many cases run when the whole plan is held to `case_limit`.
@@ -90,9 +115,18 @@ impl Section {
     /// `quota` cases in order, one from each of as many equal stretches.
     pub(crate) fn cases(&self, quota: usize) -> impl Iterator<Item = Case> + use<> {
         let (mut rng, len, case) = (fastrand::Rng::with_seed(0), self.len, Rc::clone(&self.case));
-        (0..quota).map(move |nth| {
+        let settings = self.settings.clone();
+        let plain = (0..quota).map(move |nth| {
             let stretch = nth * len / quota..(nth + 1) * len / quota;
             case(if nth == 0 || stretch.len() == 1 { stretch.start } else { rng.usize(stretch) })
+        });
+        plain.flat_map(move |case| {
+            let others: Vec<Case> = settings
+                .iter()
+                .flat_map(|of| of(&case))
+                .map(|setting| case.with(setting))
+                .collect();
+            [case].into_iter().chain(others)
         })
     }
 }
@@ -123,6 +157,7 @@ pub(crate) fn fixed_plan(format: Format) -> Vec<Section> {
         lengths::long(format),
         lengths::between(format),
         vec![sweeps::long(format)],
+        calls::sections(format),
     ];
     parts.into_iter().flatten().collect()
 }
@@ -155,7 +190,7 @@ mod tests {
                     .iter()
                     .map(|section| section.cases(section.len).count())
                     .sum();
-                assert!((200_000..355_000).contains(&made), "{format}: {made}");
+                assert!((200_000..375_000).contains(&made), "{format}: {made}");
             }
         }
     }

@@ -61,5 +61,16 @@ fn section(op: Op, wholes: Vec<Case>) -> Section {
         .collect();
     let len = order.len();
     let case = std::rc::Rc::new(move |at: usize| variant(&wholes[order[at].0], order[at].1));
-    Section { name: "streams", op, len, share: 0, exhausts: None, streams: true, since: 1, case }
+    Section {
+        name: "streams",
+        op,
+        len,
+        share: 0,
+        exhausts: None,
+        streams: true,
+        since: 1,
+        needs: None,
+        settings: None,
+        case,
+    }
 }

@@ -1,12 +1,13 @@
 //! The one judge: holds an outcome against the reference, and asks the dialect for a label.
 
+mod calls;
 mod dropped;
 mod violation;
 
 pub(crate) use dropped::{Dropped, Place};
 pub(crate) use violation::Violation;
 
-use crate::codec::{Case, Outcome};
+use crate::codec::{Abilities, Case, LONGEST_DATA, Offer, Outcome};
 use crate::dialect::{Departure, Departures, Dialect, Prediction};
 use crate::reference::{Format, Level, Op, Profile, Reading, Rule, Validity};
 
@@ -33,17 +34,38 @@ pub(crate) struct Judge {
     pub(crate) dialect: Option<Dialect>,
     /// If set, only these departures explain anything, and only by an exact prediction.
     pub(crate) waived: Option<Departures>,
+    /// For each operation, whether the plain call gets a buffer of the size that the codec states.
+    pub(crate) states_size: [bool; 2],
     pub(crate) dropped: Option<Dropped>,
 }
 
 impl Judge {
     pub(crate) fn new(format: Format, profile: Profile) -> Self {
-        Self { format, profile, dialect: None, waived: None, dropped: None }
+        Self {
+            format,
+            profile,
+            dialect: None,
+            waived: None,
+            states_size: [false; 2],
+            dropped: None,
+        }
+    }
+
+    /// The same judge, for a codec with these calls.
+    pub(crate) fn knowing(self, abilities: Abilities) -> Self {
+        let states_size =
+            |op| abilities.offers(op, Offer::IntoOnly) && abilities.offers(op, Offer::Size);
+        Self { states_size: [states_size(Op::Encode), states_size(Op::Decode)], ..self }
     }
 
     /// The format of the text that decoders are held to.
     pub(crate) fn decoding(&self) -> Format {
         self.profile.decoding(self.format)
+    }
+
+    /// A rule, at the level that the profile gives it.
+    pub(crate) fn breach(&self, rule: Rule) -> Violation {
+        Violation { rule, level: self.profile.level(rule) }
     }
 
     pub(crate) fn expect(&self, op: Op, input: &[u8]) -> Reading {
@@ -74,6 +96,13 @@ impl Judge {
         }
         let violation = Violation::of(op, expected, outcome)?;
         match (violation.rule, outcome.output()) {
+            // Some codecs refuse large input on purpose.
+            (Rule::RejectsValid(_), _) if is_large(op, input, expected) => {
+                Some(Violation { level: Level::Note, ..violation })
+            }
+            _ if self.states_size[op as usize] && calls::lacks_room(expected, outcome) => {
+                Some(Violation::error(Rule::Buffer(op)))
+            }
             // No RFC says whether empty data is one empty line, or none.
             (Rule::WrongOutput(Op::Encode), Some(text))
                 if input.is_empty()
@@ -174,6 +203,11 @@ impl Judge {
             Layer::Foreign
         }
     }
+}
+
+fn is_large(op: Op, input: &[u8], expected: &Reading) -> bool {
+    let data = if op == Op::Encode { Some(input) } else { expected.natural.as_deref() };
+    data.is_some_and(|data| data.len() > LONGEST_DATA)
 }
 
 #[cfg(test)]

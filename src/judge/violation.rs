@@ -23,6 +23,7 @@ impl Violation {
                 expected.rule.unwrap_or(Rule::Crash(op))
             }
             Outcome::Crash(_) => Rule::Crash(op),
+            Outcome::Memory(_) => Rule::Memory(op),
             Outcome::Hang => Rule::Hang(op),
             Outcome::Reject(_) if expected.validity == Validity::Valid => Rule::RejectsValid(op),
             Outcome::Reject(_) => return None,

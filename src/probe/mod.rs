@@ -28,7 +28,7 @@ pub(crate) fn probe(session: &mut Session, subject: &Subject) -> Probed {
     let judge = Judge {
         dialect: dialect(session, format, profile, &mut log),
         dropped: dropped_symbol::learn(session, profile.decoding(format), &mut log),
-        ..Judge::new(format, profile)
+        ..Judge::new(format, profile).knowing(session.abilities)
     };
     Probed { judge, other_format, log }
 }

@@ -93,8 +93,8 @@ impl<'a> Collector<'a> {
     pub(crate) fn add(&mut self, origin: Origin, case: &Case, outcome: &Outcome) -> bool {
         self.seen += 1;
         let case = Rc::new(case.clone());
-        let violation = if case.is_stream() {
-            self.add_split(origin, &case, outcome)
+        let violation = if !case.call.is_plain() {
+            self.add_other_call(origin, &case, outcome)
         } else {
             self.last_whole = Some((Rc::clone(&case), outcome.clone()));
             self.add_whole(origin, &case, outcome)
@@ -103,12 +103,17 @@ impl<'a> Collector<'a> {
         violation.is_some_and(|violation| violation.level == Level::Error)
     }
 
-    fn add_split(&mut self, origin: Origin, case: &Case, outcome: &Outcome) -> Option<Violation> {
+    fn add_other_call(
+        &mut self,
+        origin: Origin,
+        case: &Case,
+        outcome: &Outcome,
+    ) -> Option<Violation> {
         let (_, whole) = self
             .last_whole
             .as_ref()
             .filter(|(whole, _)| (whole.op, &whole.input) == (case.op, &case.input))?;
-        let symptom = Symptom::of_split(self.judge, case, outcome, whole)?;
+        let symptom = Symptom::of_call(self.judge, case, outcome, whole)?;
         let violation = symptom.violation;
         self.keep(origin, symptom, case, outcome, Some(whole.clone()));
         Some(violation)

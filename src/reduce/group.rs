@@ -17,6 +17,9 @@ use crate::session::Session;
 /// However its failures differ, a rule gets no more findings than this from residue.
 const FINDINGS_PER_RULE: usize = 4;
 
+/// Faults at different sites are surely different, so there may be more of them.
+const SITES_PER_RULE: usize = 10;
+
 pub(super) struct Group {
     pub(super) witness: Witness,
     /// The failure that the witness was shrunk from.
@@ -38,8 +41,10 @@ pub(super) fn groups(
         let Witness { case, outcome, symptom, .. } = &sample.witness;
         let before = session.calls;
         let witness = if !session.may_shrink() {
-            // Unshrunk, it can only be told apart by its rule. It is kept if that is news.
-            if groups.iter().any(|group| group.witness.symptom.is_akin(symptom)) {
+            // Unshrunk, it can only be told apart by its rule and site. It is kept if that is news.
+            let is_known =
+                |known: &Symptom| known.is_same_fault(symptom).unwrap_or(known.is_akin(symptom));
+            if groups.iter().any(|group| is_known(&group.witness.symptom)) {
                 continue;
             }
             sample.witness.clone()
@@ -110,9 +115,13 @@ fn in_turn(mut samples: Vec<Sample>) -> Vec<Sample> {
 /// Whether `sample` already fails at the length that a known bug needs. That spares a long shrink, and
 /// keeps a bug at every multiple of a length from being counted once for each multiple.
 fn starts_like(session: &mut Session, judge: &Judge, sample: &Witness, known: &Group) -> bool {
+    // A site needs no second shrinking, unless this input may be shorter.
+    if known.witness.symptom.is_same_fault(&sample.symptom) == Some(true) {
+        return sample.case.input.len() >= known.witness.case.input.len();
+    }
     let length = known.signature.data.as_ref().map_or(0, Vec::len);
     if known.witness.symptom != sample.symptom
-        || sample.case.is_stream()
+        || !sample.case.call.is_plain()
         || length <= judge.format.encoding.group_bytes().max(3)
     {
         return false;
@@ -127,12 +136,13 @@ fn add(groups: &mut Vec<Group>, new: Group) {
     let alike: Vec<usize> = (0..groups.len())
         .filter(|&at| groups[at].witness.symptom.is_akin(&new.witness.symptom))
         .collect();
+    let most = if new.witness.symptom.site.is_some() { SITES_PER_RULE } else { FINDINGS_PER_RULE };
     let same_symptom =
         alike.iter().filter(|&&at| groups[at].witness.symptom == new.witness.symptom).count();
     let home = alike
         .iter()
         .find(|&&at| groups[at].signature.is_same_cause(&new.signature, same_symptom < 2));
-    let Some(&home) = home.or(alike.get(FINDINGS_PER_RULE - 1)) else { return groups.push(new) };
+    let Some(&home) = home.or(alike.get(most - 1)) else { return groups.push(new) };
     let known = &mut groups[home];
     known.found_at = known.found_at.min(new.found_at);
     known.symptoms.push(new.witness.symptom.clone());
@@ -140,7 +150,13 @@ fn add(groups: &mut Vec<Group>, new: Group) {
         let Witness { case, symptom, .. } = &group.witness;
         // Where a cause breaks several rules, lost data is the one to show.
         let is_milder = (symptom.violation.level, symptom.drops && symptom.shape.is_none());
-        (is_milder, case.input.len(), case.call.splits().len(), group.signature.data.clone())
+        (
+            is_milder,
+            case.input.len(),
+            case.call.splits().len(),
+            case.call.setting.is_some(),
+            group.signature.data.clone(),
+        )
     };
     // A seeded case never displaces a fixed one, so witnesses do not depend on the seed.
     if order(&new) < order(known) && new.sample.origin.seeded == known.sample.origin.seeded {

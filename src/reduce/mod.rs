@@ -13,6 +13,7 @@ mod summary;
 mod symptom;
 #[cfg(test)]
 mod tests;
+mod undefined;
 mod unstable;
 mod witness;
 
@@ -28,7 +29,7 @@ pub(crate) use witness::Witness;
 
 use crate::codec::Outcome;
 use crate::findings::Finding;
-use crate::judge::{Judge, Violation};
+use crate::judge::Judge;
 use crate::reference::{Op, Rule};
 use crate::session::Session;
 use crate::support::show;
@@ -45,7 +46,14 @@ pub(crate) fn reduce(session: &mut Session, judge: &Judge, failures: Failures) -
         }
     }
     unconfirmed.extend(more_unconfirmed.into_iter().chain(failures.changed));
-    findings.extend(unstable::findings(session, judge, unconfirmed));
+    // A codec that reads or spoils other memory has every reason to be unstable.
+    if !findings
+        .iter()
+        .any(|finding| finding.actual.site().is_some() && matches!(finding.rule, Rule::Memory(_)))
+    {
+        findings.extend(unstable::findings(session, judge, unconfirmed));
+    }
+    findings.extend(undefined::findings(session, judge));
     findings.extend(slow_findings(session, judge));
     findings
 }
@@ -57,9 +65,7 @@ fn slow_findings(session: &Session, judge: &Judge) -> Vec<Finding> {
             "does not {op} {} bytes within the time allowed; input of about that size and above was skipped",
             show::count(case.input.len())
         );
-        let violation =
-            Violation { rule: Rule::Slow(op), level: judge.profile.level(Rule::Slow(op)) };
-        Some(Finding::new(judge, violation, summary, case, Outcome::Hang))
+        Some(Finding::new(judge, judge.breach(Rule::Slow(op)), summary, case, Outcome::Hang))
     };
     Op::ALL.iter().filter_map(finding).collect()
 }

@@ -2,7 +2,7 @@
 
 use super::shrink_bytes::shrink;
 use super::witness::Witness;
-use crate::codec::Case;
+use crate::codec::{Case, Setting, roomy};
 use crate::judge::{Judge, Layer};
 use crate::reference::{Format, Op};
 use crate::session::Session;
@@ -33,12 +33,13 @@ pub(crate) fn shrink_witness(session: &mut Session, judge: &Judge, witness: Witn
         shrinker.shrink();
     }
     shrinker.fewest_splits();
+    shrinker.simplest_call();
     shrinker.best
 }
 
 impl WitnessShrinker<'_, '_> {
     fn attempt(&mut self, case: Case) -> bool {
-        if case.is_stream() != self.best.case.is_stream() {
+        if self.best.case.is_stream() && !case.is_stream() && self.best.symptom.site.is_none() {
             return false;
         }
         let found = Witness::find(self.judge, case, &mut |case| self.session.call(case));
@@ -51,6 +52,12 @@ impl WitnessShrinker<'_, '_> {
     /// Tries another input. A stream is split as before, at every group, and at every byte.
     fn attempt_input(&mut self, input: &[u8]) -> bool {
         let case = Case::new(self.best.case.op, input);
+        if let Some(setting) = self.best.case.call.setting {
+            return self
+                .like_settings(setting, &case)
+                .into_iter()
+                .any(|setting| self.attempt(case.with(setting)));
+        }
         if !self.best.case.is_stream() {
             return self.attempt(case);
         }
@@ -60,6 +67,35 @@ impl WitnessShrinker<'_, '_> {
             case.in_chunks_of(1),
         ];
         splits.into_iter().any(|case| self.attempt(case))
+    }
+
+    /// The settings for another input that correspond to `setting`: a buffer stays as short, or as roomy.
+    fn like_settings(&self, setting: Setting, other: &Case) -> Vec<Setting> {
+        let (Setting::Buffer(size), best) = (setting, &self.best.case) else {
+            return vec![setting];
+        };
+        if size >= roomy(best.input.len()) {
+            return vec![Setting::Buffer(roomy(other.input.len()))];
+        }
+        let [old, new] = [best, other].map(|case| case.exact_size(self.judge.format));
+        [(new + size).saturating_sub(old), size.min(new)].map(Setting::Buffer).into()
+    }
+
+    /// The plain call if that will do, or else the smallest buffer, offset or pace.
+    fn simplest_call(&mut self) {
+        let case = self.best.case.clone();
+        let (smaller, least, value): (fn(usize) -> Setting, _, _) = match case.call.setting {
+            Some(Setting::Buffer(size)) if size < roomy(case.input.len()) => {
+                (Setting::Buffer, 0, size)
+            }
+            Some(Setting::Offset(offset)) => (Setting::Offset, 0, offset),
+            Some(Setting::WriteSize(size)) => (Setting::WriteSize, 1, size),
+            Some(Setting::ReadSize(size)) => (Setting::ReadSize, 1, size),
+            _ => return,
+        };
+        if !self.attempt(case.whole()) {
+            (least..value.min(32)).any(|value| self.attempt(case.with(smaller(value))));
+        }
     }
 
     fn unit(&self, op: Op) -> usize {

@@ -1,10 +1,12 @@
 //! Decides whether two minimal witnesses of one rule show one bug. It is a heuristic, and errs towards one.
 
 use std::collections::BTreeSet;
+use std::mem::{Discriminant, discriminant};
 
 use super::shrink_bytes::size_class;
 use super::symptom::Symptom;
 use super::witness::Witness;
+use crate::codec::Setting;
 use crate::judge::{Judge, Layer};
 use crate::reference::{Op, Rule};
 use crate::session::Session;
@@ -20,7 +22,9 @@ pub(super) struct Signature {
     /// The length of that data, or else of the text.
     length: usize,
     group_bytes: usize,
-    is_stream: bool,
+    is_other_call: bool,
+    /// The kind of setting that the call has.
+    setting: Option<Discriminant<Setting>>,
     /// The codec accepted the text as what it plainly stands for.
     is_leniency: bool,
     /// The bytes (`Encode`) and symbol values (`Decode`) that the bug needs. A bug of length alone has none.
@@ -31,9 +35,11 @@ pub(super) struct Signature {
 
 impl Signature {
     pub(super) fn of(session: &mut Session, judge: &Judge, witness: &Witness) -> Self {
-        let (data, is_stream) = (witness.data(judge), witness.case.is_stream());
+        let (data, is_other_call) = (witness.data(judge), !witness.case.call.is_plain());
         let mut ingredients = BTreeSet::new();
-        if let Some(data) = data.as_ref().filter(|data| size_class(data.len()) == 0 && !is_stream) {
+        if let Some(data) =
+            data.as_ref().filter(|data| size_class(data.len()) == 0 && !is_other_call)
+        {
             // Shrinking has made zero of whatever it could.
             let values = judge
                 .format
@@ -59,7 +65,8 @@ impl Signature {
             length: data.as_ref().map_or(witness.case.input.len(), Vec::len),
             data,
             group_bytes: judge.format.encoding.group_bytes(),
-            is_stream,
+            is_other_call,
+            setting: witness.case.call.setting.as_ref().map(discriminant),
             is_leniency: witness.symptom.violation.rule.is_leniency(),
             ingredients,
             marks: (witness.case.input.iter().copied())
@@ -71,9 +78,13 @@ impl Signature {
     /// Without `may_split`, two witnesses with one symptom and size class are one bug whatever they hold.
     pub(super) fn is_same_cause(&self, other: &Self, may_split: bool) -> bool {
         let both = |test: fn(&Self) -> bool| test(self) && test(other);
-        if both(|it| it.is_leniency) || both(|it| it.symptom.drops) {
+        if let Some(is_same) = self.symptom.is_same_fault(&other.symptom) {
+            is_same
+        } else if both(|it| it.is_leniency) || both(|it| it.symptom.drops) {
             true
-        } else if self.is_stream {
+        } else if self.setting.is_some() || other.setting.is_some() {
+            self.setting == other.setting && self.symptom.kind == other.symptom.kind
+        } else if self.is_other_call {
             self.is_canonical() == other.is_canonical()
         } else if both(|it| it.data.is_none()) {
             self.is_same_misreading(other) || self.is_same_flaw_let_through(other)

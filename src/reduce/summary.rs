@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::shrink_bytes::size_class;
 use super::witness::Witness;
-use crate::codec::{Case, Outcome};
+use crate::codec::{Case, Outcome, Setting, Site};
 use crate::findings::Finding;
 use crate::judge::Judge;
 use crate::reference::{Level, Op, Rule};
@@ -35,10 +35,42 @@ pub(crate) fn finding_of(
     finding
 }
 
+/// The words for the rules `memory` and `buffer`.
+fn about_memory(witness: &Witness) -> Option<String> {
+    let Witness { case, outcome, symptom, .. } = witness;
+    let failure = match outcome {
+        Outcome::Ok(_) => "reports success without the right output",
+        Outcome::Reject(_) => "refuses valid input",
+        Outcome::Hang => "hangs",
+        _ => "crashes",
+    };
+    Some(match (symptom.violation.rule, outcome, case.call.setting) {
+        (Rule::Memory(_), Outcome::Memory(message), _) => show::line(Site::split_off(message).0),
+        (Rule::Memory(_), ..) => {
+            "gives another result when its input is part of a larger block of memory".into()
+        }
+        (Rule::Buffer(_), _, Some(Setting::WriteSize(_))) => {
+            format!("{failure} when its writer takes a little at a time")
+        }
+        (Rule::Buffer(_), _, Some(Setting::Buffer(size))) => {
+            match size.cmp(&witness.whole.as_ref()?.output().map_or(0, <[u8]>::len)) {
+                Ordering::Less => format!("{failure} in a buffer that is too small"),
+                Ordering::Equal => format!("{failure} in a buffer of the exact size"),
+                Ordering::Greater => format!("{failure} in a buffer with room to spare"),
+            }
+        }
+        (Rule::Buffer(_), ..) => format!("{failure} in a buffer of the size that it states"),
+        _ => return None,
+    })
+}
+
 fn summary(judge: &Judge, witness: &Witness) -> String {
     let Witness { case, symptom, .. } = witness;
     if let Some(dropped) = judge.dropped.filter(|_| symptom.drops) {
         return dropped.summary();
+    }
+    if let Some(summary) = about_memory(witness) {
+        return summary;
     }
     let flaw = judge.expect(case.op, &case.input).rule.map(Rule::subject);
     let input = match (case.op, flaw) {
@@ -68,12 +100,15 @@ fn summary(judge: &Judge, witness: &Witness) -> String {
             format!("returns too many bytes for {input}")
         }
         (Rule::WrongOutput(_), _) => format!("returns the wrong bytes for {input}"),
-        (Rule::RejectsValid(_), _) if symptom.violation.level == Level::Note => {
+        (Rule::RejectsValid(_), _) if symptom.violation.level == Level::Note && flaw.is_some() => {
             "refuses a stray character instead of skipping it".into()
         }
         (Rule::RejectsValid(op), _) => format!("refuses to {op} {input}"),
         (Rule::Crash(op), _) => format!("crashes when it {op}s {input}"),
         (Rule::Hang(op), _) => format!("hangs when it {op}s {input}"),
+        (Rule::Chunking(op), _) if case.call.setting.is_some() => {
+            format!("{op}s {input} differently when the stream is read out in small pieces")
+        }
         (Rule::Chunking(op), _) => format!("{op}s {input} differently when the stream is split"),
         (rule, _) => format!("accepts {} in some texts", rule.subject()),
     };

@@ -11,8 +11,8 @@ use crate::reference::{Reading, Rule};
 pub(crate) struct Symptom {
     pub(crate) violation: Violation,
     pub(crate) layer: Layer,
-    kind: Kind,
-    /// For a stream, what the input gives when it is whole.
+    pub(super) kind: Kind,
+    /// What the plain call gives, if this is another call.
     whole: Option<Kind>,
     /// Whether wrong output is too short, too long, or only different.
     pub(crate) shape: Option<Ordering>,
@@ -20,11 +20,30 @@ pub(crate) struct Symptom {
     pub(crate) leniency: Option<Rule>,
     /// The first words of a crash message.
     gist: String,
+    /// The line and function of a fault, which then say all about its cause.
+    pub(super) site: Option<String>,
     /// It comes of the symbol that the decoder drops.
     pub(crate) drops: bool,
 }
 
+fn site(outcome: &Outcome) -> Option<String> {
+    outcome.site().filter(|site| site.function.is_some()).map(|site| site.to_string())
+}
+
+fn gist(outcome: &Outcome) -> String {
+    let is_told_by_words =
+        matches!(outcome.kind(), Kind::Crash | Kind::Memory) && site(outcome).is_none();
+    if is_told_by_words { outcome.gist() } else { String::new() }
+}
+
 impl Symptom {
+    /// Whether both are one fault in one place, whatever the input and the call. `None` if that cannot be told.
+    pub(super) fn is_same_fault(&self, other: &Self) -> Option<bool> {
+        let is_placed = |it: &Self| it.site.is_some() || it.kind == Kind::Memory;
+        let key = |it: &Self| (it.violation, it.kind, it.site.clone(), it.gist.clone());
+        (is_placed(self) || is_placed(other)).then(|| key(self) == key(other))
+    }
+
     pub(crate) fn new(
         judge: &Judge,
         case: &Case,
@@ -48,26 +67,28 @@ impl Symptom {
             leniency: expected
                 .rule
                 .filter(|_| matches!(violation.rule, Rule::RejectsValid(_) | Rule::WrongOutput(_))),
-            gist: if outcome.kind() == Kind::Crash { outcome.gist() } else { String::new() },
+            gist: gist(outcome),
+            site: site(outcome),
             drops: judge.comes_of_dropped_symbol(case, outcome),
         }
     }
 
-    /// The symptom of a stream, if splitting it changes the result.
-    pub(crate) fn of_split(
+    /// The symptom of a call that is not the plain one, if it fails where that does not.
+    pub(crate) fn of_call(
         judge: &Judge,
         case: &Case,
         outcome: &Outcome,
         whole: &Outcome,
     ) -> Option<Self> {
-        (!outcome.same_as(whole) && ![outcome, whole].contains(&&Outcome::Skip)).then(|| Self {
-            violation: Violation::error(Rule::Chunking(case.op)),
+        judge.compare(case, outcome, whole).map(|violation| Self {
+            violation,
             layer: judge.layer(case),
             kind: outcome.kind(),
             whole: Some(whole.kind()),
             shape: None,
             leniency: None,
-            gist: String::new(),
+            gist: if outcome.kind() == Kind::Memory { gist(outcome) } else { String::new() },
+            site: site(outcome),
             drops: false,
         })
     }
@@ -79,6 +100,9 @@ impl Symptom {
 
     /// Whether a smaller case with symptom `next` may stand in for one with this symptom.
     pub(super) fn admits(&self, next: &Self) -> bool {
+        if let Some(is_same) = self.is_same_fault(next) {
+            return is_same && next.layer <= self.layer;
+        }
         let is_repaired = next.layer < self.layer && next.violation.level <= self.violation.level;
         next == self
             || (is_repaired

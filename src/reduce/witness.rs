@@ -11,7 +11,7 @@ use crate::session::Session;
 pub(crate) struct Witness {
     pub(crate) case: Case,
     pub(crate) outcome: Outcome,
-    /// For a stream, what the input gives when it is whole.
+    /// What the plain call gives, if this is another call.
     pub(crate) whole: Option<Outcome>,
     pub(crate) symptom: Symptom,
 }
@@ -47,9 +47,9 @@ impl Witness {
         call: &mut dyn FnMut(&Case) -> Outcome,
     ) -> Option<Self> {
         let outcome = call(&case);
-        if case.is_stream() {
+        if !case.call.is_plain() {
             let whole = call(&case.whole());
-            let symptom = Symptom::of_split(judge, &case, &outcome, &whole)?;
+            let symptom = Symptom::of_call(judge, &case, &outcome, &whole)?;
             return Some(Self { case, outcome, whole: Some(whole), symptom });
         }
         let expected = judge.expect(case.op, &case.input);

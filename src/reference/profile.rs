@@ -103,7 +103,9 @@ impl Profile {
 
     pub(crate) fn level(self, rule: Rule) -> Level {
         match rule {
-            Rule::Format | Rule::Slow(_) if self != Self::Canonical => Level::Note,
+            Rule::Format | Rule::Slow(_) | Rule::Undefined(_) if self != Self::Canonical => {
+                Level::Note
+            }
             _ if self.validity(rule) == Validity::Invalid => Level::Error,
             _ => Level::Note,
         }

@@ -72,6 +72,12 @@ pub enum Rule {
     Format,
     /// A large input timed out where small ones pass.
     Slow(Op),
+    /// It touches memory that is not its own, changes its input or an earlier result, or depends on either.
+    Memory(Op),
+    /// It loses output, or fails, for the size of its output buffer or the pace of its writer.
+    Buffer(Op),
+    /// Undefined behaviour of another kind, such as a signed shift.
+    Undefined(Op),
 }
 
 /// What a rule is about.
@@ -98,8 +104,18 @@ struct Row {
 impl Rule {
     pub(crate) fn all() -> Vec<Self> {
         use Rule::*;
-        let either: [fn(Op) -> Self; 7] =
-            [WrongOutput, RejectsValid, Crash, Hang, Chunking, Unstable, Slow];
+        let either: [fn(Op) -> Self; 10] = [
+            WrongOutput,
+            RejectsValid,
+            Crash,
+            Hang,
+            Chunking,
+            Unstable,
+            Slow,
+            Memory,
+            Buffer,
+            Undefined,
+        ];
         let mut rules = vec![Symbol, Length, PaddingInside, Overflow, TailOverflow, PaddingMissing];
         rules.extend([PaddingShort, PaddingExcess, TrailingBits, Case, Layout, Format]);
         rules.extend(either.iter().flat_map(|rule| [rule(Op::Encode), rule(Op::Decode)]));
@@ -119,7 +135,10 @@ impl Rule {
             Self::Hang(op) => row(op, "hang", Symptom, None, "no answer in time"),
             Self::Chunking(op) => row(op, "chunking", Symptom, None, "a result that depends on the split"),
             Self::Unstable(op) => row(op, "unstable", Symptom, None, "different results for one input"),
-            Self::Slow(op) => row(op, "slow", Symptom, None, "a timeout on large input"),
+            Self::Slow(op) => row(op, "slow", Symptom, None, "too much time for large input"),
+            Self::Memory(op) => row(op, "memory", Symptom, None, "a memory fault"),
+            Self::Buffer(op) => row(op, "buffer", Symptom, None, "a fault with an output buffer"),
+            Self::Undefined(op) => row(op, "undefined", Symptom, None, "undefined behaviour"),
             Self::Format => row(Encode, "format", Symptom, None, "another wire format"),
             Self::Symbol => row(Decode, "symbol", Flaw, Some("RFC 4648 §3.3"), "a byte outside the alphabet"),
             Self::Length => row(Decode, "length", Flaw, None, "a symbol count that no input produces"),

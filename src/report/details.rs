@@ -35,6 +35,7 @@ pub(super) fn rows(report: &Report, finding: &Finding) -> Vec<(&'static str, Str
         .map(|case| ("after", format!("{} {}", case.op, case.describe())))
         .collect();
     rows.push(("input", finding.case.describe()));
+    rows.extend(finding.case.call.setting.map(|setting| ("call", setting.describe())));
     rows.extend(
         finding
             .history
@@ -45,7 +46,21 @@ pub(super) fn rows(report: &Report, finding: &Finding) -> Vec<(&'static str, Str
         "expected",
         format!("{} ({})", expectation(op, &finding.expected), finding.clause()),
     ));
-    rows.push(("got", finding.actual.describe(op)));
+    rows.push((
+        "got",
+        if matches!(finding.actual, Outcome::Memory(_)) && finding.vectors.is_empty() {
+            "a memory fault".into()
+        } else {
+            finding.actual.describe(op)
+        },
+    ));
+    rows.extend(
+        finding
+            .site
+            .as_ref()
+            .filter(|site| site.function.is_some())
+            .map(|site| ("site", show::line(&site.to_string()))),
+    );
     if let (Some(got), Some(right)) = (finding.actual.output(), &finding.expected.natural) {
         let common = got.iter().zip(right).take_while(|(a, b)| a == b).count();
         rows.extend(
@@ -53,7 +68,9 @@ pub(super) fn rows(report: &Report, finding: &Finding) -> Vec<(&'static str, Str
                 .then(|| ("differs", format!("from offset {}", show::count(common)))),
         );
     }
-    rows.extend(finding.unsplit.as_ref().map(|unsplit| ("unsplit", unsplit.describe(op))));
+    rows.extend(finding.unsplit.as_ref().map(|unsplit| {
+        (if finding.case.is_stream() { "unsplit" } else { "plainly" }, unsplit.describe(op))
+    }));
     rows.extend(finding.alone.as_ref().map(|alone| ("alone", alone.describe(op))));
     rows.extend(finding.read_back.as_ref().map(|read| ("read back", read.describe(Op::Decode))));
     if let Some(extent) = finding.extent {

@@ -43,6 +43,8 @@ fn finding(report: &Report, finding: &Finding) -> Value {
         "op": finding.case.op,
         "input": hex::encode(&finding.case.input),
         "splits": unless_empty(finding.case.call.splits()),
+        "call": finding.case.call.word(),
+        "site": finding.site,
         "after": unless_empty(&finding.history.requests()),
         "rounds": finding.history.stated_rounds(),
         "expected": expected(&finding.expected),

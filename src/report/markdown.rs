@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use super::details;
+use crate::codec::Setting;
 use crate::findings::{Finding, Report};
 use crate::support::show;
 
@@ -31,8 +32,15 @@ fn finding(report: &Report, finding: &Finding) -> String {
     let op = format!("--{}", finding.case.op);
     let call =
         |flag: &str| report.calls.iter().find(|(known, _)| *known == flag).map(|(_, code)| code);
-    let (whole, stream) = (call(&op), call(&format!("{op}-chunks")));
-    if let Some(code) = if finding.case.is_stream() { stream } else { whole.or(stream) } {
+    let (whole, into, stream) =
+        (call(&op), call(&format!("{op}-into")), call(&format!("{op}-chunks")));
+    let code = match finding.case.call.setting {
+        Some(Setting::WriteSize(_) | Setting::ReadSize(_)) => stream,
+        Some(Setting::Buffer(_) | Setting::StatedBuffer) => into.or(whole),
+        _ if finding.case.is_stream() => stream,
+        _ => whole.or(into).or(stream),
+    };
+    if let Some(code) = code {
         let _ = writeln!(
             out,
             "- **call:** {}",

@@ -61,6 +61,7 @@ fn call_words(finding: &Finding) -> Vec<String> {
             case.call.splits().iter().map(usize::to_string).collect::<Vec<_>>().join(","),
         );
     }
+    case.call.word().into_iter().for_each(|word| add("--call", word));
     finding.history.requests().into_iter().for_each(|request| add("--after", request));
     finding
         .history

@@ -3,7 +3,7 @@
 use super::Session;
 use crate::codec::{Case, History, Outcome};
 use crate::judge::{Judge, Violation};
-use crate::reference::{Reading, Rule};
+use crate::reference::{Level, Reading, Rule};
 
 impl Session<'_> {
     /// Runs `case` after its history. Returns the result that tells most, and the rule that it breaks.
@@ -14,6 +14,7 @@ impl Session<'_> {
         case: &Case,
         expected: &Reading,
     ) -> (Outcome, Option<Violation>) {
+        let judge = &judge.clone().knowing(self.abilities);
         let violation =
             |outcome: &Outcome| judge.violation(case.op, &case.input, expected, outcome);
         let unstable = Some(Violation::error(Rule::Unstable(case.op)));
@@ -25,14 +26,20 @@ impl Session<'_> {
                 return (other, unstable.filter(|_| !self.is_halted()));
             }
         }
-        let depends_on_split = case.is_stream()
-            && alone != Outcome::Skip
-            && !alone.same_as(&self.alone(&case.whole()));
-        let violation = if depends_on_split {
-            Some(Violation::error(Rule::Chunking(case.op)))
-        } else {
-            violation(&alone)
+        let undefined = std::mem::take(&mut self.last_undefined)
+            .pop()
+            .map(|_| judge.breach(Rule::Undefined(case.op)));
+        let (outcome, violation) = match case.call.is_plain() || alone == Outcome::Skip {
+            true => (alone.clone(), violation(&alone)),
+            false => {
+                let plain = self.alone(&case.whole());
+                match (judge.compare(case, &alone, &plain), violation(&plain)) {
+                    (None, Some(violation)) => (plain, Some(violation)),
+                    (violation, _) => (alone, violation),
+                }
+            }
         };
-        (alone, violation)
+        let is_error = violation.is_some_and(|it| it.level == Level::Error);
+        (outcome, if is_error { violation } else { undefined.or(violation) })
     }
 }

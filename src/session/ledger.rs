@@ -2,7 +2,7 @@
 
 use super::restarts::Restarts;
 use super::unchecked::Unchecked;
-use crate::codec::{Abilities, Case, Outcome};
+use crate::codec::{Abilities, Case, Offer, Outcome, Setting};
 use crate::reference::{Format, Op, Profile, Validity};
 use crate::support::{Error, show};
 
@@ -45,6 +45,7 @@ pub(super) struct OpRecord {
     pub(super) large_hang: Option<usize>,
     pub(super) slow: Option<Slow>,
     skipped_valid: Option<Case>,
+    has_filled_buffer: bool,
 }
 
 pub(crate) struct Ledger {
@@ -72,7 +73,12 @@ pub(crate) struct Ledger {
 }
 
 impl Ledger {
-    pub(super) fn new(abilities: Abilities, format: Format, profile: Profile) -> Self {
+    pub(super) fn new(
+        abilities: Abilities,
+        caveats: Vec<(&'static str, String)>,
+        format: Format,
+        profile: Profile,
+    ) -> Self {
         Self {
             format,
             profile,
@@ -83,7 +89,10 @@ impl Ledger {
             too_large: 0,
             left_out: 0,
             halt: None,
-            more: Vec::new(),
+            more: caveats
+                .into_iter()
+                .map(|(brief, sentence)| Unchecked::Other(brief, sentence))
+                .collect(),
             ops: Default::default(),
             plain_invalid: Answers::default(),
             streams: Answers::default(),
@@ -111,6 +120,9 @@ impl Ledger {
         }
         if case.is_stream() {
             self.streams.count(outcome);
+        } else if let Some(setting) = case.call.setting {
+            let is_buffer = matches!(setting, Setting::Buffer(_) | Setting::StatedBuffer);
+            self.of(case.op).has_filled_buffer |= is_buffer && outcome.output().is_some();
         } else if is_skipped && self.is_valid(case) {
             self.of(case.op).skipped_valid.get_or_insert_with(|| case.clone());
         } else if self.is_plain_invalid(case) {
@@ -176,8 +188,29 @@ impl Ledger {
     pub(crate) fn unchecked(&self) -> Vec<Unchecked> {
         let lacking = Op::ALL.iter().filter(|&&op| !self.abilities.has(op));
         let mut list: Vec<Unchecked> = lacking.map(|&op| Unchecked::Operation(op)).collect();
-        list.extend([Unchecked::Memory, Unchecked::BufferSizes]);
-        let largest = self.ops.iter().map(|record| record.largest_answered).max().unwrap_or(0);
+        list.extend((!self.abilities.sanitized).then_some(Unchecked::Memory));
+        let lacks_sizes = |&op: &Op| {
+            let has_only_its_size = self.abilities.offers(op, Offer::IntoOnly)
+                && self.abilities.offers(op, Offer::Size);
+            self.abilities.has(op) && !self.ops[op as usize].has_filled_buffer && !has_only_its_size
+        };
+        match Op::ALL.iter().copied().filter(lacks_sizes).collect::<Vec<_>>()[..] {
+            [] => {}
+            [op] if self.abilities.encode && self.abilities.decode => {
+                list.push(Unchecked::BufferSizes(Some(op)))
+            }
+            _ => list.push(Unchecked::BufferSizes(None)),
+        }
+        let answered = |op: Op| self.ops[op as usize].largest_answered;
+        let as_data = answered(Op::Decode) * self.format.encoding.group_bytes()
+            / self.format.encoding.group_symbols();
+        let sizes = [(Op::Encode, answered(Op::Encode)), (Op::Decode, as_data)];
+        let largest = sizes
+            .iter()
+            .filter(|(op, _)| self.abilities.has(*op))
+            .map(|&(_, size)| size)
+            .min()
+            .unwrap_or(0);
         for (&op, record) in Op::ALL.iter().zip(&self.ops) {
             list.extend(record.size_limit.map(|limit| Unchecked::TooSlowAbove(op, limit)));
         }

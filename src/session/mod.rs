@@ -1,6 +1,7 @@
 //! All calls to one codec: restarts, retries, and the record of what was not checked.
 
 mod examine;
+mod fitted;
 mod ledger;
 mod restarts;
 mod sweep;
@@ -8,12 +9,14 @@ mod timeouts;
 mod unchecked;
 
 use std::collections::{HashMap, HashSet, VecDeque};
+use std::time::Duration;
 
+use fitted::Fitting;
 use ledger::Ledger;
 use restarts::DEATHS;
 pub(crate) use unchecked::Unchecked;
 
-use crate::codec::{Abilities, Batch, Case, History, Outcome, Runner};
+use crate::codec::{Abilities, Batch, Case, History, Outcome, Runner, Timing};
 use crate::reference::{Format, Profile};
 
 /// Is told how many cases are done, and how many are planned.
@@ -36,6 +39,7 @@ pub(crate) struct Replay {
 
 pub(crate) struct Session<'a> {
     runner: &'a mut dyn Runner,
+    fitting: Fitting,
     pub(crate) abilities: Abilities,
     pub(crate) ledger: Ledger,
     progress: Progress<'a>,
@@ -51,15 +55,24 @@ pub(crate) struct Session<'a> {
     hangs: HashSet<Case>,
     /// The last cases of a sweep that this process has answered.
     recent: VecDeque<Case>,
+    /// The cases of sweeps in which the sanitizer reported undefined behaviour, with its words.
+    pub(crate) undefined: Vec<(Case, String)>,
+    /// What it reported in the last calls outside a sweep.
+    last_undefined: Vec<String>,
 }
 
 impl<'a> Session<'a> {
     pub(crate) fn new(runner: &'a mut dyn Runner, format: Format, profile: Profile) -> Self {
-        let abilities = runner.abilities();
+        let fitting = Fitting::learn(runner, format);
+        let abilities = fitting.restrict(runner.abilities());
+        let ledger = Ledger::new(abilities, runner.caveats(), format, profile);
         Self {
+            fitting,
+            undefined: Vec::new(),
+            last_undefined: Vec::new(),
             runner,
             abilities,
-            ledger: Ledger::new(abilities, format, profile),
+            ledger,
             progress: &|_, _| {},
             planned: 0,
             calls: 0,
@@ -93,7 +106,8 @@ impl<'a> Session<'a> {
         let mut outcomes = Vec::new();
         while !self.is_halted() && outcomes.len() < cases.len() {
             let mut batch = Batch::of(&cases[outcomes.len()..]);
-            let result = self.runner.stream(&mut batch);
+            let result = self.fitting.stream(self.runner, &mut batch);
+            self.last_undefined = batch.undefined;
             outcomes.append(&mut batch.outcomes);
             match result {
                 Ok(None) => {}
@@ -200,6 +214,25 @@ impl<'a> Session<'a> {
             }
         }
         Replay { first, change: None }
+    }
+
+    /// What the sanitizer reports as undefined when a fresh codec gets `case`.
+    pub(crate) fn undefined_in(&mut self, case: &Case) -> Vec<String> {
+        self.alone(case);
+        std::mem::take(&mut self.last_undefined)
+    }
+
+    /// Runs a case of the plan by itself, with its time. It has no outcome if it is too large for the codec.
+    pub(crate) fn timed(&mut self, case: Case) -> Option<(Case, Outcome, Duration)> {
+        let mut answer = None;
+        self.sweep([case], &mut |case, outcome| answer = Some((case, outcome)));
+        answer.map(|(case, outcome)| {
+            (case, outcome, self.timing().map_or(Duration::ZERO, |timing| timing.last))
+        })
+    }
+
+    pub(crate) fn timing(&self) -> Option<Timing> {
+        self.runner.timing()
     }
 
     pub(crate) fn alone(&mut self, case: &Case) -> Outcome {

@@ -5,11 +5,14 @@ use std::collections::{HashSet, VecDeque};
 use super::ledger::Ledger;
 use super::restarts::Restarts;
 use super::{Progress, Session};
-use crate::codec::{Break, Case, Feed, Outcome};
+use crate::codec::{Break, Case, Feed, Outcome, Setting};
 
 /// How many answered cases are remembered, in case a hang depends on them, and how long each may be.
 const RECENT: usize = 16;
 const RECENT_LENGTH: usize = 4_096;
+
+/// A place is reported once by each process.
+const MOST_UNDEFINED: usize = 256;
 
 /// The part of a sweep between two breaks.
 struct Stretch<'a> {
@@ -20,6 +23,7 @@ struct Stretch<'a> {
     ledger: &'a mut Ledger,
     hangs: &'a HashSet<Case>,
     recent: &'a mut VecDeque<Case>,
+    undefined: &'a mut Vec<(Case, String)>,
     progress: Progress<'a>,
     /// How many cases pass between two reports of progress.
     progress_step: usize,
@@ -34,7 +38,7 @@ impl Feed for Stretch<'_> {
             let is_too_large = record.size_limit.is_some_and(|limit| case.input.len() > limit);
             if is_too_large {
                 self.ledger.too_large += 1;
-            } else if self.hangs.contains(&case) {
+            } else if !self.hangs.is_empty() && self.hangs.contains(&case) {
                 self.ledger.hung_before += 1;
             } else if self.open[case.op as usize] {
                 return Some(case);
@@ -57,6 +61,12 @@ impl Feed for Stretch<'_> {
             (self.progress)(self.ledger.run + self.ledger.skipped(), self.planned);
         }
         (self.sink)(case, outcome);
+    }
+
+    fn undefined(&mut self, case: &Case, message: String) {
+        if self.undefined.len() < MOST_UNDEFINED && case.input.len() <= RECENT_LENGTH {
+            self.undefined.push((case.clone(), message));
+        }
     }
 }
 
@@ -82,11 +92,12 @@ impl Session<'_> {
                 ledger: &mut self.ledger,
                 hangs: &self.hangs,
                 recent: &mut self.recent,
+                undefined: &mut self.undefined,
                 progress: self.progress,
                 progress_step: if abilities.costly { 1 } else { 1024 },
                 planned: self.planned,
             };
-            match self.runner.stream(&mut stretch) {
+            match self.fitting.stream(self.runner, &mut stretch) {
                 Ok(None) => return,
                 Ok(Some(Break { case, outcome, unanswered })) => {
                     unanswered.into_iter().rev().for_each(|case| again.push_front(case));
@@ -101,9 +112,12 @@ impl Session<'_> {
     }
 
     fn after_break(&mut self, case: &Case, outcome: Outcome) -> Option<Outcome> {
+        // To abort is one way to refuse a buffer.
+        let may_be_refusal =
+            matches!((case.call.setting, &outcome), (Some(Setting::Buffer(_)), Outcome::Crash(_)));
         let restarts = &mut self.ledger.of(case.op).restarts;
-        restarts.in_a_row += 1;
-        restarts.deaths += usize::from(outcome != Outcome::Hang);
+        restarts.in_a_row += usize::from(!may_be_refusal);
+        restarts.deaths += usize::from(outcome != Outcome::Hang && !may_be_refusal);
         let outcome =
             if outcome == Outcome::Hang { self.after_timeout(case) } else { Some(outcome) };
         self.recent.clear();

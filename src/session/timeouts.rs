@@ -84,7 +84,7 @@ impl Session<'_> {
 
     /// The smallest input of the kind of `case` that times out, if the times of smaller ones predict that.
     fn too_large(&mut self, case: &Case) -> Option<Case> {
-        let allowed = self.runner.timing()?.allowed;
+        let allowed = self.runner.timing()?.allowed_for(case);
         let lengths = (1..=HALVINGS).rev().map(|halvings| case.input.len() >> halvings);
         let (mut overhead, mut largest_answered, mut timed_out) = (allowed, None, case.clone());
         for length in lengths.filter(|&length| length >= SHORTEST) {

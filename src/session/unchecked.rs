@@ -7,8 +7,9 @@ use crate::support::show;
 pub(crate) enum Unchecked {
     Operation(Op),
     Memory,
-    BufferSizes,
-    /// Input longer than this, the longest that was answered.
+    /// Of one operation, or of all.
+    BufferSizes(Option<Op>),
+    /// Input of more data than this, the most that every operation has answered.
     Above(usize),
     TooSlowAbove(Op, usize),
     /// Cases that the codec answered with `skip`.
@@ -28,8 +29,10 @@ impl Unchecked {
         match *self {
             Self::Operation(op) => op.to_string(),
             Self::Memory => "memory".into(),
-            Self::BufferSizes => "buffer sizes".into(),
-            Self::Above(size) => format!("input above {}", show::size(size)),
+            Self::BufferSizes(op) => {
+                format!("buffer sizes{}", op.map(|op| format!(" of {op}")).unwrap_or_default())
+            }
+            Self::Above(size) => format!("data above {}", show::size(size)),
             Self::TooSlowAbove(op, size) => format!("{op} above {}", show::size(size)),
             Self::Skipped(count) => format!("{} skipped", show::count(count)),
             Self::LeftOut(count) => {
@@ -47,10 +50,10 @@ impl Unchecked {
                 format!("The codec has no {op} call, so that direction was not checked.")
             }
             Self::Memory => {
-                "Reads and writes outside the codec's own memory were not checked.".into()
+                "The codec did not run under a sanitizer, so its use of memory was not checked.".into()
             }
-            Self::BufferSizes => "Output buffer sizes were not checked.".into(),
-            Self::Above(size) => format!("Input above {} was not checked.", show::size(size)),
+            Self::BufferSizes(op) => format!("Output buffer sizes{} were not checked.", op.map(|op| format!(" of {op}")).unwrap_or_default()),
+            Self::Above(size) => format!("Input for more than {} of data was not checked.", show::size(size)),
             Self::TooSlowAbove(op, size) => {
                 format!("Input to {op} above {} was left out, as it times out.", show::size(size))
             }

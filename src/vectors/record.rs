@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::extra::Extra;
 use super::vector::{Sighting, Vector};
-use crate::codec::History;
+use crate::codec::{Call, History};
 use crate::reference::{Encoding, Op, Profile, Validity, Wire};
 use crate::support::{hex, show};
 
@@ -38,6 +38,8 @@ pub(super) struct Record {
     pub(super) only: Option<Op>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) splits: Option<Vec<usize>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) call: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) after: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -94,15 +96,15 @@ impl Record {
             given_id: self.id,
             profile: self.profile,
             only: self.only,
-            splits: self.splits.unwrap_or_default(),
+            call: Call::parse(self.splits.unwrap_or_default(), self.call.as_deref())?,
             rules: self.rules.unwrap_or_default(),
             comment: self.comment.unwrap_or_default(),
             found: self.found.unwrap_or_default(),
             extra: self.extra,
             ..Vector::new(self.wire.unwrap_or(assumed.wire).apply(encoding), result, data, text)
         };
-        let inside = |op: Op| vector.splits.iter().all(|&at| at <= vector.input(op).len());
-        if !vector.splits.is_sorted() || !vector.ops().all(inside) {
+        let inside = |op: Op| vector.call.splits.iter().all(|&at| at <= vector.input(op).len());
+        if !vector.call.splits.is_sorted() || !vector.ops().all(inside) {
             return Err("`splits` must be rising offsets within the input".into());
         }
         Ok(vector)
@@ -120,7 +122,8 @@ impl Record {
             text: printable.then(|| String::from_utf8_lossy(&vector.text).into_owned()),
             text_hex: (!printable).then(|| hex::encode(&vector.text)),
             only: vector.only,
-            splits: Some(vector.splits.clone()).filter(|splits| !splits.is_empty()),
+            splits: Some(vector.call.splits.clone()).filter(|splits| !splits.is_empty()),
+            call: vector.call.word(),
             after: Some(vector.history.requests()).filter(|after| !after.is_empty()),
             rounds: vector.history.stated_rounds(),
             rules: Some(vector.rules.clone()).filter(|rules| !rules.is_empty()),

@@ -40,6 +40,7 @@ const HEADINGS: &[(&str, &[&str])] = &[
     ("profile", &["profile"]),
     ("only", &["only"]),
     ("splits", &["splits"]),
+    ("call", &["call"]),
     ("after", &["after"]),
     ("rounds", &["rounds"]),
     ("rules", &["rules", "rule"]),
@@ -153,6 +154,7 @@ impl Header {
                 .map(offsets)
                 .transpose()
                 .map_err(|cause| format!("`splits`: {cause}"))?,
+            call: cell("call"),
             after: cell("after").map(|cell| cell.split('/').map(String::from).collect()),
             rounds: cell("rounds")
                 .map(|cell| cell.parse())

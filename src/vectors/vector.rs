@@ -20,8 +20,7 @@ pub(crate) struct Vector {
     pub(crate) text: Vec<u8>,
     /// Limits a valid vector to one direction.
     pub(crate) only: Option<Op>,
-    /// Offsets at which the input of a stream is split.
-    pub(crate) splits: Vec<usize>,
+    pub(crate) call: Call,
     pub(crate) history: History,
     pub(crate) rules: Vec<String>,
     pub(crate) comment: String,
@@ -58,7 +57,7 @@ impl Vector {
             data: if result == Validity::Invalid { Vec::new() } else { data },
             text,
             only: None,
-            splits: Vec::new(),
+            call: Call::PLAIN,
             history: History::default(),
             rules: Vec::new(),
             comment: String::new(),
@@ -91,7 +90,8 @@ impl Vector {
     /// Stands for what the vector demands. Comments and sightings do not change it.
     pub(crate) fn digest(&self) -> [u8; 32] {
         let only = self.only.map_or("", Op::name);
-        let mut demand = format!("{} {} {only} {:?}", self.format, self.result, self.splits);
+        let mut demand = format!("{} {} {only} {:?}", self.format, self.result, self.call.splits);
+        demand.extend(self.call.word());
         if !self.history.is_empty() {
             demand += &format!(" {:?} {}", self.history.requests(), self.history.rounds);
         }
@@ -112,7 +112,7 @@ impl Vector {
     }
 
     pub(crate) fn case(&self, op: Op) -> Case {
-        Case { op, input: self.input(op).to_vec(), call: Call::split_at(self.splits.clone()) }
+        Case { op, input: self.input(op).to_vec(), call: self.call.clone() }
     }
 
     /// Takes over what `twin`, which has the same content, knows in addition.
@@ -154,8 +154,8 @@ impl Vector {
         if self.format.encode(&self.data) == self.text {
             let text = format.encode(&self.data);
             let length = if self.only == Some(Op::Encode) { self.data.len() } else { text.len() };
-            let splits = self.splits.iter().copied().filter(|&at| at < length).collect();
-            return Self { format, text, splits, ..self.clone() };
+            let splits = self.call.splits.iter().copied().filter(|&at| at < length).collect();
+            return Self { format, text, call: Call { splits, ..self.call }, ..self.clone() };
         }
         let mut text = self.text.clone();
         if format.lowercase != self.format.lowercase {

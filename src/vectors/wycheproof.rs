@@ -43,6 +43,7 @@ struct Test {
     profile: Option<Profile>,
     only: Option<Op>,
     splits: Option<Vec<usize>>,
+    call: Option<String>,
     after: Option<Vec<String>>,
     rounds: Option<usize>,
 }
@@ -65,6 +66,7 @@ impl From<Test> for Record {
             text_hex: test.text_hex,
             profile: test.profile,
             only,
+            call: test.call,
             after: test.after,
             rounds: test.rounds,
             splits: test.splits,

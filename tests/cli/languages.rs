@@ -127,7 +127,7 @@ fn rust() {
     template("rust", &[
         ("{ println!(\"1 ok 00\"); Some(vec![65u8]) }", "", "ok 41"), ("vec![256u16]", "", "crash"),
         ("Err::<String, _>(1)", "", "reject"), ("&text[9..]", "", "crash"), ("&text[9..]", "--rejects panic", "reject"),
-        ("option_env!(\"RUSTC_BOOTSTRAP\").or(std::env::var(\"RUSTC_BOOTSTRAP\").ok().map(|_| \"set\"))", "", "reject"),
+        ("option_env!(\"RUSTC_BOOTSTRAP\").or(std::env::var(\"RUSTC_BOOTSTRAP\").ok().map(|_| \"set\"))", "--no-sanitize", "reject"),
         ("nothing(text)", "", "cannot find function `nothing`"),
     ]);
     takes_strings("rust", "vec![text.chars().count()]", "01");

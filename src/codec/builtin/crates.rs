@@ -1,21 +1,21 @@
 //! The established crates. Expressions use full paths, because exported tests quote them.
 
-use super::{Builtin, ChunkReader, Source};
+use super::{Builtin, ChunkReader, Source, Style};
 use crate::codec::Outcome;
 use crate::reference::Encoding::{self, Base16, Base32, Base32Hex, Base45, Base64, Base64Url};
 use crate::reference::Format;
 
-const BASE16CT: (&str, &str) = ("base16ct", "1.0.0");
-const BASE32: (&str, &str) = ("base32", "0.5.1");
-const BASE32CT: (&str, &str) = ("base32ct", "0.3.1");
-const BASE45: (&str, &str) = ("base45", "3.2.0");
-const BASE64: (&str, &str) = ("base64", "0.23.1");
-const BASE64_SIMD: (&str, &str) = ("base64-simd", "0.8.0");
-const BASE64CT: (&str, &str) = ("base64ct", "1.8.3");
-const DATA_ENCODING: (&str, &str) = ("data-encoding", "2.11.1");
-const FASTER_HEX: (&str, &str) = ("faster-hex", "2.1.0");
-const HEX: (&str, &str) = ("hex", "0.4.3");
-const QR_BASE45: (&str, &str) = ("qr-base45", "0.1.1");
+pub(super) const BASE16CT: (&str, &str) = ("base16ct", "1.0.0");
+pub(super) const BASE32: (&str, &str) = ("base32", "0.5.1");
+pub(super) const BASE32CT: (&str, &str) = ("base32ct", "0.3.1");
+pub(super) const BASE45: (&str, &str) = ("base45", "3.2.0");
+pub(super) const BASE64: (&str, &str) = ("base64", "0.23.1");
+pub(super) const BASE64_SIMD: (&str, &str) = ("base64-simd", "0.8.0");
+pub(super) const BASE64CT: (&str, &str) = ("base64ct", "1.8.3");
+pub(super) const DATA_ENCODING: (&str, &str) = ("data-encoding", "2.11.1");
+pub(super) const FASTER_HEX: (&str, &str) = ("faster-hex", "2.1.0");
+pub(super) const HEX: (&str, &str) = ("hex", "0.4.3");
+pub(super) const QR_BASE45: (&str, &str) = ("qr-base45", "0.1.1");
 
 /// The type that a crate's decoder takes.
 trait Text<'a>: Sized {
@@ -48,7 +48,7 @@ macro_rules! peer {
             encode: stringify!($encode),
             decode: stringify!($decode),
             takes_str: $takes_str,
-            streams: $streams,
+            style: $streams,
         })
     };
     ($name:literal, $package:expr, $format:expr, |$data:ident| $encode:expr, |$text:ident: $type:ty| $decode:expr) => {
@@ -56,10 +56,12 @@ macro_rules! peer {
             name: concat!("rust/", $name),
             version: $package.1,
             format: $format,
-            source: peer!(@source $package, $encode, $decode, <$type>::IS_STR, false),
+            source: peer!(@source $package, $encode, $decode, <$type>::IS_STR, Style::Plain),
             encode: |_, $data| $encode.into(),
             decode: |_, bytes| <$type>::of(bytes).map_or(Outcome::Skip, |$text| $decode.into()),
             streams: None,
+            into: None,
+            sizes: None,
         }
     };
     ($name:literal, $package:expr, $format:expr, streams, |$chunks:ident| $encode:expr, |$reader:ident| $decode:expr) => {{
@@ -74,10 +76,12 @@ macro_rules! peer {
             name: concat!("rust/", $name),
             version: $package.1,
             format: $format,
-            source: peer!(@source $package, $encode, $decode, false, true),
+            source: peer!(@source $package, $encode, $decode, false, Style::Streams),
             encode: |format, data| encode(format, &[data]),
             decode: |format, text| decode(format, &[text]),
             streams: Some((encode, decode)),
+            into: None,
+            sizes: None,
         }
     }};
 }

@@ -2,6 +2,7 @@
 
 mod crates;
 mod faulty;
+mod slices;
 
 use std::io;
 
@@ -10,6 +11,8 @@ use crate::reference::Format;
 use crate::support::{Result, names};
 
 type Call = fn(Format, &[u8]) -> Outcome;
+type IntoCall = fn(Format, &[u8], &mut [u8]) -> Outcome;
+type SizeCall = fn(Format, &[u8]) -> Option<usize>;
 type StreamCall = fn(Format, &[&[u8]]) -> Outcome;
 
 #[derive(Clone, Copy)]
@@ -22,6 +25,8 @@ pub(crate) struct Builtin {
     encode: Call,
     decode: Call,
     streams: Option<(StreamCall, StreamCall)>,
+    into: Option<(IntoCall, IntoCall)>,
+    sizes: Option<(SizeCall, SizeCall)>,
 }
 
 #[derive(Clone, Copy)]
@@ -30,8 +35,17 @@ pub(crate) struct Source {
     pub(crate) encode: &'static str,
     pub(crate) decode: &'static str,
     pub(crate) takes_str: bool,
-    /// The two expressions take `chunks` or `reader`.
-    pub(crate) streams: bool,
+    pub(crate) style: Style,
+}
+
+/// What a crate's two expressions take.
+#[derive(Clone, Copy)]
+pub(crate) enum Style {
+    Plain,
+    /// `chunks` or `reader`.
+    Streams,
+    /// `out`, whose sizes these two expressions may give.
+    Slices(Option<(&'static str, &'static str)>),
 }
 
 impl Codec for Builtin {
@@ -50,12 +64,28 @@ impl Codec for Builtin {
     fn decode_chunks(&mut self, chunks: &[&[u8]]) -> Outcome {
         self.streams.map_or(Outcome::Skip, |(_, decode)| decode(self.format, chunks))
     }
+
+    fn encode_into(&mut self, data: &[u8], out: &mut [u8]) -> Outcome {
+        self.into.map_or(Outcome::Skip, |(encode, _)| encode(self.format, data, out))
+    }
+
+    fn decode_into(&mut self, text: &[u8], out: &mut [u8]) -> Outcome {
+        self.into.map_or(Outcome::Skip, |(_, decode)| decode(self.format, text, out))
+    }
+
+    fn encode_size(&mut self, data: &[u8]) -> Option<usize> {
+        self.sizes?.0(self.format, data)
+    }
+
+    fn decode_size(&mut self, text: &[u8]) -> Option<usize> {
+        self.sizes?.1(self.format, text)
+    }
 }
 
 pub(crate) use crates::CRATES;
 
 pub(crate) fn all() -> impl Iterator<Item = &'static Builtin> {
-    CRATES.iter().chain(faulty::all())
+    CRATES.iter().chain(slices::SLICES).chain(faulty::all())
 }
 
 pub(crate) fn find(name: &str) -> Result<Builtin> {

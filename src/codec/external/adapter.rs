@@ -15,6 +15,8 @@ use crate::support::{Result, error, show};
 /// Requests in flight. Writing them all before reading any would deadlock.
 const WINDOW_CASES: usize = 4096;
 const WINDOW_BYTES: usize = 1 << 20;
+/// After a line this long, the memory for it is given back.
+const LARGE_LINE: usize = 4 << 20;
 /// Start-up gets this many case timeouts, and at least `MIN_START_UP`.
 const START_UP_FACTOR: u32 = 10;
 const MIN_START_UP: Duration = Duration::from_secs(10);
@@ -40,6 +42,8 @@ struct Live {
     next_id: u64,
     /// The rest of an overlong line is being dropped.
     dropping: bool,
+    /// How much of the incoming bytes is known to hold no line end.
+    searched: usize,
 }
 
 /// The requests that await a reply.
@@ -66,8 +70,12 @@ pub(super) fn start(launch: Launch, timeout: Duration) -> Result<Started> {
 
 impl Live {
     fn start(launch: &Launch, timeout: Duration) -> Result<(Self, Greeting)> {
-        let mut live =
-            Self { process: Process::spawn(&mut launch.command())?, next_id: 1, dropping: false };
+        let mut live = Self {
+            process: Process::spawn(&mut launch.command())?,
+            next_id: 1,
+            dropping: false,
+            searched: 0,
+        };
         live.process.widen_pipes();
         let (mut watch, allowed) =
             (Stopwatch::start(), (timeout * START_UP_FACTOR).max(MIN_START_UP));
@@ -84,6 +92,7 @@ impl Live {
             })?;
             if let Some(greeting) = greeting {
                 live.process.incoming.splice(..0, after_it);
+                live.searched = 0;
                 return Ok((live, greeting));
             }
             let cause = if !open {
@@ -117,7 +126,8 @@ impl Live {
         let mut taken = 0;
         while taken < incoming.len() {
             let rest = &incoming[taken..];
-            let end = memchr::memchr(b'\n', rest);
+            let seen = if taken == 0 { self.searched } else { 0 };
+            let end = memchr::memchr(b'\n', &rest[seen..]).map(|end| seen + end);
             if end.is_none() && rest.len() <= limit && !self.dropping {
                 break;
             }
@@ -129,6 +139,10 @@ impl Live {
             taken += line.len() + usize::from(end.is_some());
         }
         incoming.drain(..taken);
+        self.searched = incoming.len();
+        if taken > LARGE_LINE {
+            incoming.shrink_to_fit();
+        }
         self.process.incoming = incoming;
         Ok(())
     }
@@ -161,6 +175,11 @@ impl Live {
                 ));
                 return Ok(true);
             }
+            if let Some((message, case)) = protocol::parse_undefined(line).zip(window.cases.front())
+            {
+                feed.undefined(case, message);
+                return Ok(true);
+            }
             let Some(outcome) = protocol::parse_reply(line, next_id - window.cases.len() as u64)?
             else {
                 return Ok(false);
@@ -179,6 +198,9 @@ impl Live {
         let cut = if self.process.incoming.is_empty() { "" } else { " in the middle of a line" };
         let ending = self.ending();
         let diagnostics = self.process.diagnostics();
+        if let Some(fault) = protocol::last_memory_fault(&diagnostics) {
+            return fault;
+        }
         let last_words = diagnostics
             .lines()
             .next_back()
@@ -209,7 +231,7 @@ impl Runner for Adapter {
             let answered = waiting - window.cases.len();
             if !open {
                 broken = broken.or_else(|| Some(live.death()));
-            } else if answered == 0 && waited > self.timing.allowed {
+            } else if answered == 0 && waited > self.timing.allowed_for(&window.cases[0]) {
                 broken = broken.or(Some(Outcome::Hang));
             }
             if let Some(outcome) = broken {
@@ -237,6 +259,10 @@ impl Runner for Adapter {
 
     fn reset(&mut self) {
         self.live = None;
+    }
+
+    fn caveats(&self) -> Vec<(&'static str, String)> {
+        self.launch.caveats.clone()
     }
 
     fn timing(&self) -> Option<Timing> {

@@ -2,7 +2,7 @@
 
 use super::description::TextAs;
 use super::{Description, Lang, config};
-use crate::codec::builtin::{self, Builtin};
+use crate::codec::builtin::{self, Builtin, Style};
 
 const FILES: &[&str] = &[
     include_str!("../../../adapters/catalogue/python.toml"),
@@ -52,9 +52,14 @@ fn describe(codec: &Builtin) -> Description {
         description.package = Some(format!("{}@{}", source.package, codec.version));
         description.text_as = source.takes_str.then_some(TextAs::Str);
         let calls = (Some(source.encode.into()), Some(source.decode.into()));
-        match source.streams {
-            true => (description.encode_chunks, description.decode_chunks) = calls,
-            false => (description.encode, description.decode) = calls,
+        match source.style {
+            Style::Plain => (description.encode, description.decode) = calls,
+            Style::Streams => (description.encode_chunks, description.decode_chunks) = calls,
+            Style::Slices(sizes) => {
+                (description.encode_into, description.decode_into) = calls;
+                (description.encode_size, description.decode_size) =
+                    sizes.map(|(encode, decode)| (encode.into(), decode.into())).unzip();
+            }
         }
     }
     description

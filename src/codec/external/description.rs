@@ -19,12 +19,13 @@ pub(crate) enum Lang {
     Php,
     Perl,
     C,
+    Cpp,
     Sh,
 }
 
 named!(Lang, "language", {
     Python => "python", Node => "node", Rust => "rust", Go => "go", Java => "java",
-    Ruby => "ruby", Php => "php", Perl => "perl", C => "c", Sh => "sh",
+    Ruby => "ruby", Php => "php", Perl => "perl", C => "c", Cpp => "cpp", Sh => "sh",
 });
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,6 +69,18 @@ pub(crate) struct Description {
     /// An expression that decodes `text`
     #[arg(long, value_name = "EXPR", help_heading = DESCRIBE)]
     pub(crate) decode: Option<String>,
+    /// An expression that encodes `data` into `out`, and gives the length written
+    #[arg(long, value_name = "EXPR", help_heading = DESCRIBE)]
+    pub(crate) encode_into: Option<String>,
+    /// An expression that says how large `out` must be for `data`; `out` then has no other size
+    #[arg(long, value_name = "EXPR", help_heading = DESCRIBE)]
+    pub(crate) encode_size: Option<String>,
+    /// An expression that decodes `text` into `out`, and gives the length written
+    #[arg(long, value_name = "EXPR", help_heading = DESCRIBE)]
+    pub(crate) decode_into: Option<String>,
+    /// An expression that says how large `out` must be for `text`; `out` then has no other size
+    #[arg(long, value_name = "EXPR", help_heading = DESCRIBE)]
+    pub(crate) decode_size: Option<String>,
     /// An expression that encodes a stream, given as `chunks` or `reader`
     #[arg(long, value_name = "EXPR", help_heading = DESCRIBE)]
     pub(crate) encode_chunks: Option<String>,
@@ -81,9 +94,12 @@ pub(crate) struct Description {
     #[arg(long, value_name = "TYPE", value_delimiter = ',', help_heading = DESCRIBE)]
     #[serde(deserialize_with = "one_or_many")]
     pub(crate) rejects: Vec<String>,
-    /// More arguments for the C compiler, such as source files and libraries
+    /// More arguments for the C or C++ compiler, such as source files and libraries
     #[arg(long, value_name = "ARGS", allow_hyphen_values = true, help_heading = DESCRIBE)]
     pub(crate) cflags: Option<String>,
+    /// Build C, C++ and Rust without AddressSanitizer
+    #[arg(long, help_heading = DESCRIBE)]
+    pub(crate) no_sanitize: bool,
     /// A shell command that prints the codec's version
     #[arg(long, value_name = "COMMAND", help_heading = DESCRIBE)]
     pub(crate) version_command: Option<String>,
@@ -142,6 +158,10 @@ impl Description {
             many("--import", &self.import),
             one("--encode", &self.encode),
             one("--decode", &self.decode),
+            one("--encode-into", &self.encode_into),
+            one("--decode-into", &self.decode_into),
+            one("--encode-size", &self.encode_size),
+            one("--decode-size", &self.decode_size),
             one("--encode-chunks", &self.encode_chunks),
             one("--decode-chunks", &self.decode_chunks),
             one("--text-as", &self.text_as.map(|text_as| text_as.to_string())),
@@ -167,6 +187,7 @@ impl Description {
             false => vec![flag.into(), value],
         };
         let mut words: Vec<String> = self.call_flags().into_iter().flat_map(spelt).collect();
+        words.extend(self.no_sanitize.then(|| "--no-sanitize".into()));
         if !self.command.is_empty() {
             words.push("--".into());
             words.extend(self.command.clone());
@@ -230,16 +251,20 @@ impl Description {
         Ok(self.wire.apply(self.encoding.ok_or_else(missing)?))
     }
 
-    /// The one-shot expression for `op`, or else its stream expression.
+    /// The expression that a plain call of `op` runs.
     pub(crate) fn call(&self, op: Op) -> Option<&str> {
         match op {
-            Op::Encode => self.encode.as_deref().or(self.encode_chunks.as_deref()),
-            Op::Decode => self.decode.as_deref().or(self.decode_chunks.as_deref()),
+            Op::Encode => self
+                .encode
+                .as_deref()
+                .or(self.encode_into.as_deref())
+                .or(self.encode_chunks.as_deref()),
+            Op::Decode => self
+                .decode
+                .as_deref()
+                .or(self.decode_into.as_deref())
+                .or(self.decode_chunks.as_deref()),
         }
-    }
-
-    pub(crate) fn has_streams(&self) -> bool {
-        self.encode_chunks.is_some() || self.decode_chunks.is_some()
     }
 
     /// Why the wire options or the profile do not go with the encoding, if they do not.

@@ -11,6 +11,8 @@ pub(super) struct Launch {
     pub(super) env: Vec<(&'static str, OsString)>,
     /// The version, where it is known before the adapter greets.
     pub(super) version: Option<String>,
+    /// What this build cannot check, as a few words and a sentence.
+    pub(super) caveats: Vec<(&'static str, String)>,
     /// What to call the process in a message.
     pub(super) subject: &'static str,
     /// Keeps the adapter's files in the cache from being built over while it may be restarted.
@@ -35,6 +37,7 @@ impl Launch {
             version: None,
             subject: "the adapter",
             lock: None,
+            caveats: Vec::new(),
         }
     }
 

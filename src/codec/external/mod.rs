@@ -17,7 +17,7 @@ use std::time::Duration;
 
 pub(crate) use config::read_config;
 pub(crate) use description::{Description, Lang};
-pub(crate) use languages::{Escape, TestFile};
+pub(crate) use languages::{Escape, Role, TestFile};
 
 use super::Runner;
 use crate::support::Result;
@@ -35,7 +35,7 @@ impl Description {
         if self.lang == Some(Lang::Sh) {
             return shell::start(self, case_timeout);
         }
-        adapter::start(languages::prepare(self)?, case_timeout)
+        self.with_fallback(|launch| adapter::start(launch, case_timeout))
     }
 
     /// The command that speaks the adapter protocol for this codec. A shell codec has none.
@@ -43,7 +43,24 @@ impl Description {
         self.check_runtime()?;
         match self.lang {
             Some(Lang::Sh) => Ok(None),
-            _ => Ok(Some(languages::prepare(self)?.into_command())),
+            _ => self.with_fallback(|launch| Ok(Some(launch.into_command()))),
+        }
+    }
+
+    /// Builds the adapter and hands it to `start`. If either fails with a sanitizer, it is tried without.
+    fn with_fallback<T>(&self, start: impl Fn(launch::Launch) -> Result<T>) -> Result<T> {
+        match languages::prepare(self).and_then(&start) {
+            Err(cause) if self.is_sanitized() => {
+                let mut launch = languages::prepare(&Self { no_sanitize: true, ..self.clone() })?;
+                let why: Vec<&str> = cause.0.lines().take(3).map(str::trim).collect();
+                let sentence = format!(
+                    "The build with a sanitizer does not work here, so it was left out: {}",
+                    why.join(" ")
+                );
+                launch.caveats.push(("the sanitized build, which does not work here", sentence));
+                start(launch)
+            }
+            result => result,
         }
     }
 }

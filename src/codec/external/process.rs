@@ -16,7 +16,9 @@ use crate::support::{Result, error, show};
 
 /// How much of stderr is kept.
 const DIAGNOSTICS: usize = 8 << 10;
-const READ_SIZE: usize = 64 << 10;
+const READ_SIZE: usize = 256 << 10;
+/// The memory that is kept for requests after a large one.
+const KEPT_ROOM: usize = 8 << 20;
 
 /// A command for a codec or its build. basediff's own build settings stay out of it.
 pub(super) fn command(program: impl AsRef<std::ffi::OsStr>) -> Command {
@@ -122,6 +124,7 @@ impl Process {
         };
         if self.written * 2 >= self.outgoing.len() {
             self.outgoing.drain(..self.written);
+            self.outgoing.shrink_to(KEPT_ROOM);
             self.written = 0;
         }
     }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::process::{self, End, Finished};
 use super::{Description, Started, languages};
-use crate::codec::{Abilities, Break, Feed, Outcome, Runner, Timing, protocol};
+use crate::codec::{Abilities, Break, Case, Feed, Outcome, Runner, Timing, protocol};
 use crate::reference::Op;
 use crate::support::{Result, error, show};
 
@@ -32,8 +32,12 @@ impl Shell {
         command
             .arg("-c")
             .arg([self.description.import.join("\n").as_str(), call].join("\n").trim_start());
-        let finished =
-            process::run(&mut command, input, self.timing.allowed, (64 << 10) + 16 * input.len())?;
+        let finished = process::run(
+            &mut command,
+            input,
+            self.timing.allowed_for(&Case::new(op, input)),
+            (64 << 10) + 16 * input.len(),
+        )?;
         match finished.end {
             End::Exited(status) if matches!(status.code(), Some(126 | 127)) => Err(error!(
                 "the command `{}` cannot be run{}",
@@ -69,6 +73,12 @@ fn outcome(finished: Finished) -> Outcome {
         End::TooMuchOutput => {
             Outcome::Crash("output too long: it is out of all proportion to the input".into())
         }
+        End::Exited(status)
+            if !status.success()
+                && let Some(fault) = protocol::last_memory_fault(&finished.stderr) =>
+        {
+            fault
+        }
         End::Exited(status) => match status.code() {
             Some(0) => Outcome::Ok(finished.stdout),
             // The shell reports a signal as 128 plus its number.
@@ -87,8 +97,9 @@ impl Runner for Shell {
         Abilities {
             encode: encode.is_some(),
             decode: decode.is_some(),
-            chunks: false,
+            large: true,
             costly: true,
+            ..Abilities::default()
         }
     }
 

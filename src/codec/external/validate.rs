@@ -1,6 +1,7 @@
 //! Whether a description makes sense, and whether it can run here.
 
 use super::description::Description;
+use super::languages::Role;
 use crate::reference::Op;
 use crate::support::{Result, error};
 
@@ -45,6 +46,15 @@ impl Description {
             .is_some_and(|package| package.is_empty() || package.starts_with('-'))
         {
             return refuse("--package takes a package's name and version");
+        }
+        let expressions = self.expressions();
+        for size in expressions.iter().filter(|it| it.role == Role::Size) {
+            if !expressions.iter().any(|it| (it.op, it.role) == (size.op, Role::Into)) {
+                return refuse(&format!(
+                    "--{0}-size needs --{0}-into, an expression that writes to `out`",
+                    size.op
+                ));
+            }
         }
         if Op::ALL.iter().all(|&op| self.call(op).is_none()) {
             return refuse("the codec needs --encode, --decode, or both");

@@ -2,6 +2,7 @@
 //!
 //! The harness treats them like any other codec: nothing outside this folder knows what is planted.
 
+mod buffers;
 mod decoders;
 mod encoders;
 mod streams;
@@ -11,7 +12,7 @@ use crate::codec::Outcome;
 use crate::reference::{Encoding, Format};
 
 pub(super) fn all() -> impl Iterator<Item = &'static Builtin> {
-    encoders::FAULTS.iter().chain(decoders::FAULTS).chain(streams::FAULTS)
+    encoders::FAULTS.iter().chain(decoders::FAULTS).chain(streams::FAULTS).chain(buffers::FAULTS)
 }
 
 fn encode(format: Format, data: &[u8]) -> Outcome {
@@ -24,7 +25,17 @@ fn decode(format: Format, text: &[u8]) -> Outcome {
 
 const fn correct(name: &'static str, encoding: Encoding) -> Builtin {
     let (version, format) = (env!("CARGO_PKG_VERSION"), Format::new(encoding));
-    Builtin { name, version, format, source: None, encode, decode, streams: None }
+    Builtin {
+        name,
+        version,
+        format,
+        source: None,
+        encode,
+        decode,
+        streams: None,
+        into: None,
+        sizes: None,
+    }
 }
 
 const fn encoder(name: &'static str, encoding: Encoding, encode: Call) -> Builtin {

@@ -165,7 +165,8 @@ impl Project {
             dependency.add_to(&mut manifest, &description.features)?;
         }
         let manifest = manifest.to_string();
-        let slot = Slot::claim("rust", &[manifest.as_bytes()])?;
+        let slot =
+            Slot::claim("rust", &[manifest.as_bytes(), &[description.is_sanitized().into()]])?;
         slot.write("Cargo.toml", &manifest)?;
         slot.write("src/main.rs", main)?;
 
@@ -191,12 +192,16 @@ impl Project {
     }
 
     /// Builds it, or lets Cargo find that nothing has changed. Returns the binary, and the version to report.
-    pub(super) fn build(&self) -> Result<(PathBuf, Option<String>)> {
+    pub(super) fn build(
+        &self,
+        unstable_flags: &[&str],
+        link_arguments: &[String],
+    ) -> Result<(PathBuf, Option<String>)> {
         let about_rustc = cache::run("starting rustc", self.tool("rustc").arg("-vV"))?;
         let fact = |key: &str| about_rustc.lines().find_map(|line| line.strip_prefix(key));
         let mut cargo = self.tool("cargo");
         cargo.args([
-            "build",
+            "rustc",
             "--release",
             "--quiet",
             "--color=never",
@@ -206,6 +211,19 @@ impl Project {
         cargo.args(["--target", fact("host: ").unwrap_or_default()]);
         cargo.arg("--manifest-path").arg(self.slot.folder.join("Cargo.toml"));
         cargo.arg("--target-dir").arg(self.slot.folder.join("target"));
+        cargo.args([
+            "--config=profile.release.debug='line-tables-only'",
+            "--config=profile.release.strip=false",
+        ]);
+        if !unstable_flags.is_empty() {
+            // A profile's flags are added to the user's own. Those of RUSTFLAGS would replace them.
+            cargo.env("RUSTC_BOOTSTRAP", "1").arg("-Zprofile-rustflags");
+            cargo.arg(format!("--config=profile.release.rustflags={unstable_flags:?}"));
+            cargo.arg("--config=profile.release.build-override.rustflags=[]");
+        }
+        cargo
+            .arg("--")
+            .args(link_arguments.iter().map(|argument| format!("-Clink-arg={argument}")));
         let messages = self.slot.run(COMPILING, &mut cargo)?;
         let binary =
             Message::parse_stream(messages.as_bytes()).flatten().find_map(

@@ -6,7 +6,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::cache::{COMPILING, Slot};
-use super::language::{Escape, Language, TestFile};
+use super::language::{BUFFER_FLAGS, Escape, Language, STREAM_FLAGS, TYPE_FLAGS, TestFile};
 use super::templates::{Templates, adapter_file, is_identifier, template_files, test_folder};
 use crate::codec::external::description::Description;
 use crate::codec::external::launch::Launch;
@@ -18,6 +18,11 @@ pub(super) static GO: Language = Language {
     programs: &["go"],
     without_packages: Some("run basediff in a module that requires it"),
     only_rejects: Some("panic"),
+    flags: &[STREAM_FLAGS, BUFFER_FLAGS, TYPE_FLAGS],
+    has_views: true,
+    can_reuse_results: true,
+    has_writer: true,
+    has_readers: true,
     adapter: Some(adapter),
     test_file: Some(TestFile {
         render: test,
@@ -30,7 +35,7 @@ pub(super) static GO: Language = Language {
 
 const MAIN: &str = adapter_file!("go/main.go");
 const TEMPLATES: Templates = Templates {
-    files: template_files!["go/calls.go", "go/codec.go", "go/test.go"],
+    files: template_files!["go/calls.go", "go/codec.go", "go/imports.go", "go/test.go"],
     complete_import,
 };
 

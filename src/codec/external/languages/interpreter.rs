@@ -20,6 +20,7 @@ pub(super) fn launch(
         ("BASEDIFF_DECODE", text(&description.decode)),
         ("BASEDIFF_ENCODE_CHUNKS", text(&description.encode_chunks)),
         ("BASEDIFF_DECODE_CHUNKS", text(&description.decode_chunks)),
+        ("BASEDIFF_CALLS", serde_json::json!(description.expressions()).to_string().into()),
         ("BASEDIFF_TEXT_AS", if description.takes_str() { "str" } else { "bytes" }.into()),
         ("BASEDIFF_REJECTS", description.rejects.join(",").into()),
         (

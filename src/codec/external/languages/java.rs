@@ -6,7 +6,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::cache::{COMPILING, Slot};
-use super::language::{Escape, Language, TestFile};
+use super::language::{BUFFER_FLAGS, Escape, Language, STREAM_FLAGS, TYPE_FLAGS, TestFile};
 use super::templates::{Templates, is_identifier, template_files, with_semicolon};
 use crate::codec::external::description::{Description, TextAs};
 use crate::codec::external::launch::Launch;
@@ -16,6 +16,10 @@ use crate::support::Result;
 pub(super) static JAVA: Language = Language {
     programs: &["javac", "java"],
     text_as: TextAs::Str,
+    flags: &[STREAM_FLAGS, BUFFER_FLAGS, TYPE_FLAGS],
+    can_reuse_results: true,
+    has_writer: true,
+    has_readers: true,
     adapter: Some(adapter),
     test_file: Some(TestFile {
         render: test,

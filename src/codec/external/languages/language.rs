@@ -12,6 +12,8 @@ use crate::support::Result;
 const COMMON_FLAGS: &[&str] = &["--lang", "--import", "--encode", "--decode", "--version-command"];
 
 pub(super) const STREAM_FLAGS: &[&str] = &["--encode-chunks", "--decode-chunks"];
+pub(super) const BUFFER_FLAGS: &[&str] =
+    &["--encode-into", "--decode-into", "--encode-size", "--decode-size"];
 pub(super) const TYPE_FLAGS: &[&str] = &["--text-as", "--rejects"];
 
 pub(crate) struct Language {
@@ -25,6 +27,18 @@ pub(crate) struct Language {
     pub(crate) only_rejects: Option<&'static str>,
     /// The type of `text`, unless `--text-as` names another.
     pub(super) text_as: TextAs,
+    /// Every expression has `out` and `cap`, as in C.
+    pub(super) writes_to_out: bool,
+    /// Input can be a view into a larger block of memory.
+    pub(super) has_views: bool,
+    /// A result can be changed by a later call, and is not meant to be.
+    pub(super) can_reuse_results: bool,
+    /// A stream expression is given a `writer`.
+    pub(super) has_writer: bool,
+    /// A stream expression may return a reader.
+    pub(super) has_readers: bool,
+    /// It is built with AddressSanitizer.
+    pub(super) sanitizes: bool,
     /// Installs and compiles what is needed, and says how to start the adapter.
     pub(super) adapter: Option<fn(&Description) -> Result<Launch>>,
     /// How tests are exported in it.
@@ -57,6 +71,12 @@ impl Language {
         without_packages: None,
         only_rejects: None,
         text_as: TextAs::Bytes,
+        writes_to_out: false,
+        has_views: false,
+        can_reuse_results: false,
+        has_writer: false,
+        has_readers: false,
+        sanitizes: false,
         adapter: None,
         test_file: None,
     };

@@ -3,10 +3,12 @@
 mod c;
 mod cache;
 mod cargo;
+mod expressions;
 mod go;
 mod interpreter;
 mod java;
 mod language;
+mod native;
 mod node;
 mod packages;
 mod perl;
@@ -16,13 +18,13 @@ mod ruby;
 mod rust;
 mod templates;
 
+pub(crate) use expressions::Role;
 use language::Language;
 pub(crate) use language::{Escape, TestFile};
 
 use super::description::{Description, Lang, TextAs};
 use super::launch::Launch;
 use super::process;
-use crate::reference::Op;
 use crate::support::{Result, error};
 
 /// Shell commands need no adapter: `shell.rs` runs them.
@@ -40,12 +42,30 @@ impl Lang {
             Self::Php => &php::PHP,
             Self::Perl => &perl::PERL,
             Self::C => &c::C,
+            Self::Cpp => &c::CPP,
             Self::Sh => &SH,
         }
     }
 }
 
 impl Description {
+    fn language(&self) -> &'static Language {
+        self.lang.map_or(&SH, Lang::language)
+    }
+
+    pub(super) fn is_sanitized(&self) -> bool {
+        self.language().sanitizes && !self.no_sanitize && !self.builtin
+    }
+
+    /// Whether the language's string can hold `text`.
+    pub(crate) fn string_holds(&self, text: &[u8]) -> bool {
+        if self.language().writes_to_out {
+            !text.contains(&0)
+        } else {
+            str::from_utf8(text).is_ok()
+        }
+    }
+
     pub(crate) fn takes_str(&self) -> bool {
         self.text_as.or(self.lang.map(|lang| lang.language().text_as)) == Some(TextAs::Str)
     }
@@ -63,13 +83,10 @@ pub(super) fn prepare(description: &Description) -> Result<Launch> {
         None => Launch::plain(&description.command),
     };
     launch.version = stated_version(description)?.or(launch.version);
-    let mut offers: Vec<&str> =
-        Op::ALL.iter().filter(|&&op| description.call(op).is_some()).map(|op| op.name()).collect();
-    offers.extend(description.has_streams().then_some("chunks"));
     launch.env.extend([
         ("BASEDIFF_PROTOCOL", "1".into()),
         ("BASEDIFF_ENCODING", description.format()?.encoding.name().into()),
-        ("BASEDIFF_OFFERS", offers.join(" ").into()),
+        ("BASEDIFF_OFFERS", description.abilities().words().into()),
     ]);
     Ok(launch)
 }

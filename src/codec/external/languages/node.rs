@@ -6,7 +6,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::interpreter;
-use super::language::{Escape, Language, STREAM_FLAGS, TYPE_FLAGS, TestFile};
+use super::language::{BUFFER_FLAGS, Escape, Language, STREAM_FLAGS, TYPE_FLAGS, TestFile};
 use super::packages::{Installed, Installer};
 use super::templates::{Templates, adapter_file, template_files, test_folder};
 use crate::codec::external::description::{Description, TextAs};
@@ -16,8 +16,12 @@ use crate::support::Result;
 
 pub(super) static NODE: Language = Language {
     programs: &["node"],
-    flags: &[STREAM_FLAGS, TYPE_FLAGS, &["--package"]],
+    flags: &[STREAM_FLAGS, BUFFER_FLAGS, TYPE_FLAGS, &["--package"]],
     text_as: TextAs::Str,
+    has_views: true,
+    can_reuse_results: true,
+    has_writer: true,
+    has_readers: true,
     adapter: Some(adapter),
     test_file: Some(TestFile {
         render: test,

@@ -13,5 +13,9 @@ pub(super) static PHP: Language =
 const SCRIPT: &str = adapter_file!("php/adapter.php");
 
 fn adapter(description: &Description) -> Result<Launch> {
-    Ok(interpreter::launch(description, &["php", "-r", SCRIPT.trim_start_matches("<?php")], None))
+    Ok(interpreter::launch(
+        description,
+        &["php", "-d", "memory_limit=-1", "-r", SCRIPT.trim_start_matches("<?php")],
+        None,
+    ))
 }

@@ -19,6 +19,7 @@ use crate::support::Result;
 pub(super) static PYTHON: Language = Language {
     programs: &["python3"],
     flags: &[STREAM_FLAGS, TYPE_FLAGS, &["--package"]],
+    can_reuse_results: true,
     adapter: Some(adapter),
     test_file: Some(TestFile {
         render: test,

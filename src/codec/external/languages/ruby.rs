@@ -7,8 +7,12 @@ use crate::codec::external::description::Description;
 use crate::codec::external::launch::Launch;
 use crate::support::Result;
 
-pub(super) static RUBY: Language =
-    Language { programs: &["ruby"], adapter: Some(adapter), ..Language::PLAIN };
+pub(super) static RUBY: Language = Language {
+    programs: &["ruby"],
+    can_reuse_results: true,
+    adapter: Some(adapter),
+    ..Language::PLAIN
+};
 
 const SCRIPT: &str = adapter_file!("ruby/adapter.rb");
 

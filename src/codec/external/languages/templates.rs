@@ -57,19 +57,22 @@ impl Templates {
             for (name, text) in self.files {
                 environment.add_template(name, text)?;
             }
-            let code = |expression: &Option<String>| {
-                expression.as_deref().map(|code| code.trim().trim_end_matches(';').to_owned())
-            };
+            let calls = description.expressions();
+            // The words that stand before a dot, as the name of a package does.
+            let code = imports
+                .iter()
+                .chain(calls.iter().map(|call| &call.code))
+                .flat_map(|code| code.split(|c: char| !c.is_alphanumeric() && !"_.".contains(c)));
+            let packages: Vec<String> =
+                code.filter_map(|path| Some(path.split_once('.')?.0.to_owned())).collect();
             environment.get_template(name)?.render(context! {
-                imports => imports.join("\n"),
-                encode => code(&description.encode),
-                decode => code(&description.decode),
-                encode_chunks => code(&description.encode_chunks),
-                decode_chunks => code(&description.decode_chunks),
-                takes_str => description.takes_str(),
-                rejects => description.rejects.clone(),
-                test => Serde(&test),
-            })
+            imports => imports.join("\n"),
+             calls => Serde(&calls),
+            packages => packages,
+            takes_str => description.takes_str(),
+                            rejects => description.rejects.clone(),
+                            test => Serde(&test),
+                        })
         };
         render()
             .map_err(|cause: minijinja::Error| error!("the template {name} is broken: {cause:#}"))

@@ -1,0 +1,64 @@
+//! Long runs of pads, white space and foreign bytes, which an attacker can send and a decoder may rescan.
+
+use std::time::Duration;
+
+use crate::codec::{Case, Outcome};
+use crate::findings::Finding;
+use crate::inputs::varied;
+use crate::judge::Judge;
+use crate::reduce::{Collector, Origin};
+use crate::reference::{Op, PAD, Rule};
+use crate::session::Session;
+use crate::support::show;
+
+/// Each is four times the last, so quadratic growth takes 16 times as long and linear growth 4.
+const LENGTHS: [usize; 5] = [1 << 10, 4 << 10, 16 << 10, 64 << 10, 256 << 10];
+const QUADRATIC: u32 = 10;
+/// A shorter time is mostly noise.
+const MEASURABLE: Duration = Duration::from_millis(40);
+const REPEATS: usize = 3;
+
+const FILLS: [(u8, &str); 4] =
+    [(PAD, "pads"), (b' ', "spaces"), (b'\n', "line feeds"), (b'~', "foreign bytes")];
+
+/// The note for the first kind of run that takes quadratic time. Crashes and hangs go to the collector.
+pub(super) fn finding(
+    session: &mut Session,
+    judge: &Judge,
+    collector: &mut Collector,
+) -> Option<Finding> {
+    let group = judge.format.on_one_line().encode(&varied(judge.format.encoding.group_bytes()));
+    let fills = FILLS.into_iter().filter(|&(byte, _)| !judge.format.is_symbol(byte));
+    // A group stands before the run, after it, or on both sides.
+    fills.flat_map(|fill| [(0, 1), (1, 0), (1, 1)].map(|ends| (fill, ends))).find_map(|((byte, what), (before, after))| {
+        let text = |length: usize| Case::decode([group.repeat(before), vec![byte; length], group.repeat(after)].concat());
+        let mut time = |length: usize| {
+            let (case, outcome, time) = session.timed(text(length))?;
+            if !matches!(outcome, Outcome::Ok(_) | Outcome::Reject(_) | Outcome::Skip) {
+                collector.add(Origin::seeded("long runs"), &case, &outcome);
+                return None;
+            }
+            Some((time, outcome))
+        };
+        let mut length = 0;
+        for next in LENGTHS {
+            length = next;
+            if time(length)?.0 >= MEASURABLE {
+                break;
+            } else if length == LENGTHS[LENGTHS.len() - 1] {
+                return None;
+            }
+        }
+        let (mut short, mut long, mut outcome) = (Duration::MAX, Duration::MAX, Outcome::Skip);
+        for _ in 0..REPEATS {
+            short = short.min(time(length / 4)?.0);
+            let (took, result) = time(length)?;
+            (long, outcome) = (long.min(took), result);
+            if long < MEASURABLE || long < short * QUADRATIC {
+                return None;
+            }
+        }
+        let summary = format!("takes quadratic time on a run of {what}: over {QUADRATIC} times as long for {} as for {}", show::count(length), show::count(length / 4));
+        Some(Finding::new(judge, judge.breach(Rule::Slow(Op::Decode)), summary, text(length), outcome))
+    })
+}

@@ -1,0 +1,121 @@
+//! What a codec can be asked. Each offer is a word of an adapter's greeting.
+
+use enumset::{EnumSet, EnumSetType};
+
+use super::call::Setting;
+use super::case::Case;
+use crate::reference::Op;
+
+/// What one operation offers, beside being there at all.
+#[derive(EnumSetType, Debug)]
+pub(crate) enum Offer {
+    /// It takes an output buffer.
+    Into,
+    /// It states the size of that buffer.
+    Size,
+    /// It has no other call, so that is what a plain request gets.
+    IntoOnly,
+    Offset,
+    Again,
+    Write,
+    Read,
+}
+
+impl Offer {
+    /// The greeting has this after the operation's name: `decode-into`.
+    fn word(self) -> &'static str {
+        match self {
+            Self::Into => "into",
+            Self::Size => "size",
+            Self::IntoOnly => "into-only",
+            Self::Offset => "offset",
+            Self::Again => "again",
+            Self::Write => "write",
+            Self::Read => "read",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Abilities {
+    pub(crate) encode: bool,
+    pub(crate) decode: bool,
+    pub(crate) chunks: bool,
+    pub(crate) offers: [EnumSet<Offer>; 2],
+    /// It takes input above 256 KiB.
+    pub(crate) large: bool,
+    /// It runs under AddressSanitizer.
+    pub(crate) sanitized: bool,
+    /// Every case costs a process, so the plan is sampled.
+    pub(crate) costly: bool,
+}
+
+impl Abilities {
+    pub(crate) fn from_words(words: &[&str]) -> Self {
+        let has = |word: &str| words.contains(&word);
+        let offers = |op: Op| {
+            EnumSet::<Offer>::all()
+                .iter()
+                .filter(|offer| has(&format!("{op}-{}", offer.word())))
+                .collect()
+        };
+        Self {
+            encode: has("encode"),
+            decode: has("decode"),
+            chunks: has("chunks"),
+            offers: [offers(Op::Encode), offers(Op::Decode)],
+            large: has("large"),
+            sanitized: has("sanitized"),
+            costly: false,
+        }
+    }
+
+    pub(crate) fn words(self) -> String {
+        let plain = [
+            (self.encode, "encode"),
+            (self.decode, "decode"),
+            (self.chunks, "chunks"),
+            (self.large, "large"),
+            (self.sanitized, "sanitized"),
+        ];
+        let mut words: Vec<String> =
+            plain.iter().filter(|(has, _)| *has).map(|(_, word)| word.to_string()).collect();
+        for (op, offers) in Op::ALL.iter().zip(self.offers) {
+            words.extend(offers.iter().map(|offer| format!("{op}-{}", offer.word())));
+        }
+        words.join(" ")
+    }
+
+    pub(crate) fn has(self, op: Op) -> bool {
+        if op == Op::Encode { self.encode } else { self.decode }
+    }
+
+    pub(crate) fn offers(self, op: Op, offer: Offer) -> bool {
+        self.offers[op as usize].contains(offer)
+    }
+
+    pub(crate) fn takes(self, op: Op, setting: Setting) -> bool {
+        let offers = |offer| self.offers(op, offer);
+        match setting {
+            // A codec that states a size gets that size and no other.
+            Setting::Buffer(_) | Setting::FittedBuffer(_) => {
+                offers(Offer::Into) && !offers(Offer::Size)
+            }
+            Setting::StatedBuffer => offers(Offer::Size),
+            Setting::Offset(_) => offers(Offer::Offset),
+            Setting::WriteSize(_) => offers(Offer::Write),
+            Setting::ReadSize(_) => offers(Offer::Read),
+            Setting::Again => offers(Offer::Again),
+        }
+    }
+
+    pub(crate) fn can_run(self, case: &Case) -> bool {
+        let takes_call = case.call.setting.is_none_or(|setting| self.takes(case.op, setting));
+        self.has(case.op) && takes_call && (self.chunks || !case.is_stream())
+    }
+
+    /// The case, or if the codec lacks its call, the plain one.
+    pub(crate) fn nearest(self, case: Case) -> Case {
+        if self.can_run(&case) { case } else { case.whole() }
+    }
+}

@@ -1,0 +1,91 @@
+//! The plain call of a codec that only takes a buffer, and wants it to have the exact size.
+
+use crate::codec::{Abilities, Batch, Break, Case, Feed, Offer, Outcome, Runner, Setting};
+use crate::reference::{Format, Op};
+use crate::support::Result;
+
+/// For each operation, whether plain calls get a buffer of the exact size in place of a roomy one.
+#[derive(Clone, Copy)]
+pub(super) struct Fitting {
+    format: Format,
+    is_exact: [bool; 2],
+}
+
+impl Fitting {
+    /// Tries both sizes on valid input.
+    pub(super) fn learn(runner: &mut dyn Runner, format: Format) -> Self {
+        let mut wants_exact = |op: Op| {
+            let abilities = runner.abilities();
+            if !abilities.offers(op, Offer::IntoOnly) || abilities.offers(op, Offer::Size) {
+                return false;
+            }
+            let data = b"a sample of 20 bytes".repeat(3);
+            let (text, case) = (format.encode(&data), |input: &[u8]| Case::new(op, input));
+            let (case, right) =
+                if op == Op::Encode { (case(&data), text) } else { (case(&text), data) };
+            let mut is_right = |case: Case| {
+                let cases = [case];
+                let mut batch = Batch::of(&cases);
+                runner.stream(&mut batch).is_ok()
+                    && batch.outcomes.first().and_then(Outcome::output).map(<[u8]>::len)
+                        == Some(right.len())
+            };
+            !is_right(case.clone()) && is_right(case.with(Setting::Buffer(right.len())))
+        };
+        Self { format, is_exact: [wants_exact(Op::Encode), wants_exact(Op::Decode)] }
+    }
+
+    /// [`Runner::stream`], with plain cases fitted on their way to the codec.
+    pub(super) fn stream(
+        self,
+        runner: &mut dyn Runner,
+        feed: &mut dyn Feed,
+    ) -> Result<Option<Break>> {
+        if self.is_exact == [false; 2] {
+            return runner.stream(feed);
+        }
+        Ok(runner.stream(&mut FittedFeed { fitting: self, feed })?.map(|broken| Break {
+            case: unfitted(broken.case),
+            outcome: broken.outcome,
+            unanswered: broken.unanswered.into_iter().map(unfitted).collect(),
+        }))
+    }
+
+    /// What is left of the codec's abilities. An offset goes with a roomy buffer.
+    pub(super) fn restrict(self, mut abilities: Abilities) -> Abilities {
+        for (offers, _) in
+            abilities.offers.iter_mut().zip(self.is_exact).filter(|(_, is_exact)| *is_exact)
+        {
+            offers.remove(Offer::Offset);
+        }
+        abilities
+    }
+}
+
+fn unfitted(mut case: Case) -> Case {
+    case.call.setting.take_if(|setting| matches!(setting, Setting::FittedBuffer(_)));
+    case
+}
+
+struct FittedFeed<'a> {
+    fitting: Fitting,
+    feed: &'a mut dyn Feed,
+}
+
+impl Feed for FittedFeed<'_> {
+    fn next_case(&mut self) -> Option<Case> {
+        let mut case = self.feed.next_case()?;
+        if self.fitting.is_exact[case.op as usize] && case.call.is_plain() {
+            case.call.setting = Some(Setting::FittedBuffer(case.exact_size(self.fitting.format)));
+        }
+        Some(case)
+    }
+
+    fn answer(&mut self, case: Case, outcome: Outcome) {
+        self.feed.answer(unfitted(case), outcome);
+    }
+
+    fn undefined(&mut self, case: &Case, message: String) {
+        self.feed.undefined(&unfitted(case.clone()), message);
+    }
+}
