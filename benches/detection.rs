@@ -3,6 +3,8 @@
 
 #[path = "support/known.rs"]
 mod known;
+#[path = "support/native.rs"]
+mod native;
 #[path = "support/pairs.rs"]
 mod pairs;
 mod support;
@@ -35,6 +37,10 @@ const CORRECT: &[&str] = &[
     "rust/data-encoding-base16",
     "rust/data-encoding-base32hex-unpadded",
 ];
+
+/// Libraries in which a `memory` or `buffer` finding would be a false alarm.
+const CONTROLS: &[&str] =
+    &["libsodium", "mbedtls", "nettle", "base64", "data-encoding", "base64ct"];
 
 fn report(command: &str, codec: &str, more: &[&str]) -> Value {
     json(&[&[command, codec], &CONFIG[..], more].concat())["audits"][0].take()
@@ -187,6 +193,39 @@ fn faults() -> bool {
     clean == CORRECT.len() && missed.is_empty() && planted.iter().all(|row| row[0] == Some(true))
 }
 
+/// Prints the faults that are planted in C and C++, and returns whether all are found and the controls are clean.
+fn memory() -> bool {
+    println!("| fault | found | seconds | first finding |\n|---|---|--:|---|");
+    let is_found = |fault: &&native::Fault| {
+        let flags = fault.description();
+        let arguments: Vec<&str> =
+            ["audit"].into_iter().chain(flags.iter().map(String::as_str)).collect();
+        let (audit, seconds) = timed(|| json(&arguments)["audits"][0].take());
+        let (is_found, summary) =
+            (fault.is_all_of(&audit), audit["findings"][0]["summary"].as_str());
+        println!(
+            "| {} | {} | {seconds:.0} | {} |",
+            fault.name,
+            if is_found { "yes" } else { "no" },
+            summary.unwrap_or("")
+        );
+        is_found
+    };
+    let found = native::FAULTS.iter().filter(is_found).count();
+    let correct = native::CORRECT.iter().filter(is_found).count();
+    let is_clean = |name: &&&str| {
+        native::is_free_of_memory_findings(&report("audit", &format!("control {name}"), &[]))
+    };
+    let clean = CONTROLS.iter().filter(is_clean).count();
+    println!(
+        "\nFound {found} of {}. No finding in {correct} of {} correct codecs, and no memory or buffer finding in {clean} of {} libraries.",
+        native::FAULTS.len(),
+        native::CORRECT.len(),
+        CONTROLS.len()
+    );
+    (found, correct, clean) == (native::FAULTS.len(), native::CORRECT.len(), CONTROLS.len())
+}
+
 fn main() -> ExitCode {
-    support::run_parts(&[("faults", &faults), ("waivers", &pairs::measure)])
+    support::run_parts(&[("faults", &faults), ("memory", &memory), ("waivers", &pairs::measure)])
 }

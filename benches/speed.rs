@@ -138,9 +138,8 @@ fn scaling_in_vectors(folder: &Path) {
 }
 
 /// The harness's own peak, in MB.
-fn peak_memory(budget: &str) -> f64 {
-    let mut audit =
-        quiet(&["audit", "rust/base32", "--budget", budget]).spawn().expect("basediff starts");
+fn peak_memory(arguments: &[&str]) -> f64 {
+    let mut audit = quiet(arguments).spawn().expect("basediff starts");
     let mut peak = 0.0;
     while audit.try_wait().is_ok_and(|status| status.is_none()) {
         let status = fs::read_to_string(format!("/proc/{}/status", audit.id())).unwrap_or_default();
@@ -178,12 +177,32 @@ fn shrinking(folder: &Path) {
     }
 }
 
+fn sanitizers(_: &Path) {
+    let audit = |more: &[&str]| {
+        let codec =
+            ["audit", "-e", "base64", "--lang=c", "--import=#include \"benches/planted/base64.c\""];
+        let calls =
+            ["--encode=encode(data, len, out, cap)", "--decode=decode(text, len, out, cap)"];
+        quiet(&[&codec[..], &calls, more].concat())
+    };
+    let [with, without] = race([&|| audit(&[]), &|| audit(&["--no-sanitize"])]);
+    row(
+        "audit of a C codec, sanitized / not",
+        &format!("{with:.2} s / {without:.2} s"),
+        with / without,
+        "at most 5",
+    );
+    let peak = peak_memory(&["audit", "go/hex", "go/base64", "--jobs", "2"]);
+    println!("| peak memory with input of 16 MiB | {peak:.0} MB | | at most 200 |");
+}
+
 fn harness(folder: &Path) {
     adapter_overhead(folder, "python/base64");
     adapter_overhead(folder, "node/base64");
     scaling_in_cases();
     scaling_in_vectors(folder);
-    let [long, short] = ["20s", "2s"].map(peak_memory);
+    let [long, short] =
+        ["20s", "2s"].map(|budget| peak_memory(&["audit", "rust/base32", "--budget", budget]));
     row(
         "peak memory with `--budget` 20s / 2s",
         &format!("{long:.0} MB / {short:.0} MB"),
@@ -207,5 +226,9 @@ fn main() -> ExitCode {
             true
         }
     };
-    support::run_parts(&[("harness", &part(harness)), ("targets", &part(fuzz_targets))])
+    support::run_parts(&[
+        ("harness", &part(harness)),
+        ("sanitizers", &part(sanitizers)),
+        ("targets", &part(fuzz_targets)),
+    ])
 }

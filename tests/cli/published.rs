@@ -23,11 +23,12 @@ pub(crate) fn assert_known_bugs(audits: &[Value]) {
 }
 
 fn audit(registry: &str) -> Vec<Value> {
+    // A sample of the plan has no input of megabytes; the benchmark finds those bugs.
     let names = known::BUGS
         .iter()
-        .filter(|bug| bug.codec.starts_with(registry))
+        .filter(|bug| bug.codec.starts_with(registry) && bug.length < 1 << 20)
         .map(|bug| format!("'{}' ", bug.codec));
-    let config = "--config \"$ROOT/benches/published.toml\" --format json --case-timeout 20s --max-cases 20000";
+    let config = "--config \"$ROOT/benches/published.toml\" --format json --max-cases 20000";
     let audits =
         sh(&format!("basediff audit {config} {}", names.collect::<String>())).exits(1).audits();
     assert_known_bugs(&audits);
@@ -40,7 +41,7 @@ fn crates() {
         &sh("basediff audit rust/base45 rust/base32 --max-cases 4000 --format json").audits(),
     );
     if has("cargo info base45@3.0.0") {
-        assert_eq!(audit("crate").len(), 4);
+        assert_eq!(audit("crate").len(), 7);
     }
 }
 
