@@ -8,6 +8,7 @@ mod docs;
 mod export;
 mod files;
 mod languages;
+mod memory;
 mod misbehaviour;
 mod public_vectors;
 mod published;
