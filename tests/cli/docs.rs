@@ -73,6 +73,7 @@ pages! {
     exporting: "docs/exporting.md",
     formats: "docs/formats.md",
     fuzzing: "docs/fuzzing.md",
+    memory: "docs/memory.md",
     rules: "docs/rules.md",
 }
 
