@@ -74,7 +74,7 @@ fn every_job_has_the_same_rule_for_skips_and_says_what_it_left() {
     for job in ["audit --max-cases 100", "check", "diff rust/base16ct --max-cases 100"] {
         sh(&format!("basediff {job} {adapter}")).exits(2).says("skips all invalid text");
         let run = sh(&format!("basediff {job} rust/base16ct --format json")).exits(0);
-        run.says("\"unchecked\": [").says("Input above");
+        run.says("\"unchecked\": [").says("of data was not checked");
     }
 }
 
