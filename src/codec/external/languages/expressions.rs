@@ -46,6 +46,13 @@ fn declares(code: &str, name: &str) -> Option<bool> {
     });
     let (before, after) =
         mentions.next().map(|(before, after)| (before.trim_end(), after.trim_start()))?;
+    // `let mut writer = writer` only names ours again.
+    if after
+        .strip_prefix('=')
+        .is_some_and(|value| value.split(';').next().is_some_and(|it| it.trim() == name))
+    {
+        return Some(false);
+    }
     let follows_keyword = ["let", "let mut", "var", "const", "|", "function", "class", "import"]
         .iter()
         .any(|word| before.ends_with(word));
@@ -188,6 +195,7 @@ fn a_writer_of_the_expressions_own_is_not_ours() {
     for code in [
         "W::new(&mut writer)",
         "writer.write(x)",
+        "{ let mut writer = writer; W::new(&mut writer) }",
         "f(a, writer, b)",
         "{ return pipe(reader, writer) }",
     ] {
