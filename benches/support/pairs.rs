@@ -53,7 +53,28 @@ impl<C: Codec> Both<C> {
     }
 }
 
+/// An encoding has at most one fault with a call into a buffer, so that call is simply taken over.
+fn either(first: Outcome, second: Outcome) -> Outcome {
+    if second == Outcome::Skip { first } else { second }
+}
+
 impl<C: Codec> Codec for Both<C> {
+    fn encode_into(&mut self, data: &[u8], out: &mut [u8]) -> Outcome {
+        either(self.1.encode_into(data, out), self.2.encode_into(data, out))
+    }
+
+    fn decode_into(&mut self, text: &[u8], out: &mut [u8]) -> Outcome {
+        either(self.1.decode_into(text, out), self.2.decode_into(text, out))
+    }
+
+    fn encode_size(&mut self, data: &[u8]) -> Option<usize> {
+        self.2.encode_size(data).or(self.1.encode_size(data))
+    }
+
+    fn decode_size(&mut self, text: &[u8]) -> Option<usize> {
+        self.2.decode_size(text).or(self.1.decode_size(text))
+    }
+
     fn encode(&mut self, data: &[u8]) -> Outcome {
         self.call(Op::Encode, data, |codec| codec.encode(data))
     }
