@@ -27,6 +27,8 @@ mod codec;
 mod dialect;
 #[cfg(feature = "cli")]
 mod diff;
+#[cfg(feature = "cli")]
+mod explore;
 mod export;
 mod findings;
 mod fuzz;

@@ -172,4 +172,5 @@ def main() -> None:
         replies.flush()
 
 
-main()
+if __name__ == "__main__":
+    main()

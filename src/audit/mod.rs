@@ -7,17 +7,18 @@ mod search;
 mod sweep;
 
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use fixed_part::FixedPart;
-use sweep::{Swept, sweep};
+pub(crate) use search::search;
+use sweep::{Search, Swept, sweep};
 
 use crate::baseline::Baseline;
 use crate::codec::{Codec, InProcess, Runner};
 use crate::findings::{Report, Subject};
 use crate::inputs::COSTLY_CASE_LIMIT;
 use crate::probe::{Probed, probe};
-use crate::reduce::reduce;
+use crate::reduce::{Origin, reduce};
 use crate::reference::{Format, Profile};
 use crate::session::{Progress, Session};
 use crate::support::Result;
@@ -87,6 +88,28 @@ impl Audit {
     }
 
     pub(crate) fn run_on(&self, runner: &mut dyn Runner, progress: Progress) -> Report {
+        self.run_with(runner, progress, &mut |session, judge, collector| {
+            let began = Instant::now();
+            search(
+                session,
+                judge,
+                self.seed,
+                Vec::new(),
+                &|| began.elapsed() < self.budget,
+                &mut |case, outcome| {
+                    collector.add(Origin::seeded("search"), &case, &outcome);
+                },
+            );
+        })
+    }
+
+    /// The audit, with `search` to spend its budget.
+    pub(crate) fn run_with(
+        &self,
+        runner: &mut dyn Runner,
+        progress: Progress,
+        search: Search,
+    ) -> Report {
         let mut report = Report { seed: self.seed, ..Report::new(&self.subject) };
         let session = &mut Session::new(runner, self.subject.format, self.subject.profile)
             .reporting_to(progress);
@@ -105,7 +128,7 @@ impl Audit {
             session,
             &fixed,
             self.seed,
-            self.budget,
+            search,
             self.case_limit.is_none_or(|limit| limit >= WHOLE_PLAN),
         );
         report.findings =

@@ -1,53 +1,57 @@
 //! The open-ended search of `--budget`: it keeps inputs that bring a new outcome, and edits those.
 
 use std::collections::HashSet;
-use std::time::{Duration, Instant};
 
+use crate::codec::{Case, Outcome};
 use crate::inputs::random_case;
 use crate::judge::Judge;
-use crate::reduce::{Collector, Origin};
 use crate::session::Session;
 
 /// Bounds on what is kept, so that memory does not grow with the budget.
 const KEPT: usize = 4_096;
 const KEPT_LENGTH: usize = 1_024;
 
-pub(super) fn search(
+/// Runs `known`, and then searches for as long as it `goes_on`. Returns the cases that it kept beside those.
+pub(crate) fn search(
     session: &mut Session,
     judge: &Judge,
-    collector: &mut Collector,
     seed: u64,
-    budget: Duration,
-) {
-    let began = Instant::now();
+    known: Vec<Case>,
+    goes_on: &dyn Fn() -> bool,
+    sink: &mut dyn FnMut(Case, Outcome),
+) -> Vec<Case> {
     let utf8 = judge.dialect.as_ref().is_some_and(|dialect| dialect.takes_str);
     let round = if session.abilities.costly { 16 } else { 8_192 };
     let (mut kept, mut outcomes, mut indexes) = (Vec::new(), HashSet::new(), 0..);
-    let has_time = || began.elapsed() < budget;
-    while has_time() && !session.is_halted() {
+    let mut note = |kept: &mut Vec<Case>, case: Case, outcome: Outcome| {
+        if !case.is_stream() && case.input.len() <= KEPT_LENGTH && kept.len() < KEPT {
+            let flaw = judge.expect(case.op, &case.input).rule;
+            let predicted = judge.predicts(&case.input, &outcome);
+            let size = (
+                (case.input.len() + 1).ilog2(),
+                case.input.len() % judge.format.encoding.group_symbols(),
+            );
+            if outcomes.insert((case.op, outcome.kind(), outcome.gist(), flaw, predicted, size)) {
+                kept.push(case.clone());
+            }
+        }
+        sink(case, outcome);
+    };
+    session.sweep(known.into_iter().take_while(|_| goes_on()), &mut |case, outcome| {
+        note(&mut kept, case, outcome)
+    });
+    let from_known = kept.len();
+    while goes_on() && !session.is_halted() {
         let (parents, before) = (kept.clone(), session.ledger.run);
         let cases = indexes
             .by_ref()
             .take(round)
-            .take_while(|_| has_time())
+            .take_while(|_| goes_on())
             .flat_map(|index| random_case(judge.format, utf8, seed, index, &parents));
-        session.sweep(cases, &mut |case, outcome| {
-            if !case.is_stream() && case.input.len() <= KEPT_LENGTH && kept.len() < KEPT {
-                let flaw = judge.expect(case.op, &case.input).rule;
-                let predicted = judge.predicts(&case.input, &outcome);
-                let size = (
-                    (case.input.len() + 1).ilog2(),
-                    case.input.len() % judge.format.encoding.group_symbols(),
-                );
-                if outcomes.insert((case.op, outcome.kind(), outcome.gist(), flaw, predicted, size))
-                {
-                    kept.push(case.clone());
-                }
-            }
-            collector.add(Origin::seeded("search"), &case, &outcome);
-        });
+        session.sweep(cases, &mut |case, outcome| note(&mut kept, case, outcome));
         if session.ledger.run == before {
-            return;
+            break;
         }
     }
+    kept.split_off(from_known)
 }

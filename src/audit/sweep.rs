@@ -1,10 +1,8 @@
 //! The second step of an audit: runs the plan, and hands every outcome to the collector.
 
 use std::collections::HashSet;
-use std::time::Duration;
 
 use super::fixed_part::FixedPart;
-use super::search::search;
 use super::{growth, large};
 use crate::codec::{Case, Outcome};
 use crate::findings::{Finding, Fit, Footprint};
@@ -17,6 +15,9 @@ use crate::session::Session;
 /// Near-valid texts that test the dialect, and their share of a sampled plan in thousandths.
 const FRESH: usize = 20_000;
 const FRESH_SHARE: usize = 100;
+
+/// Runs more cases after the plan's.
+pub(super) type Search<'a> = &'a mut dyn FnMut(&mut Session, &Judge, &mut Collector);
 
 pub(super) struct Swept {
     pub(super) failures: Failures,
@@ -31,7 +32,7 @@ pub(super) fn sweep(
     session: &mut Session,
     fixed: &FixedPart,
     seed: u64,
-    budget: Duration,
+    search: Search,
     tries_size: bool,
 ) -> Swept {
     let FixedPart { judge, probes, case_limit, .. } = *fixed;
@@ -55,7 +56,7 @@ pub(super) fn sweep(
         });
     }
     let fit = test_dialect(session, judge, &mut collector, probes, seed, fresh);
-    search(session, judge, &mut collector, seed, budget);
+    search(session, judge, &mut collector);
     fixed.repeat_probes(session, &mut collector);
     let mut at_size = Vec::new();
     if tries_size && session.timing().is_some() {

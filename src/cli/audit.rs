@@ -9,6 +9,8 @@ use super::output::{self, Output};
 use super::selection::{Selection, Timeout};
 use crate::audit::Audit;
 use crate::baseline::Baseline;
+use crate::codec::Runner;
+use crate::codec::external::Description;
 use crate::findings::{Report, Status};
 use crate::session::Unchecked;
 use crate::support::{Result, error, show, store};
@@ -30,7 +32,7 @@ pub(super) struct Args {
     seed: u64,
     /// Search each codec further for this long, such as 30s
     #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
-    budget: Option<Duration>,
+    pub(super) budget: Option<Duration>,
     /// Sample the plan down to about N cases [default: all, or 2000 for a shell command]
     #[arg(long, value_name = "N")]
     max_cases: Option<usize>,
@@ -44,27 +46,44 @@ pub(super) struct Args {
     #[arg(long, requires = "baseline")]
     update_baseline: bool,
     #[command(flatten)]
-    timeout: Timeout,
+    pub(super) timeout: Timeout,
     #[command(flatten)]
-    jobs: Jobs,
+    pub(super) jobs: Jobs,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
     selection: Selection,
 }
 
+/// Starts a codec, and does some work with its audit.
+type Reporter<'a> =
+    &'a (dyn Fn(&Description, &dyn Fn(Audit, &mut dyn Runner) -> Report) -> Result<Report> + Sync);
+
 impl Args {
     /// The subcommand, with the options that decide which cases run.
-    fn job(&self) -> Vec<String> {
+    fn job(&self, command: &str) -> Vec<String> {
         let options = [
             (self.seed != 0).then(|| format!("--seed={}", self.seed)),
             self.budget.map(|budget| format!("--budget={}", humantime::format_duration(budget))),
             self.max_cases.map(|limit| format!("--max-cases={limit}")),
         ];
-        ["audit".into()].into_iter().chain(options.into_iter().flatten()).collect()
+        [command.into()].into_iter().chain(options.into_iter().flatten()).collect()
     }
 
     pub(super) fn run(self) -> Result<Status> {
+        self.run_as("audit", |codecs, report| {
+            self.jobs.map(codecs, |codec, progress| {
+                report(codec, &|audit, runner| audit.run_on(runner, progress))
+            })
+        })
+    }
+
+    /// Does all that `audit` and `fuzz` share. `all` gets the codecs, and a way to make each one's report.
+    pub(super) fn run_as(
+        &self,
+        command: &str,
+        all: impl FnOnce(&[Description], Reporter) -> Vec<Result<Report>>,
+    ) -> Result<Status> {
         let mut codecs = self.selection.resolve(&self.codecs)?;
         if codecs.is_empty() {
             return Err(error!(
@@ -95,8 +114,8 @@ impl Args {
             None => Baseline::default(),
         };
 
-        let reports = self.jobs.map(&codecs, |codec, progress| {
-            self.timeout.report(codec, &self.job(), |subject, runner| {
+        let reports = all(&codecs, &|codec, work| {
+            self.timeout.report(codec, &self.job(command), |subject, runner| {
                 let audit = Audit {
                     subject,
                     seed: self.seed,
@@ -104,7 +123,7 @@ impl Args {
                     baseline: baseline.clone(),
                     case_limit: self.max_cases,
                 };
-                audit.run_on(runner, progress)
+                work(audit, runner)
             })
         });
         let mut reports = reports.into_iter().collect::<Result<Vec<Report>>>()?;
@@ -167,6 +186,7 @@ fn update(baseline: &Baseline, path: &Path, reports: &mut [Report]) -> Result<()
 /// This command line, with `--update-baseline`.
 fn update_command() -> String {
     let rest = std::env::args_os().skip(2).filter(|word| word != "--update-baseline");
-    let start = ["basediff", "audit", "--update-baseline"].map(OsString::from);
+    let command = std::env::args_os().nth(1).unwrap_or_default();
+    let start = ["basediff".into(), command, OsString::from("--update-baseline")];
     show::command(&start.into_iter().chain(rest).collect::<Vec<_>>())
 }

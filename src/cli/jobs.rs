@@ -22,9 +22,10 @@ pub(super) struct Jobs {
 
 /// A bar for one codec. indicatif draws nothing unless stderr is a terminal.
 pub(super) fn bar(bars: &MultiProgress, name: &str) -> ProgressBar {
-    let style =
-        ProgressStyle::with_template("{prefix:32!} {bar:30} {human_pos}/{human_len} {elapsed}")
-            .expect("the template is fixed");
+    let style = ProgressStyle::with_template(
+        "{prefix:32!} {bar:30} {human_pos}/{human_len} {elapsed} {wide_msg}",
+    )
+    .expect("the template is fixed");
     let bar = bars.add(
         ProgressBar::new(1)
             .with_style(style)
@@ -38,6 +39,10 @@ pub(super) fn bar(bars: &MultiProgress, name: &str) -> ProgressBar {
 }
 
 impl Jobs {
+    pub(super) fn stated(&self) -> Option<usize> {
+        self.jobs.map(NonZeroUsize::get)
+    }
+
     /// Applies `work` to each codec. Results keep the codecs' order.
     pub(super) fn map<T: Send>(
         &self,

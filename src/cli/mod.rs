@@ -5,6 +5,7 @@ mod audit;
 mod check;
 mod diff;
 mod export;
+mod fuzz;
 mod jobs;
 mod list;
 mod output;
@@ -34,6 +35,7 @@ Example:
 )]
 enum Command {
     Audit(audit::Args),
+    Fuzz(fuzz::Args),
     Check(check::Args),
     Triage(triage::Args),
     Export(export::Args),
@@ -52,6 +54,7 @@ enum Command {
 fn run(command: Command) -> Result<Status> {
     match command {
         Command::Audit(args) => args.run(),
+        Command::Fuzz(args) => args.run(),
         Command::Check(args) => args.run(),
         Command::Triage(args) => args.run(),
         Command::Export(args) => args.run(),

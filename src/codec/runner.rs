@@ -94,6 +94,12 @@ pub(crate) trait Runner {
         Vec::new()
     }
 
+    /// The folders in which the codec's source lies.
+    #[cfg(feature = "cli")]
+    fn sources(&self) -> Vec<std::path::PathBuf> {
+        Vec::new()
+    }
+
     fn timing(&self) -> Option<Timing> {
         None
     }

@@ -1,11 +1,13 @@
 //! What a job found. `report` writes it out.
 
 mod clause;
+mod exploration;
 mod finding;
 mod footprint;
 mod report;
 mod subject;
 
+pub(crate) use exploration::Exploration;
 pub(crate) use finding::Extent;
 pub use finding::Finding;
 pub(crate) use footprint::{Footprint, Mark, SectionPrint};

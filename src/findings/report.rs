@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::exploration::Exploration;
 use super::finding::Finding;
 use super::footprint::Footprint;
 use super::subject::Subject;
@@ -70,6 +71,7 @@ pub struct Report {
     /// Cases of the plan that a case limit had no room for.
     pub(crate) left_out: usize,
     pub(crate) fit: Option<Fit>,
+    pub(crate) exploration: Option<Exploration>,
     pub(crate) unchecked: Vec<Unchecked>,
     /// Why the audit is incomplete.
     pub(crate) problems: Vec<String>,
@@ -96,6 +98,7 @@ impl Report {
             skipped: 0,
             left_out: 0,
             fit: None,
+            exploration: None,
             unchecked: Vec::new(),
             problems: Vec::new(),
             footprints: [None, None],

@@ -103,6 +103,14 @@ impl<'a> Collector<'a> {
         violation.is_some_and(|violation| violation.level == Level::Error)
     }
 
+    /// How many departures and other symptoms have been seen. Reducing them may merge some.
+    #[cfg(feature = "cli")]
+    pub(crate) fn kinds(&self) -> usize {
+        let symptoms: std::collections::BTreeSet<&Symptom> =
+            self.buckets.keys().map(|key| &key.symptom).collect();
+        self.labelled.len() + symptoms.len()
+    }
+
     fn add_other_call(
         &mut self,
         origin: Origin,

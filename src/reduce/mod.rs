@@ -25,6 +25,8 @@ pub(crate) use sample::Origin;
 pub(crate) use shrink_bytes::{shrink, size_class};
 pub(crate) use shrink_witness::shrink_witness;
 pub(crate) use summary::finding_of;
+#[cfg(feature = "cli")]
+pub(crate) use symptom::Symptom;
 pub(crate) use witness::Witness;
 
 use crate::codec::Outcome;

@@ -135,7 +135,12 @@ pub(super) fn scope(report: &Report) -> String {
         report.profile,
         show::counted(report.run, "case")
     );
-    [ran].into_iter().chain(Unchecked::summary(&report.unchecked)).collect::<Vec<_>>().join("; ")
+    [ran]
+        .into_iter()
+        .chain(report.exploration.as_ref().map(|it| it.describe()))
+        .chain(Unchecked::summary(&report.unchecked))
+        .collect::<Vec<_>>()
+        .join("; ")
 }
 
 /// The dialect in words, and how well it predicts.

@@ -79,6 +79,7 @@ fn audit(report: &Report) -> Value {
         "cases": {"run": report.run, "skipped": report.skipped, "left_out": report.left_out},
         "unchecked": report.unchecked.iter().map(Unchecked::sentence).collect::<Vec<_>>(),
         "dialect": dialect,
+        "engine": report.exploration,
         "findings": report.findings.iter().map(|each| finding(report, each)).collect::<Vec<_>>(),
         "stale": stale.collect::<Vec<_>>(),
         "problems": report.problems,

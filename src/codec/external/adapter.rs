@@ -261,6 +261,10 @@ impl Runner for Adapter {
         self.live = None;
     }
 
+    fn sources(&self) -> Vec<std::path::PathBuf> {
+        self.launch.sources.clone()
+    }
+
     fn caveats(&self) -> Vec<(&'static str, String)> {
         self.launch.caveats.clone()
     }

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs::File;
+use std::path::PathBuf;
 use std::process::Command;
 
 use super::process;
@@ -13,6 +14,8 @@ pub(super) struct Launch {
     pub(super) version: Option<String>,
     /// What this build cannot check, as a few words and a sentence.
     pub(super) caveats: Vec<(&'static str, String)>,
+    /// The folders in which the codec's source lies.
+    pub(super) sources: Vec<PathBuf>,
     /// What to call the process in a message.
     pub(super) subject: &'static str,
     /// Keeps the adapter's files in the cache from being built over while it may be restarted.
@@ -38,6 +41,7 @@ impl Launch {
             subject: "the adapter",
             lock: None,
             caveats: Vec::new(),
+            sources: Vec::new(),
         }
     }
 

@@ -4,6 +4,7 @@ mod adapter;
 pub(crate) mod catalogue;
 mod config;
 mod description;
+mod engine;
 mod languages;
 mod launch;
 mod process;
@@ -17,6 +18,7 @@ use std::time::Duration;
 
 pub(crate) use config::read_config;
 pub(crate) use description::{Description, Lang};
+pub(crate) use engine::{Engine, Record, Target};
 pub(crate) use languages::{Escape, Role, TestFile};
 
 use super::Runner;
@@ -45,6 +47,11 @@ impl Description {
             Some(Lang::Sh) => Ok(None),
             _ => self.with_fallback(|launch| Ok(Some(launch.into_command()))),
         }
+    }
+
+    /// Builds the codec's calls into its language's fuzzing engine.
+    pub(crate) fn fuzz_target(&self) -> Result<Target> {
+        languages::prepare_target(self)
     }
 
     /// Builds the adapter and hands it to `start`. If either fails with a sanitizer, it is tried without.

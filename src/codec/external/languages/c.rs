@@ -11,7 +11,9 @@ use super::language::{BUFFER_FLAGS, Escape, Language, STREAM_FLAGS, TYPE_FLAGS, 
 use super::native;
 use super::templates::{Templates, adapter_file, template_files};
 use crate::codec::external::description::{Description, Lang};
+use crate::codec::external::engine::Target;
 use crate::codec::external::launch::Launch;
+use crate::codec::external::process;
 use crate::support::{Result, error};
 
 const FAMILY: Language = Language {
@@ -21,6 +23,8 @@ const FAMILY: Language = Language {
     has_views: true,
     has_writer: true,
     sanitizes: true,
+    endings: &["c", "h", "cc", "cpp", "cxx", "hpp"],
+    fuzz_target: Some(fuzz_target),
     adapter: Some(adapter),
     test_file: Some(TestFile {
         render: test,
@@ -38,7 +42,6 @@ pub(super) static CPP: Language = Language {
     ..FAMILY
 };
 
-const CALL_HEADER: &str = adapter_file!("c/basediff_call.h");
 const TEMPLATES: Templates = Templates {
     files: template_files!["c/imports.c", "c/results.c", "c/calls.c", "c/codec.c", "c/test.c"],
     complete_import: str::to_owned,
@@ -49,6 +52,13 @@ const TEMPLATES: Templates = Templates {
 const SANITIZED_LEVELS: &[&str] = &["-O0", "-O1"];
 const SANITIZERS: &[&str] =
     &["-fsanitize=address,undefined", "-fno-sanitize=object-size,vptr", "-fno-omit-frame-pointer"];
+
+/// A fuzzer looks for errors, and the other undefined behaviour is only a note.
+const FUZZED_SANITIZERS: &[&str] = &["-fsanitize=address,array-bounds", "-fno-omit-frame-pointer"];
+
+/// The functions of `calls.c`, whose branches and comparisons would only distract a fuzzer.
+const GLUE: &[&str] =
+    &["add", "attempt", "copy_input", "fill", "gives", "is_negative", "make_call", "split"];
 
 fn is_cpp(description: &Description) -> bool {
     description.lang == Some(Lang::Cpp)
@@ -97,8 +107,37 @@ fn facts(description: &Description, mut facts: Value) -> Value {
     facts
 }
 
-/// Compiled and linked on every run: no list of what a C build reads would be complete.
 fn adapter(description: &Description) -> Result<Launch> {
+    build(description, &|| compiler(description), false)
+}
+
+fn fuzz_target(description: &Description) -> Result<Target> {
+    let clang = || match compiler(description) {
+        chosen if chosen.get_program().to_string_lossy().contains("clang") => chosen,
+        _ => process::command(if is_cpp(description) { "clang++" } else { "clang" }),
+    };
+    let slot = Slot::claim("c", &[b"trial"])?;
+    let source = slot.write("trial.c", "int LLVMFuzzerTestOneInput() { return 0; }\n")?;
+    let mut trial = clang();
+    trial
+        .args(["-fsanitize=fuzzer", "-x", "c"])
+        .arg(source)
+        .arg("-o")
+        .arg(slot.folder.join("trial"));
+    Ok(match slot.run("looking for libFuzzer", &mut trial) {
+        Ok(_) => Target::built("libFuzzer", build(description, &clang, true)?),
+        Err(_) => Target::Missing(
+            "clang with libFuzzer is not installed; on Debian, install clang and libclang-rt-dev",
+        ),
+    })
+}
+
+/// Compiled and linked on every run: no list of what a C build reads would be complete.
+fn build(
+    description: &Description,
+    compiler: &dyn Fn() -> Command,
+    is_fuzzed: bool,
+) -> Result<Launch> {
     let (flags, is_sanitized) = (flags(description)?, description.is_sanitized());
     let slot = Slot::claim("c", &[])?;
     let source = TEMPLATES.render(
@@ -110,20 +149,24 @@ fn adapter(description: &Description) -> Result<Launch> {
         if is_cpp(description) { "basediff_codec.cpp" } else { "basediff_codec.c" },
         &source,
     )?;
-    slot.write("basediff_call.h", CALL_HEADER)?;
     let own = |source| {
-        let mut compiler = compiler(description);
-        compiler.args(flags.iter().filter(|flag| ["-m32", "-m64"].contains(&flag.as_str())));
+        let mut compiler = compiler();
+        compiler
+            .arg("-DBASEDIFF_IS_ENTRY")
+            .args(flags.iter().filter(|flag| ["-m32", "-m64"].contains(&flag.as_str())));
         native::compile_own(&slot, compiler, source, is_sanitized)
     };
     let objects = [
         own(native::write_runtime(&slot)?)?,
-        own(slot.write("basediff_adapter.c", adapter_file!("c/adapter.c"))?)?,
+        own(match is_fuzzed {
+            true => slot.folder.join("basediff_engine.c"),
+            false => slot.write("basediff_adapter.c", adapter_file!("c/adapter.c"))?,
+        })?,
     ];
 
     let binary = slot.folder.join("adapter");
     let build = |level: &str| {
-        let mut compiler = compiler(description);
+        let mut compiler = compiler();
         compiler.args((!description.is_standard).then_some("-I.")).args([level, "-g", "-gdwarf-4"]);
         compiler.arg(if is_cpp(description) {
             "-std=gnu++17"
@@ -131,7 +174,18 @@ fn adapter(description: &Description) -> Result<Launch> {
             "-Werror=implicit-function-declaration"
         });
         if is_sanitized {
-            compiler.args(SANITIZERS).arg(native::wrap_argument());
+            compiler
+                .args(if is_fuzzed { FUZZED_SANITIZERS } else { SANITIZERS })
+                .arg(native::wrap_argument());
+        }
+        if is_fuzzed {
+            let unwatched = slot.write(
+                "unwatched.txt",
+                &GLUE.iter().map(|name| format!("fun:*basediff_{name}*\n")).collect::<String>(),
+            )?;
+            compiler
+                .arg("-fsanitize=fuzzer")
+                .arg(format!("-fsanitize-coverage-ignorelist={}", unwatched.display()));
         }
         slot.run(
             COMPILING,
@@ -139,10 +193,17 @@ fn adapter(description: &Description) -> Result<Launch> {
         )
     };
     match is_sanitized {
+        _ if is_fuzzed => build("-O1")?,
         true => build(SANITIZED_LEVELS[0]).or_else(|_| build(SANITIZED_LEVELS[1]))?,
         false => build("-O2")?,
     };
     let mut launch = native::launch(binary, slot);
+    launch.sources = flags
+        .iter()
+        .filter_map(|flag| flag.strip_prefix("-I"))
+        .filter(|folder| !folder.starts_with("/usr/"))
+        .map(Into::into)
+        .collect();
     let is_prebuilt = |flag: &String| {
         (flag.starts_with("-l") && flag != "-lm")
             || [".a", ".so", ".o"].iter().any(|end| flag.ends_with(end))
@@ -176,7 +237,7 @@ fn test(description: &Description, mut test: Value, _: Option<&Path>) -> Result<
         );
     }
     test["names_lines"] = false.into();
-    test["call_header"] = CALL_HEADER.into();
+    test["call_header"] = native::CALL_HEADER.into();
     test["cflags"] = description.cflags.as_deref().unwrap_or_default().replace("*/", "* /").into();
     TEMPLATES.render("c/test.c", description, facts(description, test))
 }

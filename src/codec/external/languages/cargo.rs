@@ -152,17 +152,27 @@ fn relocate(table: &mut dyn TableLike, workspace: &Path) {
     }
 }
 
+pub(super) struct Built {
+    pub(super) binary: PathBuf,
+    pub(super) version: Option<String>,
+    /// The folders of the crates that it is made of, the last to be compiled first.
+    pub(super) sources: Vec<PathBuf>,
+}
+
 pub(super) struct Project {
     pub(super) slot: Slot,
     dependency: Option<Dependency>,
 }
 
 impl Project {
-    pub(super) fn write(description: &Description, main: &str) -> Result<Self> {
+    pub(super) fn write(description: &Description, main: &str, is_fuzzed: bool) -> Result<Self> {
         let dependency = Dependency::of(description)?;
         let mut manifest: DocumentMut = MANIFEST.parse().expect("the manifest is fixed");
         if let Some(dependency) = &dependency {
             dependency.add_to(&mut manifest, &description.features)?;
+        }
+        if is_fuzzed {
+            manifest["dependencies"]["libfuzzer-sys"] = value("0.4");
         }
         let manifest = manifest.to_string();
         let slot =
@@ -191,12 +201,12 @@ impl Project {
         tool
     }
 
-    /// Builds it, or lets Cargo find that nothing has changed. Returns the binary, and the version to report.
+    /// Builds it, or lets Cargo find that nothing has changed.
     pub(super) fn build(
         &self,
         unstable_flags: &[&str],
         link_arguments: &[String],
-    ) -> Result<(PathBuf, Option<String>)> {
+    ) -> Result<Built> {
         let about_rustc = cache::run("starting rustc", self.tool("rustc").arg("-vV"))?;
         let fact = |key: &str| about_rustc.lines().find_map(|line| line.strip_prefix(key));
         let mut cargo = self.tool("cargo");
@@ -225,22 +235,28 @@ impl Project {
             .arg("--")
             .args(link_arguments.iter().map(|argument| format!("-Clink-arg={argument}")));
         let messages = self.slot.run(COMPILING, &mut cargo)?;
-        let binary =
-            Message::parse_stream(messages.as_bytes()).flatten().find_map(
-                |message| match message {
-                    Message::CompilerArtifact(artifact)
-                        if artifact.target.name == "basediff-adapter" =>
-                    {
-                        artifact.executable
-                    }
-                    _ => None,
-                },
-            );
+        let (mut binary, mut sources) = (None, Vec::new());
+        for message in Message::parse_stream(messages.as_bytes()).flatten() {
+            match message {
+                Message::CompilerArtifact(it) if it.target.name == "basediff-adapter" => {
+                    binary = it.executable
+                }
+                Message::CompilerArtifact(it) if it.target.is_lib() => {
+                    sources.extend(it.target.src_path.parent().map(PathBuf::from))
+                }
+                _ => {}
+            }
+        }
+        sources.reverse();
         let version = match &self.dependency {
             Some(dependency) => self.locked_version(dependency.name()),
             None => fact("release: ").map(String::from),
         };
-        Ok((binary.ok_or_else(|| error!("cargo built no adapter"))?.into(), version))
+        Ok(Built {
+            binary: binary.ok_or_else(|| error!("cargo built no adapter"))?.into(),
+            version,
+            sources,
+        })
     }
 
     fn locked_version(&self, name: &str) -> Option<String> {

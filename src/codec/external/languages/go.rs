@@ -23,6 +23,7 @@ pub(super) static GO: Language = Language {
     can_reuse_results: true,
     has_writer: true,
     has_readers: true,
+    endings: &["go"],
     adapter: Some(adapter),
     test_file: Some(TestFile {
         render: test,
@@ -71,6 +72,9 @@ fn adapter(description: &Description) -> Result<Launch> {
         let versions = slot
             .run(COMPILING, go(&["list", "-f", VERSION_LINE]).args(imports.split_whitespace()))?;
         launch.version = version_in_use(description, &versions);
+        let folders = ["list", "-f", "{{if not .Standard}}{{.Dir}}{{end}}"];
+        let folders = slot.run(COMPILING, go(&folders).args(imports.split_whitespace()))?;
+        launch.sources = folders.lines().filter(|line| !line.is_empty()).map(Into::into).collect();
     }
     Ok(launch.holding(slot.lock))
 }

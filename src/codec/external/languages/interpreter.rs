@@ -9,10 +9,10 @@ use crate::codec::external::launch::Launch;
 /// An interpreter gets one fixed script, which reads the description from the environment.
 pub(super) fn launch(
     description: &Description,
-    words: &[&str],
+    words: &[impl Into<OsString> + Clone],
     installed: Option<Installed>,
 ) -> Launch {
-    let mut launch = Launch::template(words);
+    let mut launch = Launch::template(words.iter().cloned());
     let text = |value: &Option<String>| OsString::from(value.clone().unwrap_or_default());
     launch.env = vec![
         ("BASEDIFF_IMPORT", description.import.join("\n").into()),
@@ -28,7 +28,8 @@ pub(super) fn launch(
             installed.as_ref().map(|package| package.folder.clone().into()).unwrap_or_default(),
         ),
     ];
-    if let Some(Installed { version, lock, .. }) = installed {
+    if let Some(Installed { version, lock, folder }) = installed {
+        launch.sources.push(folder);
         (launch.version, launch.lock) = (version, lock);
     }
     launch

@@ -20,6 +20,7 @@ pub(super) static JAVA: Language = Language {
     can_reuse_results: true,
     has_writer: true,
     has_readers: true,
+    endings: &["java"],
     adapter: Some(adapter),
     test_file: Some(TestFile {
         render: test,

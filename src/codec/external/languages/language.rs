@@ -5,6 +5,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use crate::codec::external::description::{Description, TextAs};
+use crate::codec::external::engine::Target;
 use crate::codec::external::launch::Launch;
 use crate::support::Result;
 
@@ -41,6 +42,10 @@ pub(crate) struct Language {
     pub(super) sanitizes: bool,
     /// Installs and compiles what is needed, and says how to start the adapter.
     pub(super) adapter: Option<fn(&Description) -> Result<Launch>>,
+    /// The same for a target of its fuzzing engine.
+    pub(super) fuzz_target: Option<fn(&Description) -> Result<Target>>,
+    /// The endings of its source files.
+    pub(super) endings: &'static [&'static str],
     /// How tests are exported in it.
     pub(crate) test_file: Option<TestFile>,
 }
@@ -78,6 +83,8 @@ impl Language {
         has_readers: false,
         sanitizes: false,
         adapter: None,
+        fuzz_target: None,
+        endings: &[],
         test_file: None,
     };
 

@@ -23,6 +23,7 @@ use language::Language;
 pub(crate) use language::{Escape, TestFile};
 
 use super::description::{Description, Lang, TextAs};
+use super::engine::Target;
 use super::launch::Launch;
 use super::process;
 use crate::support::{Result, error};
@@ -51,6 +52,11 @@ impl Lang {
 impl Description {
     fn language(&self) -> &'static Language {
         self.lang.map_or(&SH, Lang::language)
+    }
+
+    pub(crate) fn is_source(&self, path: &std::path::Path) -> bool {
+        path.extension()
+            .is_some_and(|ending| self.language().endings.iter().any(|known| ending == *known))
     }
 
     pub(super) fn is_sanitized(&self) -> bool {
@@ -83,12 +89,36 @@ pub(super) fn prepare(description: &Description) -> Result<Launch> {
         None => Launch::plain(&description.command),
     };
     launch.version = stated_version(description)?.or(launch.version);
+    if description.package.is_none() && !description.is_standard {
+        launch.sources.push(".".into());
+    }
+    tell(description, &mut launch)?;
+    Ok(launch)
+}
+
+/// Installs and compiles what the fuzz target needs.
+pub(super) fn prepare_target(description: &Description) -> Result<Target> {
+    let mut target = match description.language().fuzz_target {
+        _ if description.builtin => Target::Missing(
+            "built-in codecs have the targets of `cargo fuzz`; or describe the crate with --lang rust",
+        ),
+        Some(build) => build(description)?,
+        None => Target::Missing("there are engines for C, C++, Rust and Python"),
+    };
+    if let Target::Built(engine) = &mut target {
+        tell(description, &mut engine.launch)?;
+    }
+    Ok(target)
+}
+
+/// Sets the variables that every adapter and target is given.
+fn tell(description: &Description, launch: &mut Launch) -> Result<()> {
     launch.env.extend([
         ("BASEDIFF_PROTOCOL", "1".into()),
         ("BASEDIFF_ENCODING", description.format()?.encoding.name().into()),
         ("BASEDIFF_OFFERS", description.abilities().words().into()),
     ]);
-    Ok(launch)
+    Ok(())
 }
 
 /// Runs `--version-command`, and picks the version number from the first line that it prints.

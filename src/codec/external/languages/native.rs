@@ -9,9 +9,12 @@ use crate::codec::external::launch::Launch;
 use crate::codec::external::process;
 use crate::support::{Result, content_id};
 
+pub(super) const CALL_HEADER: &str = adapter_file!("c/basediff_call.h");
 const FILES: &[(&str, &str)] = &[
     ("basediff_runtime.h", adapter_file!("c/basediff_runtime.h")),
     ("basediff_site.h", adapter_file!("c/basediff_site.h")),
+    ("basediff_call.h", CALL_HEADER),
+    ("basediff_engine.c", adapter_file!("c/basediff_engine.c")),
     ("basediff_runtime.c", adapter_file!("c/basediff_runtime.c")),
 ];
 

@@ -22,6 +22,7 @@ pub(super) static NODE: Language = Language {
     can_reuse_results: true,
     has_writer: true,
     has_readers: true,
+    endings: &["js", "cjs", "mjs", "ts"],
     adapter: Some(adapter),
     test_file: Some(TestFile {
         render: test,
@@ -38,7 +39,20 @@ const TEMPLATES: Templates =
 
 fn adapter(description: &Description) -> Result<Launch> {
     let installed = description.package_parts().map(install).transpose()?;
-    Ok(interpreter::launch(description, &["node", "-e", SCRIPT], installed))
+    // The package is the one that is named, among its dependencies or among those of the working folder.
+    let modules = installed.as_ref().map_or(Path::new("."), |it| &it.folder).join("node_modules");
+    let code =
+        description.call_flags().into_iter().map(|(_, code)| code).collect::<Vec<_>>().join(" ");
+    let quoted = code
+        .split(['"', '\''])
+        .skip(1)
+        .step_by(2)
+        .filter(|name| name.starts_with(|c: char| c.is_alphabetic() || c == '@'));
+    let names = description.package_parts().map(|(name, _)| name).into_iter().chain(quoted);
+    let mut launch = interpreter::launch(description, &["node", "-e", SCRIPT], installed);
+    launch.sources =
+        names.map(|name| modules.join(name)).filter(|folder| folder.is_dir()).collect();
+    Ok(launch)
 }
 
 fn test(description: &Description, mut test: Value, out: Option<&Path>) -> Result<String> {

@@ -1,25 +1,29 @@
 //! Python, and packages from PyPI.
 
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::process::Command;
 
 use serde_json::Value;
 
-use super::cache;
+use super::cache::{self, Slot};
 use super::interpreter;
 use super::language::{Escape, Language, STREAM_FLAGS, TYPE_FLAGS, TestFile};
 use super::packages::{Installed, Installer};
 use super::templates::{Templates, adapter_file, template_files};
 use crate::codec::external::description::Description;
+use crate::codec::external::engine::Target;
 use crate::codec::external::launch::Launch;
 use crate::codec::external::process;
-use crate::support::Result;
+use crate::support::{Result, error};
 
 pub(super) static PYTHON: Language = Language {
     programs: &["python3"],
     flags: &[STREAM_FLAGS, TYPE_FLAGS, &["--package"]],
     can_reuse_results: true,
+    endings: &["py"],
+    fuzz_target: Some(fuzz_target),
     adapter: Some(adapter),
     test_file: Some(TestFile {
         render: test,
@@ -39,6 +43,28 @@ fn adapter(description: &Description) -> Result<Launch> {
     // `-B` writes no byte code, which Python would trust after an edit within the same second.
     let options = if description.is_standard { "-BI" } else { "-B" };
     Ok(interpreter::launch(description, &["python3", options, "-c", SCRIPT], installed))
+}
+
+fn fuzz_target(description: &Description) -> Result<Target> {
+    let look =
+        ["-c", "import importlib.util, sys; sys.exit(not importlib.util.find_spec('atheris'))"];
+    if cache::run("looking for atheris", process::command("python3").args(look)).is_err() {
+        return Ok(Target::Missing(
+            "atheris is not installed; run `python3 -m pip install atheris`",
+        ));
+    }
+    // libFuzzer starts the script again by its own name to merge a corpus, so it has to be a program.
+    let engine = adapter_file!("python/engine.py");
+    let slot = Slot::wait_for("atheris", &[SCRIPT.as_bytes(), engine.as_bytes()])?;
+    slot.write("adapter.py", SCRIPT)?;
+    let script = slot.write("engine.py", engine)?;
+    fs::set_permissions(&script, fs::Permissions::from_mode(0o755))
+        .map_err(|cause| error!("cannot write {}: {cause}", script.display()))?;
+    let installed = description.package.as_deref().map(install).transpose()?;
+    let mut launch = interpreter::launch(description, &[script], installed);
+    launch.env.push(("PYTHONDONTWRITEBYTECODE", "1".into()));
+    launch.env.extend(description.is_standard.then(|| ("BASEDIFF_IS_STANDARD", "1".into())));
+    Ok(Target::built("atheris", launch))
 }
 
 fn test(description: &Description, mut test: Value, _: Option<&Path>) -> Result<String> {

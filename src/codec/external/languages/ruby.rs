@@ -10,6 +10,7 @@ use crate::support::Result;
 pub(super) static RUBY: Language = Language {
     programs: &["ruby"],
     can_reuse_results: true,
+    endings: &["rb"],
     adapter: Some(adapter),
     ..Language::PLAIN
 };

@@ -9,6 +9,7 @@ use super::language::{BUFFER_FLAGS, Escape, Language, STREAM_FLAGS, TYPE_FLAGS, 
 use super::native;
 use super::templates::{Templates, template_files, with_semicolon};
 use crate::codec::external::description::Description;
+use crate::codec::external::engine::Target;
 use crate::codec::external::launch::Launch;
 use crate::codec::external::process;
 use crate::support::{Result, error};
@@ -21,6 +22,8 @@ pub(super) static RUST: Language = Language {
     has_writer: true,
     has_readers: true,
     sanitizes: true,
+    endings: &["rs"],
+    fuzz_target: Some(fuzz_target),
     adapter: Some(adapter),
     test_file: Some(TestFile {
         render: test,
@@ -32,7 +35,7 @@ pub(super) static RUST: Language = Language {
 };
 
 const TEMPLATES: Templates = Templates {
-    files: template_files!["rust/calls.rs", "rust/main.rs", "rust/test.rs"],
+    files: template_files!["rust/calls.rs", "rust/engine.rs", "rust/main.rs", "rust/test.rs"],
     complete_import: with_semicolon,
 };
 
@@ -40,28 +43,57 @@ fn test(description: &Description, test: Value, _: Option<&Path>) -> Result<Stri
     TEMPLATES.render("rust/test.rs", description, test)
 }
 
+/// The instrumentation that cargo-fuzz asks for.
+const COVERAGE: &[&str] = &[
+    "-Cpasses=sancov-module",
+    "-Cllvm-args=-sanitizer-coverage-level=4",
+    "-Cllvm-args=-sanitizer-coverage-inline-8bit-counters",
+    "-Cllvm-args=-sanitizer-coverage-pc-table",
+    "-Cllvm-args=-sanitizer-coverage-trace-compares",
+    "-Cllvm-args=-simplifycfg-branch-fold-threshold=0",
+];
+const SANITIZER: &[&str] = &["-Zsanitizer=address", "-Cforce-frame-pointers=yes"];
+
 fn adapter(description: &Description) -> Result<Launch> {
+    build(description, false)
+}
+
+fn fuzz_target(description: &Description) -> Result<Target> {
+    if which::which(native::compiler("CXX", "c++").get_program()).is_err() {
+        return Ok(Target::Missing("libFuzzer needs a C++ compiler; on Debian, install g++"));
+    }
+    Ok(Target::built("libFuzzer", build(description, true)?))
+}
+
+fn build(description: &Description, is_fuzzed: bool) -> Result<Launch> {
+    let is_sanitized = description.is_sanitized();
     let main = TEMPLATES.render(
         "rust/main.rs",
         description,
-        json!({"is_sanitized": description.is_sanitized()}),
+        json!({"is_sanitized": is_sanitized, "is_fuzzed": is_fuzzed}),
     )?;
-    let (project, is_sanitized) = (Project::write(description, &main)?, description.is_sanitized());
+    let project = Project::write(description, &main, is_fuzzed)?;
     let runtime = native::write_runtime(&project.slot)?;
-    // An object that stays as it is spares a link on every run.
-    let object = project.slot.folder.join(format!("{}.o", native::runtime_id()));
-    if !object.exists() {
-        let compiled =
-            native::compile_own(&project.slot, process::command("cc"), runtime, is_sanitized)?;
-        std::fs::rename(compiled, &object)
-            .map_err(|cause| error!("cannot write {}: {cause}", object.display()))?;
+    let engine = is_fuzzed.then(|| runtime.with_file_name("basediff_engine.c"));
+    let mut link_arguments = Vec::new();
+    for source in [runtime].into_iter().chain(engine) {
+        // An object that stays as it is spares a link on every run.
+        let object = source.with_extension(format!("{}.o", native::runtime_id()));
+        if !object.exists() {
+            let compiled =
+                native::compile_own(&project.slot, process::command("cc"), source, is_sanitized)?;
+            std::fs::rename(compiled, &object)
+                .map_err(|cause| error!("cannot write {}: {cause}", object.display()))?;
+        }
+        link_arguments.push(object.display().to_string());
     }
-    let mut link_arguments = vec![object.display().to_string(), "-lc".into()];
+    link_arguments.push("-lc".into());
     link_arguments.extend(is_sanitized.then(native::wrap_argument));
-    let flags: &[&str] =
-        if is_sanitized { &["-Zsanitizer=address", "-Cforce-frame-pointers=yes"] } else { &[] };
-    let (binary, version) = project.build(flags, &link_arguments)?;
-    let mut launch = native::launch(binary, project.slot);
-    launch.version = version;
+    let flags =
+        [if is_sanitized { SANITIZER } else { &[] }, if is_fuzzed { COVERAGE } else { &[] }]
+            .concat();
+    let built = project.build(&flags, &link_arguments)?;
+    let mut launch = native::launch(built.binary, project.slot);
+    (launch.version, launch.sources) = (built.version, built.sources);
     Ok(launch)
 }

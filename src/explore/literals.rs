@@ -1,0 +1,116 @@
+//! The constants of a source file, as bytes. One loose reading serves every language.
+
+use std::sync::LazyLock;
+
+use regex_lite::{Captures, Regex};
+
+use crate::support::hex;
+
+const LENGTHS: std::ops::RangeInclusive<usize> = 2..=32;
+
+/// A string in any quotes or a simple regular expression, or an integer.
+static LITERAL: LazyLock<Regex> = LazyLock::new(|| {
+    let quoted = r#"b?"((?:\\.|[^"\\\n])*)"|b?'((?:\\.|[^'\\\n])*)'|`([^`\n]*)`|/\^?((?:\\.|[\w+=-]){3,})\$?/"#;
+    Regex::new(&format!(r"{quoted}|\b(0[xX][0-9a-fA-F_]+|[0-9][0-9_]*)(?:[ui]\d+|[uUlLn]*)\b"))
+        .expect("the pattern is fixed")
+});
+
+static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\\x([0-9a-fA-F]{2})|\\([0-7]{1,3})|\\u\{?([0-9a-fA-F]{2,4})\}?|\\(.)|.")
+        .expect("the pattern is fixed")
+});
+
+fn unescaped(text: &str) -> Vec<u8> {
+    let bytes = |part: Captures| {
+        let number =
+            |group: usize, radix| u32::from_str_radix(part.get(group)?.as_str(), radix).ok();
+        if let Some(byte) = number(1, 16).or(number(2, 8)) {
+            return vec![byte as u8];
+        }
+        match (number(3, 16).and_then(char::from_u32), part.get(4).map(|it| it.as_str())) {
+            (Some(character), _) => character.to_string().into(),
+            (_, Some("n")) => b"\n".into(),
+            (_, Some("r")) => b"\r".into(),
+            (_, Some("t")) => b"\t".into(),
+            (_, other) => other.unwrap_or(&part[0]).into(),
+        }
+    };
+    ESCAPE.captures_iter(text).flat_map(bytes).collect()
+}
+
+/// An integer in both byte orders, in as few bytes as it needs and in a whole word.
+fn spellings(digits: &str) -> Vec<Vec<u8>> {
+    let digits = digits.replace('_', "").to_lowercase();
+    let value = digits
+        .strip_prefix("0x")
+        .map_or_else(|| digits.parse().ok(), |hex| u64::from_str_radix(hex, 16).ok());
+    let Some(value) = value else { return Vec::new() };
+    let needed = (value | 1).ilog2() as usize / 8 + 1;
+    let orders = |width: usize| {
+        [value.to_be_bytes()[8 - width..].to_vec(), value.to_le_bytes()[..width].to_vec()]
+    };
+    [needed, needed.next_power_of_two()].into_iter().flat_map(orders).collect()
+}
+
+/// Single bytes that belong together: those that one condition compares with, or those of one list.
+#[derive(Default)]
+struct Runs {
+    compared: Vec<u8>,
+    listed: Vec<u8>,
+    done: Vec<Vec<u8>>,
+}
+
+impl Runs {
+    /// `gap` is the source between this literal and the last. `byte` is its value, if it is one byte.
+    fn add(&mut self, gap: &str, byte: Option<u8>) {
+        if gap.contains([';', '{', '}']) || gap.contains("if") {
+            self.done.push(std::mem::take(&mut self.compared));
+        }
+        if gap.trim() != "," {
+            self.done.push(std::mem::take(&mut self.listed));
+        }
+        let is_compared = ["==", "!="].iter().any(|sign| gap.trim_end().ends_with(sign));
+        self.compared.extend(byte.filter(|_| is_compared));
+        self.listed.extend(byte);
+    }
+}
+
+pub(super) fn words(source: &str) -> Vec<Vec<u8>> {
+    let (mut words, mut runs, mut end) = (Vec::new(), Runs::default(), 0);
+    for literal in LITERAL.captures_iter(source) {
+        let forms = match (1..=4).find_map(|group| literal.get(group)) {
+            Some(text) => {
+                [unescaped(text.as_str())].into_iter().chain(hex::decode(text.as_str())).collect()
+            }
+            None => spellings(&literal[5]),
+        };
+        let whole = literal.get(0).expect("a match has a span");
+        runs.add(
+            &source[end..whole.start()],
+            forms.first().filter(|form| form.len() == 1).map(|form| form[0]),
+        );
+        end = whole.end();
+        words.extend(forms);
+    }
+    runs.add(";", None);
+    // A condition may also test a length or a count, before or after its bytes.
+    let trimmed = |run: &Vec<u8>| [run.clone(), run[1..].to_vec(), run[..run.len() - 1].to_vec()];
+    words.extend(runs.done.iter().filter(|run| run.len() > 2).flat_map(trimmed));
+    words.retain(|word| LENGTHS.contains(&word.len()));
+    words
+}
+
+#[test]
+fn constants_are_read_however_they_are_spelt() {
+    for source in [
+        r#"memcmp(p, "\xde\255\xbe\xef", 4)"#,
+        "if (word == 0xDEAD_BEEFu32)",
+        "word === 4022250974n",
+        "bytes.fromhex('deadbeef')",
+        "[]byte{0xde, 173, 0xbe, 0xef}",
+        "if (n == 9 && d[i] == 0xde && d[i + 1] == 173 &&\n d[i + 2] === 0xbe && d[i + 3] == '\\xef') {",
+    ] {
+        assert!(words(source).contains(&vec![0xde, 0xad, 0xbe, 0xef]), "{source}");
+    }
+    assert_eq!(words("/^Zm9v$/.test(x); 99999999999999999999999; 'a'"), [b"Zm9v"]);
+}

@@ -1,0 +1,196 @@
+//! `basediff fuzz`: workers explore a codec, and what they suspect is run again on the ordinary adapter.
+//!
+//! So the collector only ever sees that adapter's outcomes, and shrinking and grouping are the audit's own.
+
+mod corpus;
+mod dictionary;
+mod engine;
+mod literals;
+mod sieve;
+
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use dictionary::Dictionary;
+use engine::Workshop;
+use sieve::{Sieve, Suspect};
+
+use crate::audit::{Audit, search};
+use crate::codec::Runner;
+use crate::codec::external::{Description, Target};
+use crate::findings::{Exploration, Report};
+use crate::judge::Judge;
+use crate::reduce::{Collector, Origin};
+use crate::session::{Progress, Session, Unchecked};
+use crate::support::interrupt::interrupted;
+use crate::support::{Result, error, show};
+
+pub(crate) struct Campaign<'a> {
+    pub(crate) codec: &'a Description,
+    pub(crate) corpus: Option<&'a Path>,
+    pub(crate) workers: usize,
+    pub(crate) case_timeout: Duration,
+    /// Is told how far the workers are, and how many kinds of failure have been seen.
+    pub(crate) watch: &'a dyn Fn(&Exploration, usize),
+}
+
+/// What the workers of one campaign share.
+struct Shared<'a> {
+    judge: &'a Judge,
+    ends: Instant,
+    is_stopped: AtomicBool,
+    executions: AtomicUsize,
+    edges: AtomicUsize,
+}
+
+impl Shared<'_> {
+    fn goes_on(&self) -> bool {
+        Instant::now() < self.ends && !self.is_stopped.load(Relaxed) && interrupted().is_ok()
+    }
+}
+
+impl Campaign<'_> {
+    /// Runs the audit, and explores for its budget.
+    pub(crate) fn run(&self, audit: &Audit, runner: &mut dyn Runner, progress: Progress) -> Report {
+        let dictionary = Dictionary::read(self.codec, &runner.sources());
+        let mut remarks = Report::new(&audit.subject);
+        let mut report = audit.run_with(runner, progress, &mut |session, judge, collector| {
+            let origin = Origin::seeded("words of the source");
+            session.sweep(dictionary.cases(judge.format), &mut |case, outcome| {
+                collector.add(origin, &case, &outcome);
+            });
+            if !session.is_halted() {
+                let result =
+                    self.explore(audit, &dictionary, (session, judge, collector), &mut remarks);
+                remarks
+                    .problems
+                    .extend(result.err().map(|cause| cause.0).filter(|_| interrupted().is_ok()));
+            }
+        });
+        report.problems.append(&mut remarks.problems);
+        report.unchecked.append(&mut remarks.unchecked);
+        Report { exploration: remarks.exploration, ..report }
+    }
+
+    fn explore(
+        &self,
+        audit: &Audit,
+        dictionary: &Dictionary,
+        (session, judge, collector): (&mut Session, &Judge, &mut Collector),
+        remarks: &mut Report,
+    ) -> Result<()> {
+        let (name, workshop) = match self.codec.fuzz_target()? {
+            Target::Built(engine) => {
+                (engine.name, Some(Workshop::new(engine, self, dictionary, judge.format)?))
+            }
+            Target::Missing(advice) => {
+                let sentence = format!("The search had no coverage to guide it: {advice}.");
+                remarks.unchecked.push(Unchecked::Other("coverage", sentence));
+                ("search", None)
+            }
+        };
+        let has_edges = workshop.is_some();
+        let shared = Shared {
+            judge,
+            ends: Instant::now() + audit.budget,
+            is_stopped: AtomicBool::new(false),
+            executions: AtomicUsize::new(0),
+            edges: AtomicUsize::new(0),
+        };
+        let so_far = || Exploration {
+            name,
+            executions: shared.executions.load(Relaxed),
+            edges: has_edges.then(|| shared.edges.load(Relaxed)),
+        };
+        let (codec, corpus, case_timeout) = (self.codec, self.corpus, self.case_timeout);
+        let (sender, suspects) = mpsc::channel();
+        let work = |worker: usize, mut sieve: Sieve| {
+            let seed = audit.seed.wrapping_mul(1_000).wrapping_add(worker as u64);
+            match &workshop {
+                Some(workshop) => workshop.run(&shared, &mut sieve, worker, seed),
+                None => search_blindly(codec, corpus, case_timeout, &shared, &mut sieve, seed),
+            }
+            .inspect_err(|_| shared.is_stopped.store(true, Relaxed))
+        };
+        let (unconfirmed, ends) = std::thread::scope(|scope| {
+            let start = |worker| {
+                let sieve = Sieve::new(judge, sender.clone());
+                scope.spawn(move || work(worker, sieve))
+            };
+            let workers: Vec<_> = (0..self.workers).map(start).collect();
+            drop(sender);
+            let unconfirmed = confirm(&suspects, session, collector, &shared, &|kinds| {
+                (self.watch)(&so_far(), kinds)
+            });
+            let ends =
+                workers.into_iter().map(|worker| worker.join().expect("a worker does not panic"));
+            (unconfirmed, ends.collect::<Result<Vec<()>>>())
+        });
+
+        remarks.exploration = Some(so_far());
+        if unconfirmed > 0 && !session.is_halted() {
+            let sentence = format!(
+                "{} in the fuzzer did not repeat on the ordinary adapter, and did not count.",
+                show::counted(unconfirmed, "failure")
+            );
+            remarks.unchecked.push(Unchecked::Other("failures that only the fuzzer saw", sentence));
+        }
+        let kept = workshop.as_ref().map_or(Ok(()), Workshop::keep_corpus);
+        ends?;
+        kept?;
+        match so_far().executions {
+            0 => Err(error!("{name} made no executions")),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Runs suspects until the workers have ended. Returns how many of them did not fail again.
+fn confirm(
+    suspects: &Receiver<Suspect>,
+    session: &mut Session,
+    collector: &mut Collector,
+    shared: &Shared,
+    watch: &dyn Fn(usize),
+) -> usize {
+    let mut unconfirmed = 0;
+    loop {
+        match suspects.recv_timeout(Duration::from_millis(200)) {
+            Ok(Suspect(cases)) => {
+                let mut fails = false;
+                session.sweep(cases, &mut |case, outcome| {
+                    fails |= collector.add(Origin::seeded("fuzzing"), &case, &outcome);
+                });
+                unconfirmed += usize::from(!fails);
+            }
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => return unconfirmed,
+        }
+        shared.is_stopped.fetch_or(session.is_halted(), Relaxed);
+        watch(collector.kinds());
+    }
+}
+
+/// The search of `audit --budget`, on an adapter of its own.
+fn search_blindly(
+    codec: &Description,
+    folder: Option<&Path>,
+    case_timeout: Duration,
+    shared: &Shared,
+    sieve: &mut Sieve,
+    seed: u64,
+) -> Result<()> {
+    let Judge { format, profile, .. } = *shared.judge;
+    let mut started = codec.start(case_timeout)?;
+    let session = &mut Session::new(&mut *started.runner, format, profile);
+    let inputs = folder.map(corpus::read).transpose()?.unwrap_or_default();
+    let known = inputs.iter().flat_map(|input| corpus::cases(format, input)).collect();
+    let added =
+        search(session, shared.judge, seed, known, &|| shared.goes_on(), &mut |case, outcome| {
+            shared.executions.fetch_add(1, Relaxed);
+            sieve.add(case, outcome);
+        });
+    folder.map_or(Ok(()), |folder| corpus::add(folder, added.iter().map(|case| &case.input[..])))
+}
