@@ -226,6 +226,45 @@ fn memory() -> bool {
     (found, correct, clean) == (native::FAULTS.len(), native::CORRECT.len(), CONTROLS.len())
 }
 
+/// Prints the faults of `rare.toml`, and returns whether `fuzz` finds and shrinks each one that the audit misses.
+fn rare() -> bool {
+    const LONGEST_WITNESS: usize = 16;
+    println!(
+        "| fault | audit | fuzz | engine | witness bytes | finding |\n|---|---|---|---|--:|---|"
+    );
+    let run = |arguments: &[&str]| {
+        json(&[arguments, &["--config=benches/rare.toml"]].concat())["audits"].take()
+    };
+    let (audited, fuzzed) = (run(&["audit"]), run(&["fuzz", "--budget=30s"]));
+    let pairs: Vec<_> = audited
+        .as_array()
+        .into_iter()
+        .flatten()
+        .zip(fuzzed.as_array().into_iter().flatten())
+        .collect();
+    let is_found = |(audit, fuzz): &&(&Value, &Value)| {
+        let text = |value: &Value| value.as_str().unwrap_or("").to_owned();
+        let finding = &fuzz["findings"][0];
+        let length = text(&finding["input"]).len() / 2;
+        let row = [&audit["codec"], &audit["status"], &fuzz["status"], &fuzz["engine"]["name"]]
+            .map(text)
+            .join(" | ");
+        println!("| {row} | {length} | {} |", text(&finding["summary"]));
+        audit["status"] == "pass"
+            && fuzz["status"] == "fail"
+            && findings(fuzz).len() == 1
+            && length <= LONGEST_WITNESS
+    };
+    let found = pairs.iter().filter(is_found).count();
+    println!("\nFound {found} of {}.", pairs.len());
+    found == pairs.len()
+}
+
 fn main() -> ExitCode {
-    support::run_parts(&[("faults", &faults), ("memory", &memory), ("waivers", &pairs::measure)])
+    support::run_parts(&[
+        ("rare", &rare),
+        ("faults", &faults),
+        ("memory", &memory),
+        ("waivers", &pairs::measure),
+    ])
 }

@@ -1,5 +1,7 @@
 //! What the harness costs, as ratios within one run. It prints Markdown. Peak memory is read from `/proc`.
 
+#[path = "support/engines.rs"]
+mod engines;
 mod support;
 
 use std::fs::{self, File};
@@ -79,20 +81,11 @@ fn fuzz_rate(folder: &Path, target: &str, length: usize) -> f64 {
 }
 
 fn fuzz_rates(folder: &Path, length: usize) {
-    let [full, peers, bare] = ["base45_diff", "bare_peers", "bare_base45"]
-        .map(|target| fuzz_rate(folder, target, length));
-    row(
-        &format!("`base45_diff` / bare round trip, up to {length} bytes"),
-        &format!("{full:.0} / {bare:.0} a second"),
-        full / bare,
-        "at least 0.5",
-    );
-    row(
-        "its peers' calls with no harness / the same",
-        &format!("{peers:.0} / {bare:.0} a second"),
-        peers / bare,
-        "",
-    );
+    for (target, bare) in [("base45_diff", "bare_peers"), ("base64_diff", "bare_base64_peers")] {
+        let [full, peers] = [target, bare].map(|target| fuzz_rate(folder, target, length));
+        let what = format!("`{target}` / its peers' calls alone, up to {length} bytes");
+        row(&what, &format!("{full:.0} / {peers:.0} a second"), full / peers, "at least 0.75");
+    }
 }
 
 fn scaling_in_cases() {
@@ -229,6 +222,7 @@ fn main() -> ExitCode {
     support::run_parts(&[
         ("harness", &part(harness)),
         ("sanitizers", &part(sanitizers)),
+        ("engines", &part(engines::measure)),
         ("targets", &part(fuzz_targets)),
     ])
 }
