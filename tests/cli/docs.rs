@@ -9,6 +9,7 @@ fn sampled(command: &str) -> String {
     }
     command
         .replace("basediff audit", "basediff audit --max-cases 900")
+        .replace("basediff fuzz", "basediff fuzz --max-cases 900")
         .replace("basediff diff", "basediff diff --max-cases 900")
 }
 
@@ -98,9 +99,18 @@ fn ci_runs_the_cargo_commands_of_the_docs() {
 #[test]
 fn every_subcommand_has_an_example_that_works() {
     needs!("python3", "node", "basenc");
-    for subcommand in
-        ["audit", "check", "triage", "export", "diff", "try", "list", "adapter", "completions"]
-    {
+    for subcommand in [
+        "audit",
+        "fuzz",
+        "check",
+        "triage",
+        "export",
+        "diff",
+        "try",
+        "list",
+        "adapter",
+        "completions",
+    ] {
         let help = sh(&format!("basediff {subcommand} --help")).exits(0).stdout;
         let examples =
             help.rsplit_once("Example").unwrap().1.replace("\n  ", "\0").replace('\n', " ");

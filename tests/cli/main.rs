@@ -7,6 +7,7 @@ mod commands;
 mod docs;
 mod export;
 mod files;
+mod fuzz;
 mod languages;
 mod memory;
 mod misbehaviour;
