@@ -52,6 +52,12 @@ impl Judge {
                 return None;
             }
             (_, Outcome::Memory(_), None) if outcome.is_unwritten_output() => return None,
+            // A spoilt canary has no site. It is the overrun that the plain call's guard page has met.
+            (_, Outcome::Memory(_), _)
+                if matches!(plain, Outcome::Memory(_)) && outcome.site().is_none() =>
+            {
+                return None;
+            }
             (_, Outcome::Memory(_), _) => Rule::Memory(op),
             // The plain call has its own finding.
             _ if matches!(plain, Outcome::Memory(_)) || outcome.same_as(plain) => return None,

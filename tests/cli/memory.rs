@@ -78,6 +78,15 @@ fn without_a_sanitizer_the_guard_pages_remain_and_the_report_says_so() {
 }
 
 #[test]
+fn a_canary_and_a_guard_page_that_meet_one_overrun_are_one_finding() {
+    needs!("cc");
+    let calls = "--encode '((char *)out)[cap] = 0, encode(data, len, out, cap)' --encode-size 'encoded_size(len)'";
+    let import = "--import '#include \"base64.c\"' --cflags=-I\"$ROOT/benches/planted\"";
+    let audit = audit(&format!("{SAMPLED} -e base64 --lang c --no-sanitize {import} {calls}"));
+    assert_eq!(findings(&audit), ["encode.memory "], "{audit:#}");
+}
+
+#[test]
 fn the_call_is_kept_by_vectors_baselines_and_exported_c() {
     needs!("cc", "c++");
     for name in ["PARKS_SPARE_BITS", "TRUNCATES", "ALIGNED_PATH_SKIPS", "ODD_LENGTH_OVERFLOW"] {
