@@ -73,7 +73,9 @@ pub(crate) fn count(number: usize) -> String {
 pub(crate) fn size(bytes: usize) -> String {
     match bytes {
         0..10_240 => counted(bytes, "byte"),
-        10_240..10_485_760 => format!("{} KiB", count(bytes >> 10)),
+        10_240..10_485_760 if bytes < 1 << 20 || bytes % (1 << 20) >= 1 << 10 => {
+            format!("{} KiB", count(bytes >> 10))
+        }
         _ => format!("{} MiB", bytes >> 20),
     }
 }
