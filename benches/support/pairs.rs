@@ -1,5 +1,7 @@
 //! Whether a waiver hides a second bug, for every pair of planted faults of one encoding and operation.
 
+use std::cell::Cell;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
 use basediff::{Audit, Codec, Format, Op, Outcome, Status};
@@ -15,20 +17,27 @@ const OTHER_RUNS: &[&[&str]] = &[
     &["--seed=4", "--max-cases=3000"],
 ];
 
-/// The first codec, with the second one's result wherever that is wrong.
-struct Both<C>(Format, C, C);
+/// The first codec, with the second one's result wherever that is wrong. The cell notes that this changed a result.
+struct Both<'a, C>(Format, C, C, &'a Cell<bool>);
 
-impl<C: Codec> Both<C> {
+impl<C: Codec> Both<'_, C> {
     fn call(&mut self, op: Op, input: &[u8], call: impl Fn(&mut C) -> Outcome) -> Outcome {
         let right = match op {
             Op::Encode => Some(basediff::encode(self.0, input).into_bytes()),
             Op::Decode => basediff::decode(self.0, input).ok(),
         };
+        // A panic of the second codec is a change too.
+        let was_changed = self.3.replace(true);
         let second = call(&mut self.2);
+        self.3.set(was_changed);
         match (&second, right) {
             (Outcome::Ok(output), Some(right)) if *output == right => call(&mut self.1),
             (Outcome::Reject(_), None) | (Outcome::Skip, _) => call(&mut self.1),
-            _ => second,
+            _ => {
+                let first = catch_unwind(AssertUnwindSafe(|| call(&mut self.1)));
+                self.3.set(self.3.get() || first.ok().as_ref() != Some(&second));
+                second
+            }
         }
     }
 
@@ -58,7 +67,7 @@ fn either(first: Outcome, second: Outcome) -> Outcome {
     if second == Outcome::Skip { first } else { second }
 }
 
-impl<C: Codec> Codec for Both<C> {
+impl<C: Codec> Codec for Both<'_, C> {
     fn encode_into(&mut self, data: &[u8], out: &mut [u8]) -> Outcome {
         either(self.1.encode_into(data, out), self.2.encode_into(data, out))
     }
@@ -92,11 +101,18 @@ impl<C: Codec> Codec for Both<C> {
     }
 }
 
-fn gate_fails(baseline: &Path, waived: &str, added: &str) -> bool {
+/// `None` if the waived fault already gives every wrong result of the added one, so that there is nothing to see.
+fn gate_fails(baseline: &Path, waived: &str, added: &str) -> Option<bool> {
     let [(format, first), (_, second)] =
         [waived, added].map(|name| basediff::builtin(name).expect("it is listed"));
     let audit = Audit::new(format).name(waived, "").baseline(baseline).expect("it was written");
-    audit.run(Both(format, first, second)).status() == Status::Fail
+    let is_changed = Cell::new(false);
+    let fails = audit.run(Both(format, first, second, &is_changed)).status() == Status::Fail;
+    let has_other_calls = || {
+        let (_, mut codec) = basediff::builtin(added).expect("it is listed");
+        codec.encode_into(b"", &mut []) != Outcome::Skip
+    };
+    (fails || is_changed.get() || has_other_calls()).then_some(fails)
 }
 
 /// Prints the scores, and returns whether both are full.
@@ -113,10 +129,12 @@ pub(crate) fn measure() -> bool {
     for first in faults {
         for second in faults.iter().filter(|second| *second != first && kind(second) == kind(first))
         {
-            pairs += 1;
-            match gate_fails(&baseline, &name(first), &name(second)) {
-                true => caught += 1,
-                false => println!("A waiver of {} hides {}.", name(first), name(second)),
+            let fails = gate_fails(&baseline, &name(first), &name(second));
+            pairs += usize::from(fails.is_some());
+            match fails {
+                Some(true) => caught += 1,
+                Some(false) => println!("A waiver of {} hides {}.", name(first), name(second)),
+                None => println!("Adding {} to {} changes no result.", name(second), name(first)),
             }
         }
     }
