@@ -28,7 +28,7 @@ const MANIFEST: &str = "[package]\nname = 'bare'\nedition = '2021'\n[workspace]\
     [dependencies]\nbase45 = '=3.2.0'\nlibfuzzer-sys = '0.4'\n";
 const RUSTFLAGS: &str = "-Zsanitizer=address -Cpasses=sancov-module -Cllvm-args=-sanitizer-coverage-level=4 \
     -Cllvm-args=-sanitizer-coverage-inline-8bit-counters -Cllvm-args=-sanitizer-coverage-pc-table \
-    -Cllvm-args=-sanitizer-coverage-trace-compares -Cllvm-args=-simplifycfg-branch-fold-threshold=0";
+    -Cllvm-args=-sanitizer-coverage-prune-blocks=0 -Cllvm-args=-sanitizer-coverage-trace-compares -Cllvm-args=-simplifycfg-branch-fold-threshold=0";
 
 /// The bare target starts from the corpus that basediff has left, and has the same flags.
 fn compare(folder: &Path, language: &str, description: &[&str], bare: &str) {
@@ -68,7 +68,7 @@ pub(crate) fn measure(folder: &Path) {
         folder,
         "C",
         C,
-        "clang -O1 -fsanitize=fuzzer,address,array-bounds \"$BARE/target.c\" && ./a.out",
+        "clang -O1 -fsanitize=fuzzer,address,array-bounds -fsanitize-coverage=no-prune \"$BARE/target.c\" && ./a.out",
     );
     compare(
         folder,

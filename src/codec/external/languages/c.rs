@@ -56,6 +56,8 @@ const SANITIZERS: &[&str] =
 /// A fuzzer looks for errors, and the other undefined behaviour is only a note.
 const FUZZED_SANITIZERS: &[&str] = &["-fsanitize=address,array-bounds", "-fno-omit-frame-pointer"];
 
+/// Pruning would hide a comparison that ends a loop.
+const FUZZER: &[&str] = &["-fsanitize=fuzzer", "-fsanitize-coverage=no-prune"];
 /// The functions of `calls.c`, whose branches and comparisons would only distract a fuzzer.
 const GLUE: &[&str] =
     &["add", "attempt", "copy_input", "fill", "gives", "is_negative", "make_call", "split"];
@@ -184,7 +186,7 @@ fn build(
                 &GLUE.iter().map(|name| format!("fun:*basediff_{name}*\n")).collect::<String>(),
             )?;
             compiler
-                .arg("-fsanitize=fuzzer")
+                .args(FUZZER)
                 .arg(format!("-fsanitize-coverage-ignorelist={}", unwatched.display()));
         }
         slot.run(

@@ -43,13 +43,14 @@ fn test(description: &Description, test: Value, _: Option<&Path>) -> Result<Stri
     TEMPLATES.render("rust/test.rs", description, test)
 }
 
-/// The instrumentation that cargo-fuzz asks for.
+/// The instrumentation that cargo-fuzz asks for, without pruning, which hides a comparison that ends a loop.
 const COVERAGE: &[&str] = &[
     "-Cpasses=sancov-module",
     "-Cllvm-args=-sanitizer-coverage-level=4",
     "-Cllvm-args=-sanitizer-coverage-inline-8bit-counters",
     "-Cllvm-args=-sanitizer-coverage-pc-table",
     "-Cllvm-args=-sanitizer-coverage-trace-compares",
+    "-Cllvm-args=-sanitizer-coverage-prune-blocks=0",
     "-Cllvm-args=-simplifycfg-branch-fold-threshold=0",
 ];
 const SANITIZER: &[&str] = &["-Zsanitizer=address", "-Cforce-frame-pointers=yes"];
