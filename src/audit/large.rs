@@ -44,22 +44,22 @@ pub(super) fn findings(session: &mut Session, judge: &Judge) -> Vec<Finding> {
 }
 
 impl Trial<'_, '_> {
-    fn case(&self, content: Content, size: usize) -> Case {
+    /// The case, and its right output.
+    fn case(&self, content: Content, size: usize) -> (Case, Vec<u8>) {
         let mut data = match content {
             Content::Varied => varied(PERIOD).repeat(size.div_ceil(PERIOD)),
             Content::Zeros => vec![0; size],
         };
         data.truncate(size);
-        if self.op == Op::Encode {
-            Case::encode(data)
-        } else {
-            Case::decode(self.judge.format.encode(&data))
-        }
+        let text = self.judge.format.encode(&data);
+        if self.op == Op::Encode { (Case::encode(data), text) } else { (Case::decode(text), data) }
     }
 
     fn run(&mut self, content: Content, size: usize) -> Tried {
-        match self.session.timed(self.case(content, size)) {
+        let (case, right) = self.case(content, size);
+        match self.session.timed(case) {
             None | Some((_, Outcome::Skip, _)) => Tried::NotRun,
+            Some((_, Outcome::Ok(output), _)) if output == right => Tried::Passes,
             Some((case, outcome, _)) => {
                 let expected = self.judge.expect(self.op, &case.input);
                 self.judge
@@ -118,7 +118,7 @@ impl Trial<'_, '_> {
             let middle = passing + (failing - passing) / 2 / group * group;
             *if fails(content, middle) { &mut failing } else { &mut passing } = middle;
         }
-        let case = self.case(content, failing);
+        let (case, _) = self.case(content, failing);
         let outcome = self.session.alone(&case);
         let what = match (&outcome, violation.level) {
             (Outcome::Reject(_), Level::Note) => "refuses",

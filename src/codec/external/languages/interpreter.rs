@@ -28,6 +28,10 @@ pub(super) fn launch(
             installed.as_ref().map(|package| package.folder.clone().into()).unwrap_or_default(),
         ),
     ];
+    // With input of megabytes, page faults would cost more than the codec does.
+    if std::env::var_os("GLIBC_TUNABLES").is_none() {
+        launch.env.push(("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1".into()));
+    }
     if let Some(Installed { version, lock, folder }) = installed {
         launch.sources.push(folder);
         (launch.version, launch.lock) = (version, lock);
