@@ -159,11 +159,12 @@ fn confirm(
     loop {
         match suspects.recv_timeout(Duration::from_millis(200)) {
             Ok(Suspect(cases)) => {
-                let mut fails = false;
+                let (mut fails, skipped) = (false, session.ledger.skipped());
                 session.sweep(cases, &mut |case, outcome| {
                     fails |= collector.add(Origin::seeded("fuzzing"), &case, &outcome);
                 });
-                unconfirmed += usize::from(!fails);
+                // A case that is known to hang is not sent again.
+                unconfirmed += usize::from(!fails && session.ledger.skipped() == skipped);
             }
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => return unconfirmed,

@@ -64,14 +64,15 @@ fn atheris_finds_a_word_that_is_no_constant() {
 #[test]
 fn an_engine_starts_again_after_a_hang() {
     if has_libfuzzer() {
-        let encode = "{ while (len == 3 && data[0] == 102) sleep(1); for (size_t at = 0; at < len; at++) sprintf((char *)out + 2 * at, \"%02X\", data[at]); return 2 * (long)len; }";
+        // It hangs on the seed "foobar", by a hash, so that the engine does not find that again.
+        let encode = "{ unsigned hash = 2166136261u; for (size_t at = 0; at < len; at++) hash = (hash ^ data[at]) * 16777619u; while (hash == 0xbf9cf968) sleep(1); for (size_t at = 0; at < len; at++) sprintf((char *)out + 2 * at, \"%02X\", data[at]); return 2 * (long)len; }";
         let description =
             format!("-e base16 --lang c --import '#include <unistd.h>' --encode '{encode}'");
         let run =
-            sh(&format!("basediff fuzz {QUICK} --budget 8s --case-timeout 500ms {description}"))
+            sh(&format!("basediff fuzz {QUICK} --budget 12s --case-timeout 1s {description}"))
                 .exits(1);
         assert!(run.audits()[0]["engine"]["executions"].as_u64() > Some(200), "{}", run.stdout);
-        assert_eq!(run.findings(), ["encode.hang 660000"]);
+        assert_eq!(run.findings(), ["encode.hang 666f6f626172"]);
     }
 }
 
