@@ -65,7 +65,7 @@ fn atheris_finds_a_word_that_is_no_constant() {
 fn an_engine_starts_again_after_a_hang() {
     if has_libfuzzer() {
         // It hangs on the seed "foobar", by a hash, so that the engine does not find that again.
-        let encode = "{ unsigned hash = 2166136261u; for (size_t at = 0; at < len; at++) hash = (hash ^ data[at]) * 16777619u; while (hash == 0xbf9cf968) sleep(1); for (size_t at = 0; at < len; at++) sprintf((char *)out + 2 * at, \"%02X\", data[at]); return 2 * (long)len; }";
+        let encode = "{ unsigned hash = 2166136261u; for (size_t at = 0; at < len; at++) hash = (hash ^ data[at]) * 16777619u; while (hash == 0xbf9cf968) sleep(1); for (size_t at = 0; at < 2 * len; at++) ((char *)out)[at] = \"0123456789ABCDEF\"[data[at / 2] >> (at % 2 ? 0 : 4) & 15]; return 2 * (long)len; }";
         let description =
             format!("-e base16 --lang c --import '#include <unistd.h>' --encode '{encode}'");
         let run =
