@@ -19,26 +19,34 @@
 
 mod audit;
 mod baseline;
+#[cfg(feature = "peers")]
+mod builtin;
+mod cargo_fuzz;
 #[cfg(feature = "cli")]
 mod check;
 #[cfg(feature = "cli")]
 mod cli;
 mod codec;
+#[cfg(feature = "cli")]
+mod description;
 mod dialect;
 #[cfg(feature = "cli")]
 mod diff;
 #[cfg(feature = "cli")]
 mod discover;
-#[cfg(feature = "cli")]
-mod explore;
 mod export;
 mod findings;
+#[cfg(feature = "cli")]
 mod fuzz;
 #[cfg(feature = "cli")]
 mod history;
 mod inputs;
 mod judge;
+#[cfg(feature = "cli")]
+mod languages;
 mod probe;
+#[cfg(any(feature = "cli", test, fuzzing))]
+mod process;
 mod reduce;
 mod reference;
 mod report;
@@ -47,16 +55,16 @@ mod support;
 mod vectors;
 
 pub use audit::Audit;
+#[cfg(feature = "peers")]
+pub use builtin::builtin;
+pub use cargo_fuzz::Fuzzer;
+#[cfg(fuzzing)]
+pub use cargo_fuzz::parsers::fuzz_parsers;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main;
-#[cfg(feature = "peers")]
-pub use codec::builtin::builtin;
 pub use codec::{Codec, Outcome, codec};
 pub use findings::{Finding, Report, Status};
-pub use fuzz::Fuzzer;
-#[cfg(fuzzing)]
-pub use fuzz::parsers::fuzz_parsers;
 pub use judge::Impact;
 pub use reference::{DecodeError, Encoding, Format, Level, Op, Profile, Rule, decode, encode};
 pub use support::Error;

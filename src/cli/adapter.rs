@@ -3,8 +3,10 @@
 use std::os::unix::process::CommandExt;
 
 use super::selection::{Selection, Timeout};
-use crate::codec::{InProcess, Runner, builtin, protocol};
+use crate::builtin;
+use crate::codec::{InProcess, Runner};
 use crate::findings::Status;
+use crate::process::protocol;
 use crate::support::{Result, error};
 
 /// Speak the adapter protocol for a codec, on stdin and stdout

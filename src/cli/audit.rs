@@ -8,7 +8,7 @@ use super::selection::{Selection, Timeout};
 use super::stored::{Store, update_command};
 use crate::audit::Audit;
 use crate::codec::Runner;
-use crate::codec::external::Description;
+use crate::description::Description;
 use crate::findings::{Report, Status};
 use crate::session::Unchecked;
 use crate::support::{Result, error};

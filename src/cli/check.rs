@@ -38,7 +38,7 @@ impl Args {
             return self.output.emit(&mut self.against_reference(vectors)?);
         }
         // Of a group, only the members that the vectors are for take part.
-        let has_vectors = |codec: &crate::codec::external::Description| {
+        let has_vectors = |codec: &crate::description::Description| {
             vectors.iter().any(|vector| Some(vector.format.encoding) == codec.encoding)
         };
         if codecs.iter().any(has_vectors) {

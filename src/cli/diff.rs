@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::output::{self, TextOrJson};
 use super::selection::{Selection, Timeout};
 use super::stored::Store;
-use crate::codec::external::Description;
+use crate::description::Description;
 use crate::diff::{Comparison, Options, Side, Waiver, diff};
 use crate::findings::Status;
 use crate::reference::Profile;

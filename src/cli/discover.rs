@@ -4,7 +4,7 @@ use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, value};
 
 use super::output;
 use super::selection::Selection;
-use crate::codec::external::Description;
+use crate::description::Description;
 use crate::discover::Source;
 use crate::findings::Status;
 use crate::support::Result;

@@ -1,19 +1,19 @@
 //! `basediff export`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::output;
 use super::selection::{Selection, Timeout};
 use super::vector_files::{self, VectorFiles};
 use crate::baseline::Baseline;
 use crate::check;
-use crate::codec::external::{Description, Lang, TestFile};
+use crate::description::{Description, Lang};
 use crate::export::{corpus, source, table, wycheproof};
 use crate::findings::{Status, Subject};
+use crate::languages::TestFile;
 use crate::reference::{Rule, Validity};
 use crate::support::{Error, Result, error, files, show};
 use crate::vectors::{Vector, VectorFile};
-use std::path::Path;
 
 const SOURCE: &str = "exported by basediff";
 

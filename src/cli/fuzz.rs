@@ -8,9 +8,9 @@ use indicatif::MultiProgress;
 use super::{audit, jobs};
 use crate::audit::Audit;
 use crate::codec::Runner;
-use crate::codec::external::Description;
-use crate::explore::Campaign;
+use crate::description::Description;
 use crate::findings::{Exploration, Report, Status};
+use crate::fuzz::Campaign;
 use crate::support::interrupt::watch_for_interrupts;
 use crate::support::{Result, error, show};
 

@@ -6,7 +6,7 @@ use super::jobs::Jobs;
 use super::output::{self, TextOrJson};
 use super::selection::{Selection, Timeout};
 use crate::audit::Audit;
-use crate::codec::external::Description;
+use crate::description::Description;
 use crate::discover::Source;
 use crate::findings::Status;
 use crate::history::{Audited, History};

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 
-use crate::codec::external::Description;
+use crate::description::Description;
 use crate::session::Progress;
 use crate::support::interrupt::watch_for_interrupts;
 use crate::support::show;

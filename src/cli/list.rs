@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::output::{self, TextOrJson};
-use crate::codec::external::{Description, EncodingParser, catalogue};
+use crate::description::{Description, EncodingParser, catalogue};
 use crate::findings::Status;
 use crate::reference::{Op, Scheme};
 use crate::report::json::{to_text, without_nulls};

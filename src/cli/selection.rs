@@ -1,16 +1,15 @@
 //! Which codecs a command is about: catalogue names, a config file, or a description in flags.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::codec::Runner;
-use crate::codec::external::{Description, catalogue, read_config};
+use crate::description::{Description, catalogue, read_config};
 use crate::discover::{Source, discover};
 use crate::findings::{Address, Report, Subject};
 use crate::reference::Wire;
 use crate::support::interrupt::watch_for_interrupts;
 use crate::support::{Result, error, names};
-use std::path::Path;
 
 pub(super) struct Selection {
     pub(super) config: Option<PathBuf>,

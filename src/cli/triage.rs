@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use super::output::{self, Output};
 use super::selection::Timeout;
-use crate::codec::builtin::Builtin;
-use crate::codec::external::{EncodingParser, catalogue};
+use crate::builtin::Builtin;
+use crate::cargo_fuzz::targets::{self, TARGETS, Target};
+use crate::description::{EncodingParser, catalogue};
 use crate::findings::{Report, Status};
-use crate::fuzz::targets::{self, TARGETS, Target};
 use crate::reference::Scheme;
 use crate::support::interrupt::{interrupted, watch_for_interrupts};
 use crate::support::{Result, error, files};

@@ -1,12 +1,12 @@
 //! The vectors that `check` and `export` work on.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use crate::codec::external::Description;
+use crate::description::Description;
 use crate::reference::Scheme;
 use crate::support::{Result, error, files};
 use crate::vectors::{self, Assumed, Vector, VectorFile};
-use std::collections::BTreeSet;
 
 #[derive(clap::Args)]
 pub(super) struct VectorFiles {

@@ -102,3 +102,24 @@ impl Case {
         }
     }
 }
+
+/// The bytes of one word of the adapter protocol.
+pub(crate) fn payload(word: &[u8]) -> Result<Vec<u8>, String> {
+    match word {
+        b"-" => Ok(Vec::new()),
+        b"" => Err("the payload is missing (the empty one is written `-`)".into()),
+        _ => hex::decode(word),
+    }
+}
+
+/// Reads what [`Case::request`] writes.
+pub(crate) fn parse_request(request: &str) -> Option<Case> {
+    let mut words = request.split(' ');
+    let (op, payloads, setting) = (words.next()?, words.next()?, words.next());
+    let (mut input, mut splits) = (Vec::new(), Vec::new());
+    for (index, word) in payloads.split(',').enumerate() {
+        splits.extend((index > 0).then_some(input.len()));
+        input.extend(payload(word.as_bytes()).ok()?);
+    }
+    Some(Case { op: op.parse().ok()?, input, call: Call::parse(splits, setting).ok()? })
+}

@@ -1,6 +1,6 @@
 //! What has to come before a case, for a failure that the case alone does not show.
 
-use super::{Case, protocol};
+use super::{Case, parse_request};
 
 /// The most calls that a history in a file may ask for.
 const CALLS: usize = 4_000_000;
@@ -22,7 +22,7 @@ impl History {
     /// Reads requests as the adapter protocol spells them. The error is the cause alone.
     pub(crate) fn parse(after: &[String], rounds: Option<usize>) -> Result<Self, String> {
         let request = |text: &String| {
-            protocol::parse_request(text).ok_or("`after` takes requests such as `decode 5a67`")
+            parse_request(text).ok_or("`after` takes requests such as `decode 5a67`")
         };
         let history = Self {
             after: after.iter().map(request).collect::<Result<_, _>>()?,

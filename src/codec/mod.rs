@@ -1,23 +1,18 @@
-//! Codecs under test: in this process, behind an adapter, or behind a shell command.
+//! What a codec is to the harness, wherever it runs: its trait, a case, a call, an outcome and the runner.
 
 mod abilities;
-#[cfg(feature = "peers")]
-pub(crate) mod builtin;
 mod call;
 mod case;
-#[cfg(feature = "cli")]
-pub(crate) mod external;
 mod guard;
 mod history;
 mod in_process;
 mod outcome;
-pub(crate) mod protocol;
 mod runner;
 mod site;
 
 pub(crate) use abilities::{Abilities, Offer};
 pub(crate) use call::{Call, Setting, roomy};
-pub(crate) use case::Case;
+pub(crate) use case::{Case, parse_request, payload};
 pub(crate) use history::History;
 pub(crate) use in_process::InProcess;
 pub(crate) use outcome::Kind;

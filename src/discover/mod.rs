@@ -2,55 +2,34 @@
 //!
 //! No package is known by name. A function's name only decides whether it is safe to try.
 
-mod export;
-mod go;
-mod node;
 mod pairing;
-mod python;
 mod recognise;
-mod rust;
-mod rustdoc;
 mod source;
-mod trial;
 
-use export::{Export, Listing};
 use pairing::{Decoder, Encoder};
 use recognise::Match;
 pub(crate) use source::Source;
-use trial::{Attempt, Form, Trial};
 
-use crate::codec::external::{Description, Lang, TextAs};
+use crate::description::{Description, Lang, TextAs};
+use crate::languages::export::{Export, Listing};
+use crate::languages::finder::Finder;
+use crate::languages::trial::{Attempt, Trial};
+use crate::languages::{export, go, node, python, rust};
 use crate::reference::Op;
 use crate::support::interrupt::interrupted;
-use crate::support::{Error, Result, error, names, show};
+use crate::support::{Error, Result, names, show};
 
 /// The most functions of one package that are tried, and that a message lists.
 const MOST_TRIED: usize = 600;
 const MOST_LISTED: usize = 40;
 
-/// Exports, with the description, pinned to a release, that their calls start from.
-type Part = (Description, Listing);
-
-/// What discovery has to know about a language.
-struct Finder {
-    list: fn(&Description) -> Result<Vec<Part>>,
-    /// The likeliest comes first.
-    forms: &'static [Form],
-    /// The description of the one adapter behind which all attempts stand.
-    dispatcher: fn(&Description, &[Attempt]) -> Result<Description>,
-}
-
 fn finder(lang: Option<Lang>) -> Finder {
     match lang {
-        Some(Lang::Node) => node::FINDER,
-        Some(Lang::Rust) => rust::FINDER,
-        Some(Lang::Go) => go::FINDER,
-        _ => python::FINDER,
+        Some(Lang::Node) => node::discovery::FINDER,
+        Some(Lang::Rust) => rust::discovery::FINDER,
+        Some(Lang::Go) => go::discovery::FINDER,
+        _ => python::discovery::FINDER,
     }
-}
-
-fn parse_listing(answer: &[u8]) -> Result<Listing> {
-    serde_json::from_slice(answer).map_err(|cause| error!("the list of exports is broken: {cause}"))
 }
 
 #[derive(Default)]

@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 
-use super::export::words;
 use super::recognise::Match;
-use super::trial::{self, Attempt};
-use crate::codec::external::{Description, Lang, TextAs};
+use crate::description::{Description, Lang, TextAs};
+use crate::languages::export::words;
+use crate::languages::trial::{self, Attempt};
 use crate::reference::{Format, Scheme};
 
 pub(super) struct Encoder<'a> {

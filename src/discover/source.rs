@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::codec::external::{Description, Lang};
+use crate::description::{Description, Lang};
 use crate::support::{Result, error, show};
 
 const REGISTRIES: [(&str, Lang); 3] =

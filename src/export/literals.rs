@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::codec::external::{Escape, TestFile};
+use crate::languages::{Escape, TestFile};
 
 fn quoted(file: &TestFile, bytes: &[u8], readable: bool) -> String {
     let mut out = String::from('"');

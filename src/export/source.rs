@@ -6,9 +6,10 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::literals;
-use crate::codec::external::{Description, Role, TestFile};
 use crate::codec::{Case, Offer, Setting, roomy};
+use crate::description::{Description, Role};
 use crate::inputs::varied;
+use crate::languages::TestFile;
 use crate::reference::{Format, Op, Rule, Validity};
 use crate::support::{Result, error};
 use crate::vectors::Vector;

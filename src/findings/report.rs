@@ -87,7 +87,7 @@ pub struct Report {
     /// The flags of the description, if discovery has made it.
     pub(crate) discovered: Vec<(&'static str, String)>,
     #[cfg(feature = "cli")]
-    pub(crate) description: Option<crate::codec::external::Description>,
+    pub(crate) description: Option<crate::description::Description>,
 }
 
 impl Report {

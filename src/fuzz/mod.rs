@@ -1,166 +1,211 @@
-//! The audit's judge and shrinker, one input at a time, for fuzz targets.
+//! `basediff fuzz`: workers explore a codec, and what they suspect is run again on the ordinary adapter.
 //!
-//! AddressSanitizer poisons a whole stack frame on every call, so rare work is never inlined here.
+//! So the collector only ever sees that adapter's outcomes, and shrinking and grouping are the audit's own.
 
-#[cfg(any(test, fuzzing))]
-pub(crate) mod parsers;
-mod peer;
-#[cfg(feature = "peers")]
-pub(crate) mod targets;
+mod corpus;
+mod dictionary;
+mod engine;
+mod literals;
+mod sieve;
 
-use std::ffi::OsString;
-use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+use std::path::Path;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
 
-use arbitrary::Unstructured;
-pub(crate) use peer::Peer;
+use dictionary::Dictionary;
+use engine::Workshop;
+use sieve::{Sieve, Suspect};
 
-use crate::audit::Audit;
-use crate::codec::{Case, Codec, InProcess};
-use crate::findings::Report;
-use crate::inputs::structured;
-use crate::reference::{Op, Reading};
-use crate::support::{show, store};
+use crate::audit::{Audit, search};
+use crate::codec::Runner;
+use crate::description::Description;
+use crate::findings::{Exploration, Report};
+use crate::judge::Judge;
+use crate::process::engine::Target;
+use crate::reduce::{Collector, Origin};
+use crate::session::{Progress, Session, Unchecked};
+use crate::support::interrupt::interrupted;
+use crate::support::{Result, error, show};
 
-/// How a target turns the fuzzer's bytes into cases.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Mode {
-    /// The bytes are both data and text. Such corpus files outlive versions of `arbitrary`.
-    Raw,
-    /// The bytes choose a wire format, near-valid text, and the splits of a stream.
-    Structured,
+pub(crate) struct Campaign<'a> {
+    pub(crate) codec: &'a Description,
+    pub(crate) corpus: Option<&'a Path>,
+    pub(crate) workers: usize,
+    pub(crate) case_timeout: Duration,
+    /// Is told how far the workers are, and how many kinds of failure have been seen.
+    pub(crate) watch: &'a dyn Fn(&Exploration, usize),
 }
 
-/// Checks a codec on one fuzzer input at a time.
-///
-/// ```no_run
-/// # macro_rules! fuzz_target { (|$input:ident: &[u8]| $body:expr) => { let _ = |$input: &[u8]| $body; } }
-/// # fn my_encode(data: &[u8]) -> String { unimplemented!() }
-/// # fn my_decode(text: &[u8]) -> Option<Vec<u8>> { unimplemented!() }
-/// use basediff::{Audit, Encoding, Fuzzer};
-/// use std::sync::LazyLock;
-///
-/// static FUZZER: LazyLock<Fuzzer> =
-///     LazyLock::new(|| Fuzzer::new(Audit::new(Encoding::Base45), basediff::codec(my_encode, my_decode)));
-/// fuzz_target!(|input: &[u8]| FUZZER.check(input));
-/// ```
-pub struct Fuzzer {
-    mode: Mode,
-    /// The peers of each format, so that the reference works once for all of them.
-    formats: Mutex<Vec<Vec<Peer>>>,
+/// What the workers of one campaign share.
+struct Shared<'a> {
+    judge: &'a Judge,
+    ends: Instant,
+    is_stopped: AtomicBool,
+    executions: AtomicUsize,
+    edges: AtomicUsize,
 }
 
-impl Fuzzer {
-    /// Fuzzes `codec` under the audit's format, profile and baseline. Notes do not stop the fuzzer.
-    ///
-    /// # Panics
-    ///
-    /// If the codec skips everything, or the profile does not apply to the encoding.
-    pub fn new(audit: Audit, codec: impl Codec + Send + 'static) -> Self {
-        Self::of(Mode::Raw, vec![Peer::new(audit, Box::new(InProcess::new(codec)), None)])
+/// What a campaign adds to the audit's report.
+#[derive(Default)]
+struct Remarks {
+    problems: Vec<String>,
+    unchecked: Vec<Unchecked>,
+    exploration: Option<Exploration>,
+}
+
+impl Shared<'_> {
+    fn goes_on(&self) -> bool {
+        Instant::now() < self.ends && !self.is_stopped.load(Relaxed) && interrupted().is_ok()
     }
+}
 
-    pub(crate) fn of(mode: Mode, peers: Vec<Peer>) -> Self {
-        let mut formats: Vec<Vec<Peer>> = Vec::new();
-        for peer in peers {
-            match formats.binary_search_by_key(&peer.judge.format, |known| known[0].judge.format) {
-                Ok(at) => formats[at].push(peer),
-                Err(at) => formats.insert(at, vec![peer]),
+impl Campaign<'_> {
+    /// Runs the audit, and explores for its budget.
+    pub(crate) fn run(&self, audit: &Audit, runner: &mut dyn Runner, progress: Progress) -> Report {
+        let dictionary = Dictionary::read(self.codec, &runner.sources());
+        let mut remarks = Remarks::default();
+        let mut report = audit.run_with(runner, progress, &mut |session, judge, collector| {
+            let origin = Origin::seeded("words of the source");
+            session.sweep(dictionary.cases(judge.format), &mut |case, outcome| {
+                collector.add(origin, &case, &outcome);
+            });
+            if !session.is_halted() {
+                let result =
+                    self.explore(audit, &dictionary, (session, judge, collector), &mut remarks);
+                remarks
+                    .problems
+                    .extend(result.err().map(|cause| cause.0).filter(|_| interrupted().is_ok()));
             }
-        }
-        Self { mode, formats: Mutex::new(formats) }
+        });
+        report.problems.append(&mut remarks.problems);
+        report.unchecked.append(&mut remarks.unchecked);
+        Report { exploration: remarks.exploration, ..report }
     }
 
-    /// Encodes `input`, decodes the reference's text for it, and decodes `input` itself.
-    ///
-    /// # Panics
-    ///
-    /// On a divergence that the baseline does not predict. It is first shrunk, printed, and written as a
-    /// vector file beside libFuzzer's artifacts.
-    pub fn check(&self, input: &[u8]) {
-        let reports = self.divergences(input);
-        if !reports.is_empty() {
-            reports.iter().for_each(announce);
-            panic!("basediff found a divergence");
-        }
-    }
-
-    /// One report for each peer that diverges on `input` in a new way.
-    pub(crate) fn divergences(&self, input: &[u8]) -> Vec<Report> {
-        let mut formats = self.formats.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut reports = Vec::new();
-        match self.mode {
-            Mode::Raw => {
-                formats.iter_mut().for_each(|peers| compare(peers, input, input, &mut reports));
+    fn explore(
+        &self,
+        audit: &Audit,
+        dictionary: &Dictionary,
+        (session, judge, collector): (&mut Session, &Judge, &mut Collector),
+        remarks: &mut Remarks,
+    ) -> Result<()> {
+        let (name, workshop) = match self.codec.fuzz_target()? {
+            Target::Built(engine) => {
+                (engine.name, Some(Workshop::new(engine, self, dictionary, judge.format)?))
             }
-            // Running out of entropy only ends the input early.
-            Mode::Structured => _ = structured_cases(&mut formats, input, &mut reports),
-        }
-        reports
-    }
-}
+            Target::Missing(advice) => {
+                let sentence = format!("The search had no coverage to guide it: {advice}.");
+                remarks.unchecked.push(Unchecked::Other("coverage", sentence));
+                ("search", None)
+            }
+        };
+        let left_out = self.corpus.map(corpus::left_out).transpose()?.flatten();
+        remarks
+            .unchecked
+            .extend(left_out.map(|sentence| Unchecked::Other("long corpus files", sentence)));
+        let has_edges = workshop.is_some();
+        let shared = Shared {
+            judge,
+            ends: Instant::now() + audit.budget,
+            is_stopped: AtomicBool::new(false),
+            executions: AtomicUsize::new(0),
+            edges: AtomicUsize::new(0),
+        };
+        let so_far = || Exploration {
+            name,
+            executions: shared.executions.load(Relaxed),
+            edges: has_edges.then(|| shared.edges.load(Relaxed)),
+        };
+        let (codec, corpus, case_timeout) = (self.codec, self.corpus, self.case_timeout);
+        let (sender, suspects) = mpsc::channel();
+        let work = |worker: usize, mut sieve: Sieve| {
+            let seed = audit.seed.wrapping_mul(1_000).wrapping_add(worker as u64);
+            match &workshop {
+                Some(workshop) => workshop.run(&shared, &mut sieve, worker, seed),
+                None => search_blindly(codec, corpus, case_timeout, &shared, &mut sieve, seed),
+            }
+            .inspect_err(|_| shared.is_stopped.store(true, Relaxed))
+        };
+        let (unconfirmed, ends) = std::thread::scope(|scope| {
+            let start = |worker| {
+                let sieve = Sieve::new(judge, sender.clone());
+                scope.spawn(move || work(worker, sieve))
+            };
+            let workers: Vec<_> = (0..self.workers).map(start).collect();
+            drop(sender);
+            let unconfirmed = confirm(&suspects, session, collector, &shared, &|kinds| {
+                (self.watch)(&so_far(), kinds)
+            });
+            let ends =
+                workers.into_iter().map(|worker| worker.join().expect("a worker does not panic"));
+            (unconfirmed, ends.collect::<Result<Vec<()>>>())
+        });
 
-/// Holds peers of one format to the reference.
-fn compare(peers: &mut [Peer], data: &[u8], text: &[u8], reports: &mut Vec<Report>) {
-    let format = peers[0].judge.format;
-    let (data, text) =
-        (format.covered_start(Op::Encode, data), format.covered_start(Op::Decode, text));
-    let encoded = format.encode(data);
-    let reading: Reading = peers[0].judge.expect(Op::Decode, text);
-    for peer in peers {
-        // One report for a peer is enough.
-        let _ = peer.fails_valid(Op::Encode, data, &encoded, reports)
-            || peer.fails_valid(Op::Decode, &encoded, data, reports)
-            || peer.fails_text(text, &reading, reports);
-    }
-}
-
-#[inline(never)]
-fn structured_cases(
-    formats: &mut [Vec<Peer>],
-    input: &[u8],
-    reports: &mut Vec<Report>,
-) -> arbitrary::Result<()> {
-    let entropy = &mut Unstructured::new(input);
-    let peers = &mut formats[entropy.choose_index(formats.len())?];
-    let text = structured::text(entropy, peers[0].judge.format, false)?;
-    let data = structured::data(entropy)?;
-    compare(peers, &data, &text, reports);
-    let valid = peers[0].judge.format.encode(&data);
-    for whole in [Case::decode(text), Case::decode(valid), Case::encode(data)] {
-        let stream = structured::split(entropy, &whole)?;
-        for peer in peers.iter_mut().filter(|_| stream.is_stream()) {
-            reports.extend(peer.examine(stream.clone(), None));
-        }
-    }
-    Ok(())
-}
-
-/// Prints a divergence, and writes it where libFuzzer puts its artifacts.
-#[cold]
-#[inline(never)]
-fn announce(report: &Report) {
-    eprintln!("\n{}", crate::report::text::findings(report, false));
-    // cargo-fuzz passes this flag too. Like libFuzzer, follow the last one.
-    let flag = |word: OsString| word.to_str()?.strip_prefix("-artifact_prefix=").map(String::from);
-    let Some(prefix) = std::env::args_os().rev().find_map(flag) else { return };
-    for finding in report.findings() {
-        let id = finding.id(&report.codec);
-        let vectors = PathBuf::from(format!("{prefix}divergence-{id}.json"));
-        match report.save(&vectors) {
-            Ok(()) => eprintln!("  vector    {}", vectors.display()),
-            Err(cause) => eprintln!("{cause}"),
-        }
-        // Without a name in the catalogue, the way to run the codec again is the fuzz target itself.
-        let minimal = format!("{prefix}minimal-{id}");
-        if report.address.is_none() && store::write(minimal.as_ref(), finding.input()).is_ok() {
-            let target = std::env::current_exe()
-                .ok()
-                .and_then(|path| Some(path.file_name()?.to_string_lossy().into_owned()));
-            eprintln!(
-                "  reproduce {}",
-                show::command(&["cargo", "fuzz", "run", &target.unwrap_or_default(), &minimal])
+        remarks.exploration = Some(so_far());
+        if unconfirmed > 0 && !session.is_halted() {
+            let sentence = format!(
+                "{} in the fuzzer did not repeat on the ordinary adapter, and did not count.",
+                show::counted(unconfirmed, "failure")
             );
+            remarks.unchecked.push(Unchecked::Other("failures that only the fuzzer saw", sentence));
+        }
+        let kept = workshop.as_ref().map_or(Ok(()), Workshop::keep_corpus);
+        ends?;
+        kept?;
+        match so_far().executions {
+            0 => Err(error!("{name} made no executions")),
+            _ => Ok(()),
         }
     }
+}
+
+/// Runs suspects until the workers have ended. Returns how many of them did not fail again.
+fn confirm(
+    suspects: &Receiver<Suspect>,
+    session: &mut Session,
+    collector: &mut Collector,
+    shared: &Shared,
+    watch: &dyn Fn(usize),
+) -> usize {
+    let mut unconfirmed = 0;
+    loop {
+        match suspects.recv_timeout(Duration::from_millis(200)) {
+            Ok(Suspect(cases)) => {
+                let (mut fails, skipped) = (false, session.ledger.skipped());
+                session.sweep(cases, &mut |case, outcome| {
+                    fails |= collector.add(Origin::seeded("fuzzing"), &case, &outcome);
+                });
+                // A case that is known to hang is not sent again.
+                unconfirmed += usize::from(!fails && session.ledger.skipped() == skipped);
+            }
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => return unconfirmed,
+        }
+        shared.is_stopped.fetch_or(session.is_halted(), Relaxed);
+        watch(collector.kinds());
+    }
+}
+
+/// The search of `audit --budget`, on an adapter of its own.
+fn search_blindly(
+    codec: &Description,
+    folder: Option<&Path>,
+    case_timeout: Duration,
+    shared: &Shared,
+    sieve: &mut Sieve,
+    seed: u64,
+) -> Result<()> {
+    let Judge { format, profile, .. } = *shared.judge;
+    let mut started = codec.start(case_timeout)?;
+    let session = &mut Session::new(&mut *started.runner, format, profile);
+    let inputs = folder.map(corpus::read).transpose()?.unwrap_or_default();
+    let known = inputs.iter().flat_map(|input| corpus::cases(format, input)).collect();
+    let added =
+        search(session, shared.judge, seed, known, &|| shared.goes_on(), &mut |case, outcome| {
+            shared.executions.fetch_add(1, Relaxed);
+            sieve.add(case, outcome);
+        });
+    folder.map_or(Ok(()), |folder| corpus::add(folder, added.iter().map(|case| &case.input[..])))
 }

@@ -1,6 +1,6 @@
 //! One release of a package, and what its audits found.
 
-use crate::codec::external::Description;
+use crate::description::Description;
 use crate::findings::{Report, Status};
 use crate::reference::Op;
 

@@ -14,10 +14,10 @@ mod wrappers;
 
 use std::rc::Rc;
 
+pub(crate) use structured::{random_case, random_texts};
+
 use crate::codec::{Abilities, Case, Offer, Setting};
 use crate::reference::{Format, Op};
-
-pub(crate) use structured::{random_case, random_texts};
 
 /// How many cases of the plan a codec gets when each one costs a process.
 pub(crate) const COSTLY_CASE_LIMIT: usize = 2_000;

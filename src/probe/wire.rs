@@ -1,5 +1,7 @@
 //! Recognises a codec that merely uses another wire format.
 
+use std::cmp::Reverse;
+
 use super::advice::advice;
 use super::alphabet::{self, Written};
 use crate::codec::{Case, Outcome};
@@ -8,7 +10,6 @@ use crate::inputs::varied;
 use crate::judge::{Impact, Judge, Violation};
 use crate::reference::{Format, FullLine, Op, Rule};
 use crate::session::Session;
-use std::cmp::Reverse;
 
 /// The place of the longest of the samples.
 const LONG_SAMPLE: usize = 7;

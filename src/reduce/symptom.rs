@@ -1,11 +1,11 @@
 //! How a case fails.
 
 use std::cmp::Ordering;
+use std::collections::BTreeSet;
 
 use crate::codec::{Case, Kind, Outcome};
 use crate::judge::{Impact, Judge, Layer, Violation};
 use crate::reference::{Invitation, Reading, Rule};
-use std::collections::BTreeSet;
 
 /// How a case fails, apart from its size.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

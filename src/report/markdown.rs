@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::details;
 use crate::codec::Setting;
-use crate::codec::external::Description;
+use crate::description::Description;
 use crate::findings::{Finding, Report};
 use crate::support::show;
 

@@ -1,0 +1,43 @@
+//! The working folder and the environment in which a codec is built and run.
+
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use super::Description;
+use crate::process::child;
+
+impl Description {
+    pub(crate) fn folder(&self) -> &Path {
+        Path::new(self.cwd.as_deref().unwrap_or("."))
+    }
+
+    /// A path of the description, as basediff itself has to spell it.
+    pub(crate) fn path(&self, path: impl AsRef<Path>) -> PathBuf {
+        Path::new(self.cwd.as_deref().unwrap_or_default()).join(path)
+    }
+
+    pub(crate) fn variables(&self) -> impl DoubleEndedIterator<Item = (&str, &str)> {
+        self.env.iter().filter_map(|variable| variable.split_once('='))
+    }
+
+    /// A variable as the codec will see it.
+    pub(crate) fn variable(&self, name: &str) -> Option<OsString> {
+        let own = self.variables().rfind(|(own, _)| *own == name).map(|(_, value)| value.into());
+        own.or_else(|| std::env::var_os(name))
+    }
+
+    pub(crate) fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = child::command(program);
+        command.envs(self.variables());
+        if let Some(folder) = &self.cwd {
+            command.current_dir(folder);
+        }
+        command
+    }
+
+    pub(crate) fn finds(&self, program: &str) -> bool {
+        let folder = std::path::absolute(self.folder()).unwrap_or_default();
+        which::which_in(program, self.variable("PATH"), folder).is_ok()
+    }
+}

@@ -1,0 +1,114 @@
+//! Whether a description makes sense, and whether it can run here.
+
+use super::{Description, Role};
+use crate::reference::Op;
+use crate::support::{Result, error, show};
+
+impl Description {
+    /// Refuses a description that is incomplete or has parts that would be ignored.
+    pub(crate) fn validate(&self) -> Result<()> {
+        self.format()?;
+        let refuse = |cause: &str| Err(error!("{cause}"));
+        if let Some(misfit) = self.misfit() {
+            return refuse(&misfit);
+        }
+        if let Some(variable) =
+            self.env.iter().find(|it| it.split_once('=').is_none_or(|(name, _)| name.is_empty()))
+        {
+            return refuse(&format!(
+                "--env takes NAME=VALUE, not {}",
+                show::text(variable.as_bytes())
+            ));
+        }
+        let Some(lang) = self.lang else {
+            return match self
+                .call_flags()
+                .iter()
+                .find(|(flag, _)| !["--version-command", "--env", "--cwd"].contains(flag))
+            {
+                _ if self.builtin => Ok(()),
+                Some((flag, _)) if self.command.is_empty() => {
+                    refuse(&format!("{flag} needs --lang"))
+                }
+                Some((flag, _)) => refuse(&format!("{flag} does not go with an adapter command")),
+                None if self.command.is_empty() => {
+                    refuse("the codec needs --lang and an expression, or an adapter command")
+                }
+                None => Ok(()),
+            };
+        };
+        let language = lang.language();
+        if !self.command.is_empty() {
+            return refuse(&format!("an adapter command does not go with --lang {lang}"));
+        }
+        if let Some((flag, _)) = self.call_flags().iter().find(|(flag, _)| !language.takes(flag)) {
+            let hint = language.without_packages.filter(|_| *flag == "--package");
+            let hint = hint.map(|hint| format!("; {hint}")).unwrap_or_default();
+            return refuse(&format!("{flag} does not go with --lang {lang}{hint}"));
+        }
+        if let Some(only) =
+            language.only_rejects.filter(|only| self.rejects.iter().any(|kind| kind != only))
+        {
+            return refuse(&format!("with --lang {lang}, --rejects can only be `{only}`"));
+        }
+        if self
+            .package
+            .as_ref()
+            .is_some_and(|package| package.is_empty() || package.starts_with('-'))
+        {
+            return refuse("--package takes a package's name and version");
+        }
+        let expressions = self.expressions();
+        for size in expressions.iter().filter(|it| it.role == Role::Size) {
+            if !expressions.iter().any(|it| (it.op, it.role) == (size.op, Role::Into)) {
+                return refuse(&format!(
+                    "--{0}-size needs --{0}-into, an expression that writes to `out`",
+                    size.op
+                ));
+            }
+        }
+        if Op::ALL.iter().all(|&op| self.call(op).is_none()) {
+            return refuse("the codec needs --encode, --decode, or both");
+        }
+        Ok(())
+    }
+
+    /// A program that the codec needs, and that is not installed.
+    pub(crate) fn missing_program(&self) -> Option<&str> {
+        let mut programs = self
+            .lang
+            .filter(|_| !self.builtin)
+            .map_or(&[][..], |lang| lang.language().programs)
+            .to_vec();
+        programs.extend(self.command.first().map(String::as_str));
+        programs.extend(
+            self.version_command.iter().filter_map(|command| command.split_whitespace().next()),
+        );
+        programs.into_iter().find(|program| !self.finds(program)).or_else(|| self.missing_vendor())
+    }
+
+    /// Another implementation may go by the same program's name.
+    fn missing_vendor(&self) -> Option<&'static str> {
+        let (vendor, script) = (self.vendor?, self.version_command.as_ref()?);
+        let output = self
+            .command("/bin/sh")
+            .args(["-c", script])
+            .stdin(std::process::Stdio::null())
+            .output();
+        (!output.is_ok_and(|output| String::from_utf8_lossy(&output.stdout).contains(vendor)))
+            .then_some(vendor)
+    }
+
+    pub(crate) fn check_runtime(&self) -> Result<()> {
+        if !self.folder().is_dir() {
+            return Err(error!("the working folder {} does not exist", self.folder().display()));
+        }
+        match self.missing_program() {
+            Some(vendor) if Some(vendor) == self.vendor => Err(error!(
+                "this entry is for {vendor}, and this system has another; describe that one with --lang"
+            )),
+            Some(program) => Err(error!("`{program}` was not found, or is not executable")),
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! Discovery in a Go module.
+
+use super::go_exports;
+use crate::description::{Description, TextAs};
+use crate::languages::export::Listing;
+use crate::languages::finder::{Finder, Part, parse_listing};
+use crate::languages::trial::{self, Attempt, form};
+use crate::reference::Op;
+use crate::support::Result;
+
+pub(crate) const FINDER: Finder = Finder {
+    list,
+    forms: &[
+        form(Op::Encode, "data", TextAs::Bytes),
+        form(Op::Encode, "string(data)", TextAs::Str),
+        form(Op::Decode, "text", TextAs::Bytes),
+        // A Go string holds any bytes.
+        form(Op::Decode, "string(text)", TextAs::Str),
+    ],
+    dispatcher,
+};
+
+/// Packages under `internal` may each need an adapter of their own.
+fn list(start: &Description) -> Result<Vec<Part>> {
+    let Listing { exports, failures } = parse_listing(go_exports(start)?.as_bytes())?;
+    let reach = |import: &str| import.rfind("/internal").map(|at| import[..at].to_owned());
+    let mut reaches: Vec<_> =
+        exports.iter().map(|export| reach(&export.import)).chain([None]).collect();
+    reaches.sort();
+    reaches.dedup();
+    let part = |own: Option<String>| {
+        let exports =
+            exports.iter().filter(|export| reach(&export.import) == own).cloned().collect();
+        (
+            start.clone(),
+            Listing {
+                exports,
+                failures: failures.iter().filter(|_| own.is_none()).cloned().collect(),
+            },
+        )
+    };
+    Ok(reaches.into_iter().map(part).collect())
+}
+
+fn dispatcher(start: &Description, attempts: &[Attempt]) -> Result<Description> {
+    let function = |attempt: &Attempt| {
+        format!(
+            "func(data, text []byte) (interface{{}}, error) {{ return codecValue({}) }},\n",
+            attempt.expression()
+        )
+    };
+    let mut import = trial::imports(attempts);
+    let functions: String = attempts.iter().map(function).collect();
+    import.push(format!(
+        "var basediffTrials = []func(data, text []byte) (interface{{}}, error){{\n{functions}}}"
+    ));
+    let encode = "basediffTrials[int(data[0])<<8|int(data[1])](data[2:], data[2:])";
+    Ok(Description { import, encode: Some(encode.into()), ..start.clone() })
+}

@@ -1,0 +1,111 @@
+//! What basediff has to know about a language.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::snippet::Snippet;
+use super::templates::adapter_file;
+use crate::description::{Description, TextAs};
+use crate::process::engine::Target;
+use crate::process::launch::Launch;
+use crate::support::Result;
+
+/// The flags of a description that every language takes.
+const COMMON_FLAGS: &[&str] =
+    &["--lang", "--import", "--encode", "--decode", "--env", "--cwd", "--version-command"];
+
+pub(crate) const STREAM_FLAGS: &[&str] = &["--encode-chunks", "--decode-chunks"];
+pub(crate) const BUFFER_FLAGS: &[&str] =
+    &["--encode-into", "--decode-into", "--encode-size", "--decode-size"];
+pub(crate) const TYPE_FLAGS: &[&str] = &["--text-as", "--rejects"];
+
+type Releases = fn(&Description, &str) -> Result<Vec<String>>;
+
+pub(crate) struct Language {
+    /// The programs that its adapter needs.
+    pub(crate) programs: &'static [&'static str],
+    /// The flags that it takes beside the common ones.
+    pub(crate) flags: &'static [&'static [&'static str]],
+    /// What to do instead of `--package`.
+    pub(crate) without_packages: Option<&'static str>,
+    /// The one value that `--rejects` can have, in a language without exception types.
+    pub(crate) only_rejects: Option<&'static str>,
+    /// The type of `text`, unless `--text-as` names another.
+    pub(crate) text_as: TextAs,
+    /// Every expression has `out` and `cap`, as in C.
+    pub(crate) writes_to_out: bool,
+    /// Input can be a view into a larger block of memory.
+    pub(crate) has_views: bool,
+    /// A result can be changed by a later call, and is not meant to be.
+    pub(crate) can_reuse_results: bool,
+    /// A stream expression is given a `writer`.
+    pub(crate) has_writer: bool,
+    /// A stream expression may return a reader.
+    pub(crate) has_readers: bool,
+    /// It is built with AddressSanitizer.
+    pub(crate) sanitizes: bool,
+    /// Installs and compiles what is needed, and says how to start the adapter.
+    pub(crate) adapter: Option<fn(&Description) -> Result<Launch>>,
+    /// The same for a target of its fuzzing engine.
+    pub(crate) fuzz_target: Option<fn(&Description) -> Result<Target>>,
+    /// Asks its package manager for the releases of a package, oldest first.
+    pub(crate) releases: Option<Releases>,
+    /// The endings of its source files.
+    pub(crate) endings: &'static [&'static str],
+    /// The template of a few lines that make one call, for a bug report.
+    pub(crate) snippet: Snippet,
+    /// How tests are exported in it.
+    pub(crate) test_file: Option<TestFile>,
+}
+
+/// An exported test.
+pub(crate) struct TestFile {
+    /// Writes the file. It is given the table of cases, and the path where the file will stand.
+    pub(crate) render: fn(&Description, Value, Option<&Path>) -> Result<String>,
+    /// The name of a codec's file, where `*` stands for the codec.
+    pub(crate) name: &'static str,
+    /// What stands before the quotes of a byte string.
+    pub(crate) bytes_prefix: &'static str,
+    pub(crate) escape: Escape,
+    /// If a literal has a longest length: that length, and the call that joins pieces, up to its first piece.
+    pub(crate) long_literal: Option<(usize, &'static str)>,
+}
+
+/// How a literal spells a byte.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Escape {
+    Hex,
+    Octal,
+}
+
+impl Language {
+    /// What a record starts from.
+    pub(crate) const PLAIN: Self = Self {
+        programs: &[],
+        flags: &[STREAM_FLAGS, TYPE_FLAGS],
+        without_packages: None,
+        only_rejects: None,
+        text_as: TextAs::Bytes,
+        writes_to_out: false,
+        has_views: false,
+        can_reuse_results: false,
+        has_writer: false,
+        has_readers: false,
+        sanitizes: false,
+        adapter: None,
+        fuzz_target: None,
+        releases: None,
+        endings: &[],
+        snippet: Snippet {
+            template: adapter_file!("sh/snippet.j2"),
+            escape: Escape::Octal,
+            complete_import: str::to_owned,
+        },
+        test_file: None,
+    };
+
+    pub(crate) fn takes(&self, flag: &str) -> bool {
+        COMMON_FLAGS.contains(&flag) || self.flags.iter().any(|flags| flags.contains(&flag))
+    }
+}

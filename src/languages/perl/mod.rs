@@ -1,0 +1,30 @@
+//! Perl.
+
+use super::interpreter;
+use super::language::{Escape, Language};
+use super::snippet::Snippet;
+use super::templates::adapter_file;
+use crate::description::Description;
+use crate::process::launch::Launch;
+use crate::support::Result;
+
+pub(crate) static PERL: Language = Language {
+    programs: &["perl"],
+    snippet: Snippet {
+        template: adapter_file!("perl/snippet.j2"),
+        escape: Escape::Octal,
+        complete_import: str::to_owned,
+    },
+    adapter: Some(adapter),
+    ..Language::PLAIN
+};
+
+const SCRIPT: &str = adapter_file!("perl/adapter.pl");
+
+fn adapter(description: &Description) -> Result<Launch> {
+    let words: &[&str] = match description.is_standard {
+        true => &["env", "-u", "PERL5LIB", "-u", "PERLLIB", "-u", "PERL5OPT", "perl", "-e", SCRIPT],
+        false => &["perl", "-I.", "-Ilib", "-e", SCRIPT],
+    };
+    Ok(interpreter::launch(description, words, None))
+}

@@ -1,0 +1,30 @@
+//! PHP.
+
+use super::interpreter;
+use super::language::{Escape, Language};
+use super::snippet::Snippet;
+use super::templates::adapter_file;
+use crate::description::Description;
+use crate::process::launch::Launch;
+use crate::support::Result;
+
+pub(crate) static PHP: Language = Language {
+    programs: &["php"],
+    snippet: Snippet {
+        template: adapter_file!("php/snippet.j2"),
+        escape: Escape::Octal,
+        complete_import: str::to_owned,
+    },
+    adapter: Some(adapter),
+    ..Language::PLAIN
+};
+
+const SCRIPT: &str = adapter_file!("php/adapter.php");
+
+fn adapter(description: &Description) -> Result<Launch> {
+    Ok(interpreter::launch(
+        description,
+        &["php", "-d", "memory_limit=-1", "-r", SCRIPT.trim_start_matches("<?php")],
+        None,
+    ))
+}

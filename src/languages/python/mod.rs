@@ -1,0 +1,142 @@
+//! Python, and packages from PyPI.
+
+pub(crate) mod discovery;
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::Value;
+
+use super::cache::{self, Slot};
+use super::interpreter;
+use super::language::{Escape, Language, STREAM_FLAGS, TYPE_FLAGS, TestFile};
+use super::packages::{Installed, Installer};
+use super::snippet::Snippet;
+use super::templates::{Templates, adapter_file, template_files};
+use crate::description::Description;
+use crate::process::engine::Target;
+use crate::process::launch::Launch;
+use crate::support::{Result, error};
+
+pub(crate) static PYTHON: Language = Language {
+    programs: &["python3"],
+    flags: &[STREAM_FLAGS, TYPE_FLAGS, &["--package"]],
+    can_reuse_results: true,
+    endings: &["py"],
+    fuzz_target: Some(fuzz_target),
+    snippet: Snippet {
+        template: adapter_file!("python/snippet.j2"),
+        escape: Escape::Hex,
+        complete_import: str::to_owned,
+    },
+    releases: Some(releases),
+    adapter: Some(adapter),
+    test_file: Some(TestFile {
+        render: test,
+        name: "test_*.py",
+        bytes_prefix: "b",
+        escape: Escape::Hex,
+        long_literal: None,
+    }),
+    ..Language::PLAIN
+};
+
+const SCRIPT: &str = adapter_file!("python/adapter.py");
+const TEMPLATES: Templates =
+    Templates { files: template_files!["python/test.py"], complete_import: str::to_owned };
+
+fn adapter(description: &Description) -> Result<Launch> {
+    let installed =
+        description.package.as_deref().map(|package| install(description, package)).transpose()?;
+    // `-B` writes no byte code, which Python would trust after an edit within the same second.
+    let options = if description.is_standard { "-BI" } else { "-B" };
+    Ok(interpreter::launch(description, &["python3", options, "-c", SCRIPT], installed))
+}
+
+fn fuzz_target(description: &Description) -> Result<Target> {
+    let look =
+        ["-c", "import importlib.util, sys; sys.exit(not importlib.util.find_spec('atheris'))"];
+    if cache::run("looking for atheris", description.command("python3").args(look)).is_err() {
+        return Ok(Target::Missing(
+            "atheris is not installed; run `python3 -m pip install atheris`",
+        ));
+    }
+    // libFuzzer starts the script again by its own name to merge a corpus, so it has to be a program.
+    let engine = adapter_file!("python/engine.py");
+    let slot = Slot::wait_for("atheris", &[SCRIPT.as_bytes(), engine.as_bytes()])?;
+    slot.write("adapter.py", SCRIPT)?;
+    let script = slot.write("engine.py", engine)?;
+    fs::set_permissions(&script, fs::Permissions::from_mode(0o755))
+        .map_err(|cause| error!("cannot write {}: {cause}", script.display()))?;
+    let installed =
+        description.package.as_deref().map(|package| install(description, package)).transpose()?;
+    let mut launch = interpreter::launch(description, &[script], installed);
+    launch.env.push(("PYTHONDONTWRITEBYTECODE", "1".into()));
+    launch.env.extend(description.is_standard.then(|| ("BASEDIFF_IS_STANDARD", "1".into())));
+    Ok(Target::built("atheris", launch))
+}
+
+fn test(description: &Description, mut test: Value, _: Option<&Path>) -> Result<String> {
+    test["shared"] = interpreter::shared_part(SCRIPT).into();
+    TEMPLATES.render("python/test.py", description, test)
+}
+
+/// pip, without the working folder on its path.
+fn pip(description: &Description) -> Command {
+    let mut python = description.command("python3");
+    let script = concat!(
+        "import sys; sys.path = [path for path in sys.path if path]\n",
+        adapter_file!("python/run_pip.py")
+    );
+    python.args(["-c", script]);
+    python
+}
+
+fn install(description: &Description, package: &str) -> Result<Installed> {
+    let requirement = package.replacen('@', "==", 1);
+    let requirement = requirement.trim_end_matches("==latest");
+    let name = requirement
+        .split(|c: char| !c.is_alphanumeric() && !"._-".contains(c))
+        .next()
+        .unwrap_or_default();
+    // Compiled extensions fit one interpreter only.
+    let runtime = cache::run("starting python3", description.command("python3").arg("-VV"))?;
+    let installer = Installer {
+        registry: "pypi",
+        requirement,
+        pinned: requirement
+            .split_once("==")
+            .map(|(_, version)| version)
+            .filter(|version| !version.contains('*')),
+        runtime: &runtime,
+        install: &|slot, folder| {
+            let mut pip = pip(description);
+            pip.args(["install", "--quiet", "--no-input", "--target"]).arg(folder).arg(requirement);
+            slot.run(&format!("installing {requirement} with pip"), &mut pip)
+        },
+        version_in: &|folder| installed_version(folder, name),
+    };
+    installer.run()
+}
+
+fn releases(description: &Description, name: &str) -> Result<Vec<String>> {
+    let mut pip = pip(description);
+    let answer = cache::run(
+        &format!("asking pip for the releases of {name}"),
+        pip.args(["index", "versions", "--ignore-requires-python", name]),
+    )?;
+    let newest_first = answer.lines().find_map(|line| line.strip_prefix("Available versions: "));
+    Ok(newest_first.into_iter().flat_map(|list| list.rsplit(", ")).map(String::from).collect())
+}
+
+fn installed_version(folder: &Path, name: &str) -> Option<String> {
+    let normal = |name: &str| name.to_lowercase().replace(['-', '.'], "_");
+    fs::read_dir(folder).ok()?.flatten().find_map(|entry| {
+        let entry = entry.file_name().into_string().ok()?;
+        let mut parts =
+            entry.strip_suffix(".dist-info").or(entry.strip_suffix(".egg-info"))?.split('-');
+        (normal(parts.next()?) == normal(name)).then(|| parts.next().map(String::from))?
+    })
+}

@@ -1,0 +1,32 @@
+//! Ruby.
+
+use super::interpreter;
+use super::language::{Escape, Language};
+use super::snippet::Snippet;
+use super::templates::adapter_file;
+use crate::description::Description;
+use crate::process::launch::Launch;
+use crate::support::Result;
+
+pub(crate) static RUBY: Language = Language {
+    programs: &["ruby"],
+    can_reuse_results: true,
+    endings: &["rb"],
+    snippet: Snippet {
+        template: adapter_file!("ruby/snippet.j2"),
+        escape: Escape::Octal,
+        complete_import: str::to_owned,
+    },
+    adapter: Some(adapter),
+    ..Language::PLAIN
+};
+
+const SCRIPT: &str = adapter_file!("ruby/adapter.rb");
+
+fn adapter(description: &Description) -> Result<Launch> {
+    let words: &[&str] = match description.is_standard {
+        true => &["env", "-u", "RUBYLIB", "-u", "RUBYOPT", "ruby", "-e", SCRIPT],
+        false => &["ruby", "-I.", "-Ilib", "-e", SCRIPT],
+    };
+    Ok(interpreter::launch(description, words, None))
+}

@@ -1,0 +1,103 @@
+//! Discovery in a Rust crate. Calls are written from its documentation, and the compiler weeds them out.
+
+use std::collections::BTreeSet;
+
+use super::cargo::libraries;
+use super::{crate_api, lines_with_errors, rustdoc};
+use crate::description::{Description, TextAs};
+use crate::languages::export::Listing;
+use crate::languages::finder::{Finder, Part};
+use crate::languages::trial::{Attempt, form};
+use crate::reference::Op;
+use crate::support::Result;
+
+pub(crate) const FINDER: Finder = Finder {
+    list,
+    forms: &[
+        form(Op::Encode, "data", TextAs::Bytes),
+        form(Op::Encode, "&data.to_vec()", TextAs::Bytes),
+        form(Op::Encode, "data.to_vec()", TextAs::Bytes),
+        form(Op::Decode, "text", TextAs::Bytes),
+        form(Op::Decode, "text", TextAs::Str),
+        form(Op::Decode, "&text.to_string()", TextAs::Str),
+        form(Op::Decode, "text.to_string()", TextAs::Str),
+        form(Op::Decode, "text.to_vec()", TextAs::Bytes),
+    ],
+    dispatcher,
+};
+
+/// The compiler reports errors of names, of types and of borrows in separate passes.
+const PASSES: usize = 5;
+const MARK: &str = " // trial ";
+
+fn list(start: &Description) -> Result<Vec<Part>> {
+    let on_disk = |(_, folder): (String, std::path::PathBuf)| {
+        let path = folder.to_string_lossy();
+        let package =
+            if path.starts_with(['.', '/']) { path.into_owned() } else { format!("./{path}") };
+        Description { package: Some(package), cwd: None, ..start.clone() }
+    };
+    let crates = match start.package {
+        Some(_) => vec![start.clone()],
+        None => libraries(start.folder())?.into_iter().map(on_disk).collect(),
+    };
+    let listing = |own: Description| {
+        let api = crate_api(&Description { no_sanitize: true, ..own.clone() })?;
+        let own = if start.package.is_some() { own.at_version(&api.version) } else { own };
+        let exports = rustdoc::exports(&api.documentation);
+        Ok((
+            Description { features: api.features, ..own },
+            Listing { exports, failures: Vec::new() },
+        ))
+    };
+    crates.into_iter().map(listing).collect()
+}
+
+fn function(number: usize, attempt: &Attempt) -> String {
+    let text = if attempt.takes_str() {
+        "std::str::from_utf8(data).map_err(|_| String::new())?"
+    } else {
+        "data"
+    };
+    let result = match attempt.export.is_into {
+        true => format!(
+            "call_into(CodecWritten::Length(4 * data.len() + 64), \"\", |out| CodecIntoResult::written({}))",
+            attempt.expression()
+        ),
+        false => format!("CodecResult::into_result({})", attempt.expression()),
+    };
+    format!(
+        "#[allow(warnings)] fn trial_{number}(data: &[u8]) -> CodecOutcome {{ let text = {text}; {result} }}{MARK}{number}\n"
+    )
+}
+
+fn dispatcher(start: &Description, attempts: &[Attempt]) -> Result<Description> {
+    let described = |failing: &BTreeSet<usize>| {
+        let numbers = || (0..attempts.len()).filter(|number| !failing.contains(number));
+        let functions: String =
+            numbers().map(|number| function(number, &attempts[number])).collect();
+        let arms: String =
+            numbers().map(|number| format!("{number} => trial_{number}(&data[2..]), ")).collect();
+        Description {
+            import: vec![format!(
+                "{functions}fn basediff_trial(data: &[u8]) -> CodecOutcome {{ match u16::from_be_bytes([data[0], data[1]]) {{ {arms}_ => Err(String::new()) }} }}"
+            )],
+            encode: Some("basediff_trial(data)".into()),
+            // This brings the adapter's code for output buffers.
+            decode_into: Some("0_usize".into()),
+            no_sanitize: true,
+            ..start.clone()
+        }
+    };
+    let mut failing = BTreeSet::new();
+    for _ in 0..PASSES {
+        let (known, lines) = (failing.len(), lines_with_errors(&described(&failing))?);
+        failing.extend(
+            lines.iter().filter_map(|line| line.rsplit_once(MARK)?.1.parse::<usize>().ok()),
+        );
+        if failing.len() == known {
+            break;
+        }
+    }
+    Ok(described(&failing))
+}

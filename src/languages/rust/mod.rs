@@ -1,0 +1,166 @@
+//! Rust.
+
+mod cargo;
+mod cargo_index;
+pub(crate) mod discovery;
+mod rustdoc;
+
+use std::path::Path;
+
+use cargo::Project;
+use regex_lite::Regex;
+use serde_json::{Value, json};
+
+use super::language::{BUFFER_FLAGS, Escape, Language, STREAM_FLAGS, TYPE_FLAGS, TestFile};
+use super::native;
+use super::snippet::Snippet;
+use super::templates::{Templates, adapter_file, template_files, with_semicolon};
+use crate::description::Description;
+use crate::process::child;
+use crate::process::engine::Target;
+use crate::process::launch::Launch;
+use crate::support::{Result, error};
+
+pub(crate) static RUST: Language = Language {
+    programs: &["cargo"],
+    flags: &[STREAM_FLAGS, BUFFER_FLAGS, TYPE_FLAGS, &["--package", "--features"]],
+    only_rejects: Some("panic"),
+    has_views: true,
+    has_writer: true,
+    has_readers: true,
+    sanitizes: true,
+    endings: &["rs"],
+    fuzz_target: Some(fuzz_target),
+    snippet: Snippet {
+        template: adapter_file!("rust/snippet.j2"),
+        escape: Escape::Hex,
+        complete_import,
+    },
+    releases: Some(cargo_index::releases),
+    adapter: Some(adapter),
+    test_file: Some(TestFile {
+        render: test,
+        name: "basediff_*.rs",
+        bytes_prefix: "b",
+        escape: Escape::Hex,
+        long_literal: None,
+    }),
+    ..Language::PLAIN
+};
+
+const TEMPLATES: Templates = Templates {
+    files: template_files!["rust/calls.rs", "rust/engine.rs", "rust/main.rs", "rust/test.rs"],
+    complete_import,
+};
+
+/// A closing brace ends an item, but not `use a::{b, c}`.
+fn complete_import(code: &str) -> String {
+    let open_use = Regex::new(r"\buse\s+[\w:]*\{[^;]*$").expect("the pattern is fixed");
+    if open_use.is_match(code) { format!("{code};") } else { with_semicolon(code) }
+}
+
+fn test(description: &Description, test: Value, _: Option<&Path>) -> Result<String> {
+    TEMPLATES.render("rust/test.rs", description, test)
+}
+
+/// The instrumentation that cargo-fuzz asks for, without pruning, which hides a comparison that ends a loop.
+const COVERAGE: &[&str] = &[
+    "-Cpasses=sancov-module",
+    "-Cllvm-args=-sanitizer-coverage-level=4",
+    "-Cllvm-args=-sanitizer-coverage-inline-8bit-counters",
+    "-Cllvm-args=-sanitizer-coverage-pc-table",
+    "-Cllvm-args=-sanitizer-coverage-trace-compares",
+    "-Cllvm-args=-sanitizer-coverage-prune-blocks=0",
+    "-Cllvm-args=-simplifycfg-branch-fold-threshold=0",
+];
+const SANITIZER: &[&str] = &["-Zsanitizer=address", "-Cforce-frame-pointers=yes"];
+
+fn adapter(description: &Description) -> Result<Launch> {
+    build(description, false)
+}
+
+fn fuzz_target(description: &Description) -> Result<Target> {
+    if which::which(native::compiler(description, "CXX", "c++").get_program()).is_err() {
+        return Ok(Target::Missing("libFuzzer needs a C++ compiler; on Debian, install g++"));
+    }
+    Ok(Target::built("libFuzzer", build(description, true)?))
+}
+
+fn build(description: &Description, is_fuzzed: bool) -> Result<Launch> {
+    let is_sanitized = description.is_sanitized();
+    let main = TEMPLATES.render(
+        "rust/main.rs",
+        description,
+        json!({"is_sanitized": is_sanitized, "is_fuzzed": is_fuzzed}),
+    )?;
+    let project = Project::write(description, &main, is_fuzzed)?;
+    let runtime = native::write_runtime(&project.slot)?;
+    let engine = is_fuzzed.then(|| runtime.with_file_name("basediff_engine.c"));
+    let mut link_arguments = Vec::new();
+    for source in [runtime].into_iter().chain(engine) {
+        // An object that stays as it is spares a link on every run.
+        let object = source.with_extension(format!("{}.o", native::runtime_id()));
+        if !object.exists() {
+            let compiled =
+                native::compile_own(&project.slot, child::command("cc"), source, is_sanitized)?;
+            std::fs::rename(compiled, &object)
+                .map_err(|cause| error!("cannot write {}: {cause}", object.display()))?;
+        }
+        link_arguments.push(object.display().to_string());
+    }
+    link_arguments.push("-lc".into());
+    link_arguments.extend(is_sanitized.then(native::wrap_argument));
+    let flags =
+        [if is_sanitized { SANITIZER } else { &[] }, if is_fuzzed { COVERAGE } else { &[] }]
+            .concat();
+    let built = project.build(&flags, &link_arguments)?;
+    let mut launch = native::launch(built.binary, project.slot);
+    (launch.version, launch.sources) = (built.version, built.sources);
+    Ok(launch)
+}
+
+/// What a crate offers.
+pub(crate) struct CrateApi {
+    pub(crate) version: String,
+    /// The features beyond the default ones that let it return a `String` or a `Vec`.
+    pub(crate) features: Vec<String>,
+    /// rustdoc's JSON.
+    pub(crate) documentation: Value,
+}
+
+pub(crate) fn crate_api(description: &Description) -> Result<CrateApi> {
+    const EMPTY: &str = "fn main() {}";
+    let package = Project::write(description, EMPTY, false)?.package()?;
+    let is_default = |name: &String| {
+        package
+            .features
+            .get("default")
+            .is_some_and(|list| list.iter().any(|it| it == name || it == "std"))
+    };
+    let features = ["alloc", "std"].map(String::from).into_iter();
+    let features: Vec<String> =
+        features.filter(|name| package.features.contains_key(name) && !is_default(name)).collect();
+    let description = Description { features: features.clone(), ..description.clone() };
+    let text = Project::write(&description, EMPTY, false)?.documentation(&package)?;
+    let documentation =
+        serde_json::from_str(&text).map_err(|cause| error!("rustdoc's JSON: {cause}"))?;
+    Ok(CrateApi { version: package.version.to_string(), features, documentation })
+}
+
+/// The lines of the description's code that do not compile.
+pub(crate) fn lines_with_errors(description: &Description) -> Result<Vec<String>> {
+    let main = TEMPLATES.render(
+        "rust/main.rs",
+        description,
+        json!({"is_sanitized": false, "is_fuzzed": false}),
+    )?;
+    Project::write(description, &main, false)?.lines_with_errors()
+}
+
+#[test]
+fn a_list_of_imports_gets_its_semicolon() {
+    assert_eq!(complete_import("use a::{b, c::{d}}"), "use a::{b, c::{d}};");
+    for whole in ["use a::{b};", "use a::{b}; fn f() {}", "// use this\nfn f() {}"] {
+        assert_eq!(complete_import(whole), whole);
+    }
+}

@@ -1,0 +1,298 @@
+//! The calls that a crate's public items allow, from rustdoc's JSON.
+//!
+//! That format is unstable, so it is read loosely: what is not understood gives no call.
+
+use std::collections::VecDeque;
+
+use serde_json::Value;
+
+use crate::languages::export::Export;
+
+/// The most calls that one function gives, over all values of its other parameters.
+const MOST_CALLS: usize = 64;
+
+struct Crate<'a> {
+    index: &'a Value,
+    /// The shortest public path of each item, in the order of their discovery.
+    paths: Vec<(&'a Value, String)>,
+}
+
+fn list(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+fn name(item: &Value) -> &str {
+    item["name"].as_str().unwrap_or_default()
+}
+
+/// The id of the type that `kind` is, or refers to.
+fn type_id(kind: &Value) -> &Value {
+    kind.get("borrowed_ref").map_or(&kind["resolved_path"]["id"], |it| type_id(&it["type"]))
+}
+
+/// The implementations of a struct or an enum.
+fn impls(item: &Value) -> &[Value] {
+    list(&item["inner"].get("struct").unwrap_or(&item["inner"]["enum"])["impls"])
+}
+
+/// Every way to take one from each list.
+fn combinations(lists: &[Vec<String>]) -> Vec<Vec<String>> {
+    lists.iter().fold(vec![Vec::new()], |starts, choices| {
+        let longer = starts.iter().flat_map(|start| {
+            choices.iter().map(move |it| [&start[..], std::slice::from_ref(it)].concat())
+        });
+        longer.take(MOST_CALLS).collect()
+    })
+}
+
+pub(crate) fn exports(documentation: &Value) -> Vec<Export> {
+    let mut own = Crate { index: &documentation["index"], paths: Vec::new() };
+    own.walk(&documentation["root"]);
+    own.paths.iter().flat_map(|(item, path)| own.exports_of(item, path)).collect()
+}
+
+impl<'a> Crate<'a> {
+    fn item(&self, id: &Value) -> &'a Value {
+        &self.index[id.as_str().map_or_else(|| id.to_string(), String::from)]
+    }
+
+    fn path_of(&self, id: &Value) -> Option<&str> {
+        self.paths.iter().find(|(item, _)| item["id"] == *id).map(|(_, path)| path.as_str())
+    }
+
+    fn walk(&mut self, root: &Value) {
+        let mut modules = VecDeque::from([(self.item(root), name(self.item(root)).to_owned())]);
+        let mut opened = Vec::new();
+        while let Some((module, path)) = modules.pop_front() {
+            if opened.contains(&&module["id"]) {
+                continue;
+            }
+            opened.push(&module["id"]);
+            for item in list(&module["inner"]["module"]["items"])
+                .iter()
+                .map(|id| self.item(id))
+                .collect::<Vec<_>>()
+            {
+                let (item, name, is_glob) = match item["inner"].get("use") {
+                    Some(import) => {
+                        (self.item(&import["id"]), name(import), import["is_glob"] == true)
+                    }
+                    None => (item, name(item), false),
+                };
+                if is_glob {
+                    modules.push_front((item, path.clone()));
+                } else if item["inner"].get("module").is_some() {
+                    modules.push_back((item, format!("{path}::{name}")));
+                } else if !item.is_null() && name != "_" && self.path_of(&item["id"]).is_none() {
+                    self.paths.push((item, format!("{path}::{name}")));
+                }
+            }
+        }
+    }
+
+    /// Expressions for the values of one of the crate's types.
+    fn values_of(&self, id: &Value) -> Vec<String> {
+        let (item, mut values) = (self.item(id), Vec::new());
+        for (constant, path) in &self.paths {
+            let kind =
+                &constant["inner"].get("constant").unwrap_or(&constant["inner"]["static"])["type"];
+            let aliased = type_id(&self.item(type_id(kind))["inner"]["type_alias"]["type"]);
+            values.extend(
+                (!id.is_null() && (type_id(kind) == id || aliased == id)).then(|| path.clone()),
+            );
+        }
+        let Some(path) = self.path_of(id).filter(|_| values.is_empty()) else { return values };
+        for variant in list(&item["inner"]["enum"]["variants"]).iter().map(|id| self.item(id)) {
+            let (kind, path) =
+                (&variant["inner"]["variant"]["kind"], format!("{path}::{}", name(variant)));
+            let flags = |id: &Value| {
+                ["true", "false"].map(|flag| format!("{}: {flag}", name(self.item(id)))).to_vec()
+            };
+            let fields: Vec<_> = list(&kind["struct"]["fields"]).iter().map(flags).collect();
+            match kind.get("struct") {
+                Some(_) => values.extend(
+                    combinations(&fields)
+                        .iter()
+                        .map(|it| format!("{path} {{ {} }}", it.join(", "))),
+                ),
+                None => values.extend((kind == "plain").then_some(path)),
+            }
+        }
+        values.extend((item["inner"]["struct"]["kind"] == "unit").then(|| path.to_owned()));
+        for (function, trait_name) in self.methods(item) {
+            let is_constructor = ["new", "default"].contains(&name(function))
+                && list(&function["inner"]["function"]["sig"]["inputs"]).is_empty();
+            if values.is_empty()
+                && is_constructor
+                && trait_name.is_none_or(|it| it["path"] == "Default")
+            {
+                values.push(format!("{path}::{}()", name(function)));
+            }
+        }
+        values
+    }
+
+    /// The methods of a type, each with the trait that it comes from. A trait of the crate brings all of its own.
+    fn methods(&self, item: &Value) -> Vec<(&'a Value, Option<&'a Value>)> {
+        let mut methods = Vec::new();
+        for block in impls(item).iter().map(|id| &self.item(id)["inner"]["impl"]) {
+            let from = Some(&block["trait"]).filter(|it| !it.is_null());
+            let own_trait = from.and_then(|it| self.item(&it["id"])["inner"].get("trait"));
+            methods.extend(
+                list(&own_trait.unwrap_or(block)["items"]).iter().map(|id| (self.item(id), from)),
+            );
+        }
+        methods
+    }
+
+    fn exports_of(&self, item: &Value, path: &str) -> Vec<Export> {
+        let inner = &item["inner"];
+        if inner.get("function").is_some() {
+            return self.calls(
+                item,
+                path,
+                path.rsplit_once("::").map_or(path, |(module, _)| module),
+                None,
+            );
+        }
+        let mut exports = Vec::new();
+        // A trait of the crate may extend bytes and strings.
+        for function in list(&inner["trait"]["items"]).iter().map(|id| self.item(id)) {
+            let on =
+                if takes_self(function) { path.to_owned() } else { format!("<Vec<u8> as {path}>") };
+            exports.extend(self.calls(function, &format!("{on}::{}", name(function)), path, None));
+        }
+        let values = if impls(item).is_empty() { Vec::new() } else { self.values_of(&item["id"]) };
+        for (function, from) in self.methods(item) {
+            let (method, trait_path) =
+                (name(function), from.and_then(|it| self.path_of(&it["id"])));
+            match (takes_self(function), trait_path) {
+                _ if from.is_some() && trait_path.is_none() => {}
+                (false, None) => {
+                    exports.extend(self.calls(function, &format!("{path}::{method}"), path, None))
+                }
+                (false, Some(own)) => exports.extend(self.calls(
+                    function,
+                    &format!("<{path} as {own}>::{method}"),
+                    path,
+                    None,
+                )),
+                (true, _) => exports.extend(values.iter().flat_map(|value| {
+                    self.calls(
+                        function,
+                        &format!("{}::{method}", trait_path.unwrap_or(path)),
+                        value,
+                        Some(value),
+                    )
+                })),
+            }
+        }
+        exports
+    }
+
+    /// The calls of one function. Just one parameter may be of a kind for which there is no value: the input.
+    fn calls(
+        &self,
+        item: &Value,
+        callee: &str,
+        owner: &str,
+        receiver: Option<&str>,
+    ) -> Vec<Export> {
+        let Some(function) = item["inner"].get("function") else { return Vec::new() };
+        let parameters: Vec<Vec<String>> = list(&function["sig"]["inputs"])
+            .iter()
+            .map(|it| self.arguments(it, receiver))
+            .collect();
+        let count = |argument: &str| parameters.iter().filter(|it| **it == [argument]).count();
+        let export = Export {
+            owner: owner.into(),
+            name: name(item).into(),
+            is_into: count("out") == 1,
+            is_deprecated: !item["deprecation"].is_null(),
+            ..Export::default()
+        };
+        if count("{}") != 1 || function["header"]["is_unsafe"] == true {
+            return vec![export];
+        }
+        let mut exports = Vec::new();
+        for arguments in combinations(&parameters) {
+            let settings = arguments
+                .iter()
+                .skip(usize::from(receiver.is_some()))
+                .filter(|it| !["{}", "out", "None"].contains(&it.as_str()));
+            let owner =
+                settings.fold(owner.to_owned(), |owner, setting| format!("{owner} {setting}"));
+            for (generics, ending) in self.results(function) {
+                let call = format!("{callee}{generics}({}){ending}", arguments.join(", "));
+                exports.push(Export { call, owner: owner.clone(), ..export.clone() });
+            }
+        }
+        exports
+    }
+
+    fn arguments(&self, parameter: &Value, receiver: Option<&str>) -> Vec<String> {
+        let (kind, reference) = (&parameter[1], &parameter[1]["borrowed_ref"]);
+        let borrow = match reference["is_mutable"].as_bool() {
+            Some(true) => "&mut ",
+            Some(false) => "&",
+            None => "",
+        };
+        let values = match receiver {
+            Some(value) if parameter[0] == "self" => vec![value.to_owned()],
+            _ if borrow == "&mut " && reference["type"].get("slice").is_some() => {
+                return vec!["out".into()];
+            }
+            _ if kind["primitive"] == "bool" => vec!["true".into(), "false".into()],
+            _ if kind["resolved_path"]["path"]
+                .as_str()
+                .is_some_and(|path| path.ends_with("Option")) =>
+            {
+                vec!["None".into()]
+            }
+            _ => self.values_of(type_id(kind)),
+        };
+        if values.is_empty() {
+            vec!["{}".into()]
+        } else {
+            values.iter().map(|value| format!("{borrow}{value}")).collect()
+        }
+    }
+
+    /// The ways to get text or bytes out of a function: its type arguments, and what follows the call.
+    fn results(&self, function: &Value) -> Vec<(String, String)> {
+        let output = &function["sig"]["output"];
+        let is_named_type = |it: &&Value| it["kind"]["type"]["is_synthetic"] == false;
+        let generics: Vec<&str> =
+            list(&function["generics"]["params"]).iter().filter(is_named_type).map(name).collect();
+        let is_in = |kinds: &Value, generic: &str| {
+            kinds.to_string().contains(&format!("{{\"generic\":\"{generic}\"}}"))
+        };
+        let is_free =
+            |generic: &&str| is_in(output, generic) && !is_in(&function["sig"]["inputs"], generic);
+        if generics.iter().any(is_free) {
+            let chosen = |kind: &'static str| {
+                generics
+                    .iter()
+                    .map(|it| if is_free(it) { kind } else { "_" })
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            };
+            return ["String", "Vec<u8>"]
+                .map(|kind| (format!("::<{}>", chosen(kind)), String::new()))
+                .into();
+        }
+        // It may return a builder.
+        let methods =
+            self.methods(self.item(type_id(output))).into_iter().map(|(method, _)| name(method));
+        let finishes = methods.filter(|it| {
+            ["into_string", "into_vec", "to_string", "to_vec", "into_bytes"].contains(it)
+        });
+        let endings =
+            [String::new()].into_iter().chain(finishes.map(|method| format!(".{method}()")));
+        endings.map(|ending| (String::new(), ending)).collect()
+    }
+}
+
+fn takes_self(item: &Value) -> bool {
+    item["inner"]["function"]["sig"]["inputs"][0][0] == "self"
+}
