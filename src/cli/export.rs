@@ -1,36 +1,34 @@
 //! `basediff export`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::sync::LazyLock;
+
+use clap::ValueEnum;
+use clap::builder::PossibleValue;
 
 use super::output;
 use super::selection::{Selection, Timeout};
 use super::vector_files::{self, VectorFiles};
 use crate::baseline::Baseline;
 use crate::check;
-use crate::description::{Description, Lang};
+use crate::description::Description;
 use crate::export::{corpus, source, table, wycheproof};
 use crate::findings::{Status, Subject};
-use crate::languages::TestFile;
+use crate::languages::{LANGUAGES, Lang, TestFile};
 use crate::reference::{Rule, Validity};
 use crate::support::{Error, Result, error, files, show};
 use crate::vectors::{Vector, VectorFile};
 
 const SOURCE: &str = "exported by basediff";
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Target {
-    /// A Rust integration test
-    Rust,
-    /// A Go test
-    Go,
-    /// A pytest file
-    Pytest,
-    /// A file for `node --test`
-    Node,
-    /// A JUnit 5 class
-    Java,
-    /// A C or C++ file with a `main`
-    C,
+#[derive(Clone, Copy)]
+enum ExportFormat {
+    Test(&'static Lang, &'static TestFile),
+    Data(DataFormat),
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum DataFormat {
     /// One vector file in our format; several are merged
     Json,
     /// JSON in Wycheproof's shape
@@ -50,7 +48,7 @@ Examples:
 pub(super) struct Args {
     /// What to write
     #[arg(long, value_enum, value_name = "FORMAT")]
-    to: Target,
+    to: ExportFormat,
     /// The codecs that the tests call, each in a file of its own. Without one, they have two functions to fill in
     #[arg(value_name = "CODEC")]
     codecs: Vec<String>,
@@ -74,24 +72,37 @@ pub(super) struct Args {
     selection: Selection,
 }
 
-impl Target {
-    /// The language of a test for this codec. Data has none.
-    fn lang(self, codec: Option<&Description>) -> Option<Lang> {
-        Some(match self {
-            Self::Rust => Lang::Rust,
-            Self::Go => Lang::Go,
-            Self::Pytest => Lang::Python,
-            Self::Node => Lang::Node,
-            Self::Java => Lang::Java,
-            Self::C if codec.is_some_and(|codec| codec.lang == Some(Lang::Cpp)) => Lang::Cpp,
-            Self::C => Lang::C,
-            Self::Json | Self::Wycheproof | Self::Csv | Self::Corpus => return None,
-        })
+impl ValueEnum for ExportFormat {
+    fn value_variants<'a>() -> &'a [Self] {
+        static ALL: LazyLock<Vec<ExportFormat>> = LazyLock::new(|| {
+            let test =
+                |lang: &'static Lang| Some(ExportFormat::Test(lang, lang.test_file.as_ref()?));
+            let data = DataFormat::value_variants().iter().copied().map(ExportFormat::Data);
+            let mut all: Vec<_> = LANGUAGES.iter().filter_map(test).chain(data).collect();
+            // Two languages may share a format.
+            all.dedup_by_key(|format| format.to_possible_value());
+            all
+        });
+        &ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        match self {
+            Self::Test(_, file) => Some(PossibleValue::new(file.format.0).help(file.format.1)),
+            Self::Data(format) => format.to_possible_value(),
+        }
     }
 }
 
-fn test_file(lang: Lang) -> &'static TestFile {
-    lang.language().test_file.as_ref().expect("each target's language has one")
+/// Refuses a codec that a test in `lang` cannot call.
+fn check_callable(lang: Lang, file: &TestFile, codec: &Description) -> Result<()> {
+    match &codec.language().test_file {
+        Some(own) if own.format == file.format => Ok(()),
+        _ => Err(error!(
+            "{} is not described in {lang}, so a {lang} test cannot call it; leave the codec out to get two functions to fill in",
+            codec.title()
+        )),
+    }
 }
 
 fn nothing_to_export(count: usize) -> Error {
@@ -124,38 +135,29 @@ impl Args {
             sets.push((None, self.chosen(vector_files::for_flags(read, &self.selection.flags)?)));
         }
         sets.retain(|(_, vectors)| !vectors.is_empty());
-        match &sets[..] {
-            [] => Err(nothing_to_export(count)),
-            _ if self.to.lang(None).is_none() => {
-                self.write_data(sets.into_iter().flat_map(|(_, vectors)| vectors))
+        match self.to {
+            _ if sets.is_empty() => Err(nothing_to_export(count)),
+            ExportFormat::Data(format) => {
+                self.write_data(format, sets.into_iter().flat_map(|(_, vectors)| vectors))
             }
-            [(codec, vectors)] if codecs.len() < 2 => {
-                output::deliver(out, &self.test(*codec, vectors, out)?)
+            ExportFormat::Test(lang, file) => {
+                let mut called = sets.iter().filter_map(|(codec, _)| *codec);
+                called.try_for_each(|codec| check_callable(*lang, file, codec))?;
+                match &sets[..] {
+                    [(codec, vectors)] if codecs.len() < 2 => {
+                        output::deliver(out, &source::render(file, *codec, vectors, out)?)
+                    }
+                    _ => self.write_tests(file, &sets, &inputs),
+                }
             }
-            _ => self.write_tests(&sets, &inputs),
         }
         .map(|()| Status::Pass)
-    }
-
-    fn test(
-        &self,
-        codec: Option<&Description>,
-        vectors: &[Vector],
-        out: Option<&Path>,
-    ) -> Result<String> {
-        let lang = self.to.lang(codec).expect("only tests come here");
-        match codec {
-            Some(codec) if codec.lang != Some(lang) => Err(error!(
-                "{} is not described in {lang}, so a {lang} test cannot call it; leave the codec out to get two functions to fill in",
-                codec.title()
-            )),
-            _ => source::render(test_file(lang), codec, vectors, out),
-        }
     }
 
     /// Writes a file for each codec, or else none.
     fn write_tests(
         &self,
+        file: &TestFile,
         sets: &[(Option<&Description>, Vec<Vector>)],
         inputs: &[PathBuf],
     ) -> Result<()> {
@@ -165,10 +167,7 @@ impl Args {
         let mut files: Vec<(PathBuf, String)> = Vec::new();
         for (codec, vectors) in sets {
             let title = codec.map(Description::title).unwrap_or_default();
-            let path = folder.join(source::file_name(
-                test_file(self.to.lang(*codec).expect("only tests come here")),
-                &title,
-            ));
+            let path = folder.join(source::file_name(file, &title));
             if files.iter().any(|(known, _)| *known == path) {
                 return Err(error!(
                     "two codecs would both be written to {}; rename one",
@@ -176,7 +175,7 @@ impl Args {
                 ));
             }
             output::keep_apart(&[("--out", Some(&path))], inputs)?;
-            let test = self.test(*codec, vectors, Some(&path))?;
+            let test = source::render(file, *codec, vectors, Some(&path))?;
             files.push((path, test));
         }
         for (path, test) in files {
@@ -186,17 +185,17 @@ impl Args {
         Ok(())
     }
 
-    fn write_data(&self, vectors: impl Iterator<Item = Vector>) -> Result<()> {
+    fn write_data(&self, format: DataFormat, vectors: impl Iterator<Item = Vector>) -> Result<()> {
         let (out, file) = (self.out.as_deref(), VectorFile::new(SOURCE, vectors));
-        let content = match self.to {
-            Target::Wycheproof => wycheproof::render(&file.vectors),
-            Target::Csv => table::render(&file.vectors),
-            Target::Corpus => {
+        let content = match format {
+            DataFormat::Wycheproof => wycheproof::render(&file.vectors),
+            DataFormat::Csv => table::render(&file.vectors),
+            DataFormat::Corpus => {
                 let folder =
                     out.ok_or_else(|| error!("--to corpus writes a folder; name it with --out"))?;
                 return corpus::write(&file.vectors, folder);
             }
-            _ => file.to_json(),
+            DataFormat::Json => file.to_json(),
         };
         files::check_size(out.unwrap_or("the export".as_ref()), &content)?;
         output::deliver(out, &content)

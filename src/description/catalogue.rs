@@ -1,19 +1,8 @@
 //! Well-known codecs by name. The part before the slash is the group.
 
-use super::{Description, Lang, TextAs, config};
+use super::{Description, TextAs, config};
 use crate::builtin::{self, Builtin, Style};
-
-const FILES: &[&str] = &[
-    include_str!("../../adapters/python/catalogue.toml"),
-    include_str!("../../adapters/node/catalogue.toml"),
-    include_str!("../../adapters/go/catalogue.toml"),
-    include_str!("../../adapters/java/catalogue.toml"),
-    include_str!("../../adapters/ruby/catalogue.toml"),
-    include_str!("../../adapters/php/catalogue.toml"),
-    include_str!("../../adapters/perl/catalogue.toml"),
-    include_str!("../../adapters/c/catalogue.toml"),
-    include_str!("../../adapters/sh/catalogue.toml"),
-];
+use crate::languages::{LANGUAGES, RUST};
 
 /// The groups that are one implementation of programs that several supply.
 const VENDORS: &[(&str, &str)] = &[("coreutils", "GNU coreutils"), ("c", "glibc")];
@@ -22,8 +11,9 @@ const VENDORS: &[(&str, &str)] = &[("coreutils", "GNU coreutils"), ("c", "glibc"
 pub(crate) const ALL: &str = "all";
 
 pub(crate) fn entries() -> Vec<Description> {
-    let described = FILES
+    let described = LANGUAGES
         .iter()
+        .filter_map(|lang| lang.catalogue)
         .flat_map(|text| config::parse("catalogue", text).expect("the catalogue is tested"));
     let mut entries: Vec<Description> = described.chain(builtin::all().map(describe)).collect();
     for entry in &mut entries {
@@ -54,7 +44,7 @@ fn describe(codec: &Builtin) -> Description {
         ..Description::default()
     };
     if let Some(source) = codec.source {
-        description.lang = Some(Lang::Rust);
+        description.lang = Some(RUST);
         description.package = Some(format!("{}@{}", source.package, codec.version));
         description.text_as = source.takes_str.then_some(TextAs::Str);
         let calls = (Some(source.encode.into()), Some(source.decode.into()));

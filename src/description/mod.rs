@@ -14,29 +14,10 @@ pub(crate) use encoding_flag::EncodingParser;
 pub(crate) use expressions::{Expression, Role};
 use serde::{Deserialize, Deserializer};
 
+use crate::languages::Lang;
 use crate::reference::{Format, Op, Profile, Scheme, Wire};
 use crate::support::names::named;
 use crate::support::{Result, error};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Lang {
-    Python,
-    Node,
-    Rust,
-    Go,
-    Java,
-    Ruby,
-    Php,
-    Perl,
-    C,
-    Cpp,
-    Sh,
-}
-
-named!(Lang, "language", {
-    Python => "python", Node => "node", Rust => "rust", Go => "go", Java => "java",
-    Ruby => "ruby", Php => "php", Perl => "perl", C => "c", Cpp => "cpp", Sh => "sh",
-});
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum TextAs {
@@ -316,7 +297,7 @@ impl Description {
 
     /// The same description, with its package pinned.
     pub(crate) fn at_version(&self, version: &str) -> Self {
-        let separator = if self.lang == Some(Lang::Python) { "==" } else { "@" };
+        let separator = self.language().registry.as_ref().map_or("@", |it| it.before_version);
         let package = self.package_parts().map(|(name, _)| format!("{name}{separator}{version}"));
         Self { package, address: Vec::new(), ..self.clone() }
     }

@@ -37,17 +37,16 @@ impl Description {
                 None => Ok(()),
             };
         };
-        let language = lang.language();
         if !self.command.is_empty() {
             return refuse(&format!("an adapter command does not go with --lang {lang}"));
         }
-        if let Some((flag, _)) = self.call_flags().iter().find(|(flag, _)| !language.takes(flag)) {
-            let hint = language.without_packages.filter(|_| *flag == "--package");
+        if let Some((flag, _)) = self.call_flags().iter().find(|(flag, _)| !lang.takes(flag)) {
+            let hint = lang.without_packages.filter(|_| *flag == "--package");
             let hint = hint.map(|hint| format!("; {hint}")).unwrap_or_default();
             return refuse(&format!("{flag} does not go with --lang {lang}{hint}"));
         }
         if let Some(only) =
-            language.only_rejects.filter(|only| self.rejects.iter().any(|kind| kind != only))
+            lang.only_rejects.filter(|only| self.rejects.iter().any(|kind| kind != only))
         {
             return refuse(&format!("with --lang {lang}, --rejects can only be `{only}`"));
         }
@@ -75,11 +74,8 @@ impl Description {
 
     /// A program that the codec needs, and that is not installed.
     pub(crate) fn missing_program(&self) -> Option<&str> {
-        let mut programs = self
-            .lang
-            .filter(|_| !self.builtin)
-            .map_or(&[][..], |lang| lang.language().programs)
-            .to_vec();
+        let mut programs =
+            self.lang.filter(|_| !self.builtin).map_or(&[][..], |lang| lang.programs).to_vec();
         programs.extend(self.command.first().map(String::as_str));
         programs.extend(
             self.version_command.iter().filter_map(|command| command.split_whitespace().next()),

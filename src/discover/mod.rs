@@ -10,11 +10,10 @@ use pairing::{Decoder, Encoder};
 use recognise::Match;
 pub(crate) use source::Source;
 
-use crate::description::{Description, Lang, TextAs};
+use crate::description::{Description, TextAs};
+use crate::languages::export;
 use crate::languages::export::{Export, Listing};
-use crate::languages::finder::Finder;
 use crate::languages::trial::{Attempt, Trial};
-use crate::languages::{export, go, node, python, rust};
 use crate::reference::Op;
 use crate::support::interrupt::interrupted;
 use crate::support::{Error, Result, names, show};
@@ -22,15 +21,6 @@ use crate::support::{Error, Result, names, show};
 /// The most functions of one package that are tried, and that a message lists.
 const MOST_TRIED: usize = 600;
 const MOST_LISTED: usize = 40;
-
-fn finder(lang: Option<Lang>) -> Finder {
-    match lang {
-        Some(Lang::Node) => node::discovery::FINDER,
-        Some(Lang::Rust) => rust::discovery::FINDER,
-        Some(Lang::Go) => go::discovery::FINDER,
-        _ => python::discovery::FINDER,
-    }
-}
 
 #[derive(Default)]
 pub(crate) struct Discovery {
@@ -59,7 +49,7 @@ pub(crate) fn discover(source: &Source) -> Result<Discovery> {
     let mut found = Discovery::default();
     for start in &source.starts {
         start.check_runtime()?;
-        for (start, listing) in (finder(start.lang).list)(start)? {
+        for (start, listing) in (start.finder().list)(start)? {
             found.search(&source.title, &start, listing)?;
         }
     }
@@ -102,7 +92,7 @@ impl Discovery {
     }
 
     fn search(&mut self, title: &str, start: &Description, listing: Listing) -> Result<()> {
-        let finder = finder(start.lang);
+        let finder = start.finder();
         let plausible: Vec<&Export> =
             listing.exports.iter().filter(|it| it.is_plausible(title)).take(MOST_TRIED).collect();
         self.exported.extend(listing.exports.iter().map(Export::label));

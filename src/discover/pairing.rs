@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 
 use super::recognise::Match;
-use crate::description::{Description, Lang, TextAs};
+use crate::description::{Description, TextAs};
 use crate::languages::export::words;
+use crate::languages::finder::Strings;
 use crate::languages::trial::{self, Attempt};
 use crate::reference::{Format, Scheme};
 
@@ -131,13 +132,13 @@ fn pair<'a>(encoders: &[Encoder<'a>], decoders: &[Decoder<'a>]) -> Vec<Codec<'a>
     codecs
 }
 
-/// The codec's decoder with the other type of text, if it takes that too. Rust and Go convert the one to the other.
+/// The codec's decoder with the other type of text, if it takes that too.
 fn with_other_text<'a>(
     codec: &Codec<'a>,
     decoders: &[Decoder<'a>],
-    lang: Option<Lang>,
+    strings: Strings,
 ) -> Option<Codec<'a>> {
-    let first = codec.decoder.filter(|_| matches!(lang, Some(Lang::Node | Lang::Python)))?;
+    let first = codec.decoder.filter(|_| strings == Strings::Distinct)?;
     let score_of = |it: &Decoder| it.best_in(codec.format.encoding).map(|it| it.score);
     let mut own = decoders.iter().filter(|it| is_same_function(&it.attempt, &first));
     let best = own.clone().filter_map(score_of).max()?;
@@ -182,7 +183,10 @@ impl Codec<'_> {
             encode_into: call(self.encoder, true),
             decode: call(self.decoder, false),
             decode_into: call(self.decoder, true),
-            text_as: self.decoder.filter(|_| start.lang != Some(Lang::Go)).map(|it| it.form.kind),
+            text_as: self
+                .decoder
+                .filter(|_| start.finder().strings != Strings::AnyBytes)
+                .map(|it| it.form.kind),
             ..start.clone()
         }
     }
@@ -229,7 +233,7 @@ pub(super) fn describe(
             .map(|it| it.export.label())
             .collect();
         others.dedup();
-        let second = with_other_text(codec, decoders, start.lang);
+        let second = with_other_text(codec, decoders, start.finder().strings);
         for (codec, others) in
             [(codec, others)].into_iter().chain(second.as_ref().map(|it| (it, Vec::new())))
         {

@@ -2,27 +2,15 @@
 
 use std::path::Path;
 
-use crate::description::{Description, Lang};
+use crate::description::Description;
+use crate::languages::{LANGUAGES, Lang, Registry};
 use crate::support::{Result, error, show};
 
-const REGISTRIES: [(&str, Lang); 3] =
-    [("npm:", Lang::Node), ("pypi:", Lang::Python), ("crate:", Lang::Rust)];
-const MANIFESTS: [(&str, Lang); 6] = [
-    ("Cargo.toml", Lang::Rust),
-    ("go.mod", Lang::Go),
-    ("package.json", Lang::Node),
-    ("pyproject.toml", Lang::Python),
-    ("setup.py", Lang::Python),
-    ("setup.cfg", Lang::Python),
-];
-/// For a folder without a manifest.
-const ENDINGS: [(&str, Lang); 5] = [
-    ("py", Lang::Python),
-    ("js", Lang::Node),
-    ("mjs", Lang::Node),
-    ("cjs", Lang::Node),
-    ("ts", Lang::Node),
-];
+/// The language whose registry `name` starts with.
+fn registry_of(name: &str) -> Option<(Lang, &'static Registry)> {
+    let mut all = LANGUAGES.iter().filter_map(|lang| Some((*lang, lang.registry.as_ref()?)));
+    all.find(|(_, registry)| name.starts_with(registry.prefix))
+}
 
 #[derive(Clone)]
 pub(crate) struct Source {
@@ -37,17 +25,14 @@ pub(crate) struct Source {
 impl Source {
     /// Whether `name` can only be a package or a folder.
     pub(crate) fn is_meant_by(name: &str) -> bool {
-        REGISTRIES.iter().any(|(prefix, _)| name.starts_with(prefix))
-            || name.starts_with(['.', '/'])
+        registry_of(name).is_some() || name.starts_with(['.', '/'])
     }
 
     pub(crate) fn parse(name: &str) -> Result<Self> {
         let parts = name.rsplit_once('#').filter(|_| !Path::new(name).is_dir());
         let (name, variant) =
             parts.map_or((name, None), |(name, variant)| (name, Some(variant.to_owned())));
-        let Some((prefix, lang)) =
-            REGISTRIES.into_iter().find(|(prefix, _)| name.starts_with(prefix))
-        else {
+        let Some((lang, Registry { prefix, before_version, .. })) = registry_of(name) else {
             return Ok(Self { title: name.into(), starts: of_folder(name)?, variant });
         };
         let start = Description {
@@ -60,9 +45,8 @@ impl Source {
             && package.chars().all(|c| c.is_ascii_alphanumeric() || "@/._-".contains(c))
             && package.matches('/').count() == usize::from(package.starts_with('@'));
         if !is_name || version == Some("") {
-            let separator = if lang == Lang::Python { "==" } else { "@" };
             return Err(error!(
-                "{} is not {prefix}NAME or {prefix}NAME{separator}VERSION",
+                "{} is not {prefix}NAME or {prefix}NAME{before_version}VERSION",
                 show::text(name.as_bytes())
             ));
         }
@@ -82,26 +66,29 @@ fn of_folder(name: &str) -> Result<Vec<Description>> {
     let entries = std::fs::read_dir(name)
         .map_err(|cause| error!("cannot read the folder {}: {cause}", show::line(name)))?;
     let files: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
-    let has_manifest =
-        |(manifest, _): &(&str, Lang)| files.iter().any(|file| file.ends_with(manifest));
-    let has_source = |(ending, _): &(&str, Lang)| {
-        files.iter().any(|file| file.extension().is_some_and(|it| it == *ending))
-    };
-    let mut langs: Vec<Lang> =
-        MANIFESTS.into_iter().filter(has_manifest).map(|(_, lang)| lang).collect();
-    if langs.is_empty() {
-        langs = ENDINGS.into_iter().filter(has_source).map(|(_, lang)| lang).collect();
+    let searched = LANGUAGES.iter().filter_map(|lang| Some((*lang, lang.finder.as_ref()?)));
+    let has_file = |name: &&str| files.iter().any(|file| file.ends_with(name));
+    let mut found: Vec<_> =
+        searched.clone().filter(|(_, finder)| finder.manifests.iter().any(has_file)).collect();
+    // Where two languages have one variant, this order decides which of them gets its plain name.
+    found.sort_by_key(|(_, finder)| finder.manifests[0]);
+    if found.is_empty() {
+        let has_source = |lang: &Lang| files.iter().any(|file| lang.is_source(file));
+        found.extend(searched.filter(|(lang, finder)| !finder.needs_manifest && has_source(lang)));
     }
-    langs.dedup();
-    if langs.is_empty() {
+    if found.is_empty() {
         return Err(error!(
             "{} has no Cargo.toml, go.mod, package.json or pyproject.toml; for other code, give --lang and expressions",
             show::line(name)
         ));
     }
     let cwd = (name != ".").then(|| name.to_owned());
-    Ok(langs
+    Ok(found
         .into_iter()
-        .map(|lang| Description { lang: Some(lang), cwd: cwd.clone(), ..Description::default() })
+        .map(|(lang, _)| Description {
+            lang: Some(lang),
+            cwd: cwd.clone(),
+            ..Description::default()
+        })
         .collect())
 }

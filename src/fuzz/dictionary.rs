@@ -38,7 +38,8 @@ impl Dictionary {
                 .flatten()
                 .take(MOST_ENTRIES)
                 .map(DirEntry::into_path);
-            let mut files: Vec<PathBuf> = files.filter(|path| codec.is_source(path)).collect();
+            let mut files: Vec<PathBuf> =
+                files.filter(|path| codec.language().is_source(path)).collect();
             files.sort_by_key(|path| path.components().count());
             files
         };

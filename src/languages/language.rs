@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
+use super::finder::Finder;
 use super::snippet::Snippet;
 use super::templates::adapter_file;
 use crate::description::{Description, TextAs};
@@ -20,9 +21,11 @@ pub(crate) const BUFFER_FLAGS: &[&str] =
     &["--encode-into", "--decode-into", "--encode-size", "--decode-size"];
 pub(crate) const TYPE_FLAGS: &[&str] = &["--text-as", "--rejects"];
 
-type Releases = fn(&Description, &str) -> Result<Vec<String>>;
-
 pub(crate) struct Language {
+    /// What `--lang` calls it.
+    pub(crate) name: &'static str,
+    /// Its well-known codecs, as a config file.
+    pub(crate) catalogue: Option<&'static str>,
     /// The programs that its adapter needs.
     pub(crate) programs: &'static [&'static str],
     /// The flags that it takes beside the common ones.
@@ -45,12 +48,13 @@ pub(crate) struct Language {
     pub(crate) has_readers: bool,
     /// It is built with AddressSanitizer.
     pub(crate) sanitizes: bool,
-    /// Installs and compiles what is needed, and says how to start the adapter.
+    /// Installs and compiles what is needed, and says how to start the adapter. Shell commands have none.
     pub(crate) adapter: Option<fn(&Description) -> Result<Launch>>,
     /// The same for a target of its fuzzing engine.
     pub(crate) fuzz_target: Option<fn(&Description) -> Result<Target>>,
-    /// Asks its package manager for the releases of a package, oldest first.
-    pub(crate) releases: Option<Releases>,
+    pub(crate) registry: Option<Registry>,
+    /// How the codecs of its packages and folders are found.
+    pub(crate) finder: Option<Finder>,
     /// The endings of its source files.
     pub(crate) endings: &'static [&'static str],
     /// The template of a few lines that make one call, for a bug report.
@@ -59,8 +63,19 @@ pub(crate) struct Language {
     pub(crate) test_file: Option<TestFile>,
 }
 
+/// Where its packages come from.
+pub(crate) struct Registry {
+    /// What stands before the name of a package, as in `npm:NAME`.
+    pub(crate) prefix: &'static str,
+    pub(crate) before_version: &'static str,
+    /// Asks the package manager for the releases of a package, oldest first.
+    pub(crate) releases: fn(&Description, &str) -> Result<Vec<String>>,
+}
+
 /// An exported test.
 pub(crate) struct TestFile {
+    /// What `export --to` calls it, and its help.
+    pub(crate) format: (&'static str, &'static str),
     /// Writes the file. It is given the table of cases, and the path where the file will stand.
     pub(crate) render: fn(&Description, Value, Option<&Path>) -> Result<String>,
     /// The name of a codec's file, where `*` stands for the codec.
@@ -82,6 +97,8 @@ pub(crate) enum Escape {
 impl Language {
     /// What a record starts from.
     pub(crate) const PLAIN: Self = Self {
+        name: "",
+        catalogue: None,
         programs: &[],
         flags: &[STREAM_FLAGS, TYPE_FLAGS],
         without_packages: None,
@@ -95,7 +112,8 @@ impl Language {
         sanitizes: false,
         adapter: None,
         fuzz_target: None,
-        releases: None,
+        registry: None,
+        finder: None,
         endings: &[],
         snippet: Snippet {
             template: adapter_file!("sh/snippet.j2"),
@@ -104,6 +122,10 @@ impl Language {
         },
         test_file: None,
     };
+
+    pub(crate) fn is_source(&self, path: &Path) -> bool {
+        path.extension().is_some_and(|ending| self.endings.iter().any(|known| ending == *known))
+    }
 
     pub(crate) fn takes(&self, flag: &str) -> bool {
         COMMON_FLAGS.contains(&flag) || self.flags.iter().any(|flags| flags.contains(&flag))

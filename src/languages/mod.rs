@@ -1,62 +1,58 @@
 //! The languages, a folder each, and what they share.
 
+// Each of these is a language, and has its place in `LANGUAGES`.
 mod c;
+mod go;
+mod java;
+mod node;
+mod perl;
+mod php;
+mod python;
+mod ruby;
+mod rust;
+mod sh;
+
 mod cache;
 pub(crate) mod export;
 pub(crate) mod finder;
-pub(crate) mod go;
 mod interpreter;
-mod java;
+mod lang;
 mod language;
 mod native;
-pub(crate) mod node;
 mod packages;
-mod perl;
-mod php;
-pub(crate) mod python;
-mod ruby;
-pub(crate) mod rust;
-mod sh;
 mod snippet;
 mod start;
 mod templates;
 pub(crate) mod trial;
 
+pub(crate) use lang::Lang;
 use language::Language;
-pub(crate) use language::{Escape, TestFile};
+pub(crate) use language::{Escape, Registry, TestFile};
 
-use crate::description::{Description, Lang, TextAs};
+use crate::description::{Description, TextAs};
 use crate::support::Result;
 
-/// Shell commands need no adapter: `sh` runs them.
-static SH: Language = Language { flags: &[], ..Language::PLAIN };
+/// In the order of `--help` and of the catalogue.
+pub(crate) static LANGUAGES: &[Lang] = &[
+    Lang(&python::PYTHON),
+    Lang(&node::NODE),
+    RUST,
+    Lang(&go::GO),
+    Lang(&java::JAVA),
+    Lang(&ruby::RUBY),
+    Lang(&php::PHP),
+    Lang(&perl::PERL),
+    Lang(&c::C),
+    Lang(&c::CPP),
+    Lang(&sh::SH),
+];
 
-impl Lang {
-    pub(crate) fn language(self) -> &'static Language {
-        match self {
-            Self::Python => &python::PYTHON,
-            Self::Node => &node::NODE,
-            Self::Rust => &rust::RUST,
-            Self::Go => &go::GO,
-            Self::Java => &java::JAVA,
-            Self::Ruby => &ruby::RUBY,
-            Self::Php => &php::PHP,
-            Self::Perl => &perl::PERL,
-            Self::C => &c::C,
-            Self::Cpp => &c::CPP,
-            Self::Sh => &SH,
-        }
-    }
-}
+/// The language of the built-in codecs.
+pub(crate) const RUST: Lang = Lang(&rust::RUST);
 
 impl Description {
     pub(crate) fn language(&self) -> &'static Language {
-        self.lang.map_or(&SH, Lang::language)
-    }
-
-    pub(crate) fn is_source(&self, path: &std::path::Path) -> bool {
-        path.extension()
-            .is_some_and(|ending| self.language().endings.iter().any(|known| ending == *known))
+        self.lang.map_or(&sh::SH, |lang| lang.0)
     }
 
     pub(crate) fn is_sanitized(&self) -> bool {
@@ -76,17 +72,17 @@ impl Description {
     pub(crate) fn published_package(&self) -> Option<&str> {
         let name =
             self.package_parts().map(|(name, _)| name).filter(|name| !name.starts_with(['.', '/']));
-        name.filter(|_| self.language().releases.is_some())
+        name.filter(|_| self.language().registry.is_some())
     }
 
     /// The releases of its package, oldest first, without pre-releases.
     pub(crate) fn releases(&self) -> Result<Vec<String>> {
         self.check_runtime()?;
-        let asked = self.language().releases.zip(self.published_package());
-        asked.map_or(Ok(Vec::new()), |(releases, name)| releases(self, name))
+        let asked = self.language().registry.as_ref().zip(self.published_package());
+        asked.map_or(Ok(Vec::new()), |(registry, name)| (registry.releases)(self, name))
     }
 
     pub(crate) fn takes_str(&self) -> bool {
-        self.text_as.or(self.lang.map(|lang| lang.language().text_as)) == Some(TextAs::Str)
+        self.text_as.or(self.lang.map(|lang| lang.text_as)) == Some(TextAs::Str)
     }
 }

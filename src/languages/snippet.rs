@@ -50,7 +50,7 @@ impl Snippet {
 impl Description {
     /// The snippet for a case. There is none for a call that takes more than a few lines to set up.
     pub(crate) fn snippet(&self, case: &Case, version: &str) -> Option<String> {
-        let (snippet, expressions) = (&self.lang?.language().snippet, self.expressions());
+        let (snippet, expressions) = (&self.lang?.0.snippet, self.expressions());
         let find = |role: Role| expressions.iter().find(|it| (it.op, it.role) == (case.op, role));
         let (call, size) = match case.call.setting {
             None if case.is_stream() => (find(Role::Chunks)?, None),
@@ -72,7 +72,7 @@ impl Description {
         let package =
             self.package_parts().map(|(name, _)| name).filter(|name| !name.starts_with(['.', '/']));
         let context = json!({
-            "lang": self.lang,
+            "lang": self.lang?.name,
             "package": package.filter(is_name).filter(|_| is_name(&version)),
             "version": version,
             "features": self.features,

@@ -4,7 +4,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use super::{cache, sh};
-use crate::description::{Description, Lang};
+use crate::description::Description;
 use crate::process::engine::Target;
 use crate::process::launch::Launch;
 use crate::process::{Started, adapter, child};
@@ -14,7 +14,7 @@ impl Description {
     /// Installs and compiles what is needed, and starts the codec.
     pub(crate) fn start(&self, case_timeout: Duration) -> Result<Started> {
         self.check_runtime()?;
-        if self.lang == Some(Lang::Sh) {
+        if self.lang.is_some_and(|lang| lang.adapter.is_none()) {
             return sh::start(self, case_timeout);
         }
         self.with_fallback(|launch| adapter::start(launch, case_timeout))
@@ -24,7 +24,7 @@ impl Description {
     pub(crate) fn adapter_command(&self) -> Result<Option<Command>> {
         self.check_runtime()?;
         match self.lang {
-            Some(Lang::Sh) => Ok(None),
+            Some(lang) if lang.adapter.is_none() => Ok(None),
             _ => self.with_fallback(|launch| Ok(Some(launch.into_command()))),
         }
     }
@@ -59,7 +59,7 @@ impl Description {
 
 /// Installs and compiles what the adapter needs.
 pub(crate) fn prepare(description: &Description) -> Result<Launch> {
-    let mut launch = match description.lang.and_then(|lang| lang.language().adapter) {
+    let mut launch = match description.lang.and_then(|lang| lang.adapter) {
         _ if description.builtin => {
             let program = std::env::current_exe()
                 .map_err(|cause| error!("cannot find basediff's own binary: {cause}"))?;

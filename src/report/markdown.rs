@@ -64,7 +64,7 @@ fn finding(report: &Report, finding: &Finding, commit: Option<&str>) -> String {
             description.lang.zip(description.snippet(&finding.case, &report.version))
     {
         out += "These lines show it:\n\n";
-        out += &block(lang.name(), &show::lines(&lines).join("\n"));
+        out += &block(lang.name, &show::lines(&lines).join("\n"));
     }
     command.iter().for_each(|(_, command)| {
         out += &format!("To reproduce it with basediff:\n\n{}", block("sh", command))

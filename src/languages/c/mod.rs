@@ -12,7 +12,8 @@ use super::language::{BUFFER_FLAGS, Escape, Language, STREAM_FLAGS, TYPE_FLAGS, 
 use super::native;
 use super::snippet::Snippet;
 use super::templates::{Templates, adapter_file, template_files};
-use crate::description::{Description, Lang};
+use crate::description::Description;
+use crate::languages::Lang;
 use crate::process::engine::Target;
 use crate::process::launch::Launch;
 use crate::support::{Result, error};
@@ -33,6 +34,7 @@ const FAMILY: Language = Language {
     },
     adapter: Some(adapter),
     test_file: Some(TestFile {
+        format: ("c", "A C or C++ file with a `main`"),
         render: test,
         name: "test_*.c",
         bytes_prefix: "",
@@ -42,8 +44,10 @@ const FAMILY: Language = Language {
     ..Language::PLAIN
 };
 
-pub(crate) static C: Language = FAMILY;
-pub(crate) static CPP: Language = Language {
+pub(super) static C: Language =
+    Language { name: "c", catalogue: Some(adapter_file!("c/catalogue.toml")), ..FAMILY };
+pub(super) static CPP: Language = Language {
+    name: "cpp",
     programs: &["c++"],
     flags: &[STREAM_FLAGS, BUFFER_FLAGS, TYPE_FLAGS, &["--cflags"]],
     ..FAMILY
@@ -70,7 +74,7 @@ const GLUE: &[&str] =
     &["add", "attempt", "copy_input", "fill", "gives", "is_negative", "make_call", "split"];
 
 fn is_cpp(description: &Description) -> bool {
-    description.lang == Some(Lang::Cpp)
+    description.lang == Some(Lang(&CPP))
 }
 
 fn compiler(description: &Description) -> Command {
@@ -227,7 +231,7 @@ fn test(description: &Description, mut test: Value, _: Option<&Path>) -> Result<
         }
         return self::test(
             &Description {
-                lang: Some(Lang::C),
+                lang: Some(Lang(&C)),
                 encode: stub("encode"),
                 decode: stub("decode"),
                 ..description.clone()

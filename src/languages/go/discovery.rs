@@ -3,12 +3,15 @@
 use super::go_exports;
 use crate::description::{Description, TextAs};
 use crate::languages::export::Listing;
-use crate::languages::finder::{Finder, Part, parse_listing};
+use crate::languages::finder::{Finder, Part, Strings, parse_listing};
 use crate::languages::trial::{self, Attempt, form};
 use crate::reference::Op;
 use crate::support::Result;
 
-pub(crate) const FINDER: Finder = Finder {
+pub(super) const FINDER: Finder = Finder {
+    manifests: &["go.mod"],
+    needs_manifest: true,
+    strings: Strings::AnyBytes,
     list,
     forms: &[
         form(Op::Encode, "data", TextAs::Bytes),

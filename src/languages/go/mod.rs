@@ -1,6 +1,6 @@
 //! Go.
 
-pub(crate) mod discovery;
+mod discovery;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -18,7 +18,10 @@ use crate::process::launch::Launch;
 use crate::reference::Op;
 use crate::support::{Result, content_id};
 
-pub(crate) static GO: Language = Language {
+pub(super) static GO: Language = Language {
+    name: "go",
+    catalogue: Some(adapter_file!("go/catalogue.toml")),
+
     programs: &["go"],
     without_packages: Some("run basediff in a module that requires it"),
     only_rejects: Some("panic"),
@@ -34,7 +37,9 @@ pub(crate) static GO: Language = Language {
         complete_import,
     },
     adapter: Some(adapter),
+    finder: Some(discovery::FINDER),
     test_file: Some(TestFile {
+        format: ("go", "A Go test"),
         render: test,
         name: "*_vectors_test.go",
         bytes_prefix: "",
@@ -180,7 +185,7 @@ fn test_package(folder: &Path) -> String {
 }
 
 /// Lists what the module in the working folder exports, as JSON.
-pub(crate) fn go_exports(description: &Description) -> Result<String> {
+fn go_exports(description: &Description) -> Result<String> {
     let slot = Slot::claim("go", &[b"exports"])?;
     let source = slot.write("exports.go", adapter_file!("go/exports/main.go"))?;
     slot.run("listing the module's packages", description.command("go").arg("run").arg(source))

@@ -13,7 +13,10 @@ use crate::description::{Description, TextAs};
 use crate::process::launch::Launch;
 use crate::support::Result;
 
-pub(crate) static JAVA: Language = Language {
+pub(super) static JAVA: Language = Language {
+    name: "java",
+    catalogue: Some(adapter_file!("java/catalogue.toml")),
+
     programs: &["javac", "java"],
     text_as: TextAs::Str,
     flags: &[STREAM_FLAGS, BUFFER_FLAGS, TYPE_FLAGS],
@@ -28,6 +31,7 @@ pub(crate) static JAVA: Language = Language {
     },
     adapter: Some(adapter),
     test_file: Some(TestFile {
+        format: ("java", "A JUnit 5 class"),
         render: test,
         name: "Vectors_*_Test.java",
         bytes_prefix: "",

@@ -7,13 +7,16 @@ use serde_json::{Value, json};
 use super::npm_folder;
 use crate::description::{Description, TextAs};
 use crate::languages::export::{suggests_codec, words};
-use crate::languages::finder::{Finder, Part, parse_listing};
+use crate::languages::finder::{Finder, Part, Strings, parse_listing};
 use crate::languages::templates::adapter_file;
 use crate::languages::trial::{self, Attempt, Trial, form};
 use crate::reference::Op;
 use crate::support::Result;
 
-pub(crate) const FINDER: Finder = Finder {
+pub(super) const FINDER: Finder = Finder {
+    manifests: &["package.json"],
+    needs_manifest: false,
+    strings: Strings::Distinct,
     list,
     forms: &[
         form(Op::Encode, "data", TextAs::Bytes),

@@ -1,13 +1,15 @@
 //! Node, and packages from npm.
 
-pub(crate) mod discovery;
+mod discovery;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::language::{BUFFER_FLAGS, Escape, Language, STREAM_FLAGS, TYPE_FLAGS, TestFile};
+use super::language::{
+    BUFFER_FLAGS, Escape, Language, Registry, STREAM_FLAGS, TYPE_FLAGS, TestFile,
+};
 use super::packages::{Installed, Installer};
 use super::snippet::Snippet;
 use super::templates::{Templates, adapter_file, template_files, test_folder};
@@ -16,7 +18,10 @@ use crate::description::{Description, TextAs};
 use crate::process::launch::Launch;
 use crate::support::{Result, error};
 
-pub(crate) static NODE: Language = Language {
+pub(super) static NODE: Language = Language {
+    name: "node",
+    catalogue: Some(adapter_file!("node/catalogue.toml")),
+
     programs: &["node"],
     flags: &[STREAM_FLAGS, BUFFER_FLAGS, TYPE_FLAGS, &["--package"]],
     text_as: TextAs::Str,
@@ -30,9 +35,11 @@ pub(crate) static NODE: Language = Language {
         escape: Escape::Hex,
         complete_import: str::to_owned,
     },
-    releases: Some(releases),
+    registry: Some(Registry { prefix: "npm:", before_version: "@", releases }),
     adapter: Some(adapter),
+    finder: Some(discovery::FINDER),
     test_file: Some(TestFile {
+        format: ("node", "A file for `node --test`"),
         render: test,
         name: "*.test.js",
         bytes_prefix: "",
@@ -146,7 +153,7 @@ fn install(description: &Description, (name, version): (&str, Option<&str>)) -> 
 }
 
 /// The folder of a package from npm, which stays as it is while the lock is held.
-pub(crate) fn npm_folder(description: &Description) -> Result<(PathBuf, Option<fs::File>)> {
+fn npm_folder(description: &Description) -> Result<(PathBuf, Option<fs::File>)> {
     let (name, version) = description.package_parts().unwrap_or_default();
     install(description, (name, version))
         .map(|it| (it.folder.join("node_modules").join(name), it.lock))

@@ -8,7 +8,10 @@ use crate::description::Description;
 use crate::process::launch::Launch;
 use crate::support::Result;
 
-pub(crate) static PERL: Language = Language {
+pub(super) static PERL: Language = Language {
+    name: "perl",
+    catalogue: Some(adapter_file!("perl/catalogue.toml")),
+
     programs: &["perl"],
     snippet: Snippet {
         template: adapter_file!("perl/snippet.j2"),

@@ -8,7 +8,10 @@ use crate::description::Description;
 use crate::process::launch::Launch;
 use crate::support::Result;
 
-pub(crate) static PHP: Language = Language {
+pub(super) static PHP: Language = Language {
+    name: "php",
+    catalogue: Some(adapter_file!("php/catalogue.toml")),
+
     programs: &["php"],
     snippet: Snippet {
         template: adapter_file!("php/snippet.j2"),

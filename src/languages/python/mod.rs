@@ -1,6 +1,6 @@
 //! Python, and packages from PyPI.
 
-pub(crate) mod discovery;
+mod discovery;
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::cache::{self, Slot};
 use super::interpreter;
-use super::language::{Escape, Language, STREAM_FLAGS, TYPE_FLAGS, TestFile};
+use super::language::{Escape, Language, Registry, STREAM_FLAGS, TYPE_FLAGS, TestFile};
 use super::packages::{Installed, Installer};
 use super::snippet::Snippet;
 use super::templates::{Templates, adapter_file, template_files};
@@ -20,7 +20,10 @@ use crate::process::engine::Target;
 use crate::process::launch::Launch;
 use crate::support::{Result, error};
 
-pub(crate) static PYTHON: Language = Language {
+pub(super) static PYTHON: Language = Language {
+    name: "python",
+    catalogue: Some(adapter_file!("python/catalogue.toml")),
+
     programs: &["python3"],
     flags: &[STREAM_FLAGS, TYPE_FLAGS, &["--package"]],
     can_reuse_results: true,
@@ -31,9 +34,11 @@ pub(crate) static PYTHON: Language = Language {
         escape: Escape::Hex,
         complete_import: str::to_owned,
     },
-    releases: Some(releases),
+    registry: Some(Registry { prefix: "pypi:", before_version: "==", releases }),
     adapter: Some(adapter),
+    finder: Some(discovery::FINDER),
     test_file: Some(TestFile {
+        format: ("pytest", "A pytest file"),
         render: test,
         name: "test_*.py",
         bytes_prefix: "b",

@@ -8,7 +8,10 @@ use crate::description::Description;
 use crate::process::launch::Launch;
 use crate::support::Result;
 
-pub(crate) static RUBY: Language = Language {
+pub(super) static RUBY: Language = Language {
+    name: "ruby",
+    catalogue: Some(adapter_file!("ruby/catalogue.toml")),
+
     programs: &["ruby"],
     can_reuse_results: true,
     endings: &["rb"],

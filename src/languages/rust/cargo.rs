@@ -126,7 +126,7 @@ fn metadata(folder: &Path) -> Result<Metadata> {
 }
 
 /// The name and the folder of each library in or below `folder` that belongs to its workspace.
-pub(crate) fn libraries(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
+pub(super) fn libraries(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
     let root = folder
         .canonicalize()
         .map_err(|cause| error!("cannot read {}: {cause}", folder.display()))?;
@@ -173,21 +173,21 @@ fn relocate(table: &mut dyn TableLike, workspace: &Path) {
     }
 }
 
-pub(crate) struct Built {
-    pub(crate) binary: PathBuf,
-    pub(crate) version: Option<String>,
+pub(super) struct Built {
+    pub(super) binary: PathBuf,
+    pub(super) version: Option<String>,
     /// The folders of the crates that it is made of, the last to be compiled first.
-    pub(crate) sources: Vec<PathBuf>,
+    pub(super) sources: Vec<PathBuf>,
 }
 
-pub(crate) struct Project<'a> {
+pub(super) struct Project<'a> {
     description: &'a Description,
-    pub(crate) slot: Slot,
+    pub(super) slot: Slot,
     dependency: Option<Dependency>,
 }
 
 impl<'a> Project<'a> {
-    pub(crate) fn write(description: &'a Description, main: &str, is_fuzzed: bool) -> Result<Self> {
+    pub(super) fn write(description: &'a Description, main: &str, is_fuzzed: bool) -> Result<Self> {
         let dependency = Dependency::of(description)?;
         let mut manifest: DocumentMut = MANIFEST.parse().expect("the manifest is fixed");
         if let Some(dependency) = &dependency {
@@ -243,7 +243,7 @@ impl<'a> Project<'a> {
     }
 
     /// The lines of the adapter's source at which the compiler finds an error.
-    pub(crate) fn lines_with_errors(&self) -> Result<Vec<String>> {
+    pub(super) fn lines_with_errors(&self) -> Result<Vec<String>> {
         let messages = cache::output(self.cargo("check")?.arg("--message-format=json"))?;
         let mut lines = Vec::new();
         for message in Message::parse_stream(messages.as_bytes()).flatten() {
@@ -259,7 +259,7 @@ impl<'a> Project<'a> {
     }
 
     /// The crate under test, as Cargo has resolved it.
-    pub(crate) fn package(&self) -> Result<cargo_metadata::Package> {
+    pub(super) fn package(&self) -> Result<cargo_metadata::Package> {
         let mut cargo = self.tool("cargo");
         cargo.args([
             "metadata",
@@ -285,7 +285,7 @@ impl<'a> Project<'a> {
     }
 
     /// What rustdoc says of a library, in its JSON format.
-    pub(crate) fn documentation(&self, package: &cargo_metadata::Package) -> Result<String> {
+    pub(super) fn documentation(&self, package: &cargo_metadata::Package) -> Result<String> {
         let library = package.targets.iter().find(|target| target.is_lib() || target.is_rlib());
         let name =
             library.ok_or_else(|| error!("the crate has no library"))?.name.replace('-', "_");
@@ -299,7 +299,7 @@ impl<'a> Project<'a> {
     }
 
     /// Builds it, or lets Cargo find that nothing has changed.
-    pub(crate) fn build(
+    pub(super) fn build(
         &self,
         unstable_flags: &[&str],
         link_arguments: &[String],

@@ -18,7 +18,7 @@ struct Release {
 }
 
 /// Yanked releases are left out, as Cargo would not choose them.
-pub(crate) fn releases(description: &Description, name: &str) -> Result<Vec<String>> {
+pub(super) fn releases(description: &Description, name: &str) -> Result<Vec<String>> {
     let slot = Slot::claim("rust", &[b"releases"])?;
     slot.write("src/lib.rs", "")?;
     let dependency = serde_json::Value::from(name);

@@ -6,12 +6,15 @@ use super::cargo::libraries;
 use super::{crate_api, lines_with_errors, rustdoc};
 use crate::description::{Description, TextAs};
 use crate::languages::export::Listing;
-use crate::languages::finder::{Finder, Part};
+use crate::languages::finder::{Finder, Part, Strings};
 use crate::languages::trial::{Attempt, form};
 use crate::reference::Op;
 use crate::support::Result;
 
-pub(crate) const FINDER: Finder = Finder {
+pub(super) const FINDER: Finder = Finder {
+    manifests: &["Cargo.toml"],
+    needs_manifest: true,
+    strings: Strings::Converted,
     list,
     forms: &[
         form(Op::Encode, "data", TextAs::Bytes),

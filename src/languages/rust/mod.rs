@@ -2,7 +2,7 @@
 
 mod cargo;
 mod cargo_index;
-pub(crate) mod discovery;
+mod discovery;
 mod rustdoc;
 
 use std::path::Path;
@@ -11,7 +11,9 @@ use cargo::Project;
 use regex_lite::Regex;
 use serde_json::{Value, json};
 
-use super::language::{BUFFER_FLAGS, Escape, Language, STREAM_FLAGS, TYPE_FLAGS, TestFile};
+use super::language::{
+    BUFFER_FLAGS, Escape, Language, Registry, STREAM_FLAGS, TYPE_FLAGS, TestFile,
+};
 use super::native;
 use super::snippet::Snippet;
 use super::templates::{Templates, adapter_file, template_files, with_semicolon};
@@ -21,7 +23,9 @@ use crate::process::engine::Target;
 use crate::process::launch::Launch;
 use crate::support::{Result, error};
 
-pub(crate) static RUST: Language = Language {
+pub(super) static RUST: Language = Language {
+    name: "rust",
+
     programs: &["cargo"],
     flags: &[STREAM_FLAGS, BUFFER_FLAGS, TYPE_FLAGS, &["--package", "--features"]],
     only_rejects: Some("panic"),
@@ -36,9 +40,15 @@ pub(crate) static RUST: Language = Language {
         escape: Escape::Hex,
         complete_import,
     },
-    releases: Some(cargo_index::releases),
+    registry: Some(Registry {
+        prefix: "crate:",
+        before_version: "@",
+        releases: cargo_index::releases,
+    }),
     adapter: Some(adapter),
+    finder: Some(discovery::FINDER),
     test_file: Some(TestFile {
+        format: ("rust", "A Rust integration test"),
         render: test,
         name: "basediff_*.rs",
         bytes_prefix: "b",
@@ -120,15 +130,15 @@ fn build(description: &Description, is_fuzzed: bool) -> Result<Launch> {
 }
 
 /// What a crate offers.
-pub(crate) struct CrateApi {
-    pub(crate) version: String,
+struct CrateApi {
+    version: String,
     /// The features beyond the default ones that let it return a `String` or a `Vec`.
-    pub(crate) features: Vec<String>,
+    features: Vec<String>,
     /// rustdoc's JSON.
-    pub(crate) documentation: Value,
+    documentation: Value,
 }
 
-pub(crate) fn crate_api(description: &Description) -> Result<CrateApi> {
+fn crate_api(description: &Description) -> Result<CrateApi> {
     const EMPTY: &str = "fn main() {}";
     let package = Project::write(description, EMPTY, false)?.package()?;
     let is_default = |name: &String| {
@@ -148,7 +158,7 @@ pub(crate) fn crate_api(description: &Description) -> Result<CrateApi> {
 }
 
 /// The lines of the description's code that do not compile.
-pub(crate) fn lines_with_errors(description: &Description) -> Result<Vec<String>> {
+fn lines_with_errors(description: &Description) -> Result<Vec<String>> {
     let main = TEMPLATES.render(
         "rust/main.rs",
         description,

@@ -45,7 +45,7 @@ fn combinations(lists: &[Vec<String>]) -> Vec<Vec<String>> {
     })
 }
 
-pub(crate) fn exports(documentation: &Value) -> Vec<Export> {
+pub(super) fn exports(documentation: &Value) -> Vec<Export> {
     let mut own = Crate { index: &documentation["index"], paths: Vec::new() };
     own.walk(&documentation["root"]);
     own.paths.iter().flat_map(|(item, path)| own.exports_of(item, path)).collect()

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
+use super::language::Language;
 use super::start;
+use super::templates::adapter_file;
 use crate::codec::{Abilities, Break, Case, Feed, Outcome, Runner, Timing};
 use crate::description::Description;
 use crate::process::child::{self, End, Finished};
@@ -10,12 +12,19 @@ use crate::process::{Started, protocol};
 use crate::reference::Op;
 use crate::support::{Result, error, show};
 
+pub(super) static SH: Language = Language {
+    name: "sh",
+    catalogue: Some(adapter_file!("sh/catalogue.toml")),
+    flags: &[],
+    ..Language::PLAIN
+};
+
 struct Shell {
     description: Description,
     timing: Timing,
 }
 
-pub(crate) fn start(description: &Description, timeout: Duration) -> Result<Started> {
+pub(super) fn start(description: &Description, timeout: Duration) -> Result<Started> {
     let shell = Shell {
         description: description.clone(),
         timing: Timing { allowed: timeout, last: Duration::ZERO },
