@@ -26,7 +26,7 @@ enum Content {
     Zeros,
 }
 
-struct Trial<'a, 's> {
+struct LargeInputs<'a, 's> {
     session: &'a mut Session<'s>,
     judge: &'a Judge,
     op: Op,
@@ -40,10 +40,10 @@ enum Tried {
 
 pub(super) fn findings(session: &mut Session, judge: &Judge) -> Vec<Finding> {
     let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
-    Op::ALL.iter().filter_map(|&op| Trial { session, judge, op }.finding()).collect()
+    Op::ALL.iter().filter_map(|&op| LargeInputs { session, judge, op }.finding()).collect()
 }
 
-impl Trial<'_, '_> {
+impl LargeInputs<'_, '_> {
     /// The case, and its right output.
     fn case(&self, content: Content, size: usize) -> (Case, Vec<u8>) {
         let mut data = match content {

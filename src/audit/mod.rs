@@ -4,14 +4,14 @@ mod fixed_part;
 mod growth;
 mod large;
 mod search;
-mod sweep;
+mod whole_plan;
 
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use fixed_part::FixedPart;
 pub(crate) use search::search;
-use sweep::{Search, Swept, sweep};
+use whole_plan::{Search, Swept, run_plan};
 
 use crate::baseline::Baseline;
 use crate::codec::{Codec, InProcess, Runner};
@@ -124,7 +124,7 @@ impl Audit {
             case_limit: self.case_limit.or(session.abilities.costly.then_some(COSTLY_CASE_LIMIT)),
             takes_footprint: self.baseline.is_in_use(),
         };
-        let Swept { failures, at_size, fit, footprints } = sweep(
+        let Swept { failures, at_size, fit, footprints } = run_plan(
             session,
             &fixed,
             self.seed,

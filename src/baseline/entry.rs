@@ -26,7 +26,7 @@ pub(crate) struct Entry {
 }
 
 /// What the witness of an entry does today, if that is still what the entry says.
-pub(super) struct Replay {
+pub(super) struct Recheck {
     pub(super) violation: Violation,
     pub(super) outcome: Outcome,
     /// The departure that it is an instance of. Residue has none.
@@ -34,7 +34,7 @@ pub(super) struct Replay {
 }
 
 impl Entry {
-    pub(super) fn replay(&self, session: &mut Session, judge: &Judge) -> Option<Replay> {
+    pub(super) fn replay(&self, session: &mut Session, judge: &Judge) -> Option<Recheck> {
         let (case, expected) = (&self.case, judge.expect(self.case.op, &self.case.input));
         let (outcome, violation) = session.examine(judge, &self.history, case, &expected);
         let violation =
@@ -45,7 +45,7 @@ impl Entry {
             }
             _ => None,
         };
-        (violation.rule == self.rule || departure.is_some()).then_some(Replay {
+        (violation.rule == self.rule || departure.is_some()).then_some(Recheck {
             violation,
             outcome,
             departure,
@@ -65,8 +65,8 @@ impl Entry {
     }
 
     /// Whether the entry has another witness for the cause of `finding`. A catch-all rule has no cause but its witness.
-    pub(super) fn shares_cause(&self, replay: &Replay, judge: &Judge, finding: &Finding) -> bool {
-        let place = |case| (judge.layer(case), size_class(case.input.len()));
+    pub(super) fn shares_cause(&self, replay: &Recheck, judge: &Judge, finding: &Finding) -> bool {
+        let place = |case| (judge.form(case), size_class(case.input.len()));
         self.rule == finding.rule
             && replay.departure == finding.departure
             && (replay.departure.is_some()

@@ -23,7 +23,7 @@ pub(crate) struct Baseline {
 }
 
 #[derive(Deserialize)]
-struct Record {
+struct StoredEntry {
     codec: String,
     encoding: Option<Scheme>,
     rule: String,
@@ -44,7 +44,7 @@ struct Record {
     reason: String,
 }
 
-impl Record {
+impl StoredEntry {
     fn into_entry(self) -> Result<Entry> {
         let unhex = |key: &str, value: &str| {
             hex::decode(value).map_err(|cause| error!("`{key}` is not hex: {cause}"))
@@ -127,7 +127,7 @@ impl Baseline {
         #[derive(Deserialize)]
         struct File {
             #[serde(default)]
-            finding: Vec<Spanned<Record>>,
+            finding: Vec<Spanned<StoredEntry>>,
         }
 
         if text.trim().is_empty() {
@@ -143,7 +143,7 @@ impl Baseline {
                 error!("`format` is {}, and this basediff reads format {FORMAT}", format.get_ref()),
             ));
         }
-        let entry = |record: Spanned<Record>| {
+        let entry = |record: Spanned<StoredEntry>| {
             let start = record.span().start;
             record.into_inner().into_entry().map_err(|cause| at(start, cause))
         };

@@ -2,14 +2,14 @@
 
 mod entry;
 mod file;
-mod reach;
+mod footprint_check;
 mod stored_footprint;
 #[cfg(feature = "cli")]
 mod update;
 
 use entry::Entry;
 pub(crate) use file::Baseline;
-use reach::{Reach, Retake};
+use footprint_check::{FootprintCheck, Retake};
 #[cfg(feature = "cli")]
 pub(crate) use update::set_key;
 
@@ -49,8 +49,8 @@ impl Baseline {
             }
         }
         if self.is_in_use() {
-            let mut reach = Reach { session, judge, entries: &self.entries, retake };
-            Op::ALL.iter().zip(footprints).for_each(|(&op, now)| reach.check(report, op, now));
+            let mut check = FootprintCheck { session, judge, entries: &self.entries, retake };
+            Op::ALL.iter().zip(footprints).for_each(|(&op, now)| check.run(report, op, now));
         }
     }
 

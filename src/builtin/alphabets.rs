@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::crates::{BASE32, BASE64, BS58, DATA_ENCODING, Text, Z85, peer};
-use super::{Builtin, Source, Style};
+use super::{Builtin, CrateCalls, Style};
 use crate::codec::Outcome;
 use crate::reference::{Encoding, Format};
 

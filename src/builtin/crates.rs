@@ -1,6 +1,6 @@
 //! The established crates. Expressions use full paths, because exported tests quote them.
 
-use super::{Builtin, ChunkReader, Source, Style};
+use super::{Builtin, ChunkReader, CrateCalls, Style};
 use crate::codec::Outcome;
 use crate::reference::Encoding::{self, Base16, Base32, Base32Hex, Base45, Base64, Base64Url};
 use crate::reference::Format;
@@ -45,7 +45,7 @@ const fn format(encoding: Encoding) -> Format {
 
 macro_rules! peer {
     (@source $package:expr, $encode:expr, $decode:expr, $takes_str:expr, $streams:expr) => {
-        Some(Source {
+        Some(CrateCalls {
             package: $package.0,
             encode: stringify!($encode),
             decode: stringify!($decode),

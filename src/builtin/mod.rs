@@ -11,7 +11,7 @@ use crate::codec::{Codec, Outcome};
 use crate::reference::Format;
 use crate::support::{Result, names};
 
-type Call = fn(Format, &[u8]) -> Outcome;
+type PlainCall = fn(Format, &[u8]) -> Outcome;
 type IntoCall = fn(Format, &[u8], &mut [u8]) -> Outcome;
 type SizeCall = fn(Format, &[u8]) -> Option<usize>;
 type StreamCall = fn(Format, &[&[u8]]) -> Outcome;
@@ -22,16 +22,16 @@ pub(crate) struct Builtin {
     pub(crate) version: &'static str,
     pub(crate) format: Format,
     /// How a crate is called, for reports and exported tests.
-    pub(crate) source: Option<Source>,
-    encode: Call,
-    decode: Call,
+    pub(crate) source: Option<CrateCalls>,
+    encode: PlainCall,
+    decode: PlainCall,
     streams: Option<(StreamCall, StreamCall)>,
     into: Option<(IntoCall, IntoCall)>,
     sizes: Option<(SizeCall, SizeCall)>,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Source {
+pub(crate) struct CrateCalls {
     pub(crate) package: &'static str,
     pub(crate) encode: &'static str,
     pub(crate) decode: &'static str,

@@ -3,7 +3,7 @@
 use super::crates::{
     BASE16CT, BASE32CT, BASE64, BASE64_SIMD, BASE64CT, DATA_ENCODING, FASTER_HEX, HEX,
 };
-use super::{Builtin, Source, Style};
+use super::{Builtin, CrateCalls, Style};
 use crate::codec::Outcome;
 use crate::reference::Encoding::{Base16, Base32, Base64};
 use crate::reference::Format;
@@ -15,7 +15,7 @@ macro_rules! slices {
             name: concat!("rust/", $name),
             version: $package.1,
             format: $format,
-            source: Some(Source {
+            source: Some(CrateCalls {
                 package: $package.0,
                 encode: stringify!($encode),
                 decode: stringify!($decode),

@@ -16,21 +16,21 @@ use crate::support::{Result, names};
 const KNOWN: &str = include_str!("../../vectors/known-divergences.toml");
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Target {
+pub(crate) struct FuzzTarget {
     pub(crate) name: &'static str,
     /// Its encodings, each with any symbols. The structured target has none of its own, and takes them all.
     encodings: &'static [Encoding],
 }
 
-pub(crate) const TARGETS: &[Target] = &[
-    Target { name: "base16_diff", encodings: &[Base16] },
-    Target { name: "base32_diff", encodings: &[Base32, Base32Hex] },
-    Target { name: "base45_diff", encodings: &[Base45] },
-    Target { name: "base64_diff", encodings: &[Base64, Base64Url] },
-    Target { name: "base58_diff", encodings: &[Base58] },
-    Target { name: "z85_diff", encodings: &[Z85] },
-    Target { name: "alphabets_diff", encodings: &[Base32Crockford, ZBase32, Base64Bcrypt] },
-    Target { name: "structured", encodings: &[] },
+pub(crate) const TARGETS: &[FuzzTarget] = &[
+    FuzzTarget { name: "base16_diff", encodings: &[Base16] },
+    FuzzTarget { name: "base32_diff", encodings: &[Base32, Base32Hex] },
+    FuzzTarget { name: "base45_diff", encodings: &[Base45] },
+    FuzzTarget { name: "base64_diff", encodings: &[Base64, Base64Url] },
+    FuzzTarget { name: "base58_diff", encodings: &[Base58] },
+    FuzzTarget { name: "z85_diff", encodings: &[Z85] },
+    FuzzTarget { name: "alphabets_diff", encodings: &[Base32Crockford, ZBase32, Base64Bcrypt] },
+    FuzzTarget { name: "structured", encodings: &[] },
 ];
 
 /// The faulty codec that `BASEDIFF_FAULT` names.
@@ -40,7 +40,7 @@ pub(crate) fn planted_fault() -> Result<Option<Builtin>> {
         .transpose()
 }
 
-impl Target {
+impl FuzzTarget {
     pub(crate) fn named(name: &str) -> Result<Self> {
         let unknown = || {
             names::unknown(
@@ -96,7 +96,7 @@ impl Fuzzer {
     ///
     /// If there is no such target or fault, or the fault is in an encoding that the target lacks.
     pub fn target(name: &str) -> Result<Self> {
-        let (target, fault) = (Target::named(name)?, planted_fault()?);
+        let (target, fault) = (FuzzTarget::named(name)?, planted_fault()?);
         if let Some(fault) = fault.filter(|fault| !target.covers(fault.format.encoding)) {
             return Err(crate::support::error!(
                 "BASEDIFF_FAULT names a {} codec, which {name} does not fuzz",

@@ -9,7 +9,7 @@ use crate::audit::Audit;
 use crate::description::Description;
 use crate::discover::Source;
 use crate::findings::Status;
-use crate::history::{Audited, History};
+use crate::history::{Audited, Timeline};
 use crate::report;
 use crate::session::Progress;
 use crate::support::interrupt::interrupted;
@@ -68,7 +68,7 @@ impl Args {
         let package = package.ok_or_else(|| {
             error!("history needs npm:NAME, pypi:NAME, crate:NAME, or a description with --package")
         })?;
-        let mut history = History::new(self.versions(&package)?);
+        let mut history = Timeline::new(self.versions(&package)?);
         let mut due = history.sample(!self.versions.is_empty());
         while !due.is_empty() && interrupted().is_ok() {
             let version = |at: &usize| history.releases[*at].version.clone();
@@ -141,7 +141,7 @@ impl Args {
         })
     }
 
-    fn replay(&self, history: &mut History) {
+    fn replay(&self, history: &mut Timeline) {
         let audited: Vec<usize> = (0..history.releases.len())
             .filter(|&at| history.releases[at].audited.is_some())
             .collect();

@@ -39,7 +39,7 @@ pub(super) struct Output {
 }
 
 impl Output {
-    pub(super) fn target(&self) -> Target<'_> {
+    pub(super) fn target(&self) -> Destination<'_> {
         target(self.out.as_deref())
     }
 
@@ -129,15 +129,15 @@ pub(super) fn save_file(file: VectorFile, path: &Path) -> Result<()> {
 }
 
 /// A flag that names a file to write, and that file.
-pub(super) type Target<'a> = (&'static str, Option<&'a Path>);
+pub(super) type Destination<'a> = (&'static str, Option<&'a Path>);
 
 /// Where the report goes. The shell may have pointed stdout at a file, too.
-pub(super) fn target(out: Option<&Path>) -> Target<'_> {
+pub(super) fn target(out: Option<&Path>) -> Destination<'_> {
     out.map_or(("stdout", Some(Path::new("/dev/stdout"))), |out| ("--out", Some(out)))
 }
 
 /// Refuses to write to a file that the same run also reads, or writes for another purpose.
-pub(super) fn keep_apart(targets: &[Target], inputs: &[PathBuf]) -> Result<()> {
+pub(super) fn keep_apart(targets: &[Destination], inputs: &[PathBuf]) -> Result<()> {
     let targets: Vec<(&str, &Path)> =
         targets.iter().filter_map(|&(flag, path)| Some((flag, path?))).collect();
     for (at, &(flag, target)) in targets.iter().enumerate() {

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use super::output::{self, Target};
+use super::output::{self, Destination};
 use crate::baseline::Baseline;
 use crate::support::{Result, error, show, store};
 use crate::vectors::VectorFile;
@@ -23,7 +23,7 @@ pub(super) struct Store {
 
 impl Store {
     /// Reads the baseline. Whatever can be refused is refused here, before the work and not after it.
-    pub(super) fn open(&self, report: Target, inputs: &[PathBuf]) -> Result<Baseline> {
+    pub(super) fn open(&self, report: Destination, inputs: &[PathBuf]) -> Result<Baseline> {
         let targets =
             [report, ("--save", self.save.as_deref()), ("--baseline", self.baseline.as_deref())];
         output::keep_apart(&targets, inputs)?;

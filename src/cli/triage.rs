@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::output::{self, Output};
 use super::selection::Timeout;
 use crate::builtin::Builtin;
-use crate::cargo_fuzz::targets::{self, TARGETS, Target};
+use crate::cargo_fuzz::targets::{self, FuzzTarget, TARGETS};
 use crate::description::{EncodingParser, catalogue};
 use crate::findings::{Report, Status};
 use crate::reference::Scheme;
@@ -26,8 +26,8 @@ pub(super) struct Args {
     #[arg(value_name = "ARTIFACT", required = true)]
     artifacts: Vec<PathBuf>,
     /// The target that wrote them [default: the one that their folder is named after, or else all]
-    #[arg(long, value_name = "NAME", value_parser = Target::named)]
-    target: Option<Target>,
+    #[arg(long, value_name = "NAME", value_parser = FuzzTarget::named)]
+    target: Option<FuzzTarget>,
     /// The same as --target with this encoding's `*_diff` target
     #[arg(short, long, ignore_case = true, value_parser = EncodingParser, conflicts_with = "target")]
     encoding: Option<Scheme>,
@@ -63,9 +63,10 @@ fn expand(path: &Path) -> Result<Vec<PathBuf>> {
 }
 
 impl Args {
-    fn is_for(&self, target: Target, artifact: &Path) -> bool {
-        let folder =
-            artifact.parent().and_then(|folder| Target::named(folder.file_name()?.to_str()?).ok());
+    fn is_for(&self, target: FuzzTarget, artifact: &Path) -> bool {
+        let folder = artifact
+            .parent()
+            .and_then(|folder| FuzzTarget::named(folder.file_name()?.to_str()?).ok());
         match (self.target.or(folder), self.encoding) {
             (_, Some(encoding)) => target.is_raw() && target.covers(encoding),
             (chosen, None) => chosen.is_none_or(|chosen| chosen.name == target.name),

@@ -98,7 +98,7 @@ impl Abilities {
         let offers = |offer| self.offers(op, offer);
         match setting {
             // A codec that states a size gets that size and no other.
-            Setting::Buffer(_) | Setting::FittedBuffer(_) => {
+            Setting::Buffer(_) | Setting::ExactBuffer(_) => {
                 offers(Offer::Into) && !offers(Offer::Size)
             }
             Setting::StatedBuffer => offers(Offer::Size),

@@ -21,7 +21,7 @@ pub(crate) enum Setting {
     /// The same, with the size that the codec states.
     StatedBuffer,
     /// A buffer that stands in for the plain call of a codec that takes no roomy one.
-    FittedBuffer(usize),
+    ExactBuffer(usize),
     /// The input starts this far into a larger block of memory.
     Offset(usize),
     /// The stream's `writer` takes this many bytes at a time.
@@ -70,7 +70,7 @@ impl Setting {
     pub(crate) fn describe(self) -> String {
         let bytes = |count| crate::support::show::counted(count, "byte");
         match self {
-            Self::Buffer(size) | Self::FittedBuffer(size) => {
+            Self::Buffer(size) | Self::ExactBuffer(size) => {
                 format!("into a buffer of {}", bytes(size))
             }
             Self::StatedBuffer => "into a buffer of the size that it states".into(),
@@ -85,7 +85,7 @@ impl Setting {
 impl fmt::Display for Setting {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Buffer(size) | Self::FittedBuffer(size) => write!(f, "buffer={size}"),
+            Self::Buffer(size) | Self::ExactBuffer(size) => write!(f, "buffer={size}"),
             Self::StatedBuffer => write!(f, "buffer=stated"),
             Self::Offset(offset) => write!(f, "offset={offset}"),
             Self::WriteSize(size) => write!(f, "write={size}"),

@@ -79,7 +79,7 @@ impl<C: Codec> InProcess<C> {
                 Some(size) => into_buffer(codec, op, input, size),
                 None => Outcome::Reject("it states no size".into()),
             },
-            Some(Setting::Buffer(size) | Setting::FittedBuffer(size)) => {
+            Some(Setting::Buffer(size) | Setting::ExactBuffer(size)) => {
                 into_buffer(codec, op, input, size)
             }
             Some(Setting::Offset(offset)) => {

@@ -2,14 +2,14 @@
 
 use super::departure::Departure;
 use super::model::{Class, Place};
-use super::prediction::{Run, Unit};
+use super::prediction::{Decoding, Unit};
 use super::steps::{After, Incomplete, PadCost, PadPlace, Spare};
 
 fn is_pad(cell: &&Class) -> bool {
     **cell == Class::Pad
 }
 
-impl Run<'_> {
+impl Decoding<'_> {
     pub(super) fn read_groups(&mut self, units: &[Unit]) -> Option<()> {
         let mut cells = Vec::with_capacity(units.len());
         for unit in units {

@@ -28,4 +28,4 @@ pub(crate) use infer::infer;
 pub(crate) use model::Dialect;
 pub(crate) use prediction::Prediction;
 pub(crate) use probes::{most_telling, readable};
-pub(crate) use trials::{Claim, Trial};
+pub(crate) use trials::{Claim, ClaimTest};

@@ -2,7 +2,7 @@
 
 use super::departure::Departure;
 use super::model::{Class, Dialect};
-use super::prediction::Run;
+use super::prediction::Decoding;
 use super::steps::{Block, Marks, PadValue, ShortBlock, Spill, Tail};
 
 impl Dialect {
@@ -21,7 +21,7 @@ fn push_bytes(data: &mut Vec<i64>, number: i64, count: usize) {
     data.extend((0..count).map(|at| if at == 0 { byte(at) } else { byte(at) & 0xff }));
 }
 
-impl Run<'_> {
+impl Decoding<'_> {
     /// Takes a unit for a symbol.
     pub(super) fn push(&mut self, class: Class) {
         self.is_garbage |= class == Class::Garbage;

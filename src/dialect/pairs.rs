@@ -1,13 +1,13 @@
 //! Hex decoders that hand each pair of characters to a parser of numbers.
 
 use super::model::{Class, Numeral, Place};
-use super::prediction::{Run, Unit};
+use super::prediction::{Decoding, Unit};
 use super::steps::{Junk, Length, Unparsed};
 
 /// What `NaN` becomes: 0 where results are cut to bytes, and otherwise no byte.
 const NOT_A_NUMBER: i16 = 256;
 
-impl Run<'_> {
+impl Decoding<'_> {
     /// Rewrites each pair as two symbols with the value that the parser gives it.
     pub(super) fn parse_pairs(&mut self, units: &[Unit]) -> Option<Vec<Unit>> {
         self.note(units);

@@ -6,7 +6,7 @@ use super::steps::{Pads, Range, Refusal, Size};
 use crate::codec::Outcome;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Output {
+pub(crate) enum Predicted {
     Bytes(Vec<u8>),
     /// Values of which at least one is no byte.
     NotBytes,
@@ -17,7 +17,7 @@ pub(crate) enum Output {
 /// What a dialect returns for a text that it accepts.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Prediction {
-    pub(crate) output: Output,
+    pub(crate) output: Predicted,
     pub(crate) departures: Departures,
 }
 
@@ -25,20 +25,20 @@ impl Prediction {
     /// Whether `outcome` is what was predicted. No prediction means a rejection.
     pub(crate) fn holds(prediction: Option<&Self>, outcome: &Outcome) -> bool {
         match (prediction.map(|prediction| &prediction.output), outcome) {
-            (Some(Output::Bytes(predicted)), Outcome::Ok(data)) => predicted == data,
-            (Some(Output::Garbage), Outcome::Ok(data)) => !data.is_empty(),
-            (Some(Output::Garbage | Output::NotBytes), _) => outcome.is_not_bytes(),
+            (Some(Predicted::Bytes(predicted)), Outcome::Ok(data)) => predicted == data,
+            (Some(Predicted::Garbage), Outcome::Ok(data)) => !data.is_empty(),
+            (Some(Predicted::Garbage | Predicted::NotBytes), _) => outcome.is_not_bytes(),
             (None, Outcome::Reject(_)) => true,
             _ => false,
         }
     }
 
     pub(crate) fn is_exact(&self) -> bool {
-        self.output != Output::Garbage
+        self.output != Predicted::Garbage
     }
 
     pub(crate) fn into_bytes(self) -> Option<Vec<u8>> {
-        if let Output::Bytes(data) = self.output { Some(data) } else { None }
+        if let Predicted::Bytes(data) = self.output { Some(data) } else { None }
     }
 }
 
@@ -51,7 +51,7 @@ pub(super) fn count_pads(units: &[Unit]) -> usize {
 }
 
 /// One decoding. Each step has its methods in a file of its own, and returns `None` to reject the text.
-pub(super) struct Run<'a> {
+pub(super) struct Decoding<'a> {
     pub(super) dialect: &'a Dialect,
     /// The values of the symbols that are not yet data.
     pub(super) values: Vec<i16>,
@@ -65,7 +65,7 @@ pub(super) struct Run<'a> {
 impl Dialect {
     /// What the decoder returns for `text`, or `None` if it rejects it.
     pub(crate) fn predict(&self, text: &[u8]) -> Option<Prediction> {
-        let run = Run {
+        let run = Decoding {
             dialect: self,
             values: Vec::with_capacity(text.len()),
             data: Vec::new(),
@@ -74,14 +74,14 @@ impl Dialect {
             departures: Departures::default(),
         };
         let silent = || Prediction {
-            output: Output::Bytes(Vec::new()),
+            output: Predicted::Bytes(Vec::new()),
             departures: Departure::FailsSilently.into(),
         };
         run.decode(text).or_else(|| (self.steps.refusal == Refusal::Silent).then(silent))
     }
 }
 
-impl Run<'_> {
+impl Decoding<'_> {
     fn decode(mut self, text: &[u8]) -> Option<Prediction> {
         let raw = self.units(text)?;
         let room = self.room_for(&raw);
@@ -118,13 +118,13 @@ impl Run<'_> {
             .saturating_sub(dialect.bytes_in(group) - dialect.bytes_in(group - pads))
     }
 
-    fn output(&self) -> Option<Output> {
+    fn output(&self) -> Option<Predicted> {
         let has_misfit = self.data.iter().any(|value| !(0..256).contains(value));
         match self.dialect.steps.range {
-            _ if self.is_garbage && !self.data.is_empty() => Some(Output::Garbage),
-            Range::Keep if has_misfit => Some(Output::NotBytes),
+            _ if self.is_garbage && !self.data.is_empty() => Some(Predicted::Garbage),
+            Range::Keep if has_misfit => Some(Predicted::NotBytes),
             Range::Reject if has_misfit => None,
-            _ => Some(Output::Bytes(self.data.iter().map(|&value| value as u8).collect())),
+            _ => Some(Predicted::Bytes(self.data.iter().map(|&value| value as u8).collect())),
         }
     }
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::departure::Departure;
 use super::model::{Class, Dialect, Place, Wide};
-use super::prediction::{Run, Unit, count_pads};
+use super::prediction::{Decoding, Unit, count_pads};
 use super::steps::{Blank, End, Recase, Spaces, TopUp, Total};
 
 impl Dialect {
@@ -117,7 +117,7 @@ fn settle_line_ends(text: &[u8], units: &mut [Unit]) {
     }
 }
 
-impl Run<'_> {
+impl Decoding<'_> {
     /// The raw text, without its prefix and the line ends that the format asks for.
     pub(super) fn units(&mut self, text: &[u8]) -> Option<Vec<Unit>> {
         let dialect = self.dialect;

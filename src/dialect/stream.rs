@@ -2,7 +2,7 @@
 
 use super::departure::Departure;
 use super::model::{Class, Place};
-use super::prediction::{Run, Unit, count_pads};
+use super::prediction::{Decoding, Unit, count_pads};
 use super::steps::{
     self, After, Early, Excess, Leading, Length, Missing, Pads, Short, Spare, Stray,
 };
@@ -13,7 +13,7 @@ enum Next {
     Finish { padded: bool },
 }
 
-impl Run<'_> {
+impl Decoding<'_> {
     fn length_is_possible(&self) -> bool {
         self.dialect.is_possible(self.values.len())
     }

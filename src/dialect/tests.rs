@@ -1,5 +1,5 @@
 use super::model::{Class, Numeral, Place};
-use super::prediction::Output;
+use super::prediction::Predicted;
 use super::steps::{self, Pads, Steps};
 use super::{Departure, Dialect, infer};
 use crate::codec::Outcome;
@@ -8,9 +8,9 @@ use crate::reference::{Encoding, Format, Profile, Scheme};
 
 fn outcome(dialect: &Dialect, text: &[u8]) -> Outcome {
     match dialect.predict(text).map(|prediction| prediction.output) {
-        Some(Output::Bytes(data)) => data.into(),
-        Some(Output::Garbage) => vec![0xee; 3].into(),
-        Some(Output::NotBytes) => Outcome::Crash("the result is not bytes".into()),
+        Some(Predicted::Bytes(data)) => data.into(),
+        Some(Predicted::Garbage) => vec![0xee; 3].into(),
+        Some(Predicted::NotBytes) => Outcome::Crash("the result is not bytes".into()),
         None => Outcome::Reject(String::new()),
     }
 }

@@ -15,13 +15,13 @@ pub(crate) enum Claim {
     Predicted(Prediction),
 }
 
-pub(crate) struct Trial {
+pub(crate) struct ClaimTest {
     pub(crate) text: Vec<u8>,
     pub(crate) claim: Claim,
 }
 
-fn reads_as(text: Vec<u8>, twin: &[u8]) -> Trial {
-    Trial { text, claim: Claim::ReadsAs(twin.to_vec()) }
+fn reads_as(text: Vec<u8>, twin: &[u8]) -> ClaimTest {
+    ClaimTest { text, claim: Claim::ReadsAs(twin.to_vec()) }
 }
 
 fn inserted(text: &[u8], at: usize, piece: &[u8]) -> Vec<u8> {
@@ -68,7 +68,7 @@ impl Dialect {
         })
     }
 
-    pub(crate) fn trials(&self, departure: Departure) -> Vec<Trial> {
+    pub(crate) fn trials(&self, departure: Departure) -> Vec<ClaimTest> {
         let counts_raw_text =
             self.steps.top_up == TopUp::ByRawLength || self.steps.total == Total::RawWholeGroups;
         let reads_padding = self.steps.pads == Pads::Padding;
@@ -144,7 +144,7 @@ impl Dialect {
     }
 
     /// Variants of valid texts with every kind of last group, which are to read as those do.
-    fn for_each_valid(&self, variants: impl Fn(&[u8]) -> Vec<Vec<u8>>) -> Vec<Trial> {
+    fn for_each_valid(&self, variants: impl Fn(&[u8]) -> Vec<Vec<u8>>) -> Vec<ClaimTest> {
         let lengths = (1..=2 * self.format.encoding.group_bytes()).chain([100]);
         let trials = lengths.map(|length| self.valid(length)).flat_map(|valid| {
             let changed = variants(&valid).into_iter().filter(|text| *text != valid);
@@ -154,7 +154,7 @@ impl Dialect {
     }
 
     /// The same, made from the symbols and the number of pads that would fill their last group.
-    fn with_pads(&self, variants: impl Fn(&[u8], usize) -> Vec<Vec<u8>>) -> Vec<Trial> {
+    fn with_pads(&self, variants: impl Fn(&[u8], usize) -> Vec<Vec<u8>>) -> Vec<ClaimTest> {
         self.for_each_valid(|valid| {
             let symbols: Vec<u8> =
                 valid.iter().copied().filter(|&byte| self.format.is_symbol(byte)).collect();
@@ -166,7 +166,7 @@ impl Dialect {
         })
     }
 
-    fn with_pad_counts(&self, counts: impl Fn(usize) -> Vec<usize>) -> Vec<Trial> {
+    fn with_pad_counts(&self, counts: impl Fn(usize) -> Vec<usize>) -> Vec<ClaimTest> {
         self.with_pads(|symbols, pads| {
             counts(pads).into_iter().map(|count| [symbols, &vec![PAD; count]].concat()).collect()
         })
@@ -183,7 +183,7 @@ impl Dialect {
         (0..count * format.encoding.symbol_bits() % 8).map(with_bit).collect()
     }
 
-    fn skip_trials(&self, departure: Departure) -> Vec<Trial> {
+    fn skip_trials(&self, departure: Departure) -> Vec<ClaimTest> {
         let place = departure.place().unwrap_or(Place::Anywhere);
         let variants = |valid: &[u8], odd: &[u8]| -> Vec<Vec<u8>> {
             let symbols = valid.iter().take_while(|&&byte| self.format.is_symbol(byte)).count();
@@ -220,7 +220,7 @@ impl Dialect {
         trials
     }
 
-    fn alias_trials(&self) -> Vec<Trial> {
+    fn alias_trials(&self) -> Vec<ClaimTest> {
         let valid = self.valid(2 * self.format.encoding.group_bytes());
         let replaced = |at: usize, byte: u8| [&valid[..at], &[byte], &valid[at + 1..]].concat();
         let trials_of = |byte: u8| {
@@ -234,14 +234,14 @@ impl Dialect {
     }
 
     /// The probes for which the model needs this departure and no other.
-    fn predicted_trials(&self, departure: Departure) -> Vec<Trial> {
+    fn predicted_trials(&self, departure: Departure) -> Vec<ClaimTest> {
         let texts = [
             probes::for_steps(self.format),
             probes::contexts(self.format, &self.example_of(departure)),
         ];
         let trial = |text: Vec<u8>| {
             let prediction = self.predict(&text).filter(|it| it.departures == departure)?;
-            Some(Trial { text, claim: Claim::Predicted(prediction) })
+            Some(ClaimTest { text, claim: Claim::Predicted(prediction) })
         };
         texts.into_iter().flatten().filter_map(trial).collect()
     }

@@ -4,11 +4,11 @@
 
 use super::departure::Departure;
 use super::model::{Class, Place};
-use super::prediction::{Run, Unit};
+use super::prediction::{Decoding, Unit};
 use super::steps::{Length, Spare};
 use crate::reference::{Profile, Rule};
 
-impl Run<'_> {
+impl Decoding<'_> {
     pub(super) fn read_whole(&mut self, units: &[Unit]) -> Option<()> {
         let (format, steps) = (self.dialect.format.on_one_line(), self.dialect.steps);
         self.note(units);

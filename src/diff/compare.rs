@@ -36,7 +36,7 @@ pub(super) fn compare(
     let mut compared = 0;
     for (at, case) in cases.iter().enumerate() {
         let outcomes: Vec<&Outcome> = results.iter().map(|outcomes| &outcomes[at]).collect();
-        let row = Row { format, case, outcomes, readings: &readings };
+        let row = CaseRow { format, case, outcomes, readings: &readings };
         compared += usize::from(row.is_compared());
         row.exchanges().into_iter().chain(row.results()).for_each(&mut *found);
     }
@@ -44,14 +44,14 @@ pub(super) fn compare(
 }
 
 /// One case, on all sides.
-struct Row<'a> {
+struct CaseRow<'a> {
     format: Format,
     case: &'a Case,
     outcomes: Vec<&'a Outcome>,
     readings: &'a [Readings],
 }
 
-impl Row<'_> {
+impl CaseRow<'_> {
     fn pairs(&self) -> impl Iterator<Item = Pair> + use<> {
         let sides = self.outcomes.len();
         (0..sides).flat_map(move |a| (0..sides).map(move |b| (a, b))).filter(|(a, b)| a != b)

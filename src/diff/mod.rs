@@ -13,7 +13,7 @@ use compare::compare;
 pub(crate) use comparison::{Comparison, Side};
 pub(crate) use difference::{Difference, Disagreement};
 use difference::{Key, Pair};
-use plan::{List, Source};
+use plan::{List, ListKind};
 pub(crate) use waivers::Waiver;
 use witnesses::Candidates;
 
@@ -99,7 +99,7 @@ impl Job<'_, '_> {
             lists.extend(plan::of_format(format, seed, case_limit, &mut self.result.left_out));
         }
         let own = waivers.iter().filter(|waiver| waiver.subject(&self.result.sides).is_some());
-        lists.extend(plan::lists(Source::Other, own.map(|waiver| waiver.case.clone()).collect()));
+        lists.extend(plan::lists(ListKind::Other, own.map(|waiver| waiver.case.clone()).collect()));
         lists
     }
 
@@ -114,7 +114,7 @@ impl Job<'_, '_> {
             *compared += compare(self.format, sides.len(), &batch, run, &mut |new| {
                 // Each pair is counted on one plan, whichever other codecs take part.
                 let is_counted = |(a, b): &&Pair| {
-                    list.source == Source::Fixed(sides[*a].format.min(sides[*b].format))
+                    list.source == ListKind::Fixed(sides[*a].format.min(sides[*b].format))
                 };
                 if let Some(counts) = counts {
                     new.pairs
@@ -123,7 +123,7 @@ impl Job<'_, '_> {
                         .for_each(|&pair| *counts.entry((new.key, pair)).or_default() += 1);
                 }
                 self.candidates
-                    .add(Difference { is_from_sample: list.source == Source::Sample, ..new });
+                    .add(Difference { is_from_sample: list.source == ListKind::Sample, ..new });
             });
         }
     }

@@ -7,7 +7,7 @@ use crate::{dialect, inputs};
 const RANDOM_TEXTS: usize = 20_000;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Source {
+pub(super) enum ListKind {
     Sample,
     /// The part of this format's plan that no seed and no later release changes.
     Fixed(Format),
@@ -16,12 +16,12 @@ pub(super) enum Source {
 
 /// Cases of one operation.
 pub(super) struct List {
-    pub(super) source: Source,
+    pub(super) source: ListKind,
     pub(super) cases: Box<dyn Iterator<Item = Case>>,
 }
 
 /// One list for each operation.
-pub(super) fn lists(source: Source, cases: Vec<Case>) -> [List; 2] {
+pub(super) fn lists(source: ListKind, cases: Vec<Case>) -> [List; 2] {
     let (data, texts): (Vec<Case>, Vec<Case>) =
         cases.into_iter().partition(|case| case.op == Op::Encode);
     [data, texts].map(|cases| List { source, cases: Box::new(cases.into_iter()) })
@@ -36,17 +36,17 @@ pub(super) fn of_format(
 ) -> Vec<List> {
     let mut first = inputs::vector_cases(format);
     first.extend(dialect::most_telling(format).into_iter().map(Case::decode));
-    let mut all = Vec::from(lists(Source::Fixed(format), first));
+    let mut all = Vec::from(lists(ListKind::Fixed(format), first));
     for section in inputs::fixed_plan(format).into_iter().filter(|section| section.is_plain()) {
         let quota = section.quota(case_limit);
         *left_out += section.len - quota;
-        let source = if section.since == 1 { Source::Fixed(format) } else { Source::Other };
+        let source = if section.since == 1 { ListKind::Fixed(format) } else { ListKind::Other };
         all.push(List { source, cases: Box::new(section.cases(quota)) });
     }
     let random = case_limit.map_or(RANDOM_TEXTS, |case_limit| RANDOM_TEXTS.min(case_limit / 10));
     *left_out += RANDOM_TEXTS - random;
     let texts = inputs::random_texts(format, false, seed).take(random).map(Case::decode);
-    all.push(List { source: Source::Other, cases: Box::new(texts) });
+    all.push(List { source: ListKind::Other, cases: Box::new(texts) });
     all
 }
 
@@ -85,7 +85,7 @@ pub(super) fn of_sample(formats: &[Format], sample: &[u8]) -> [List; 2] {
     texts.retain(|text| seen.insert(text.clone()));
     let data = formats.iter().find_map(|&format| Profile::Rfc.read(format, sample).natural);
     lists(
-        Source::Sample,
+        ListKind::Sample,
         data.map(Case::encode).into_iter().chain(texts.into_iter().map(Case::decode)).collect(),
     )
 }

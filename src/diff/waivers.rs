@@ -14,7 +14,7 @@ use crate::reference::Op;
 use crate::support::{Result, error, files, hex, show};
 
 #[derive(Deserialize)]
-struct Record {
+struct StoredWaiver {
     codecs: [String; 2],
     kind: Disagreement,
     rule: Option<String>,
@@ -35,7 +35,7 @@ pub(crate) struct Waiver {
     pub(super) reason: String,
 }
 
-impl Record {
+impl StoredWaiver {
     fn into_waiver(self) -> Result<Waiver> {
         let unhex = |digits: String| {
             hex::decode(digits).map_err(|cause| error!("the witness is not hex: {cause}"))
@@ -56,10 +56,10 @@ impl Waiver {
         #[derive(Deserialize)]
         struct File {
             #[serde(default)]
-            difference: Vec<Spanned<Record>>,
+            difference: Vec<Spanned<StoredWaiver>>,
         }
         let (name, text) = baseline.source();
-        let waiver = |record: Spanned<Record>| {
+        let waiver = |record: Spanned<StoredWaiver>| {
             let line = files::line_at(text.as_bytes(), record.span().start);
             record.into_inner().into_waiver().map_err(|cause| error!("{name}:{line}: {cause}"))
         };

@@ -38,7 +38,7 @@ impl Decoder<'_> {
     }
 }
 
-struct Codec<'a> {
+struct CallPair<'a> {
     format: Format,
     encoder: Option<Attempt<'a>>,
     decoder: Option<Attempt<'a>>,
@@ -86,17 +86,17 @@ fn partner<'d, 'a>(encoder: &Encoder, decoders: &'d [Decoder<'a>]) -> Option<&'d
     ranked.min_by_key(|(rank, _)| *rank).map(|(_, decoder)| decoder)
 }
 
-fn pair<'a>(encoders: &[Encoder<'a>], decoders: &[Decoder<'a>]) -> Vec<Codec<'a>> {
+fn pair<'a>(encoders: &[Encoder<'a>], decoders: &[Decoder<'a>]) -> Vec<CallPair<'a>> {
     let mut order: Vec<&Encoder> = encoders.iter().collect();
     order.sort_by_key(|it| {
         (standing(&it.attempt), it.attempt.form.kind == TextAs::Str, it.attempt.export.name.len())
     });
-    let mut codecs: Vec<Codec> = Vec::new();
+    let mut codecs: Vec<CallPair> = Vec::new();
     for encoder in order {
         let (format, export) = (encoder.writes.format, encoder.attempt.export);
         let decoder = partner(encoder, decoders).map(|decoder| decoder.attempt);
         // A second codec of one format is a variant only if it is a thing of its own, with its own decoder.
-        let is_apart = |known: &Codec| {
+        let is_apart = |known: &CallPair| {
             let is_used = known.decoder.zip(decoder).is_some_and(|(a, b)| is_same_function(&a, &b));
             let has_own_decoder =
                 decoder.is_some_and(|it| it.export.owner == export.owner) && !is_used;
@@ -105,13 +105,13 @@ fn pair<'a>(encoders: &[Encoder<'a>], decoders: &[Decoder<'a>]) -> Vec<Codec<'a>
                 && known.encoder.is_some_and(|it| it.export.owner != export.owner)
         };
         if codecs.iter().filter(|known| known.format == format).all(is_apart) {
-            codecs.push(Codec { format, encoder: Some(encoder.attempt), decoder, suffix: None });
+            codecs.push(CallPair { format, encoder: Some(encoder.attempt), decoder, suffix: None });
         }
     }
     let mut order: Vec<&Decoder> = decoders.iter().collect();
     order.sort_by_key(|it| (it.reads.iter().all(|it| it.returns_text), standing(&it.attempt)));
     for decoder in order {
-        let is_covered = |codec: &Codec| {
+        let is_covered = |codec: &CallPair| {
             codec.decoder.is_some() && decoder.best_in(codec.format.encoding).is_some()
         };
         if let Some(best) = decoder
@@ -120,7 +120,7 @@ fn pair<'a>(encoders: &[Encoder<'a>], decoders: &[Decoder<'a>]) -> Vec<Codec<'a>
             .min_by_key(|it| Reverse(it.score))
             .filter(|_| !codecs.iter().any(is_covered))
         {
-            codecs.push(Codec {
+            codecs.push(CallPair {
                 format: best.format,
                 encoder: None,
                 decoder: Some(decoder.attempt),
@@ -134,10 +134,10 @@ fn pair<'a>(encoders: &[Encoder<'a>], decoders: &[Decoder<'a>]) -> Vec<Codec<'a>
 
 /// The codec's decoder with the other type of text, if it takes that too.
 fn with_other_text<'a>(
-    codec: &Codec<'a>,
+    codec: &CallPair<'a>,
     decoders: &[Decoder<'a>],
     strings: Strings,
-) -> Option<Codec<'a>> {
+) -> Option<CallPair<'a>> {
     let first = codec.decoder.filter(|_| strings == Strings::Distinct)?;
     let score_of = |it: &Decoder| it.best_in(codec.format.encoding).map(|it| it.score);
     let mut own = decoders.iter().filter(|it| is_same_function(&it.attempt, &first));
@@ -145,7 +145,7 @@ fn with_other_text<'a>(
     let other = own
         .find(|it| it.attempt.form.kind != first.form.kind && score_of(it) == Some(best))?
         .attempt;
-    Some(Codec {
+    Some(CallPair {
         format: codec.format,
         encoder: None,
         decoder: Some(other),
@@ -170,7 +170,7 @@ fn variant_name(format: Format) -> String {
     parts.iter().filter(|(applies, _)| *applies).fold(stem, |name, (_, part)| name + part)
 }
 
-impl Codec<'_> {
+impl CallPair<'_> {
     fn describe(&self, start: &Description) -> Description {
         let call = |attempt: Option<Attempt>, is_into: bool| {
             attempt.filter(|it| it.export.is_into == is_into).map(|it| it.expression())

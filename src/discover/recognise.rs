@@ -2,7 +2,7 @@
 
 use crate::dialect::readable;
 use crate::inputs::varied;
-use crate::probe::{Call, Written, lines_of, variants};
+use crate::probe::{Function, Written, lines_of, variants};
 use crate::reference::{Encoding, Family, Format, Op, Scheme};
 
 /// Scores are in hundredths. A call is recognised from this average on.
@@ -12,17 +12,17 @@ const NEAR: usize = 30;
 const MOSTLY: usize = 40;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Content {
+enum SampleKind {
     Ascii,
     Utf8,
     Binary,
 }
 
 /// The first three are whole blocks of every encoding, and the last is several lines.
-fn samples() -> Vec<(Content, Vec<u8>)> {
-    let ascii = [12, 28, 60, 7].map(|length| (Content::Ascii, readable(length)));
-    let binary = [20, 32, 57, 700].map(|length| (Content::Binary, varied(length)));
-    ascii.into_iter().chain([(Content::Utf8, "é€😀abc".into())]).chain(binary).collect()
+fn samples() -> Vec<(SampleKind, Vec<u8>)> {
+    let ascii = [12, 28, 60, 7].map(|length| (SampleKind::Ascii, readable(length)));
+    let binary = [20, 32, 57, 700].map(|length| (SampleKind::Binary, varied(length)));
+    ascii.into_iter().chain([(SampleKind::Utf8, "é€😀abc".into())]).chain(binary).collect()
 }
 
 /// How well a call fits one format.
@@ -39,14 +39,14 @@ pub(super) struct Match {
 }
 
 impl Match {
-    fn new(format: Format, scores: &[(Content, usize)], returns_text: bool) -> Self {
+    fn new(format: Format, scores: &[(SampleKind, usize)], returns_text: bool) -> Self {
         Self {
             format,
             score: scores.iter().map(|(_, score)| score).sum::<usize>() / scores.len(),
             takes_binary: scores
                 .iter()
-                .any(|&(content, score)| content == Content::Binary && score >= MOSTLY),
-            takes_utf8: scores.contains(&(Content::Utf8, RIGHT)),
+                .any(|&(content, score)| content == SampleKind::Binary && score >= MOSTLY),
+            takes_utf8: scores.contains(&(SampleKind::Utf8, RIGHT)),
             returns_text,
         }
     }
@@ -92,7 +92,7 @@ fn plain_formats(others: &[Scheme]) -> Vec<Format> {
 }
 
 /// The encodings with symbols of its own that an encoder may write.
-fn own_alphabets(call: Call) -> Vec<Scheme> {
+fn own_alphabets(call: Function) -> Vec<Scheme> {
     use Encoding::{Base16, Base32, Base45, Base58, Base64};
     let written = Written::by(call);
     // Z85's blocks with other symbols are mostly Ascii85, which has rules of its own.
@@ -122,7 +122,7 @@ fn is_mistyped(encoding: Scheme) -> bool {
 }
 
 /// The format that the call comes nearest to writing.
-pub(super) fn as_encoder(call: Call) -> Option<Match> {
+pub(super) fn as_encoder(call: Function) -> Option<Match> {
     let results: Vec<_> =
         samples().into_iter().map(|(content, data)| (content, call(&data), data)).collect();
     let long_text = results.iter().rev().find_map(|(_, text, _)| text.as_deref())?;
@@ -143,7 +143,7 @@ pub(super) fn as_encoder(call: Call) -> Option<Match> {
         .filter(Match::is_exact)
         .or_else(|| nearest_among(&own_alphabets(call)))?;
     // To put `0x` or a multibase code before every text is another format, and no bug.
-    let prefix = |(_, text, data): &(Content, Option<Vec<u8>>, Vec<u8>)| {
+    let prefix = |(_, text, data): &(SampleKind, Option<Vec<u8>>, Vec<u8>)| {
         Some(text.as_ref()?.strip_suffix(&nearest.format.encode(data)[..])?.to_vec())
     };
     let first = prefix(&results[0]).filter(|prefix| !prefix.is_empty());
@@ -152,15 +152,15 @@ pub(super) fn as_encoder(call: Call) -> Option<Match> {
 }
 
 /// Every format that the call nearly reads, of the named encodings and of those that its package writes.
-pub(super) fn as_decoder(call: Call, written: &[Scheme]) -> Vec<Match> {
+pub(super) fn as_decoder(call: Function, written: &[Scheme]) -> Vec<Match> {
     let samples = samples();
     let mut fit = |format: Format| {
         let mut returns_text = false;
-        let mut result = |(content, data): &(Content, Vec<u8>)| {
+        let mut result = |(content, data): &(SampleKind, Vec<u8>)| {
             let got = call(&format.encode(data));
             let as_characters: String = data.iter().copied().map(char::from).collect();
             let as_text = score(got.as_deref(), as_characters.as_bytes());
-            returns_text |= *content == Content::Binary && as_text == RIGHT;
+            returns_text |= *content == SampleKind::Binary && as_text == RIGHT;
             (*content, score(got.as_deref(), data).max(as_text))
         };
         // Most calls read nothing, and need not be shown the rest.

@@ -4,9 +4,9 @@
 
 mod corpus;
 mod dictionary;
-mod engine;
+mod engine_runs;
 mod literals;
-mod sieve;
+mod suspect_filter;
 
 use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
@@ -15,15 +15,15 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use dictionary::Dictionary;
-use engine::Workshop;
-use sieve::{Sieve, Suspect};
+use engine_runs::EngineRuns;
+use suspect_filter::{Suspect, SuspectFilter};
 
 use crate::audit::{Audit, search};
 use crate::codec::Runner;
 use crate::description::Description;
 use crate::findings::{Exploration, Report};
 use crate::judge::Judge;
-use crate::process::engine::Target;
+use crate::process::engine::EngineBuild;
 use crate::reduce::{Collector, Origin};
 use crate::session::{Progress, Session, Unchecked};
 use crate::support::interrupt::interrupted;
@@ -91,11 +91,11 @@ impl Campaign<'_> {
         (session, judge, collector): (&mut Session, &Judge, &mut Collector),
         remarks: &mut Remarks,
     ) -> Result<()> {
-        let (name, workshop) = match self.codec.fuzz_target()? {
-            Target::Built(engine) => {
-                (engine.name, Some(Workshop::new(engine, self, dictionary, judge.format)?))
+        let (name, runs) = match self.codec.fuzz_target()? {
+            EngineBuild::Built(engine) => {
+                (engine.name, Some(EngineRuns::new(engine, self, dictionary, judge.format)?))
             }
-            Target::Missing(advice) => {
+            EngineBuild::Missing(advice) => {
                 let sentence = format!("The search had no coverage to guide it: {advice}.");
                 remarks.unchecked.push(Unchecked::Other("coverage", sentence));
                 ("search", None)
@@ -105,7 +105,7 @@ impl Campaign<'_> {
         remarks
             .unchecked
             .extend(left_out.map(|sentence| Unchecked::Other("long corpus files", sentence)));
-        let has_edges = workshop.is_some();
+        let has_edges = runs.is_some();
         let shared = Shared {
             judge,
             ends: Instant::now() + audit.budget,
@@ -120,18 +120,18 @@ impl Campaign<'_> {
         };
         let (codec, corpus, case_timeout) = (self.codec, self.corpus, self.case_timeout);
         let (sender, suspects) = mpsc::channel();
-        let work = |worker: usize, mut sieve: Sieve| {
+        let work = |worker: usize, mut filter: SuspectFilter| {
             let seed = audit.seed.wrapping_mul(1_000).wrapping_add(worker as u64);
-            match &workshop {
-                Some(workshop) => workshop.run(&shared, &mut sieve, worker, seed),
-                None => search_blindly(codec, corpus, case_timeout, &shared, &mut sieve, seed),
+            match &runs {
+                Some(runs) => runs.run(&shared, &mut filter, worker, seed),
+                None => search_blindly(codec, corpus, case_timeout, &shared, &mut filter, seed),
             }
             .inspect_err(|_| shared.is_stopped.store(true, Relaxed))
         };
         let (unconfirmed, ends) = std::thread::scope(|scope| {
             let start = |worker| {
-                let sieve = Sieve::new(judge, sender.clone());
-                scope.spawn(move || work(worker, sieve))
+                let filter = SuspectFilter::new(judge, sender.clone());
+                scope.spawn(move || work(worker, filter))
             };
             let workers: Vec<_> = (0..self.workers).map(start).collect();
             drop(sender);
@@ -151,7 +151,7 @@ impl Campaign<'_> {
             );
             remarks.unchecked.push(Unchecked::Other("failures that only the fuzzer saw", sentence));
         }
-        let kept = workshop.as_ref().map_or(Ok(()), Workshop::keep_corpus);
+        let kept = runs.as_ref().map_or(Ok(()), EngineRuns::keep_corpus);
         ends?;
         kept?;
         match so_far().executions {
@@ -194,7 +194,7 @@ fn search_blindly(
     folder: Option<&Path>,
     case_timeout: Duration,
     shared: &Shared,
-    sieve: &mut Sieve,
+    filter: &mut SuspectFilter,
     seed: u64,
 ) -> Result<()> {
     let Judge { format, profile, .. } = *shared.judge;
@@ -205,7 +205,7 @@ fn search_blindly(
     let added =
         search(session, shared.judge, seed, known, &|| shared.goes_on(), &mut |case, outcome| {
             shared.executions.fetch_add(1, Relaxed);
-            sieve.add(case, outcome);
+            filter.add(case, outcome);
         });
     folder.map_or(Ok(()), |folder| corpus::add(folder, added.iter().map(|case| &case.input[..])))
 }

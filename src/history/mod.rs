@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 pub(crate) use release::{Audited, Release};
-use witnesses::{Home, Replay};
+use witnesses::{FindingAt, WitnessResult};
 
 use crate::codec::Outcome;
 use crate::findings::Status;
@@ -18,16 +18,16 @@ const AUDITED_WHOLE: usize = 30;
 /// How many of more than that are audited before bisecting.
 const SAMPLED: usize = 16;
 
-pub(crate) struct History {
+pub(crate) struct Timeline {
     /// Oldest first.
     pub(crate) releases: Vec<Release>,
-    replays: BTreeMap<(Home, usize), Replay>,
+    replays: BTreeMap<(FindingAt, usize), WitnessResult>,
 }
 
 /// One finding, through all releases.
 pub(crate) struct Trace {
     /// Where it is told: in the newest release whose audit found it.
-    pub(crate) home: Home,
+    pub(crate) home: FindingAt,
     /// For each release, whether it has the finding. `None` if that is not known.
     pub(crate) has: Vec<Option<bool>>,
 }
@@ -47,7 +47,7 @@ impl Trace {
     }
 }
 
-impl History {
+impl Timeline {
     pub(crate) fn new(versions: Vec<String>) -> Self {
         let releases =
             versions.into_iter().map(|version| Release { version, audited: None }).collect();
@@ -83,11 +83,15 @@ impl History {
         &self,
         release: usize,
         timeout: Duration,
-    ) -> Result<Vec<(Home, Replay)>> {
+    ) -> Result<Vec<(FindingAt, WitnessResult)>> {
         witnesses::replay(&self.releases, release, &self.replays, timeout)
     }
 
-    pub(crate) fn add_replays(&mut self, release: usize, replays: Result<Vec<(Home, Replay)>>) {
+    pub(crate) fn add_replays(
+        &mut self,
+        release: usize,
+        replays: Result<Vec<(FindingAt, WitnessResult)>>,
+    ) {
         match (replays, &mut self.releases[release].audited) {
             (Ok(replays), _) => self
                 .replays
@@ -100,7 +104,7 @@ impl History {
     }
 
     /// Whether a release has a finding of another. One that is incomplete never counts as lacking it.
-    fn has(&self, home: Home, release: usize) -> Option<bool> {
+    fn has(&self, home: FindingAt, release: usize) -> Option<bool> {
         let (finding, codec) =
             (home.finding(&self.releases), home.counterpart(&self.releases, release)?);
         let at_home =
@@ -129,13 +133,13 @@ impl History {
 
     /// Each finding once, worst first.
     pub(crate) fn traces(&self) -> Vec<Trace> {
-        let mut traces: Vec<(Trace, Vec<Home>)> = Vec::new();
+        let mut traces: Vec<(Trace, Vec<FindingAt>)> = Vec::new();
         for home in witnesses::homes(&self.releases) {
             let has: Vec<Option<bool>> =
                 (0..self.releases.len()).map(|release| self.has(home, release)).collect();
             let own = home.finding(&self.releases);
             // Two findings of one audit are two causes, however alike they are.
-            let is_same = |(trace, members): &&mut (Trace, Vec<Home>)| {
+            let is_same = |(trace, members): &&mut (Trace, Vec<FindingAt>)| {
                 let known = trace.home.finding(&self.releases);
                 let is_mutual =
                     trace.has[home.release] == Some(true) && has[trace.home.release] == Some(true);
@@ -166,7 +170,7 @@ impl History {
 
 #[test]
 fn many_releases_are_sampled_with_both_ends() {
-    let sample = |count: usize| History::new(vec![String::new(); count]).sample(false);
+    let sample = |count: usize| Timeline::new(vec![String::new(); count]).sample(false);
     assert_eq!(sample(30), Vec::from_iter(0..30));
     let spread = sample(31);
     assert_eq!((spread.len(), spread[0], spread[15]), (16, 0, 30));

@@ -11,17 +11,17 @@ use crate::session::Session;
 use crate::support::Result;
 
 /// What a witness gives on one release.
-pub(crate) type Replay = (Outcome, Option<Violation>);
+pub(crate) type WitnessResult = (Outcome, Option<Violation>);
 
 /// A finding of one codec of one release.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Home {
+pub(crate) struct FindingAt {
     pub(crate) release: usize,
     pub(crate) codec: usize,
     pub(crate) finding: usize,
 }
 
-impl Home {
+impl FindingAt {
     pub(crate) fn finding(self, releases: &[Release]) -> &Finding {
         &releases[self.release].codecs()[self.codec].1.findings[self.finding]
     }
@@ -33,11 +33,11 @@ impl Home {
 }
 
 /// Every finding, those of the newest release first.
-pub(super) fn homes(releases: &[Release]) -> Vec<Home> {
+pub(super) fn homes(releases: &[Release]) -> Vec<FindingAt> {
     let mut homes = Vec::new();
     for (release, own) in releases.iter().enumerate().rev() {
         for (codec, (_, report)) in own.codecs().iter().enumerate() {
-            homes.extend((0..report.findings.len()).map(|finding| Home {
+            homes.extend((0..report.findings.len()).map(|finding| FindingAt {
                 release,
                 codec,
                 finding,
@@ -51,10 +51,10 @@ pub(super) fn homes(releases: &[Release]) -> Vec<Home> {
 pub(super) fn replay(
     releases: &[Release],
     release: usize,
-    known: &BTreeMap<(Home, usize), Replay>,
+    known: &BTreeMap<(FindingAt, usize), WitnessResult>,
     timeout: Duration,
-) -> Result<Vec<(Home, Replay)>> {
-    let mut replays: Vec<(Home, Replay)> = Vec::new();
+) -> Result<Vec<(FindingAt, WitnessResult)>> {
+    let mut replays: Vec<(FindingAt, WitnessResult)> = Vec::new();
     for (at, (codec, report)) in releases[release].codecs().iter().enumerate() {
         let mut due = homes(releases);
         due.retain(|&home| {
@@ -70,7 +70,7 @@ pub(super) fn replay(
         for home in due {
             let Finding { case, history, .. } = home.finding(releases);
             // Most releases have the same witnesses.
-            let is_twin = |(other, _): &&(Home, Replay)| {
+            let is_twin = |(other, _): &&(FindingAt, WitnessResult)| {
                 (&other.finding(releases).case, &other.finding(releases).history) == (case, history)
             };
             let twin = replays[first..].iter().find(is_twin).map(|(_, replay)| replay.clone());

@@ -3,12 +3,12 @@
 mod calls;
 mod content;
 mod digits;
+mod every_byte;
 mod exhaustive;
 mod lengths;
 mod placements;
 mod streams;
 pub(crate) mod structured;
-mod sweeps;
 mod unicode;
 mod wrappers;
 
@@ -164,7 +164,7 @@ pub(crate) fn fixed_plan(format: Format) -> Vec<Section> {
     let parts = [
         exhaustive::sections(format),
         lengths::short(format),
-        sweeps::sections(format),
+        every_byte::sections(format),
         vec![wrappers::section(format), unicode::section(format)],
         content::sections(format),
         placements::sections(format),
@@ -172,7 +172,7 @@ pub(crate) fn fixed_plan(format: Format) -> Vec<Section> {
         digits::sections(format),
         lengths::long(format),
         lengths::between(format),
-        vec![sweeps::long(format)],
+        vec![every_byte::long(format)],
         calls::sections(format),
     ];
     parts.into_iter().flatten().map(|section| section.fitted(format)).collect()

@@ -67,7 +67,7 @@ impl Judge {
                 return None;
             }
             (Some(Setting::WriteSize(_)), _, right) => right.map(|_| Rule::Buffer(op))?,
-            (Some(Setting::Buffer(size) | Setting::FittedBuffer(size)), _, right)
+            (Some(Setting::Buffer(size) | Setting::ExactBuffer(size)), _, right)
                 if size < roomy(case.input.len()) =>
             {
                 right.map(|_| {

@@ -7,7 +7,7 @@ use crate::reference::{Format, Op};
 use crate::support::show;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Place {
+pub(crate) enum DropPlace {
     Anywhere,
     BothEnds,
     Start,
@@ -17,7 +17,7 @@ pub(crate) enum Place {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Dropped {
     pub(crate) symbol: u8,
-    pub(crate) place: Place,
+    pub(crate) place: DropPlace,
     /// Only one is dropped from an end, not a whole run.
     pub(crate) once: bool,
 }
@@ -36,10 +36,10 @@ impl Dropped {
             false => (first, after),
         };
         let is_dropped = |at: usize| match self.place {
-            Place::Anywhere => true,
-            Place::BothEnds => at < first || at >= after,
-            Place::Start => at < first,
-            Place::End => at >= after,
+            DropPlace::Anywhere => true,
+            DropPlace::BothEnds => at < first || at >= after,
+            DropPlace::Start => at < first,
+            DropPlace::End => at >= after,
         };
         let rest: Vec<u8> = (case.input.iter().enumerate())
             .filter_map(|(at, &byte)| (byte != self.symbol || !is_dropped(at)).then_some(byte))
@@ -49,10 +49,10 @@ impl Dropped {
 
     pub(crate) fn summary(self) -> String {
         let place = match self.place {
-            Place::Anywhere => "wherever it stands",
-            Place::BothEnds => "from both ends of the text",
-            Place::Start => "from the start of the text",
-            Place::End => "from the end of the text",
+            DropPlace::Anywhere => "wherever it stands",
+            DropPlace::BothEnds => "from both ends of the text",
+            DropPlace::Start => "from the start of the text",
+            DropPlace::End => "from the end of the text",
         };
         let article = if self.once { "one" } else { "the" };
         format!("drops {article} symbol {} {place}", show::text(&[self.symbol]))

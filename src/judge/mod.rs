@@ -5,7 +5,7 @@ mod dropped;
 mod impact;
 mod violation;
 
-pub(crate) use dropped::{Dropped, Place};
+pub(crate) use dropped::{DropPlace, Dropped};
 pub use impact::Impact;
 pub(crate) use violation::Violation;
 
@@ -22,7 +22,7 @@ pub(crate) enum Verdict {
 
 /// How far a text is from one that an encoder writes. Shrinking never moves up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) enum Layer {
+pub(crate) enum TextForm {
     Canonical,
     AlphabetAndPads,
     Foreign,
@@ -193,15 +193,15 @@ impl Judge {
         })
     }
 
-    pub(crate) fn layer(&self, case: &Case) -> Layer {
+    pub(crate) fn form(&self, case: &Case) -> TextForm {
         let format = self.decoding();
         let is_own = |byte: &u8| format.is_symbol_or_pad(*byte) || format.line_end().contains(byte);
         if case.op == Op::Encode || format.decode(&case.input).is_ok() {
-            Layer::Canonical
+            TextForm::Canonical
         } else if case.input.iter().all(is_own) {
-            Layer::AlphabetAndPads
+            TextForm::AlphabetAndPads
         } else {
-            Layer::Foreign
+            TextForm::Foreign
         }
     }
 }

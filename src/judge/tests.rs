@@ -192,12 +192,15 @@ fn a_note_is_no_evidence_of_an_error_nor_an_error_of_a_note() {
 
 #[test]
 fn layers_rise_with_the_distance_from_canonical_text() {
-    let layer =
-        |format: Format, text: &str| Judge::new(format, Profile::Rfc).layer(&Case::decode(text));
-    assert_eq!(layer(Base64.into(), "Zg=="), Layer::Canonical);
-    assert_eq!(layer(Base64.into(), "Z=g="), Layer::AlphabetAndPads);
-    assert_eq!(layer(Base64.into(), "Zg==\n"), Layer::Foreign);
-    assert_eq!(layer(Format::new(Base64).wrap(8), "Zg==\n"), Layer::AlphabetAndPads);
-    assert_eq!(layer(Base45.into(), "00="), Layer::Foreign);
-    assert_eq!(Judge::new(Base45.into(), Profile::Rfc).layer(&Case::encode("!")), Layer::Canonical);
+    let form =
+        |format: Format, text: &str| Judge::new(format, Profile::Rfc).form(&Case::decode(text));
+    assert_eq!(form(Base64.into(), "Zg=="), TextForm::Canonical);
+    assert_eq!(form(Base64.into(), "Z=g="), TextForm::AlphabetAndPads);
+    assert_eq!(form(Base64.into(), "Zg==\n"), TextForm::Foreign);
+    assert_eq!(form(Format::new(Base64).wrap(8), "Zg==\n"), TextForm::AlphabetAndPads);
+    assert_eq!(form(Base45.into(), "00="), TextForm::Foreign);
+    assert_eq!(
+        Judge::new(Base45.into(), Profile::Rfc).form(&Case::encode("!")),
+        TextForm::Canonical
+    );
 }

@@ -8,7 +8,7 @@ use super::finder::Finder;
 use super::snippet::Snippet;
 use super::templates::adapter_file;
 use crate::description::{Description, TextAs};
-use crate::process::engine::Target;
+use crate::process::engine::EngineBuild;
 use crate::process::launch::Launch;
 use crate::support::Result;
 
@@ -51,7 +51,7 @@ pub(crate) struct Language {
     /// Installs and compiles what is needed, and says how to start the adapter. Shell commands have none.
     pub(crate) adapter: Option<fn(&Description) -> Result<Launch>>,
     /// The same for a target of its fuzzing engine.
-    pub(crate) fuzz_target: Option<fn(&Description) -> Result<Target>>,
+    pub(crate) fuzz_target: Option<fn(&Description) -> Result<EngineBuild>>,
     pub(crate) registry: Option<Registry>,
     /// How the codecs of its packages and folders are found.
     pub(crate) finder: Option<Finder>,

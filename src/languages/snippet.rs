@@ -55,7 +55,7 @@ impl Description {
         let (call, size) = match case.call.setting {
             None if case.is_stream() => (find(Role::Chunks)?, None),
             None => (find(Role::Plain).or(find(Role::Into)).or(find(Role::Chunks))?, None),
-            Some(Setting::Buffer(size) | Setting::FittedBuffer(size)) => {
+            Some(Setting::Buffer(size) | Setting::ExactBuffer(size)) => {
                 (find(Role::Into)?, Some(size))
             }
             Some(Setting::StatedBuffer) => (find(Role::Into)?, None),

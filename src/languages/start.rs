@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::{cache, sh};
 use crate::description::Description;
-use crate::process::engine::Target;
+use crate::process::engine::EngineBuild;
 use crate::process::launch::Launch;
 use crate::process::{Started, adapter, child};
 use crate::support::{Result, error};
@@ -35,7 +35,7 @@ impl Description {
     }
 
     /// Builds the codec's calls into its language's fuzzing engine.
-    pub(crate) fn fuzz_target(&self) -> Result<Target> {
+    pub(crate) fn fuzz_target(&self) -> Result<EngineBuild> {
         prepare_target(self)
     }
 
@@ -84,15 +84,15 @@ pub(crate) fn prepare(description: &Description) -> Result<Launch> {
 }
 
 /// Installs and compiles what the fuzz target needs.
-pub(crate) fn prepare_target(description: &Description) -> Result<Target> {
+pub(crate) fn prepare_target(description: &Description) -> Result<EngineBuild> {
     let mut target = match description.language().fuzz_target {
-        _ if description.builtin => Target::Missing(
+        _ if description.builtin => EngineBuild::Missing(
             "built-in codecs have the targets of `cargo fuzz`; or describe the crate with --lang rust",
         ),
         Some(build) => build(description)?,
-        None => Target::Missing("there are engines for C, C++, Rust and Python"),
+        None => EngineBuild::Missing("there are engines for C, C++, Rust and Python"),
     };
-    if let Target::Built(engine) = &mut target {
+    if let EngineBuild::Built(engine) = &mut target {
         tell(description, &mut engine.launch)?;
     }
     Ok(target)

@@ -6,7 +6,7 @@ use crate::inputs::varied;
 use crate::reference::{Family, Format, PAD, Scheme};
 
 /// One direction of a codec. It gives no output for what it refuses.
-pub(crate) type Call<'a> = &'a mut dyn FnMut(&[u8]) -> Option<Vec<u8>>;
+pub(crate) type Function<'a> = &'a mut dyn FnMut(&[u8]) -> Option<Vec<u8>>;
 
 /// Each sample is whole groups of every encoding, so no rule for a last group has a say.
 const SAMPLE_BYTES: usize = 60;
@@ -20,7 +20,7 @@ fn printable() -> Vec<u8> {
 }
 
 impl Written {
-    pub(crate) fn by(encode: Call) -> Self {
+    pub(crate) fn by(encode: Function) -> Self {
         let mut sample = |data: &[u8]| {
             let mut text = encode(data)?;
             text.retain(|byte| !b"\r\n".contains(byte));
@@ -58,7 +58,7 @@ fn spelt(shape: Scheme, symbols: &[u8]) -> Option<Scheme> {
 
 /// The encoding that is like `format`, and has the symbols that a decoder reads. Each printable byte is tried
 /// as the least significant digit of a group of zeros.
-pub(super) fn read_by(decode: Call, format: Format) -> Option<Scheme> {
+pub(super) fn read_by(decode: Function, format: Format) -> Option<Scheme> {
     let is_number = format.encoding.family() == Family::Number;
     let shape =
         if is_number { Scheme::RADIX.with_symbols(&printable()).ok()? } else { format.encoding };

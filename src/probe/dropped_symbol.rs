@@ -2,7 +2,7 @@
 
 use crate::codec::{Case, Outcome};
 use crate::dialect::readable;
-use crate::judge::{Dropped, Place};
+use crate::judge::{DropPlace, Dropped};
 use crate::reference::Format;
 use crate::session::Session;
 
@@ -46,10 +46,10 @@ pub(super) fn learn(
     let [start, middle, end] = [0, group, text.len()]
         .map(|at| unseen(vec![probe(symbol, 1, at), probe(symbol, count, at)]).len() == 2);
     let place = match (start, middle, end) {
-        (true, true, true) => Place::Anywhere,
-        (true, _, true) => Place::BothEnds,
-        (true, _, false) => Place::Start,
-        (false, _, true) => Place::End,
+        (true, true, true) => DropPlace::Anywhere,
+        (true, _, true) => DropPlace::BothEnds,
+        (true, _, false) => DropPlace::Start,
+        (false, _, true) => DropPlace::End,
         (false, _, false) => return None,
     };
     let dropped = Dropped { symbol, place, once: count == 1 };
@@ -62,10 +62,10 @@ fn holds_in_other_texts(session: &mut Session, format: Format, dropped: Dropped)
     let data = readable(2 * format.encoding.group_bytes());
     let text = format.without_line_ends(&format.encode(&data));
     let places = match dropped.place {
-        Place::Anywhere => vec![0, 1, group, text.len()],
-        Place::BothEnds => vec![0, text.len()],
-        Place::Start => vec![0],
-        Place::End => vec![text.len()],
+        DropPlace::Anywhere => vec![0, 1, group, text.len()],
+        DropPlace::BothEnds => vec![0, text.len()],
+        DropPlace::Start => vec![0],
+        DropPlace::End => vec![text.len()],
     };
     places.into_iter().all(|at| {
         let longer = [&text[..at], &[dropped.symbol], &text[at..]].concat();

@@ -7,7 +7,7 @@ mod wire;
 
 #[cfg(feature = "cli")]
 pub(crate) use {
-    alphabet::{Call, Written},
+    alphabet::{Function, Written},
     wire::{lines_of, variants},
 };
 

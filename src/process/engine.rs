@@ -10,7 +10,7 @@ use crate::codec::{Case, Outcome, parse_request};
 use crate::process::protocol;
 use crate::support::{Result, error};
 
-pub(crate) enum Target {
+pub(crate) enum EngineBuild {
     Built(Engine),
     /// Why there is no engine, and how to get one.
     Missing(&'static str),
@@ -21,32 +21,32 @@ pub(crate) struct Engine {
     pub(crate) launch: Launch,
 }
 
-pub(crate) enum Record {
+pub(crate) enum EngineEvent {
     Call(Case, Outcome),
     /// All calls for one input have been made.
     Execution,
     Edges(usize),
 }
 
-impl Target {
+impl EngineBuild {
     pub(crate) fn built(name: &'static str, launch: Launch) -> Self {
         Self::Built(Engine { name, launch })
     }
 }
 
-fn parse(line: &[u8]) -> Option<Record> {
+fn parse(line: &[u8]) -> Option<EngineEvent> {
     let Some(tab) = memchr::memchr(b'\t', line) else {
-        return line.is_empty().then_some(Record::Execution);
+        return line.is_empty().then_some(EngineEvent::Execution);
     };
     let case = parse_request(str::from_utf8(&line[..tab]).ok()?)?;
-    Some(Record::Call(case, protocol::parse_outcome(&line[tab + 1..]).ok()?))
+    Some(EngineEvent::Call(case, protocol::parse_outcome(&line[tab + 1..]).ok()?))
 }
 
 /// libFuzzer logs a line with `cov: 123` for each input that it keeps.
-fn edges(log: &str) -> Option<Record> {
+fn edges(log: &str) -> Option<EngineEvent> {
     let counts =
         log.split(" cov: ").skip(1).filter_map(|rest| rest.split(' ').next()?.parse().ok());
-    counts.max().map(Record::Edges)
+    counts.max().map(EngineEvent::Edges)
 }
 
 impl Engine {
@@ -55,7 +55,7 @@ impl Engine {
         &self,
         flags: &[OsString],
         goes_on: &dyn Fn() -> bool,
-        sink: &mut dyn FnMut(Record),
+        sink: &mut dyn FnMut(EngineEvent),
     ) -> Result<Option<String>> {
         let mut process = Process::spawn(self.launch.command().args(flags))?;
         process.widen_pipes();

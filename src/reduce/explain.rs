@@ -1,6 +1,6 @@
 //! Turns each departure of the dialect into one finding.
 
-use super::collect::Failures;
+use super::collector::Failures;
 use super::extents::Label;
 use super::sample::Sample;
 use super::{flawed_text, refute};

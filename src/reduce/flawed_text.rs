@@ -2,7 +2,7 @@
 
 use crate::codec::{Case, Outcome};
 use crate::judge::Judge;
-use crate::reference::{Format, Invitation, Rule};
+use crate::reference::{Format, InvitedByte, Rule};
 use crate::session::Session;
 use crate::support::show;
 
@@ -37,9 +37,9 @@ pub(super) fn refusal(format: Format, text: &[u8]) -> String {
     };
     let (byte, symbol) = (show::text(&[byte]), show::text(symbol.as_slice()));
     let wish = match kind {
-        Invitation::OtherCase => "take either letter case".into(),
-        Invitation::Alias | Invitation::AliasInOtherCase => format!("read {byte} as {symbol}"),
-        Invitation::Ignored => format!("ignore {byte}"),
+        InvitedByte::OtherCase => "take either letter case".into(),
+        InvitedByte::Alias | InvitedByte::AliasInOtherCase => format!("read {byte} as {symbol}"),
+        InvitedByte::Ignored => format!("ignore {byte}"),
     };
     format!("refuses {}, though the format asks decoders to {wish}", show::text(text))
 }

@@ -11,7 +11,7 @@ use super::symptom::Symptom;
 use super::witness::Witness;
 use crate::codec::Outcome;
 use crate::findings::Finding;
-use crate::judge::{Judge, Layer};
+use crate::judge::{Judge, TextForm};
 use crate::session::Session;
 
 /// However its failures differ, a rule gets no more findings than this from residue.
@@ -152,7 +152,7 @@ fn add(groups: &mut Vec<Group>, new: Group) {
         let is_milder = (
             symptom.violation.level,
             symptom.drops && symptom.shape.is_none(),
-            symptom.layer != Layer::Canonical && !symptom.misreads,
+            symptom.form != TextForm::Canonical && !symptom.misreads,
         );
         (
             is_milder,

@@ -1,6 +1,6 @@
 //! The third step of an audit: collects failures, shrinks them, and makes one finding of each cause.
 
-mod collect;
+mod collector;
 mod explain;
 mod extents;
 mod flawed_text;
@@ -20,7 +20,7 @@ mod undefined;
 mod unstable;
 mod witness;
 
-pub(crate) use collect::{Collector, Failures};
+pub(crate) use collector::{Collector, Failures};
 pub(crate) use extents::ExhaustiveSet;
 use extents::Label;
 pub(crate) use rarity::needs_rare_input;

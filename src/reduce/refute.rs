@@ -2,7 +2,7 @@
 
 use super::sample::Sample;
 use crate::codec::{Case, Outcome};
-use crate::dialect::{Claim, Departure, Dialect, Prediction, Trial};
+use crate::dialect::{Claim, ClaimTest, Departure, Dialect, Prediction};
 use crate::reference::Op;
 use crate::session::Session;
 use crate::support::show;
@@ -41,7 +41,10 @@ pub(super) fn sentence(
     Some(format!("{sentence}, though not always: {} {result}", show::text(&text)))
 }
 
-fn refutes(session: &mut Session, Trial { text, claim }: Trial) -> Option<(Vec<u8>, Outcome)> {
+fn refutes(
+    session: &mut Session,
+    ClaimTest { text, claim }: ClaimTest,
+) -> Option<(Vec<u8>, Outcome)> {
     let outcome = session.call(&Case::decode(text.clone()));
     let holds = match claim {
         _ if outcome == Outcome::Skip => true,

@@ -3,7 +3,7 @@
 use super::shrink_bytes::shrink;
 use super::witness::Witness;
 use crate::codec::{Case, Setting, roomy};
-use crate::judge::{Judge, Layer};
+use crate::judge::{Judge, TextForm};
 use crate::reference::{Family, Format, Op};
 use crate::session::Session;
 
@@ -24,9 +24,9 @@ pub(crate) fn shrink_witness(session: &mut Session, judge: &Judge, witness: Witn
     shrinker.repair();
     shrinker.shrink();
     // Shrinking may have cleared the way for a repair, or have reached canonical text by itself.
-    let layer = shrinker.best.symptom.layer;
+    let form = shrinker.best.symptom.form;
     if shrinker.repair()
-        || (layer == Layer::Canonical
+        || (form == TextForm::Canonical
             && shrinker.best.case.op == Op::Decode
             && shrinker.best.case.input.len() <= 16)
     {
@@ -104,8 +104,8 @@ impl WitnessShrinker<'_, '_> {
     }
 
     fn repair(&mut self) -> bool {
-        let (format, start) = (self.judge.decoding(), self.best.symptom.layer);
-        if start == Layer::Canonical {
+        let (format, start) = (self.judge.decoding(), self.best.symptom.form);
+        if start == TextForm::Canonical {
             return false;
         }
         let text = self.best.case.input.clone();
@@ -129,7 +129,7 @@ impl WitnessShrinker<'_, '_> {
         let mut candidates = Vec::from_iter(predicted.map(|data| format.encode(&data)));
         candidates
             .extend([nearest_canonical(format, &removed), nearest_canonical(format, &replaced)]);
-        if start == Layer::Foreign {
+        if start == TextForm::Foreign {
             candidates.extend([removed, replaced].map(|text| format.add_line_ends(text)));
         }
         candidates.iter().any(|candidate| self.attempt_input(candidate))

@@ -7,7 +7,7 @@ use super::shrink_bytes::size_class;
 use super::symptom::Symptom;
 use super::witness::Witness;
 use crate::codec::Setting;
-use crate::judge::{Judge, Layer};
+use crate::judge::{Judge, TextForm};
 use crate::reference::{Op, Rule};
 use crate::session::Session;
 
@@ -98,7 +98,7 @@ impl Signature {
     }
 
     fn is_canonical(&self) -> bool {
-        self.symptom.layer == Layer::Canonical
+        self.symptom.form == TextForm::Canonical
     }
 
     fn is_long(&self) -> bool {

@@ -4,14 +4,14 @@ use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
 use crate::codec::{Case, Kind, Outcome};
-use crate::judge::{Impact, Judge, Layer, Violation};
-use crate::reference::{Invitation, Reading, Rule};
+use crate::judge::{Impact, Judge, TextForm, Violation};
+use crate::reference::{InvitedByte, Reading, Rule};
 
 /// How a case fails, apart from its size.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Symptom {
     pub(crate) violation: Violation,
-    pub(crate) layer: Layer,
+    pub(crate) form: TextForm,
     pub(super) kind: Kind,
     /// What the plain call gives, if this is another call.
     pub(super) whole: Option<Kind>,
@@ -20,7 +20,7 @@ pub(crate) struct Symptom {
     /// For text that is refused or misread, what keeps it from being canonical.
     pub(crate) leniency: Option<Rule>,
     /// For invited text that is refused, the kinds of invited byte in it.
-    pub(super) invitations: BTreeSet<Invitation>,
+    pub(super) invitations: BTreeSet<InvitedByte>,
     /// The first words of a crash message.
     pub(super) gist: String,
     /// The line and function of a fault, which then say all about its cause.
@@ -56,18 +56,18 @@ impl Symptom {
         outcome: &Outcome,
         violation: Violation,
     ) -> Self {
-        let layer = if expected.rule.is_none() { Layer::Canonical } else { judge.layer(case) };
+        let form = if expected.rule.is_none() { TextForm::Canonical } else { judge.form(case) };
         let lengths = outcome
             .output()
             .zip(expected.natural.as_ref())
             .map(|(got, right)| got.len().cmp(&right.len()));
         Self {
             violation,
-            layer,
+            form,
             kind: outcome.kind(),
             whole: None,
             shape: lengths.filter(|_| {
-                layer == Layer::Canonical && matches!(violation.rule, Rule::WrongOutput(_))
+                form == TextForm::Canonical && matches!(violation.rule, Rule::WrongOutput(_))
             }),
             leniency: expected
                 .rule
@@ -96,7 +96,7 @@ impl Symptom {
     ) -> Option<Self> {
         judge.compare(case, outcome, whole).map(|violation| Self {
             violation,
-            layer: judge.layer(case),
+            form: judge.form(case),
             kind: outcome.kind(),
             whole: Some(whole.kind()),
             shape: None,
@@ -111,7 +111,7 @@ impl Symptom {
 
     /// Whether it does not show which kind of invited byte is refused. The texts with one kind do.
     pub(super) fn has_mixed_invitations(&self) -> bool {
-        self.invitations.len() > 1 || self.invitations.contains(&Invitation::AliasInOtherCase)
+        self.invitations.len() > 1 || self.invitations.contains(&InvitedByte::AliasInOtherCase)
     }
 
     /// Whether both could be one finding.
@@ -122,11 +122,11 @@ impl Symptom {
     /// Whether a smaller case with symptom `next` may stand in for one with this symptom.
     pub(super) fn admits(&self, next: &Self) -> bool {
         if let Some(is_same) = self.is_same_fault(next) {
-            return is_same && next.layer <= self.layer;
+            return is_same && next.form <= self.form;
         }
         let is_as_bad = next.violation.level <= self.violation.level
-            && (next.misreads || !self.misreads || next.layer == Layer::Canonical);
-        let is_repaired = next.layer < self.layer && is_as_bad;
+            && (next.misreads || !self.misreads || next.form == TextForm::Canonical);
+        let is_repaired = next.form < self.form && is_as_bad;
         next == self
             || (is_repaired
                 && (next.kind, next.whole, &next.gist) == (self.kind, self.whole, &self.gist))

@@ -3,7 +3,7 @@
 //! In base45, two bytes are three digits, least significant first, and a last byte is two. In Z85, four
 //! bytes are five digits, most significant first, and every block is whole.
 
-use super::record::Block;
+use super::facts::Block;
 use super::{Flaw, Format, Rule};
 
 pub(super) fn encode(format: Format, block: Block, data: &[u8]) -> Vec<u8> {

@@ -1,8 +1,8 @@
 //! The encodings that have a name, a row each.
 
 use super::Rule;
-use super::record::Family::{Bits, Blocks, Number};
-use super::record::{Block, LetterCase, Record};
+use super::facts::Family::{Bits, Blocks, Number};
+use super::facts::{Block, Facts, LetterCase};
 use crate::support::names::named;
 
 macro_rules! encodings {
@@ -16,8 +16,8 @@ macro_rules! encodings {
 
         named!(Encoding, "encoding", { $($variant => $name),+ });
 
-        pub(super) static RECORDS: &[Record] =
-            &[$(Record::new($name, $family, $symbols, $clause)$(.$more($($argument),*))*),+];
+        pub(super) static FACTS: &[Facts] =
+            &[$(Facts::new($name, $family, $symbols, $clause)$(.$more($($argument),*))*),+];
     };
 }
 

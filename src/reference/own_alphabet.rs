@@ -4,15 +4,14 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
 use super::alphabet::Alphabet;
-use super::record::{Family, LetterCase, Record};
+use super::facts::{Facts, Family, LetterCase};
 use super::{Encoding, PAD, Scheme};
 use crate::support::{Result, error, show};
 
 /// Records live as long as the process, so that a format can be copied. This bounds what a file can make it keep.
 const MOST_ALPHABETS: usize = 10_000;
 
-static RADIX: Record =
-    Record::new("radix", Family::Number, "", "the method of draft-msporny-base58");
+static RADIX: Facts = Facts::new("radix", Family::Number, "", "the method of draft-msporny-base58");
 
 impl Scheme {
     /// A number in any radix. It is no encoding until it has its symbols.
@@ -30,7 +29,7 @@ impl Scheme {
 
     /// The same encoding with other symbols, in order of value.
     pub(crate) fn with_symbols(self, symbols: &[u8]) -> Result<Self> {
-        static KNOWN: Mutex<BTreeMap<String, &'static Record>> = Mutex::new(BTreeMap::new());
+        static KNOWN: Mutex<BTreeMap<String, &'static Facts>> = Mutex::new(BTreeMap::new());
         let named = Self::of(self.base);
         // One encoding has one name, so that its vectors and baselines apply however it was asked for.
         let stem = if symbols.len() == named.radix() { named } else { self.stem() };
@@ -47,7 +46,7 @@ impl Scheme {
             ));
         }
         let make = |name: &String| {
-            &*Box::leak(Box::new(respelt(stem.record(), name.clone().leak(), symbols)))
+            &*Box::leak(Box::new(respelt(stem.facts(), name.clone().leak(), symbols)))
         };
         Ok(Self { base: self.base, own: Some(known.entry(name).or_insert_with_key(make)) })
     }
@@ -87,8 +86,8 @@ impl Scheme {
     }
 }
 
-fn respelt(record: &Record, name: &'static str, symbols: &[u8]) -> Record {
-    let may_have_case = record.letter_case != LetterCase::Fixed || record.family == Family::Number;
+fn respelt(facts: &Facts, name: &'static str, symbols: &[u8]) -> Facts {
+    let may_have_case = facts.letter_case != LetterCase::Fixed || facts.family == Family::Number;
     let letter_case = match (
         symbols.iter().any(u8::is_ascii_uppercase),
         symbols.iter().any(u8::is_ascii_lowercase),
@@ -98,5 +97,5 @@ fn respelt(record: &Record, name: &'static str, symbols: &[u8]) -> Record {
         _ => LetterCase::Fixed,
     };
     let alphabet = Alphabet::new(symbols);
-    Record { name, alphabets: [alphabet, alphabet.in_other_case()], letter_case, ..*record }
+    Facts { name, alphabets: [alphabet, alphabet.in_other_case()], letter_case, ..*facts }
 }

@@ -2,7 +2,7 @@
 //!
 //! A profile holds no second decoder. It mends what it tolerates, and asks the strict one again.
 
-use super::{Encoding, Format, Invitation, Level, Op, PAD, Rule, Scheme};
+use super::{Encoding, Format, InvitedByte, Level, Op, PAD, Rule, Scheme};
 use crate::support::names::named;
 
 /// Which departures from the canonical text a decoder must refuse, may accept, or must accept.
@@ -134,7 +134,7 @@ impl Profile {
             Err(_) if self.takes_invitations(format) && format.without_invited(text) != text => {
                 let mut reading = self.read(format, &format.without_invited(text));
                 let is_only_case = |&byte: &u8| {
-                    format.invitation(byte).is_none_or(|(kind, _)| kind == Invitation::OtherCase)
+                    format.invitation(byte).is_none_or(|(kind, _)| kind == InvitedByte::OtherCase)
                 };
                 reading.weigh(
                     if text.iter().all(is_only_case) { Rule::Case } else { Rule::Symbol },

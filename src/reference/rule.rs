@@ -81,7 +81,7 @@ pub enum Rule {
 
 /// What a rule is about.
 #[derive(PartialEq)]
-enum Kind {
+enum RuleKind {
     /// Something that the codec does, whatever the input.
     Symptom,
     /// A text that stands for no bytes.
@@ -91,10 +91,10 @@ enum Kind {
 }
 
 /// The facts about one rule.
-struct Row {
+struct RuleRow {
     op: Op,
     name: &'static str,
-    kind: Kind,
+    kind: RuleKind,
     subject: &'static str,
 }
 
@@ -121,10 +121,10 @@ impl Rule {
     }
 
     #[rustfmt::skip]
-    fn row(self) -> Row {
-        use Kind::{Flaw, Leniency, Symptom};
+    fn row(self) -> RuleRow {
+        use RuleKind::{Flaw, Leniency, Symptom};
         use Op::{Decode, Encode};
-        let row = |op, name, kind, subject| Row { op, name, kind, subject };
+        let row = |op, name, kind, subject| RuleRow { op, name, kind, subject };
         match self {
             Self::WrongOutput(op) => row(op, "wrong-output", Symptom, "a wrong result"),
             Self::RejectsValid(op) => row(op, "rejects-valid", Symptom, "a refusal of valid input"),
@@ -162,18 +162,18 @@ impl Rule {
 
     /// Whether the rule names a symptom that unrelated bugs share, rather than a kind of text.
     pub(crate) fn is_catch_all(self) -> bool {
-        self.row().kind == Kind::Symptom
+        self.row().kind == RuleKind::Symptom
     }
 
     /// Whether a text that breaks the rule still stands for one string of bytes.
     pub(crate) fn is_leniency(self) -> bool {
-        self.row().kind == Kind::Leniency
+        self.row().kind == RuleKind::Leniency
     }
 }
 
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Row { op, name, .. } = self.row();
+        let RuleRow { op, name, .. } = self.row();
         write!(f, "{op}.{name}")
     }
 }

@@ -3,15 +3,15 @@
 use std::fmt;
 
 use super::alphabet::Alphabet;
-use super::encoding::{RECORDS, RFC_4648};
-use super::record::{Block, Family, LetterCase, Record};
+use super::encoding::{FACTS, RFC_4648};
+use super::facts::{Block, Facts, Family, LetterCase};
 use super::{Encoding, Rule};
 
 /// One of the named encodings, or one of those with symbols of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Scheme {
     pub(super) base: Encoding,
-    pub(super) own: Option<&'static Record>,
+    pub(super) own: Option<&'static Facts>,
 }
 
 impl Scheme {
@@ -24,19 +24,19 @@ impl Scheme {
         Encoding::ALL.iter().copied().map(Self::of)
     }
 
-    pub(super) const fn record(self) -> &'static Record {
+    pub(super) const fn facts(self) -> &'static Facts {
         match self.own {
-            Some(record) => record,
-            None => &RECORDS[self.base as usize],
+            Some(facts) => facts,
+            None => &FACTS[self.base as usize],
         }
     }
 
     pub(crate) fn name(self) -> &'static str {
-        self.record().name
+        self.facts().name
     }
 
     pub(crate) fn family(self) -> Family {
-        self.record().family
+        self.facts().family
     }
 
     pub(crate) fn block(self) -> Option<Block> {
@@ -45,7 +45,7 @@ impl Scheme {
 
     /// Its own alphabet, or the one in the other letter case where that is a choice.
     pub(crate) fn alphabet(self, in_other_case: bool) -> &'static Alphabet {
-        &self.record().alphabets[usize::from(in_other_case && self.has_case())]
+        &self.facts().alphabets[usize::from(in_other_case && self.has_case())]
     }
 
     pub(crate) fn radix(self) -> usize {
@@ -78,21 +78,21 @@ impl Scheme {
     }
 
     pub(crate) const fn has_padding(self) -> bool {
-        self.record().has_padding
+        self.facts().has_padding
     }
 
     /// Whether a letter in its other case plainly stands for the same symbol.
     pub(crate) const fn has_case(self) -> bool {
-        !matches!(self.record().letter_case, LetterCase::Fixed)
+        !matches!(self.facts().letter_case, LetterCase::Fixed)
     }
 
     /// Whether lower case is another wire format.
     pub(crate) const fn is_upper_case(self) -> bool {
-        matches!(self.record().letter_case, LetterCase::Upper)
+        matches!(self.facts().letter_case, LetterCase::Upper)
     }
 
     pub(crate) const fn may_fill_left(self) -> bool {
-        self.record().may_fill_left
+        self.facts().may_fill_left
     }
 
     /// Whether some texts have bits that belong to no byte.
@@ -125,17 +125,17 @@ impl Scheme {
 
     /// The text that defines it.
     pub(crate) fn clause(self) -> &'static str {
-        self.record().clause
+        self.facts().clause
     }
 
     pub(crate) fn clause_on(self, rule: Rule) -> &'static str {
-        let own = self.record().clauses.iter().find(|(known, _)| *known == rule);
+        let own = self.facts().clauses.iter().find(|(known, _)| *known == rule);
         own.map_or(self.clause(), |(_, clause)| clause)
     }
 
     /// Whether the general sections of RFC 4648 apply to it.
     pub(crate) fn follows_rfc_4648(self) -> bool {
-        self.record().clauses == RFC_4648
+        self.facts().clauses == RFC_4648
     }
 
     /// What `rule` forbids in this encoding, as a noun phrase.

@@ -7,11 +7,11 @@ use serde_json::{Value, json};
 use super::text::paint;
 use super::{details, json};
 use crate::findings::{Report, Status};
-use crate::history::{History, Release, Trace};
+use crate::history::{Release, Timeline, Trace};
 use crate::session::Unchecked;
 use crate::support::show;
 
-fn report_of<'a>(history: &'a History, trace: &Trace) -> &'a Report {
+fn report_of<'a>(history: &'a Timeline, trace: &Trace) -> &'a Report {
     &history.releases[trace.home.release].codecs()[trace.home.codec].1
 }
 
@@ -20,7 +20,7 @@ fn status(release: &Release) -> &'static str {
 }
 
 /// What was not checked: releases, and what the newest audit leaves out.
-fn unchecked(history: &History) -> Vec<String> {
+fn unchecked(history: &Timeline) -> Vec<String> {
     let skipped = history.releases.iter().filter(|release| release.audited.is_none()).count();
     let sampled = (skipped > 0).then(|| format!(
         "The releases were sampled, and bisected where a finding comes or goes. {skipped} of {} were skipped, and a bug that lives only in those is missed; --versions audits any.",
@@ -33,7 +33,7 @@ fn unchecked(history: &History) -> Vec<String> {
         .collect()
 }
 
-fn span(history: &History, trace: &Trace) -> String {
+fn span(history: &Timeline, trace: &Trace) -> String {
     let version = |at: usize| show::line(&history.releases[at].version);
     let (first, last) = (version(trace.first()), version(trace.last()));
     let range = if first == last { first } else { format!("{first} to {last}") };
@@ -52,7 +52,7 @@ fn span(history: &History, trace: &Trace) -> String {
 
 /// The findings in words, and then releases by findings, laid out by `table`.
 pub(crate) fn text(
-    history: &History,
+    history: &Timeline,
     color: bool,
     table: fn(Vec<Vec<String>>) -> String,
 ) -> String {
@@ -100,7 +100,7 @@ pub(crate) fn text(
     out
 }
 
-pub(crate) fn json(history: &History) -> String {
+pub(crate) fn json(history: &Timeline) -> String {
     let version = |at: usize| &history.releases[at].version;
     let finding = |trace: &Trace| {
         let report = report_of(history, trace);

@@ -34,7 +34,7 @@ pub(crate) struct Slow {
 
 /// The record of one operation.
 #[derive(Default)]
-pub(super) struct OpRecord {
+pub(super) struct OpLedger {
     pub(super) restarts: Restarts,
     /// Cases that were not sent, because the codec kept breaking.
     pub(super) given_up: usize,
@@ -66,7 +66,7 @@ pub(crate) struct Ledger {
     pub(crate) halt: Option<Error>,
     /// What the job itself has left unchecked.
     pub(crate) more: Vec<Unchecked>,
-    pub(super) ops: [OpRecord; 2],
+    pub(super) ops: [OpLedger; 2],
     /// Invalid texts in printable ASCII, which every type of string can hold.
     plain_invalid: Answers,
     streams: Answers,
@@ -99,7 +99,7 @@ impl Ledger {
         }
     }
 
-    pub(super) fn of(&mut self, op: Op) -> &mut OpRecord {
+    pub(super) fn of(&mut self, op: Op) -> &mut OpLedger {
         &mut self.ops[op as usize]
     }
 

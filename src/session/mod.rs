@@ -1,7 +1,7 @@
 //! All calls to one codec: restarts, retries, and the record of what was not checked.
 
+mod exact_buffers;
 mod examine;
-mod fitted;
 mod ledger;
 mod restarts;
 mod sweep;
@@ -11,7 +11,7 @@ mod unchecked;
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::time::Duration;
 
-use fitted::Fitting;
+use exact_buffers::ExactBuffers;
 use ledger::Ledger;
 use restarts::DEATHS;
 pub(crate) use unchecked::Unchecked;
@@ -39,7 +39,7 @@ pub(crate) struct Replay {
 
 pub(crate) struct Session<'a> {
     runner: &'a mut dyn Runner,
-    fitting: Fitting,
+    exact_buffers: ExactBuffers,
     pub(crate) abilities: Abilities,
     /// Input that this format does not cover is never sent.
     domain: Option<Format>,
@@ -65,11 +65,11 @@ pub(crate) struct Session<'a> {
 
 impl<'a> Session<'a> {
     pub(crate) fn new(runner: &'a mut dyn Runner, format: Format, profile: Profile) -> Self {
-        let fitting = Fitting::learn(runner, format);
-        let abilities = fitting.restrict(runner.abilities());
+        let exact_buffers = ExactBuffers::learn(runner, format);
+        let abilities = exact_buffers.restrict(runner.abilities());
         let ledger = Ledger::new(abilities, runner.caveats(), format, profile);
         Self {
-            fitting,
+            exact_buffers,
             domain: Some(format).filter(|format| !format.encoding.takes_any_data()),
             undefined: Vec::new(),
             last_undefined: Vec::new(),
@@ -123,7 +123,7 @@ impl<'a> Session<'a> {
         let mut outcomes = Vec::new();
         while !self.is_halted() && outcomes.len() < cases.len() {
             let mut batch = Batch::of(&cases[outcomes.len()..]);
-            let result = self.fitting.stream(self.runner, &mut batch);
+            let result = self.exact_buffers.stream(self.runner, &mut batch);
             self.last_undefined = batch.undefined;
             outcomes.append(&mut batch.outcomes);
             match result {

@@ -97,7 +97,7 @@ impl Session<'_> {
                 progress_step: if abilities.costly { 1 } else { 1024 },
                 planned: self.planned,
             };
-            match self.fitting.stream(self.runner, &mut stretch) {
+            match self.exact_buffers.stream(self.runner, &mut stretch) {
                 Ok(None) => return,
                 Ok(Some(Break { case, outcome, unanswered })) => {
                     unanswered.into_iter().rev().for_each(|case| again.push_front(case));

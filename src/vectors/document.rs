@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
-use super::record::{Assumed, Record};
+use super::stored_vector::{Assumed, StoredVector};
 use super::vector::Vector;
 use crate::support::{Error, Result, error, files};
 
@@ -30,12 +30,12 @@ impl Document<'_> {
         })
     }
 
-    pub(super) fn vector<T: DeserializeOwned + Into<Record>>(
+    pub(super) fn vector<T: DeserializeOwned + Into<StoredVector>>(
         &self,
         raw: &RawValue,
         assumed: Assumed,
     ) -> Result<Vector> {
-        let record: Record = self.parse::<T>(raw.get())?.into();
+        let record: StoredVector = self.parse::<T>(raw.get())?.into();
         record.into_vector(assumed).map_err(|cause| self.error(raw.get(), 0, &cause))
     }
 }

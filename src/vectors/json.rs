@@ -6,7 +6,7 @@ use serde_json::value::RawValue;
 
 use super::document::Document;
 use super::extra::{Extra, Keys};
-use super::record::{Assumed, Record};
+use super::stored_vector::{Assumed, StoredVector};
 use super::vector::Vector;
 use super::{VectorFile, pairs, wycheproof};
 use crate::reference::{Scheme, Wire};
@@ -16,7 +16,7 @@ const FORMAT: u64 = 1;
 
 /// A vector of format 1, with the text of the keys that are unknown.
 fn vector(document: &Document, raw: &RawValue, assumed: Assumed) -> Result<Vector> {
-    let mut vector = document.vector::<Record>(raw, assumed)?;
+    let mut vector = document.vector::<StoredVector>(raw, assumed)?;
     if vector.extra.is_empty() && vector.found.iter().all(|sighting| sighting.extra.is_empty()) {
         return Ok(vector);
     }
@@ -113,7 +113,7 @@ impl VectorFile {
         let head: String =
             head.iter().map(|(key, value)| format!("  {}: {value},\n", string(key))).collect();
         let line = |vector: &Vector| {
-            let record = serde_json::to_string(&Record::of(vector, encoding))
+            let record = serde_json::to_string(&StoredVector::of(vector, encoding))
                 .expect("a record has only string keys");
             format!("\n    {record}")
         };

@@ -7,7 +7,7 @@ mod extra;
 mod json;
 mod multibase;
 mod pairs;
-mod record;
+mod stored_vector;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -18,7 +18,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 pub(crate) use builtin::builtin_for;
-pub(crate) use record::Assumed;
+pub(crate) use stored_vector::Assumed;
 pub(crate) use vector::{Sighting, Vector};
 pub(crate) use wycheproof::one_way_flag;
 

@@ -10,7 +10,7 @@ use crate::support::Result;
 
 #[derive(Deserialize)]
 #[serde(expecting = "a text, and then an array of bytes or null")]
-struct Pair(String, Option<Vec<u8>>);
+struct TextAndData(String, Option<Vec<u8>>);
 
 pub(super) fn is_meant(text: &str) -> bool {
     text.trim_start().strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('['))
@@ -19,10 +19,10 @@ pub(super) fn is_meant(text: &str) -> bool {
 /// Such a file tests decoders. It names no encoding and no profile, so it gets the profile that fits it best.
 pub(super) fn parse(document: &Document, assumed: Assumed) -> Result<VectorFile> {
     let raw: Vec<&RawValue> = document.parse(document.text)?;
-    let pairs = raw.iter().map(|pair| document.parse(pair.get())).collect::<Result<Vec<Pair>>>()?;
+    let pairs = raw.iter().map(|pair| document.parse(pair.get())).collect::<Result<Vec<TextAndData>>>()?;
     let format = assumed.wire.apply(assumed.encoding.unwrap_or(Encoding::Base64.into()));
     let disagreements = |profile: &Profile| {
-        let disagrees = |Pair(text, data): &&Pair| {
+        let disagrees = |TextAndData(text, data): &&TextAndData| {
             (profile.read(format, text.as_bytes()).validity == Validity::Valid) != data.is_some()
         };
         pairs.iter().filter(disagrees).count()
@@ -31,7 +31,7 @@ pub(super) fn parse(document: &Document, assumed: Assumed) -> Result<VectorFile>
         .into_iter()
         .filter(|profile| profile.applies_to(format.encoding));
     let profile = profiles.min_by_key(disagreements).unwrap_or_default();
-    let vector = |Pair(text, data): Pair| {
+    let vector = |TextAndData(text, data): TextAndData| {
         let result = if data.is_some() { Validity::Valid } else { Validity::Invalid };
         Vector {
             profile: Some(profile).filter(|&profile| profile != Profile::Rfc),

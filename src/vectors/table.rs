@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use csv::ByteRecord;
 
 use super::builtin::is_in_first_edition;
-use super::record::Record;
+use super::stored_vector::StoredVector;
 use super::{Assumed, Vector};
 use crate::reference::{Scheme, Validity};
 use crate::support::{Error, Result, error, files, hex, show};
@@ -96,7 +96,7 @@ impl Header {
         (has("data") && (has("text") || has("text_hex"))).then_some(header)
     }
 
-    fn record(&self, row: &ByteRecord) -> Result<Record, String> {
+    fn record(&self, row: &ByteRecord) -> Result<StoredVector, String> {
         if row.iter().skip(self.width).any(|cell| !cell.is_empty()) {
             return Err(format!(
                 "the row has {} cells and the header {}; quote text that holds the separator",
@@ -150,7 +150,7 @@ impl Header {
         let offsets = |cell: String| {
             cell.split_whitespace().map(str::parse).collect::<Result<Vec<usize>, _>>()
         };
-        Ok(Record {
+        Ok(StoredVector {
             id: prose("id"),
             encoding: parsed(cell("encoding").map(|name| name + &symbols))?.or(self.encoding),
             wire: cell("wire")
@@ -175,7 +175,7 @@ impl Header {
                 .map_err(|cause| format!("`rounds`: {cause}"))?,
             rules: prose("rules").map(|rules| rules.split_whitespace().map(String::from).collect()),
             comment: prose("comment"),
-            ..Record::default()
+            ..StoredVector::default()
         })
     }
 }

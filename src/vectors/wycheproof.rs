@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::document::Document;
-use super::record::Record;
+use super::stored_vector::StoredVector;
 use super::{Assumed, Vector};
 use crate::reference::{Op, Profile, Scheme, Validity, Wire};
 use crate::support::Result;
@@ -15,11 +15,11 @@ struct File<'a> {
     algorithm: Option<String>,
     encoding: Option<Scheme>,
     #[serde(borrow)]
-    test_groups: Vec<Group<'a>>,
+    test_groups: Vec<TestGroup<'a>>,
 }
 
 #[derive(Deserialize)]
-struct Group<'a> {
+struct TestGroup<'a> {
     encoding: Option<Scheme>,
     wire: Option<Wire>,
     #[serde(borrow)]
@@ -53,7 +53,7 @@ pub(crate) fn one_way_flag(op: Op) -> &'static str {
     if op == Op::Encode { "EncodeOnly" } else { "DecodeOnly" }
 }
 
-impl From<Test> for Record {
+impl From<Test> for StoredVector {
     fn from(test: Test) -> Self {
         let marked_op =
             |flag: &String| Op::ALL.iter().copied().find(|&op| one_way_flag(op) == flag);

@@ -8,7 +8,7 @@ mod encoders;
 mod families;
 mod streams;
 
-use super::{Builtin, Call};
+use super::{Builtin, PlainCall};
 use crate::codec::Outcome;
 use crate::reference::{Encoding, Format};
 
@@ -44,11 +44,11 @@ const fn correct(name: &'static str, encoding: Encoding) -> Builtin {
     }
 }
 
-const fn encoder(name: &'static str, encoding: Encoding, encode: Call) -> Builtin {
+const fn encoder(name: &'static str, encoding: Encoding, encode: PlainCall) -> Builtin {
     Builtin { encode, ..correct(name, encoding) }
 }
 
-const fn decoder(name: &'static str, encoding: Encoding, decode: Call) -> Builtin {
+const fn decoder(name: &'static str, encoding: Encoding, decode: PlainCall) -> Builtin {
     Builtin { decode, ..correct(name, encoding) }
 }
 

@@ -14,7 +14,7 @@ use super::snippet::Snippet;
 use super::templates::{Templates, adapter_file, template_files};
 use crate::description::Description;
 use crate::languages::Lang;
-use crate::process::engine::Target;
+use crate::process::engine::EngineBuild;
 use crate::process::launch::Launch;
 use crate::support::{Result, error};
 
@@ -115,7 +115,7 @@ fn adapter(description: &Description) -> Result<Launch> {
     build(description, &|| compiler(description), false)
 }
 
-fn fuzz_target(description: &Description) -> Result<Target> {
+fn fuzz_target(description: &Description) -> Result<EngineBuild> {
     let clang = || match compiler(description) {
         chosen if chosen.get_program().to_string_lossy().contains("clang") => chosen,
         _ => description.command(if is_cpp(description) { "clang++" } else { "clang" }),
@@ -129,8 +129,8 @@ fn fuzz_target(description: &Description) -> Result<Target> {
         .arg("-o")
         .arg(slot.folder.join("trial"));
     Ok(match slot.run("looking for libFuzzer", &mut trial) {
-        Ok(_) => Target::built("libFuzzer", build(description, &clang, true)?),
-        Err(_) => Target::Missing(
+        Ok(_) => EngineBuild::built("libFuzzer", build(description, &clang, true)?),
+        Err(_) => EngineBuild::Missing(
             "clang with libFuzzer is not installed; on Debian, install clang and libclang-rt-dev",
         ),
     })

@@ -16,7 +16,7 @@ use super::packages::{Installed, Installer};
 use super::snippet::Snippet;
 use super::templates::{Templates, adapter_file, template_files};
 use crate::description::Description;
-use crate::process::engine::Target;
+use crate::process::engine::EngineBuild;
 use crate::process::launch::Launch;
 use crate::support::{Result, error};
 
@@ -60,11 +60,11 @@ fn adapter(description: &Description) -> Result<Launch> {
     Ok(interpreter::launch(description, &["python3", options, "-c", SCRIPT], installed))
 }
 
-fn fuzz_target(description: &Description) -> Result<Target> {
+fn fuzz_target(description: &Description) -> Result<EngineBuild> {
     let look =
         ["-c", "import importlib.util, sys; sys.exit(not importlib.util.find_spec('atheris'))"];
     if cache::run("looking for atheris", description.command("python3").args(look)).is_err() {
-        return Ok(Target::Missing(
+        return Ok(EngineBuild::Missing(
             "atheris is not installed; run `python3 -m pip install atheris`",
         ));
     }
@@ -80,7 +80,7 @@ fn fuzz_target(description: &Description) -> Result<Target> {
     let mut launch = interpreter::launch(description, &[script], installed);
     launch.env.push(("PYTHONDONTWRITEBYTECODE", "1".into()));
     launch.env.extend(description.is_standard.then(|| ("BASEDIFF_IS_STANDARD", "1".into())));
-    Ok(Target::built("atheris", launch))
+    Ok(EngineBuild::built("atheris", launch))
 }
 
 fn test(description: &Description, mut test: Value, _: Option<&Path>) -> Result<String> {

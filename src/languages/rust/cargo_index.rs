@@ -11,7 +11,7 @@ use crate::languages::packages;
 use crate::support::{Result, error};
 
 #[derive(Deserialize)]
-struct Release {
+struct IndexEntry {
     vers: String,
     #[serde(default)]
     yanked: bool,
@@ -42,7 +42,7 @@ pub(super) fn releases(description: &Description, name: &str) -> Result<Vec<Stri
     let entry = entry.ok_or_else(|| {
         error!("cargo keeps no list of the releases of {name}; name them with --versions")
     })?;
-    let releases: Vec<Release> = entry
+    let releases: Vec<IndexEntry> = entry
         .split(|&byte| byte == 0)
         .filter_map(|part| serde_json::from_slice(part).ok())
         .collect();

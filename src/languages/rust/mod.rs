@@ -19,7 +19,7 @@ use super::snippet::Snippet;
 use super::templates::{Templates, adapter_file, template_files, with_semicolon};
 use crate::description::Description;
 use crate::process::child;
-use crate::process::engine::Target;
+use crate::process::engine::EngineBuild;
 use crate::process::launch::Launch;
 use crate::support::{Result, error};
 
@@ -89,11 +89,11 @@ fn adapter(description: &Description) -> Result<Launch> {
     build(description, false)
 }
 
-fn fuzz_target(description: &Description) -> Result<Target> {
+fn fuzz_target(description: &Description) -> Result<EngineBuild> {
     if which::which(native::compiler(description, "CXX", "c++").get_program()).is_err() {
-        return Ok(Target::Missing("libFuzzer needs a C++ compiler; on Debian, install g++"));
+        return Ok(EngineBuild::Missing("libFuzzer needs a C++ compiler; on Debian, install g++"));
     }
-    Ok(Target::built("libFuzzer", build(description, true)?))
+    Ok(EngineBuild::built("libFuzzer", build(description, true)?))
 }
 
 fn build(description: &Description, is_fuzzed: bool) -> Result<Launch> {

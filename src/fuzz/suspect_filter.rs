@@ -14,7 +14,7 @@ const ALIKE: usize = 8;
 /// Cases of which one has failed in a worker.
 pub(super) struct Suspect(pub(super) Vec<Case>);
 
-pub(super) struct Sieve<'a> {
+pub(super) struct SuspectFilter<'a> {
     judge: &'a Judge,
     suspects: Sender<Suspect>,
     last_plain: Option<(Case, Outcome)>,
@@ -22,7 +22,7 @@ pub(super) struct Sieve<'a> {
     seen: HashMap<(Symptom, u32), usize>,
 }
 
-impl<'a> Sieve<'a> {
+impl<'a> SuspectFilter<'a> {
     pub(super) fn new(judge: &'a Judge, suspects: Sender<Suspect>) -> Self {
         Self { judge, suspects, last_plain: None, seen: HashMap::new() }
     }

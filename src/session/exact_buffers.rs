@@ -6,12 +6,12 @@ use crate::support::Result;
 
 /// For each operation, whether plain calls get a buffer of the exact size in place of a roomy one.
 #[derive(Clone, Copy)]
-pub(super) struct Fitting {
+pub(super) struct ExactBuffers {
     format: Format,
     is_exact: [bool; 2],
 }
 
-impl Fitting {
+impl ExactBuffers {
     /// Tries both sizes on valid input.
     pub(super) fn learn(runner: &mut dyn Runner, format: Format) -> Self {
         let mut wants_exact = |op: Op| {
@@ -47,10 +47,10 @@ impl Fitting {
         if self.is_exact == [false; 2] {
             return runner.stream(feed);
         }
-        Ok(runner.stream(&mut FittedFeed { fitting: self, feed })?.map(|broken| Break {
-            case: unfitted(broken.case),
+        Ok(runner.stream(&mut ExactFeed { exact_buffers: self, feed })?.map(|broken| Break {
+            case: as_plain(broken.case),
             outcome: broken.outcome,
-            unanswered: broken.unanswered.into_iter().map(unfitted).collect(),
+            unanswered: broken.unanswered.into_iter().map(as_plain).collect(),
         }))
     }
 
@@ -65,30 +65,31 @@ impl Fitting {
     }
 }
 
-fn unfitted(mut case: Case) -> Case {
-    case.call.setting.take_if(|setting| matches!(setting, Setting::FittedBuffer(_)));
+fn as_plain(mut case: Case) -> Case {
+    case.call.setting.take_if(|setting| matches!(setting, Setting::ExactBuffer(_)));
     case
 }
 
-struct FittedFeed<'a> {
-    fitting: Fitting,
+struct ExactFeed<'a> {
+    exact_buffers: ExactBuffers,
     feed: &'a mut dyn Feed,
 }
 
-impl Feed for FittedFeed<'_> {
+impl Feed for ExactFeed<'_> {
     fn next_case(&mut self) -> Option<Case> {
         let mut case = self.feed.next_case()?;
-        if self.fitting.is_exact[case.op as usize] && case.call.is_plain() {
-            case.call.setting = Some(Setting::FittedBuffer(case.exact_size(self.fitting.format)));
+        if self.exact_buffers.is_exact[case.op as usize] && case.call.is_plain() {
+            case.call.setting =
+                Some(Setting::ExactBuffer(case.exact_size(self.exact_buffers.format)));
         }
         Some(case)
     }
 
     fn answer(&mut self, case: Case, outcome: Outcome) {
-        self.feed.answer(unfitted(case), outcome);
+        self.feed.answer(as_plain(case), outcome);
     }
 
     fn undefined(&mut self, case: &Case, message: String) {
-        self.feed.undefined(&unfitted(case.clone()), message);
+        self.feed.undefined(&as_plain(case.clone()), message);
     }
 }

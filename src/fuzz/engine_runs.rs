@@ -11,10 +11,10 @@ use tempfile::TempDir;
 
 use super::corpus::{self, LONGEST_INPUT};
 use super::dictionary::Dictionary;
-use super::sieve::Sieve;
+use super::suspect_filter::SuspectFilter;
 use super::{Campaign, Shared};
 use crate::inputs::vector_cases;
-use crate::process::engine::{Engine, Record};
+use crate::process::engine::{Engine, EngineEvent};
 use crate::reference::Format;
 use crate::support::{Result, error, store};
 
@@ -23,7 +23,7 @@ const HANGS_REPLAYED: usize = 2;
 /// Deaths in a row, with no execution and no input to blame, after which the engine is taken to be broken.
 const FALSE_STARTS: usize = 2;
 
-pub(super) struct Workshop<'a> {
+pub(super) struct EngineRuns<'a> {
     engine: Engine,
     folder: TempDir,
     /// The user's corpus. It is only read, and added to at the end.
@@ -39,7 +39,7 @@ fn flag(name: &str, path: &Path) -> OsString {
     flag
 }
 
-impl<'a> Workshop<'a> {
+impl<'a> EngineRuns<'a> {
     pub(super) fn new(
         engine: Engine,
         campaign: &Campaign<'a>,
@@ -50,7 +50,7 @@ impl<'a> Workshop<'a> {
             .map_err(|cause| error!("cannot make a temporary folder: {cause}"))?;
         let (corpus, case_timeout) = (campaign.corpus, campaign.case_timeout);
         let longest_input = format.encoding.longest_data().unwrap_or(LONGEST_INPUT);
-        let workshop = Self {
+        let runs = Self {
             engine,
             folder,
             corpus,
@@ -64,9 +64,9 @@ impl<'a> Workshop<'a> {
             .filter(|input| input.len() <= 128);
         let seeds: Vec<Vec<u8>> =
             vectors.chain(corpus.map(corpus::read).transpose()?.into_iter().flatten()).collect();
-        corpus::add(&workshop.path("inputs"), seeds.iter().map(Vec::as_slice))?;
-        store::write(&workshop.path("dictionary"), dictionary.for_libfuzzer(format).as_bytes())?;
-        Ok(workshop)
+        corpus::add(&runs.path("inputs"), seeds.iter().map(Vec::as_slice))?;
+        store::write(&runs.path("dictionary"), dictionary.for_libfuzzer(format).as_bytes())?;
+        Ok(runs)
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -92,7 +92,7 @@ impl<'a> Workshop<'a> {
     pub(super) fn run(
         &self,
         shared: &Shared,
-        sieve: &mut Sieve,
+        filter: &mut SuspectFilter,
         worker: usize,
         seed: u64,
     ) -> Result<()> {
@@ -110,16 +110,16 @@ impl<'a> Workshop<'a> {
             let mut executions = 0;
             let last_words =
                 self.engine.run(&flags, &|| shared.goes_on(), &mut |record| match record {
-                    Record::Call(case, outcome) => sieve.add(case, outcome),
-                    Record::Execution => {
+                    EngineEvent::Call(case, outcome) => filter.add(case, outcome),
+                    EngineEvent::Execution => {
                         executions += 1;
                         shared.executions.fetch_add(1, Relaxed);
                     }
-                    Record::Edges(count) => _ = shared.edges.fetch_max(count, Relaxed),
+                    EngineEvent::Edges(count) => _ = shared.edges.fetch_max(count, Relaxed),
                 })?;
             let Some(last_words) = last_words else { break };
             let has_culprit =
-                self.take_artifacts(&self.path(&artifacts), shared.judge.format, sieve)?;
+                self.take_artifacts(&self.path(&artifacts), shared.judge.format, filter)?;
             false_starts = if has_culprit || executions > 1 { 0 } else { false_starts + 1 };
             if false_starts == FALSE_STARTS {
                 return Err(error!("{} died as it started{last_words}", self.engine.name));
@@ -129,7 +129,12 @@ impl<'a> Workshop<'a> {
     }
 
     /// Passes on the input that the engine died of, and takes it out of the inputs that it starts from.
-    fn take_artifacts(&self, folder: &Path, format: Format, sieve: &Sieve) -> Result<bool> {
+    fn take_artifacts(
+        &self,
+        folder: &Path,
+        format: Format,
+        filter: &SuspectFilter,
+    ) -> Result<bool> {
         let artifacts = corpus::files(folder)?;
         for artifact in &artifacts {
             let input = fs::read(artifact).unwrap_or_default();
@@ -137,7 +142,7 @@ impl<'a> Workshop<'a> {
                 .file_name()
                 .is_some_and(|name| name.as_encoded_bytes().starts_with(b"timeout"));
             if !is_hang || self.hangs.fetch_add(1, Relaxed) < HANGS_REPLAYED {
-                sieve.pass_on(corpus::cases(format, &input).into());
+                filter.pass_on(corpus::cases(format, &input).into());
             }
             let copies = corpus::files(&self.path("inputs"))?;
             let has_its_size =

@@ -51,9 +51,9 @@ pub(super) struct Invited {
     pub(super) ignored: &'static [u8],
 }
 
-/// Its name says all about it, so records are compared by that.
+/// Its name says all about it, so two of these are compared by that.
 #[derive(Clone, Copy)]
-pub(super) struct Record {
+pub(super) struct Facts {
     pub(super) name: &'static str,
     pub(super) family: Family,
     /// The alphabet, and the same in the other letter case.
@@ -68,7 +68,7 @@ pub(super) struct Record {
     pub(super) clauses: &'static [(Rule, &'static str)],
 }
 
-impl Record {
+impl Facts {
     /// An encoding with nothing but its symbols.
     pub(super) const fn new(
         name: &'static str,
@@ -115,33 +115,33 @@ impl Record {
     }
 }
 
-impl PartialEq for Record {
+impl PartialEq for Facts {
     fn eq(&self, other: &Self) -> bool {
         self.name == other.name
     }
 }
 
-impl Eq for Record {}
+impl Eq for Facts {}
 
-impl Ord for Record {
+impl Ord for Facts {
     fn cmp(&self, other: &Self) -> Ordering {
         self.name.cmp(other.name)
     }
 }
 
-impl PartialOrd for Record {
+impl PartialOrd for Facts {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
-impl Hash for Record {
+impl Hash for Facts {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.name.hash(state);
     }
 }
 
-impl fmt::Debug for Record {
+impl fmt::Debug for Facts {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.name.fmt(f)
     }

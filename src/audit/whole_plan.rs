@@ -28,7 +28,7 @@ pub(super) struct Swept {
 }
 
 /// Runs the fixed part, and then what the seed and the budget add.
-pub(super) fn sweep(
+pub(super) fn run_plan(
     session: &mut Session,
     fixed: &FixedPart,
     seed: u64,

@@ -18,7 +18,7 @@ pub(crate) struct Assumed {
 /// A vector as it is written down. The other file shapes are read into this one.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(expecting = "a vector, which is an object")]
-pub(super) struct Record {
+pub(super) struct StoredVector {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) id: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -54,7 +54,7 @@ pub(super) struct Record {
     pub(super) extra: Extra,
 }
 
-impl Record {
+impl StoredVector {
     /// Checks the record. The error is the cause alone; the caller knows the place.
     pub(super) fn into_vector(self, assumed: Assumed) -> Result<Vector, String> {
         let unhex = |key: &str, value: String| {

@@ -14,7 +14,7 @@ use crate::session::{Session, Unchecked};
 /// Runs the fixed plan again under a case limit, for its footprints.
 pub(crate) type Retake<'a> = &'a dyn Fn(&mut Session, Option<usize>) -> [Footprint; 2];
 
-pub(super) struct Reach<'a, 's> {
+pub(super) struct FootprintCheck<'a, 's> {
     pub(super) session: &'a mut Session<'s>,
     pub(super) judge: &'a Judge,
     pub(super) entries: &'a [Entry],
@@ -25,9 +25,9 @@ fn size(case_limit: Option<usize>) -> usize {
     case_limit.unwrap_or(usize::MAX)
 }
 
-impl Reach<'_, '_> {
+impl FootprintCheck<'_, '_> {
     /// Holds the errors of `op` to the footprint of their entries. `now` is this run's.
-    pub(super) fn check(&mut self, report: &mut Report, op: Op, now: Footprint) {
+    pub(super) fn run(&mut self, report: &mut Report, op: Op, now: Footprint) {
         let has_stale = report.stale.iter().any(|entry| entry.case.op == op);
         let errors = report
             .findings

@@ -3,7 +3,7 @@
 use super::Format;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) enum Invitation {
+pub(crate) enum InvitedByte {
     /// A symbol in its other letter case.
     OtherCase,
     /// A byte that looks like a symbol.
@@ -15,17 +15,17 @@ pub(crate) enum Invitation {
 
 impl Format {
     pub(crate) fn has_invitations(self) -> bool {
-        self.encoding.record().invited.is_some()
+        self.encoding.facts().invited.is_some()
     }
 
     /// Why a decoder should read `byte`, and the symbol that it stands for, if any.
-    pub(crate) fn invitation(self, byte: u8) -> Option<(Invitation, Option<u8>)> {
-        let invited = self.encoding.record().invited.filter(|_| !self.is_symbol(byte))?;
+    pub(crate) fn invitation(self, byte: u8) -> Option<(InvitedByte, Option<u8>)> {
+        let invited = self.encoding.facts().invited.filter(|_| !self.is_symbol(byte))?;
         if invited.ignored.contains(&byte) {
-            return Some((Invitation::Ignored, None));
+            return Some((InvitedByte::Ignored, None));
         }
         if let Some(symbol) = self.other_case(byte) {
-            return Some((Invitation::OtherCase, Some(symbol)));
+            return Some((InvitedByte::OtherCase, Some(symbol)));
         }
         let is_alias = |(alias, symbol): &&(u8, u8)| {
             alias.eq_ignore_ascii_case(&byte) && self.is_symbol(*symbol)
@@ -34,7 +34,7 @@ impl Format {
         let is_own_case =
             byte.is_ascii_lowercase() == self.symbols().iter().any(u8::is_ascii_lowercase);
         Some((
-            if is_own_case { Invitation::Alias } else { Invitation::AliasInOtherCase },
+            if is_own_case { InvitedByte::Alias } else { InvitedByte::AliasInOtherCase },
             Some(symbol),
         ))
     }
