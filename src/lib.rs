@@ -14,9 +14,6 @@
 //! - [`Audit`] runs the whole input plan against a [`Codec`], and returns a [`Report`].
 //! - [`Fuzzer`] does the same judging and shrinking inside a fuzz target.
 
-// Parts of the shared core have no caller but the command line.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
 mod audit;
 mod baseline;
 #[cfg(feature = "peers")]
@@ -34,6 +31,7 @@ mod dialect;
 mod diff;
 #[cfg(feature = "cli")]
 mod discover;
+#[cfg(any(feature = "cli", fuzzing))]
 mod export;
 mod findings;
 #[cfg(feature = "cli")]
@@ -45,7 +43,7 @@ mod judge;
 #[cfg(feature = "cli")]
 mod languages;
 mod probe;
-#[cfg(any(feature = "cli", test, fuzzing))]
+#[cfg(any(feature = "cli", fuzzing))]
 mod process;
 mod reduce;
 mod reference;

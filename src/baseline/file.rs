@@ -17,7 +17,9 @@ pub(super) const FORMAT: i64 = 1;
 pub(crate) struct Baseline {
     pub(super) entries: Vec<Entry>,
     /// The file as it was read, so that an update keeps its comments.
+    #[cfg(feature = "cli")]
     pub(super) text: String,
+    #[cfg(feature = "cli")]
     name: String,
     is_in_use: bool,
 }
@@ -111,6 +113,7 @@ impl Baseline {
     }
 
     /// The name and the text of the file.
+    #[cfg(feature = "cli")]
     pub(crate) fn source(&self) -> (&str, &str) {
         (&self.name, &self.text)
     }
@@ -152,10 +155,18 @@ impl Baseline {
             .into_iter()
             .map(entry)
             .collect::<Result<_>>()?;
-        Ok(Self { entries, text, name: name.into(), is_in_use: true })
+        Ok(Self {
+            entries,
+            #[cfg(feature = "cli")]
+            text,
+            #[cfg(feature = "cli")]
+            name: name.into(),
+            is_in_use: true,
+        })
     }
 
     /// The same baseline, in which the entries of `former` are those of `codec`.
+    #[cfg(feature = "cli")]
     pub(crate) fn renaming(mut self, former: Option<String>, codec: &str) -> Self {
         for entry in self.entries.iter_mut().filter(|entry| Some(&entry.codec) == former.as_ref()) {
             entry.codec = codec.into();

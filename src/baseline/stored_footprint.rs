@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use crate::findings::{Footprint, Mark, SectionPrint};
+#[cfg(feature = "cli")]
 use crate::inputs::EDITION;
 use crate::reference::{Format, Profile};
 use crate::support::{content_id, show};
@@ -63,6 +64,7 @@ pub(super) fn terms(format: Format, profile: Profile) -> String {
 }
 
 impl StoredFootprint {
+    #[cfg(feature = "cli")]
     pub(super) fn of(footprint: &Footprint, terms: String) -> Self {
         let worth_storing =
             footprint.sections.iter().filter(|(_, print)| print.is_partial || print.mark.count > 0);

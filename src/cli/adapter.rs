@@ -6,7 +6,7 @@ use super::selection::{Selection, Timeout};
 use crate::builtin;
 use crate::codec::{InProcess, Runner};
 use crate::findings::Status;
-use crate::process::protocol;
+use crate::process::serve;
 use crate::support::{Result, error};
 
 /// Speak the adapter protocol for a codec, on stdin and stdout
@@ -22,8 +22,7 @@ pub(super) struct Args {
 }
 
 fn serve(runner: &mut dyn Runner, version: &str) -> Result<Status> {
-    let served =
-        protocol::serve(runner, version, std::io::stdin().lock(), std::io::stdout().lock());
+    let served = serve::serve(runner, version, std::io::stdin().lock(), std::io::stdout().lock());
     served.map(|()| Status::Pass).map_err(|cause| error!("{cause}"))
 }
 

@@ -12,7 +12,9 @@ mod site;
 
 pub(crate) use abilities::{Abilities, Offer};
 pub(crate) use call::{Call, Setting, roomy};
-pub(crate) use case::{Case, parse_request, payload};
+#[cfg(any(feature = "cli", fuzzing))]
+pub(crate) use case::payload;
+pub(crate) use case::{Case, parse_request};
 pub(crate) use history::History;
 pub(crate) use in_process::InProcess;
 pub(crate) use outcome::Kind;

@@ -20,6 +20,7 @@ pub(crate) trait Feed {
     fn next_case(&mut self) -> Option<Case>;
     fn answer(&mut self, case: Case, outcome: Outcome);
     /// Is told of undefined behaviour in a case that is about to be answered.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only a process tells of it"))]
     fn undefined(&mut self, case: &Case, message: String);
 }
 

@@ -1,5 +1,6 @@
 //! Vectors, written out as data or as tests.
 
+#[cfg(feature = "cli")]
 pub(crate) mod corpus;
 #[cfg(feature = "cli")]
 mod literals;

@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 use crate::reference::{Format, Op, Rule, Validity};
 use crate::report::json::{to_text, without_nulls};
 use crate::support::{hex, show};
-use crate::vectors::{Vector, one_way_flag};
+use crate::vectors::Vector;
+use crate::vectors::foreign::one_way_flag;
 
 /// Wycheproof's files name a JSON schema. Ours is `docs/base_encoding_test_schema_v1.json`.
 const SCHEMA: &str = "base_encoding_test_schema_v1.json";

@@ -7,6 +7,7 @@ mod footprint;
 mod report;
 mod subject;
 
+#[cfg(feature = "cli")]
 pub(crate) use exploration::Exploration;
 pub(crate) use finding::Extent;
 pub use finding::Finding;

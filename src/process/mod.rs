@@ -10,6 +10,8 @@ pub(crate) mod engine;
 pub(crate) mod launch;
 pub(crate) mod protocol;
 #[cfg(feature = "cli")]
+pub(crate) mod serve;
+#[cfg(feature = "cli")]
 mod stopwatch;
 #[cfg(feature = "cli")]
 mod watchdog;

@@ -25,7 +25,9 @@ pub(crate) use extents::ExhaustiveSet;
 use extents::Label;
 pub(crate) use rarity::needs_rare_input;
 pub(crate) use sample::Origin;
-pub(crate) use shrink_bytes::{shrink, size_class};
+#[cfg(feature = "cli")]
+pub(crate) use shrink_bytes::shrink;
+pub(crate) use shrink_bytes::size_class;
 pub(crate) use shrink_witness::shrink_witness;
 pub(crate) use summary::finding_of;
 #[cfg(feature = "cli")]

@@ -7,6 +7,7 @@ pub(crate) mod diff;
 pub(crate) mod history;
 #[cfg(feature = "cli")]
 pub(crate) mod html;
+#[cfg(feature = "cli")]
 pub(crate) mod json;
 #[cfg(feature = "cli")]
 pub(crate) mod junit;
@@ -17,6 +18,7 @@ pub(crate) mod text;
 
 use std::fmt;
 
+#[cfg(feature = "cli")]
 pub(crate) use details::expectation;
 
 use crate::findings::{Report, Status};

@@ -3,7 +3,9 @@
 use std::fmt::Write;
 
 use super::details;
-use crate::findings::{Report, Status};
+use crate::findings::Report;
+#[cfg(feature = "cli")]
+use crate::findings::Status;
 use crate::support::show;
 
 /// `text` in the colour that goes with `label`.
@@ -72,6 +74,7 @@ pub(crate) fn audit(report: &Report, color: bool) -> String {
     out
 }
 
+#[cfg(feature = "cli")]
 pub(crate) fn render(reports: &[Report], color: bool) -> String {
     let mut out = reports.iter().map(|report| audit(report, color)).collect::<Vec<_>>().join("\n");
     if reports.len() > 1 {

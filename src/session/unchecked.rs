@@ -47,6 +47,7 @@ impl Unchecked {
         }
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn sentence(&self) -> String {
         match *self {
             Self::Operation(op) => {

@@ -4,11 +4,11 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use super::VectorFile;
 use super::document::Document;
 use super::extra::{Extra, Keys};
 use super::stored_vector::{Assumed, StoredVector};
 use super::vector::Vector;
-use super::{VectorFile, pairs, wycheproof};
 use crate::reference::{Scheme, Wire};
 use crate::support::{Result, show};
 
@@ -32,7 +32,7 @@ fn vector(document: &Document, raw: &RawValue, assumed: Assumed) -> Result<Vecto
     Ok(vector)
 }
 
-fn top_level<'a>(document: &Document<'a>) -> Result<Keys<'a>> {
+pub(super) fn top_level<'a>(document: &Document<'a>) -> Result<Keys<'a>> {
     let start = document.text.trim_start();
     if !start.starts_with('{') {
         let found = show::text(start.lines().next().unwrap_or_default().as_bytes());
@@ -41,26 +41,13 @@ fn top_level<'a>(document: &Document<'a>) -> Result<Keys<'a>> {
     document.parse(document.text)
 }
 
-pub(super) fn parse(name: &str, text: &str, assumed: Assumed) -> Result<VectorFile> {
-    let document = Document { name, text };
-    if pairs::is_meant(text) {
-        return pairs::parse(&document, assumed);
-    }
-    let keys = top_level(&document)?;
-    if keys.contains_key("testGroups") && !keys.contains_key("vectors") {
-        let vectors = wycheproof::parse(&document, assumed)?;
-        return Ok(VectorFile { vectors, ..VectorFile::default() });
-    }
-    own(&document, keys, assumed)
-}
-
 /// Reads format 1 and no other shape.
 pub(super) fn parse_own(name: &str, text: &str, assumed: Assumed) -> Result<VectorFile> {
     let document = Document { name, text };
     own(&document, top_level(&document)?, assumed)
 }
 
-fn own(document: &Document, mut keys: Keys, assumed: Assumed) -> Result<VectorFile> {
+pub(super) fn own(document: &Document, mut keys: Keys, assumed: Assumed) -> Result<VectorFile> {
     #[derive(Deserialize)]
     struct Top<'a> {
         encoding: Option<Scheme>,

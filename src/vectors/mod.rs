@@ -4,15 +4,13 @@ mod builtin;
 mod derived;
 mod document;
 mod extra;
+#[cfg(any(feature = "cli", fuzzing))]
+pub(crate) mod foreign;
 mod json;
-mod multibase;
-mod pairs;
 mod stored_vector;
-mod table;
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod tests;
 mod vector;
-mod wycheproof;
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -20,7 +18,6 @@ use std::path::Path;
 pub(crate) use builtin::builtin_for;
 pub(crate) use stored_vector::Assumed;
 pub(crate) use vector::{Sighting, Vector};
-pub(crate) use wycheproof::one_way_flag;
 
 use crate::reference::Scheme;
 use crate::support::{Result, error, files, store};
@@ -43,22 +40,6 @@ impl VectorFile {
         let mut file = Self { source: Some(source.into()), ..Self::default() };
         file.merge(vectors);
         file
-    }
-
-    /// Reads our JSON, Wycheproof-shaped JSON, pairs, a table, or multibase's CSV. The content tells which it is.
-    pub(crate) fn parse(name: &str, bytes: Vec<u8>, assumed: Assumed) -> Result<Self> {
-        let bytes = files::without_bom(name, bytes)?;
-        match bytes.trim_ascii_start().first() {
-            None => Err(error!("{name}:1: the file is empty")),
-            Some(first) if !b"{[".contains(first) && !name.ends_with(".json") => {
-                if !table::has_header(&bytes) && multibase::is_meant(&bytes) {
-                    return multibase::parse(name, &files::utf8(name, bytes)?);
-                }
-                table::parse(name, &bytes, assumed)
-                    .map(|vectors| Self { vectors, ..Self::default() })
-            }
-            Some(_) => json::parse(name, &files::utf8(name, bytes)?, assumed),
-        }
     }
 
     /// Adds the vectors that are new, and what is newly known about the others. Returns how many were new.

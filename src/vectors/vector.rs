@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::extra::Extra;
-use crate::codec::{Call, Case, History};
+use crate::codec::{Call, History};
 use crate::reference::{Format, Op, Profile, Reading, Validity};
 use crate::support::{digest, short_id};
 
@@ -111,8 +111,9 @@ impl Vector {
         if op == Op::Encode { &self.data } else { &self.text }
     }
 
-    pub(crate) fn case(&self, op: Op) -> Case {
-        Case { op, input: self.input(op).to_vec(), call: self.call.clone() }
+    #[cfg(feature = "cli")]
+    pub(crate) fn case(&self, op: Op) -> crate::codec::Case {
+        crate::codec::Case { op, input: self.input(op).to_vec(), call: self.call.clone() }
     }
 
     /// Takes over what `twin`, which has the same content, knows in addition.

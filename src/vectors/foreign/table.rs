@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use csv::ByteRecord;
 
-use super::builtin::is_in_first_edition;
-use super::stored_vector::StoredVector;
-use super::{Assumed, Vector};
 use crate::reference::{Scheme, Validity};
 use crate::support::{Error, Result, error, files, hex, show};
+use crate::vectors::builtin::is_in_first_edition;
+use crate::vectors::stored_vector::StoredVector;
+use crate::vectors::{Assumed, Vector};
 
 /// How many rows of titles may stand above the header.
 const TITLE_ROWS: usize = 20;

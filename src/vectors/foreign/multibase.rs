@@ -1,8 +1,8 @@
 //! Reads the CSV files of multibase's tests: one piece of data in the header, and its text in each encoding.
 
-use super::{Vector, VectorFile};
 use crate::reference::{Format, Op, Validity};
 use crate::support::{Result, error, hex, show};
+use crate::vectors::{Vector, VectorFile};
 
 /// Each name, with the character that stands before its texts, and our name for its encoding.
 const CODES: &[(&str, char, &str)] = &[

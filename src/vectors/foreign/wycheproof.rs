@@ -3,11 +3,11 @@
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::document::Document;
-use super::stored_vector::StoredVector;
-use super::{Assumed, Vector};
 use crate::reference::{Op, Profile, Scheme, Validity, Wire};
 use crate::support::Result;
+use crate::vectors::document::Document;
+use crate::vectors::stored_vector::StoredVector;
+use crate::vectors::{Assumed, Vector};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]

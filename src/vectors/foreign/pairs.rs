@@ -3,10 +3,10 @@
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::document::Document;
-use super::{Assumed, Vector, VectorFile};
 use crate::reference::{Encoding, Op, Profile, Validity};
 use crate::support::Result;
+use crate::vectors::document::Document;
+use crate::vectors::{Assumed, Vector, VectorFile};
 
 #[derive(Deserialize)]
 #[serde(expecting = "a text, and then an array of bytes or null")]
@@ -19,7 +19,8 @@ pub(super) fn is_meant(text: &str) -> bool {
 /// Such a file tests decoders. It names no encoding and no profile, so it gets the profile that fits it best.
 pub(super) fn parse(document: &Document, assumed: Assumed) -> Result<VectorFile> {
     let raw: Vec<&RawValue> = document.parse(document.text)?;
-    let pairs = raw.iter().map(|pair| document.parse(pair.get())).collect::<Result<Vec<TextAndData>>>()?;
+    let pairs =
+        raw.iter().map(|pair| document.parse(pair.get())).collect::<Result<Vec<TextAndData>>>()?;
     let format = assumed.wire.apply(assumed.encoding.unwrap_or(Encoding::Base64.into()));
     let disagreements = |profile: &Profile| {
         let disagrees = |TextAndData(text, data): &&TextAndData| {
