@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use crate::baseline::Baseline;
-use crate::codec::{Abilities, Case, Outcome, Runner};
+use crate::codec::{Abilities, Case, Reply, Runner};
 use crate::findings::{Extent, Finding, Report, Subject};
 use crate::judge::{Judge, Verdict, Violation};
 use crate::probe;
@@ -47,11 +47,11 @@ pub(crate) fn reference(subject: &Subject, vectors: &[Vector]) -> Report {
             let disputes = vector.result == Validity::Acceptable
                 && reading.natural.as_ref().is_some_and(|data| *data != vector.data);
             let is_invited = judge_of(vector).profile.invites(vector.format, &reading);
-            let outcome = match reading.natural {
+            let reply = match reading.natural {
                 Some(output) if reading.validity == Validity::Valid || is_invited || disputes => {
-                    Outcome::Ok(output)
+                    Reply::Ok(output)
                 }
-                _ => Outcome::Reject(
+                _ => Reply::Reject(
                     vector
                         .format
                         .decode(&case.input)
@@ -60,7 +60,7 @@ pub(crate) fn reference(subject: &Subject, vectors: &[Vector]) -> Report {
                         .unwrap_or_default(),
                 ),
             };
-            Some(judged(&judge_of(vector), case, expected, outcome))
+            Some(judged(&judge_of(vector), case, expected, reply))
         });
     report.ops = Op::ALL.to_vec();
     report
@@ -68,26 +68,26 @@ pub(crate) fn reference(subject: &Subject, vectors: &[Vector]) -> Report {
 
 pub(crate) fn codec(subject: &Subject, vectors: &[Vector], runner: &mut dyn Runner) -> Report {
     let session = &mut Session::new(runner, subject.format, subject.profile).asking_anything();
-    let (abilities, mut outcomes) = (session.abilities, HashMap::new());
+    let (abilities, mut replies) = (session.abilities, HashMap::new());
     session
-        .sweep(vectors.iter().flat_map(|vector| cases(vector, abilities)), &mut |case, outcome| {
-            drop(outcomes.insert(case, outcome))
+        .sweep(vectors.iter().flat_map(|vector| cases(vector, abilities)), &mut |case, reply| {
+            drop(replies.insert(case, reply))
         });
     // A vector has to pass, however large it is.
-    outcomes.extend(
+    replies.extend(
         Op::ALL
             .iter()
-            .filter_map(|&op| Some((session.ledger.slow(op)?.timed_out.clone(), Outcome::Hang))),
+            .filter_map(|&op| Some((session.ledger.slow(op)?.timed_out.clone(), Reply::Hang))),
     );
     if vectors.iter().any(|vector| cases(vector, abilities).any(|case| case.call != vector.call)) {
         let sentence = "Some vectors are for a stream, a buffer or another call that the codec lacks, and were run with its plain call.";
         session.ledger.more.push(Unchecked::Other("calls that it lacks", sentence.into()));
     }
     let report = grade(subject, vectors, abilities, &mut |vector, case, expected| {
-        let outcome = outcomes.get(case).filter(|outcome| **outcome != Outcome::Skip)?;
+        let reply = replies.get(case).filter(|reply| **reply != Reply::Skip)?;
         let is_undefined = session.undefined.iter().any(|(known, _)| known == case);
         Some(match vector.history.is_empty() && case.call.setting.is_none() && !is_undefined {
-            true => judged(&judge_of(vector).knowing(abilities), case, expected, outcome.clone()),
+            true => judged(&judge_of(vector).knowing(abilities), case, expected, reply.clone()),
             false => session.examine(&judge_of(vector), &vector.history, case, expected),
         })
     });
@@ -110,19 +110,19 @@ pub(crate) fn drop_waived(
     let abilities = session.abilities;
     let mut is_waived = |vector: &Vector, case: Case| {
         let expected = demand(vector, case.op);
-        let (outcome, violation) = match vector.history.is_empty() && case.call.is_plain() {
+        let (reply, violation) = match vector.history.is_empty() && case.call.is_plain() {
             true => judged(
                 &judge,
                 &case,
                 &expected,
-                session.timed(case.clone()).map_or(Outcome::Skip, |(_, outcome, _)| outcome),
+                session.timed(case.clone()).map_or(Reply::Skip, |(_, reply, _)| reply),
             ),
             false => session.examine(&judge, &vector.history, &case, &expected),
         };
         let is_listed = |rule: Rule| rules.contains(&rule) || profile.level(rule) == Level::Note;
         violation.is_some_and(|violation| {
             violation.level == Level::Error
-                && match judge.verdict(case.op, &case.input, &expected, &outcome) {
+                && match judge.verdict(case.op, &case.input, &expected, &reply) {
                     Verdict::Explained(_, departures) if case.call.is_plain() => {
                         departures.iter().all(|departure| is_listed(departure.rule()))
                             || rules.contains(&violation.rule)
@@ -135,12 +135,12 @@ pub(crate) fn drop_waived(
     session.ledger.halt.take().map_or(Ok(()), Err)
 }
 
-/// An outcome, and the rule that it breaks.
-type Judged = (Outcome, Option<Violation>);
+/// A reply, and the rule that it breaks.
+type Judged = (Reply, Option<Violation>);
 
-fn judged(judge: &Judge, case: &Case, expected: &Reading, outcome: Outcome) -> Judged {
-    let violation = judge.violation(case.op, &case.input, expected, &outcome);
-    (outcome, violation)
+fn judged(judge: &Judge, case: &Case, expected: &Reading, reply: Reply) -> Judged {
+    let violation = judge.violation(case.op, &case.input, expected, &reply);
+    (reply, violation)
 }
 
 /// Makes one finding for each rule, with the shortest of its worst vectors as its witness.
@@ -157,21 +157,16 @@ fn grade(
         vectors.iter().flat_map(|vector| cases(vector, abilities).map(move |case| (vector, case)))
     {
         let expected = demand(vector, case.op);
-        let Some((outcome, violation)) = run(vector, &case, &expected) else { continue };
+        let Some((reply, violation)) = run(vector, &case, &expected) else { continue };
         report.run += 1;
         let Some(violation) = violation else { continue };
         failed.entry(violation).or_default().push(vector.id());
-        let impact = judge_of(vector).impact(&case, &expected, &outcome, violation);
+        let impact = judge_of(vector).impact(&case, &expected, &reply, violation);
         let is_better =
             |known: &Finding| (impact, case.input.len()) < (known.impact, known.case.input.len());
         if witnesses.get(&violation).is_none_or(is_better) {
-            let finding = Finding::new(
-                &judge_of(vector),
-                violation,
-                summary(vector, violation),
-                case,
-                outcome,
-            );
+            let finding =
+                Finding::new(&judge_of(vector), violation, summary(vector, violation), case, reply);
             witnesses.insert(
                 violation,
                 Finding {

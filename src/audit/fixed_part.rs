@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::codec::{Case, Outcome};
+use crate::codec::{Case, Reply};
 use crate::findings::{Footprint, SectionPrint};
 use crate::inputs::Section;
 use crate::judge::Judge;
@@ -17,7 +17,7 @@ const REPEATED: usize = 400;
 pub(super) struct FixedPart<'a> {
     pub(super) judge: &'a Judge,
     /// The calls that were made before there was a judge.
-    pub(super) probes: &'a [(Case, Outcome)],
+    pub(super) probes: &'a [(Case, Reply)],
     pub(super) case_limit: Option<usize>,
     /// Digests cost time, and only a baseline needs them.
     pub(super) takes_footprint: bool,
@@ -61,9 +61,9 @@ impl FixedPart<'_> {
         let mut fixed: HashSet<Case> =
             texts.chain(inputs::vector_cases(self.judge.format)).collect();
         let mut prints = [1; 2].map(SectionPrint::new);
-        for (case, outcome) in self.probes {
-            if collector.add(Origin::fixed("probes"), case, outcome) && fixed.remove(case) {
-                prints[case.op as usize].add(case, outcome);
+        for (case, reply) in self.probes {
+            if collector.add(Origin::fixed("probes"), case, reply) && fixed.remove(case) {
+                prints[case.op as usize].add(case, reply);
             }
         }
         prints.iter_mut().for_each(|print| print.is_partial = session.ledger.is_cut_short());
@@ -79,10 +79,10 @@ impl FixedPart<'_> {
         let origin = Origin { counted: section.exhausts.is_some(), ..Origin::fixed(section.name) };
         let (quota, lost) = (section.quota(self.case_limit), session.ledger.lost());
         let (mut print, mut answered) = (SectionPrint::new(section.since), 0);
-        session.sweep(section.cases(quota), &mut |case, outcome| {
-            answered += usize::from(outcome != Outcome::Skip);
-            if collector.add(origin, &case, &outcome) && self.takes_footprint {
-                print.add(&case, &outcome);
+        session.sweep(section.cases(quota), &mut |case, reply| {
+            answered += usize::from(reply != Reply::Skip);
+            if collector.add(origin, &case, &reply) && self.takes_footprint {
+                print.add(&case, &reply);
             }
         });
         print.is_partial = session.is_halted() || session.ledger.lost() > lost;
@@ -105,14 +105,14 @@ impl FixedPart<'_> {
         collector: &mut Collector,
     ) -> [SectionPrint; 2] {
         let count = if session.abilities.costly { REPEATED / 20 } else { REPEATED };
-        let is_answer = |outcome: &Outcome| matches!(outcome, Outcome::Ok(_) | Outcome::Reject(_));
+        let is_answer = |reply: &Reply| matches!(reply, Reply::Ok(_) | Reply::Reject(_));
         let first: Vec<_> =
-            self.probes.iter().filter(|(_, outcome)| is_answer(outcome)).take(count).collect();
+            self.probes.iter().filter(|(_, reply)| is_answer(reply)).take(count).collect();
         let mut prints = [1; 2].map(SectionPrint::new);
-        session.sweep(first.iter().map(|(case, _)| case.clone()), &mut |case, outcome| {
+        session.sweep(first.iter().map(|(case, _)| case.clone()), &mut |case, reply| {
             let before = first.iter().find(|(known, _)| *known == case);
-            if before.is_some_and(|(_, before)| collector.add_repeat(&case, before, &outcome)) {
-                prints[case.op as usize].add(&case, &outcome);
+            if before.is_some_and(|(_, before)| collector.add_repeat(&case, before, &reply)) {
+                prints[case.op as usize].add(&case, &reply);
             }
         });
         prints.iter_mut().for_each(|print| print.is_partial = session.ledger.is_cut_short());

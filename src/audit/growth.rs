@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::codec::{Case, Outcome};
+use crate::codec::{Case, Reply};
 use crate::findings::Finding;
 use crate::inputs::varied;
 use crate::judge::Judge;
@@ -33,12 +33,12 @@ pub(super) fn finding(
     fills.flat_map(|fill| [(0, 1), (1, 0), (1, 1)].map(|ends| (fill, ends))).find_map(|((byte, what), (before, after))| {
         let text = |length: usize| Case::decode([group.repeat(before), vec![byte; length], group.repeat(after)].concat());
         let mut time = |length: usize| {
-            let (case, outcome, time) = session.timed(text(length))?;
-            if !matches!(outcome, Outcome::Ok(_) | Outcome::Reject(_) | Outcome::Skip) {
-                collector.add(Origin::seeded("long runs"), &case, &outcome);
+            let (case, reply, time) = session.timed(text(length))?;
+            if !matches!(reply, Reply::Ok(_) | Reply::Reject(_) | Reply::Skip) {
+                collector.add(Origin::seeded("long runs"), &case, &reply);
                 return None;
             }
-            Some((time, outcome))
+            Some((time, reply))
         };
         let mut length = 0;
         for next in LENGTHS {
@@ -49,16 +49,16 @@ pub(super) fn finding(
                 return None;
             }
         }
-        let (mut short, mut long, mut outcome) = (Duration::MAX, Duration::MAX, Outcome::Skip);
+        let (mut short, mut long, mut reply) = (Duration::MAX, Duration::MAX, Reply::Skip);
         for _ in 0..REPEATS {
             short = short.min(time(length / 4)?.0);
             let (took, result) = time(length)?;
-            (long, outcome) = (long.min(took), result);
+            (long, reply) = (long.min(took), result);
             if long < MEASURABLE || long < short * QUADRATIC {
                 return None;
             }
         }
         let summary = format!("takes quadratic time on a run of {what}: over {QUADRATIC} times as long for {} as for {}", show::count(length), show::count(length / 4));
-        Some(Finding::new(judge, judge.breach(Rule::Slow(Op::Decode)), summary, text(length), outcome))
+        Some(Finding::new(judge, judge.breach(Rule::Slow(Op::Decode)), summary, text(length), reply))
     })
 }

@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use crate::codec::{Case, LONGEST_DATA, Outcome};
+use crate::codec::{Case, LONGEST_DATA, Reply};
 use crate::findings::Finding;
 use crate::inputs::varied;
 use crate::judge::{Judge, Violation};
@@ -58,12 +58,12 @@ impl LargeInputs<'_, '_> {
     fn run(&mut self, content: Content, size: usize) -> Tried {
         let (case, right) = self.case(content, size);
         match self.session.timed(case) {
-            None | Some((_, Outcome::Skip, _)) => Tried::NotRun,
-            Some((_, Outcome::Ok(output), _)) if output == right => Tried::Passes,
-            Some((case, outcome, _)) => {
+            None | Some((_, Reply::Skip, _)) => Tried::NotRun,
+            Some((_, Reply::Ok(output), _)) if output == right => Tried::Passes,
+            Some((case, reply, _)) => {
                 let expected = self.judge.expect(self.op, &case.input);
                 self.judge
-                    .violation(self.op, &case.input, &expected, &outcome)
+                    .violation(self.op, &case.input, &expected, &reply)
                     .map_or(Tried::Passes, Tried::Fails)
             }
         }
@@ -119,13 +119,13 @@ impl LargeInputs<'_, '_> {
             *if fails(content, middle) { &mut failing } else { &mut passing } = middle;
         }
         let (case, _) = self.case(content, failing);
-        let outcome = self.session.alone(&case);
-        let what = match (&outcome, violation.level) {
-            (Outcome::Reject(_), Level::Note) => "refuses",
-            (Outcome::Reject(_), _) => "fails on",
-            (Outcome::Ok(_), _) => "gives a wrong result for",
-            (Outcome::Hang, _) => "hangs on",
-            (Outcome::Memory(_), _) => "has a memory fault on",
+        let reply = self.session.alone(&case);
+        let what = match (&reply, violation.level) {
+            (Reply::Reject(_), Level::Note) => "refuses",
+            (Reply::Reject(_), _) => "fails on",
+            (Reply::Ok(_), _) => "gives a wrong result for",
+            (Reply::Hang, _) => "hangs on",
+            (Reply::Memory(_), _) => "has a memory fault on",
             _ => "crashes on",
         };
         let input = if op == Op::Encode { "" } else { "the text of " };
@@ -136,7 +136,7 @@ impl LargeInputs<'_, '_> {
         );
         let finding = Finding {
             found_at: self.session.ledger.run,
-            ..Finding::new(self.judge, violation, summary, case, outcome)
+            ..Finding::new(self.judge, violation, summary, case, reply)
         };
         let repeats =
             self.judge.violation(op, &finding.case.input, &finding.expected, &finding.actual)

@@ -96,8 +96,8 @@ impl Audit {
                 self.seed,
                 Vec::new(),
                 &|| began.elapsed() < self.budget,
-                &mut |case, outcome| {
-                    collector.add(Origin::seeded("search"), &case, &outcome);
+                &mut |case, reply| {
+                    collector.add(Origin::seeded("search"), &case, &reply);
                 },
             );
         })

@@ -1,8 +1,8 @@
-//! The open-ended search of `--budget`: it keeps inputs that bring a new outcome, and edits those.
+//! The open-ended search of `--budget`: it keeps inputs that bring a new reply, and edits those.
 
 use std::collections::HashSet;
 
-use crate::codec::{Case, Outcome};
+use crate::codec::{Case, Reply};
 use crate::inputs::random_case;
 use crate::judge::Judge;
 use crate::session::Session;
@@ -18,27 +18,34 @@ pub(crate) fn search(
     seed: u64,
     known: Vec<Case>,
     goes_on: &dyn Fn() -> bool,
-    sink: &mut dyn FnMut(Case, Outcome),
+    sink: &mut dyn FnMut(Case, Reply),
 ) -> Vec<Case> {
     let utf8 = judge.dialect.as_ref().is_some_and(|dialect| dialect.takes_str);
     let round = if session.abilities.costly { 16 } else { 8_192 };
-    let (mut kept, mut outcomes, mut indexes) = (Vec::new(), HashSet::new(), 0..);
-    let mut note = |kept: &mut Vec<Case>, case: Case, outcome: Outcome| {
+    let (mut kept, mut replies, mut indexes) = (Vec::new(), HashSet::new(), 0..);
+    let mut note = |kept: &mut Vec<Case>, case: Case, reply: Reply| {
         if !case.is_stream() && case.input.len() <= KEPT_LENGTH && kept.len() < KEPT {
             let flaw = judge.expect(case.op, &case.input).rule;
-            let predicted = judge.predicts(&case.input, &outcome);
+            let predicted = judge.predicts(&case.input, &reply);
             let size = (
                 (case.input.len() + 1).ilog2(),
                 case.input.len() % judge.format.encoding.group_symbols(),
             );
-            if outcomes.insert((case.op, outcome.kind(), outcome.gist(), flaw, predicted, size)) {
+            if replies.insert((
+                case.op,
+                reply.kind(),
+                reply.gist().to_owned(),
+                flaw,
+                predicted,
+                size,
+            )) {
                 kept.push(case.clone());
             }
         }
-        sink(case, outcome);
+        sink(case, reply);
     };
-    session.sweep(known.into_iter().take_while(|_| goes_on()), &mut |case, outcome| {
-        note(&mut kept, case, outcome)
+    session.sweep(known.into_iter().take_while(|_| goes_on()), &mut |case, reply| {
+        note(&mut kept, case, reply)
     });
     let from_known = kept.len();
     while goes_on() && !session.is_halted() {
@@ -48,7 +55,7 @@ pub(crate) fn search(
             .take(round)
             .take_while(|_| goes_on())
             .flat_map(|index| random_case(judge.format, utf8, seed, index, &parents));
-        session.sweep(cases, &mut |case, outcome| note(&mut kept, case, outcome));
+        session.sweep(cases, &mut |case, reply| note(&mut kept, case, reply));
         if session.ledger.run == before {
             break;
         }

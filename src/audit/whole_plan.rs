@@ -1,10 +1,10 @@
-//! The second step of an audit: runs the plan, and hands every outcome to the collector.
+//! The second step of an audit: runs the plan, and hands every reply to the collector.
 
 use std::collections::HashSet;
 
 use super::fixed_part::FixedPart;
 use super::{growth, large};
-use crate::codec::{Case, Outcome};
+use crate::codec::{Case, Reply};
 use crate::findings::{Finding, Fit, Footprint};
 use crate::inputs;
 use crate::judge::Judge;
@@ -51,8 +51,8 @@ pub(super) fn run_plan(
     let mut collector = Collector::new(judge);
     let footprints = fixed.run(session, &mut collector);
     for section in seeded {
-        session.sweep(section.cases(section.quota(case_limit)), &mut |case, outcome| {
-            collector.add(Origin::seeded(section.name), &case, &outcome);
+        session.sweep(section.cases(section.quota(case_limit)), &mut |case, reply| {
+            collector.add(Origin::seeded(section.name), &case, &reply);
         });
     }
     let fit = test_dialect(session, judge, &mut collector, probes, seed, fresh);
@@ -77,7 +77,7 @@ fn test_dialect(
     session: &mut Session,
     judge: &Judge,
     collector: &mut Collector,
-    probes: &[(Case, Outcome)],
+    probes: &[(Case, Reply)],
     seed: u64,
     count: usize,
 ) -> Option<Fit> {
@@ -90,10 +90,10 @@ fn test_dialect(
     let mut texts = texts.map(Case::decode).take(2 * count).peekable();
     let mut fit = Fit::default();
     while fit.fresh < count && texts.peek().is_some() {
-        session.sweep(texts.by_ref().take(count - fit.fresh), &mut |case, outcome| {
-            fit.fresh += usize::from(outcome != Outcome::Skip);
-            fit.predicted += usize::from(judge.predicts(&case.input, &outcome));
-            collector.add(Origin::seeded("near-valid texts"), &case, &outcome);
+        session.sweep(texts.by_ref().take(count - fit.fresh), &mut |case, reply| {
+            fit.fresh += usize::from(reply != Reply::Skip);
+            fit.predicted += usize::from(judge.predicts(&case.input, &reply));
+            collector.add(Origin::seeded("near-valid texts"), &case, &reply);
         });
         if session.ledger.is_cut_short() {
             break;

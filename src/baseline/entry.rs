@@ -1,7 +1,7 @@
 //! One accepted finding, and whether it still holds.
 
 use super::stored_footprint::StoredFootprint;
-use crate::codec::{Case, History, Outcome};
+use crate::codec::{Case, History, Reply};
 use crate::dialect::Departure;
 use crate::findings::Finding;
 use crate::judge::{Judge, Verdict, Violation};
@@ -16,7 +16,7 @@ pub(crate) struct Entry {
     pub(crate) rule: Rule,
     pub(crate) case: Case,
     pub(super) history: History,
-    pub(super) got: Option<Outcome>,
+    pub(super) got: Option<Reply>,
     /// The byte values that a leniency may cover.
     pub(super) bytes: Option<Vec<u8>>,
     /// How many inputs of the witness's kind may fail.
@@ -28,7 +28,7 @@ pub(crate) struct Entry {
 /// What the witness of an entry does today, if that is still what the entry says.
 pub(super) struct Recheck {
     pub(super) violation: Violation,
-    pub(super) outcome: Outcome,
+    pub(super) reply: Reply,
     /// The departure that it is an instance of. Residue has none.
     pub(super) departure: Option<Departure>,
 }
@@ -36,10 +36,10 @@ pub(super) struct Recheck {
 impl Entry {
     pub(super) fn replay(&self, session: &mut Session, judge: &Judge) -> Option<Recheck> {
         let (case, expected) = (&self.case, judge.expect(self.case.op, &self.case.input));
-        let (outcome, violation) = session.examine(judge, &self.history, case, &expected);
+        let (reply, violation) = session.examine(judge, &self.history, case, &expected);
         let violation =
-            violation.filter(|_| self.got.as_ref().is_none_or(|got| got.same_as(&outcome)))?;
-        let departure = match judge.verdict(case.op, &case.input, &expected, &outcome) {
+            violation.filter(|_| self.got.as_ref().is_none_or(|got| got.same_as(&reply)))?;
+        let departure = match judge.verdict(case.op, &case.input, &expected, &reply) {
             Verdict::Explained(_, departures) if case.call.is_plain() => {
                 departures.iter().find(|departure| departure.rule() == self.rule)
             }
@@ -47,7 +47,7 @@ impl Entry {
         };
         (violation.rule == self.rule || departure.is_some()).then_some(Recheck {
             violation,
-            outcome,
+            reply,
             departure,
         })
     }

@@ -7,7 +7,7 @@ use toml::Spanned;
 
 use super::entry::Entry;
 use super::stored_footprint::StoredFootprint;
-use crate::codec::{Call, Case, History, Outcome};
+use crate::codec::{Call, Case, History, Reply};
 use crate::reference::{Rule, Scheme};
 use crate::support::{Error, Result, error, files, hex};
 
@@ -65,11 +65,11 @@ impl StoredEntry {
             return Err(error!("`splits` must be rising offsets"));
         }
         let got = |got: String| match got.as_str() {
-            "reject" => Ok(Outcome::Reject(String::new())),
-            "crash" => Ok(Outcome::Crash(String::new())),
-            "memory" => Ok(Outcome::Memory(String::new())),
-            "hang" => Ok(Outcome::Hang),
-            output => unhex("got", output).map(Outcome::Ok),
+            "reject" => Ok(Reply::Reject(String::new())),
+            "crash" => Ok(Reply::crash(String::new())),
+            "memory" => Ok(Reply::memory(String::new())),
+            "hang" => Ok(Reply::Hang),
+            output => unhex("got", output).map(Reply::Ok),
         };
         let range = |range: &str| match unhex("bytes", &range.replace('-', ""))?[..] {
             [first, last] if range.contains('-') => Ok((first..=last).collect()),

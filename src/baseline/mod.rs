@@ -94,7 +94,7 @@ fn finding_for<'a>(
     if at == findings.len() {
         let violation = Violation { rule: entry.rule, ..replay.violation };
         let summary = "still fails on a witness from the baseline".into();
-        let finding = Finding::new(judge, violation, summary, entry.case.clone(), replay.outcome);
+        let finding = Finding::new(judge, violation, summary, entry.case.clone(), replay.reply);
         findings.push(Finding { history: entry.history.clone(), ..finding });
     }
     findings.get_mut(at)

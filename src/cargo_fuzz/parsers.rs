@@ -12,7 +12,7 @@ use crate::vectors::{Assumed, Vector, VectorFile};
 pub fn fuzz_parsers(input: &[u8]) {
     let _ = protocol::parse_reply(input, 7);
     let _ = protocol::parse_greeting(input);
-    let _ = protocol::parse_outcome(input);
+    let _ = protocol::parse_engine_reply(input);
     let _ = protocol::parse_undefined(input);
     let _ = protocol::last_memory_fault(&String::from_utf8_lossy(input));
     let _ = Baseline::parse("input", String::from_utf8_lossy(input).into_owned());

@@ -1,7 +1,7 @@
 //! One codec in a fuzz target.
 
 use crate::audit::Audit;
-use crate::codec::{Call, Case, Outcome, Runner};
+use crate::codec::{Call, Case, Reply, Runner};
 use crate::dialect::{Departure, Departures};
 use crate::findings::{Address, Report, Subject};
 use crate::judge::{Judge, Verdict};
@@ -52,9 +52,9 @@ impl Peer {
         reports: &mut Vec<Report>,
     ) -> bool {
         match &self.runner.call(op, input, &Call::PLAIN) {
-            Outcome::Ok(actual) if actual == output => false,
-            Outcome::Skip => false,
-            outcome => self.report(op, input, outcome, reports),
+            Reply::Ok(actual) if actual == output => false,
+            Reply::Skip => false,
+            reply => self.report(op, input, reply, reports),
         }
     }
 
@@ -65,10 +65,10 @@ impl Peer {
         expected: &Reading,
         reports: &mut Vec<Report>,
     ) -> bool {
-        let outcome = &self.runner.call(Op::Decode, text, &Call::PLAIN);
-        match self.judge.verdict(Op::Decode, text, expected, outcome) {
+        let reply = &self.runner.call(Op::Decode, text, &Call::PLAIN);
+        match self.judge.verdict(Op::Decode, text, expected, reply) {
             Verdict::Residue(violation) if violation.level == Level::Error => {
-                self.report(Op::Decode, text, outcome, reports)
+                self.report(Op::Decode, text, reply, reports)
             }
             _ => false,
         }
@@ -76,14 +76,14 @@ impl Peer {
 
     #[cold]
     #[inline(never)]
-    fn report(&mut self, op: Op, input: &[u8], seen: &Outcome, reports: &mut Vec<Report>) -> bool {
+    fn report(&mut self, op: Op, input: &[u8], seen: &Reply, reports: &mut Vec<Report>) -> bool {
         let report = self.examine(Case::new(op, input), Some(seen.clone()));
         report.map(|report| reports.push(report)).is_some()
     }
 
-    /// If `case` diverges in a new way, shrinks it and reports it. An outcome that was already `seen`
+    /// If `case` diverges in a new way, shrinks it and reports it. A reply that was already `seen`
     /// counts even if the codec would not repeat it.
-    pub(super) fn examine(&mut self, case: Case, mut seen: Option<Outcome>) -> Option<Report> {
+    pub(super) fn examine(&mut self, case: Case, mut seen: Option<Reply>) -> Option<Report> {
         let session = &mut Session::new(&mut *self.runner, self.judge.format, self.judge.profile);
         let found = Witness::find(&self.judge, case.clone(), &mut |case| {
             seen.take().unwrap_or_else(|| session.call(case))

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::jobs::Jobs;
 use super::output::{self, TextOrJson};
 use super::selection::{Selection, Timeout};
-use crate::codec::{Call, Case, History, Outcome};
+use crate::codec::{Call, Case, History, Reply};
 use crate::description::{Description, catalogue};
 use crate::findings::Status;
 use crate::judge::{Judge, Violation};
@@ -61,7 +61,7 @@ pub(super) struct Args {
 
 struct Answer {
     version: String,
-    outcome: Outcome,
+    reply: Reply,
     violation: Option<Violation>,
 }
 
@@ -98,13 +98,13 @@ impl Args {
         let judge = Judge::new(codec.format()?, codec.profile.unwrap_or_default());
         let session =
             &mut Session::new(&mut *started.runner, judge.format, judge.profile).asking_anything();
-        let (outcome, violation) =
+        let (reply, violation) =
             session.examine(&judge, history, case, &judge.expect(case.op, &case.input));
         session
             .ledger
             .halt
             .take()
-            .map_or(Ok(Answer { version: started.version, outcome, violation }), Err)
+            .map_or(Ok(Answer { version: started.version, reply, violation }), Err)
     }
 
     pub(super) fn run(mut self) -> Result<Status> {
@@ -184,8 +184,8 @@ fn as_text(judge: &Judge, case: &Case, results: &[(String, Result<Answer>)]) -> 
                 });
                 [
                     show::line(&answer.version),
-                    if answer.outcome == Outcome::Skip { String::new() } else { verdict },
-                    answer.outcome.describe(case.op),
+                    if answer.reply == Reply::Skip { String::new() } else { verdict },
+                    answer.reply.describe(case.op),
                 ]
             });
         [show::line(name)].into_iter().chain(cells).collect()
@@ -202,10 +202,10 @@ fn as_text(judge: &Judge, case: &Case, results: &[(String, Result<Answer>)]) -> 
 
 fn as_json(judge: &Judge, case: &Case, results: &[(String, Result<Answer>)]) -> String {
     let result = |(name, answer): &(String, Result<Answer>)| match answer {
-        Ok(Answer { version, outcome, violation }) => json::without_nulls(json!({
+        Ok(Answer { version, reply, violation }) => json::without_nulls(json!({
             "codec": name,
             "version": version,
-            "actual": json::outcome(outcome),
+            "actual": json::reply(reply),
             "rule": violation.map(|violation| violation.rule.to_string()),
             "level": violation.map(|violation| violation.level),
         })),

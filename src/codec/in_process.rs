@@ -3,7 +3,7 @@
 use std::io;
 
 use super::{
-    Abilities, Break, Call, Case, Codec, Feed, Offer, Outcome, Runner, Setting, guard, roomy,
+    Abilities, Break, Call, Case, Codec, Feed, Offer, Outcome, Reply, Runner, Setting, guard, roomy,
 };
 use crate::reference::Op;
 use crate::support::Result;
@@ -24,12 +24,12 @@ impl<C: Codec> InProcess<C> {
         for &op in Op::ALL {
             let with = |setting| Call { splits: Vec::new(), setting: Some(setting) };
             let mut answers = |call: Call| {
-                [&[], SAMPLE].iter().any(|input| runner.call(op, input, &call) != Outcome::Skip)
+                [&[], SAMPLE].iter().any(|input| runner.call(op, input, &call) != Reply::Skip)
             };
             let (plain, into) =
                 (answers(Call::PLAIN), answers(with(Setting::Buffer(roomy(SAMPLE.len())))));
             let writes = answers(with(Setting::WriteSize(usize::MAX)));
-            abilities.chunks |= runner.call(op, SAMPLE, &Call::split_at(vec![1])) != Outcome::Skip;
+            abilities.chunks |= runner.call(op, SAMPLE, &Call::split_at(vec![1])) != Reply::Skip;
             let states = into
                 && guard::catching(|| {
                     stated_size(&mut runner.codec, op, SAMPLE).map(|_| "").into()
@@ -117,7 +117,7 @@ fn into_buffer(codec: &mut impl Codec, op: Op, input: &[u8], size: usize) -> Out
     };
     let first = attempt(0x5b);
     // The third call tells a codec that reads `out` from one that is merely unstable.
-    if first.output().is_some() && attempt(0xa4) != first && attempt(0x5b) == first {
+    if matches!(first, Outcome::Ok(_)) && attempt(0xa4) != first && attempt(0x5b) == first {
         return Outcome::Memory(
             "gives a result that depends on what the output buffer held".into(),
         );
@@ -156,17 +156,18 @@ impl<C: Codec> Runner for InProcess<C> {
         self.abilities
     }
 
-    fn call(&mut self, op: Op, input: &[u8], call: &Call) -> Outcome {
+    fn call(&mut self, op: Op, input: &[u8], call: &Call) -> Reply {
         guard::catching(|| match call.is_plain() && !self.abilities.offers(op, Offer::IntoOnly) {
             true => plain(&mut self.codec, op, input),
             false => self.special_call(op, input, call),
         })
+        .into()
     }
 
     fn stream(&mut self, feed: &mut dyn Feed) -> Result<Option<Break>> {
         while let Some(case) = feed.next_case() {
-            let outcome = self.call(case.op, &case.input, &case.call);
-            feed.answer(case, outcome);
+            let reply = self.call(case.op, &case.input, &case.call);
+            feed.answer(case, reply);
         }
         Ok(None)
     }

@@ -3,10 +3,12 @@
 mod abilities;
 mod call;
 mod case;
+mod fault;
 mod guard;
 mod history;
 mod in_process;
 mod outcome;
+mod reply;
 mod runner;
 mod site;
 
@@ -15,10 +17,11 @@ pub(crate) use call::{Call, Setting, roomy};
 #[cfg(any(feature = "cli", fuzzing))]
 pub(crate) use case::payload;
 pub(crate) use case::{Case, parse_request};
+pub(crate) use fault::{Fault, FaultKind};
 pub(crate) use history::History;
 pub(crate) use in_process::InProcess;
-pub(crate) use outcome::Kind;
 pub use outcome::Outcome;
+pub(crate) use reply::{Kind, Reply};
 pub(crate) use runner::{Batch, Break, Feed, LONGEST_DATA, Runner, Timing};
 pub(crate) use site::Site;
 

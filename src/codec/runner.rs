@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Abilities, Call, Case, Outcome};
+use super::{Abilities, Call, Case, Fault, Reply};
 use crate::reference::Op;
 use crate::support::Result;
 
@@ -10,30 +10,30 @@ use crate::support::Result;
 pub(crate) struct Break {
     pub(crate) case: Case,
     /// A crash or a hang.
-    pub(crate) outcome: Outcome,
+    pub(crate) reply: Reply,
     /// Cases that were already sent, and have to be sent again.
     pub(crate) unanswered: Vec<Case>,
 }
 
-/// Where a runner gets its cases, and leaves their outcomes.
+/// Where a runner gets its cases, and leaves their replies.
 pub(crate) trait Feed {
     fn next_case(&mut self) -> Option<Case>;
-    fn answer(&mut self, case: Case, outcome: Outcome);
+    fn answer(&mut self, case: Case, reply: Reply);
     /// Is told of undefined behaviour in a case that is about to be answered.
     #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only a process tells of it"))]
-    fn undefined(&mut self, case: &Case, message: String);
+    fn undefined(&mut self, case: &Case, fault: Fault);
 }
 
-/// A feed of given cases, which keeps their outcomes in order.
+/// A feed of given cases, which keeps their replies in order.
 pub(crate) struct Batch<'a> {
     cases: std::slice::Iter<'a, Case>,
-    pub(crate) outcomes: Vec<Outcome>,
-    pub(crate) undefined: Vec<String>,
+    pub(crate) replies: Vec<Reply>,
+    pub(crate) undefined: Vec<Fault>,
 }
 
 impl<'a> Batch<'a> {
     pub(crate) fn of(cases: &'a [Case]) -> Self {
-        Self { cases: cases.iter(), outcomes: Vec::new(), undefined: Vec::new() }
+        Self { cases: cases.iter(), replies: Vec::new(), undefined: Vec::new() }
     }
 }
 
@@ -42,12 +42,12 @@ impl Feed for Batch<'_> {
         self.cases.next().cloned()
     }
 
-    fn answer(&mut self, _: Case, outcome: Outcome) {
-        self.outcomes.push(outcome);
+    fn answer(&mut self, _: Case, reply: Reply) {
+        self.replies.push(reply);
     }
 
-    fn undefined(&mut self, _: &Case, message: String) {
-        self.undefined.push(message);
+    fn undefined(&mut self, _: &Case, fault: Fault) {
+        self.undefined.push(fault);
     }
 }
 
@@ -77,13 +77,13 @@ pub(crate) trait Runner {
     fn stream(&mut self, feed: &mut dyn Feed) -> Result<Option<Break>>;
 
     /// Runs one case. A failure to run it at all counts as a crash.
-    fn call(&mut self, op: Op, input: &[u8], call: &Call) -> Outcome {
+    fn call(&mut self, op: Op, input: &[u8], call: &Call) -> Reply {
         let case = [Case { op, input: input.to_vec(), call: call.clone() }];
         let mut batch = Batch::of(&case);
         match self.stream(&mut batch) {
-            Ok(Some(broken)) => broken.outcome,
-            Ok(None) => batch.outcomes.pop().unwrap_or(Outcome::Skip),
-            Err(cause) => Outcome::Crash(cause.0),
+            Ok(Some(broken)) => broken.reply,
+            Ok(None) => batch.replies.pop().unwrap_or(Reply::Skip),
+            Err(cause) => Reply::crash(cause.0),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
 pub(crate) struct Site {
     /// For prebuilt code, the library.
     pub(crate) file: String,
@@ -14,7 +14,7 @@ pub(crate) struct Site {
 
 impl Site {
     /// Splits a message that ends with ` at FILE:LINE in FUNCTION`. The line or the function may be missing.
-    pub(crate) fn split_off(message: &str) -> (&str, Option<Self>) {
+    pub(super) fn split_off(message: &str) -> (&str, Option<Self>) {
         let site = |(words, place): (&'_ str, &str)| {
             let (place, function) =
                 place.split_once(" in ").map_or((place, None), |(place, name)| (place, Some(name)));

@@ -6,7 +6,7 @@ use super::steps::{
     self, After, Early, Excess, Incomplete, Length, Missing, Pads, Refusal, Short, Spare, Steps,
     Stray,
 };
-use crate::codec::Outcome;
+use crate::codec::Reply;
 
 /// What a wrong prediction costs. One of garbage costs half, as it says so little.
 const MISS: usize = 2;
@@ -16,15 +16,15 @@ const ROUNDS: usize = 4;
 /// How many clusters, the largest first, have a say in the steps.
 const LEADING_CLUSTERS: usize = 3;
 
-/// Probes with their outcomes.
+/// Probes with their replies.
 #[derive(Clone, Default)]
-pub(super) struct Evidence<'a>(pub(super) Vec<(&'a [u8], &'a Outcome)>);
+pub(super) struct Evidence<'a>(pub(super) Vec<(&'a [u8], &'a Reply)>);
 
 /// A crash counts as a rejection.
-fn cost_of(dialect: &Dialect, text: &[u8], outcome: &Outcome) -> usize {
+fn cost_of(dialect: &Dialect, text: &[u8], reply: &Reply) -> usize {
     match dialect.predict(text) {
-        None => MISS * usize::from(outcome.is_acceptance()),
-        Some(prediction) if !Prediction::holds(Some(&prediction), outcome) => MISS,
+        None => MISS * usize::from(reply.is_acceptance()),
+        Some(prediction) if !Prediction::holds(Some(&prediction), reply) => MISS,
         Some(prediction) => usize::from(!prediction.is_exact()),
     }
 }
@@ -33,8 +33,8 @@ impl Evidence<'_> {
     /// What the wrong predictions of `dialect` cost, counting no further than `limit`.
     pub(super) fn cost(&self, dialect: &Dialect, limit: usize) -> usize {
         let mut cost = 0;
-        for (text, outcome) in &self.0 {
-            cost += cost_of(dialect, text, outcome);
+        for (text, reply) in &self.0 {
+            cost += cost_of(dialect, text, reply);
             if cost >= limit {
                 break;
             }
@@ -45,7 +45,7 @@ impl Evidence<'_> {
     /// A spread of the probes that `dialect` gets wrong.
     fn some_misses(&self, dialect: &Dialect) -> Self {
         let missed: Vec<_> =
-            self.0.iter().filter(|(text, outcome)| cost_of(dialect, text, outcome) > 0).collect();
+            self.0.iter().filter(|(text, reply)| cost_of(dialect, text, reply) > 0).collect();
         let stride = missed.len().div_ceil(TRIED_FIRST).max(1);
         Self(missed.into_iter().step_by(stride).copied().collect())
     }
@@ -222,7 +222,7 @@ impl Cluster<'_> {
             self.evidence
                 .0
                 .iter()
-                .filter(|(text, outcome)| cost_of(dialect, text, outcome) == MISS)
+                .filter(|(text, reply)| cost_of(dialect, text, reply) == MISS)
                 .count()
         };
         let (class, fitted) = (dialect.class(self.bytes[0]), misses(dialect));

@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use super::fit::{self, Cluster, Evidence};
 use super::model::Dialect;
 use super::probes;
-use crate::codec::Outcome;
+use crate::codec::Reply;
 use crate::reference::{Format, Profile};
 
-type Observations = HashMap<Vec<u8>, Outcome>;
+type Observations = HashMap<Vec<u8>, Reply>;
 
 /// Bytes that get every context, as decoders often allow them in one place only.
 const OFTEN_SPECIAL: &[u8] = b" \t\n\r~";
@@ -30,11 +30,11 @@ impl Asker<'_> {
     /// Those of `texts` that the decoder has answered.
     fn evidence<'s>(&'s self, texts: &'s [Vec<u8>]) -> Evidence<'s> {
         let known = texts.iter().filter_map(|text| Some((text.as_slice(), self.seen.get(text)?)));
-        Evidence(known.filter(|(_, outcome)| **outcome != Outcome::Skip).collect())
+        Evidence(known.filter(|(_, reply)| **reply != Reply::Skip).collect())
     }
 
     fn accepts_any(&self, texts: &[Vec<u8>]) -> bool {
-        texts.iter().any(|text| self.seen.get(text).is_some_and(Outcome::is_acceptance))
+        texts.iter().any(|text| self.seen.get(text).is_some_and(Reply::is_acceptance))
     }
 
     fn output(&self, text: &[u8]) -> Option<&[u8]> {
@@ -42,7 +42,7 @@ impl Asker<'_> {
     }
 }
 
-/// Infers a dialect. `ask` runs texts through the decoder, and adds the outcomes to the observations.
+/// Infers a dialect. `ask` runs texts through the decoder, and adds the replies to the observations.
 /// A decoder that is not strict also gets `extra`, which are near-valid texts of no particular design.
 pub(crate) fn infer(
     format: Format,
@@ -56,7 +56,7 @@ pub(crate) fn infer(
 
     let (mut texts, not_utf8) = (probes::for_steps(format), vec![0xff]);
     asker.ask(texts.iter().chain([&not_utf8]));
-    dialect.takes_str = asker.seen.get(&not_utf8) == Some(&Outcome::Skip);
+    dialect.takes_str = asker.seen.get(&not_utf8) == Some(&Reply::Skip);
     fit::fit_steps(&mut dialect, &asker.evidence(&texts));
 
     let odd_ones = odd_ones(&dialect, asker);

@@ -3,7 +3,7 @@
 use super::departure::{Departure, Departures};
 use super::model::{Class, Dialect};
 use super::steps::{Pads, Range, Refusal, Size};
-use crate::codec::Outcome;
+use crate::codec::Reply;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Predicted {
@@ -22,13 +22,13 @@ pub(crate) struct Prediction {
 }
 
 impl Prediction {
-    /// Whether `outcome` is what was predicted. No prediction means a rejection.
-    pub(crate) fn holds(prediction: Option<&Self>, outcome: &Outcome) -> bool {
-        match (prediction.map(|prediction| &prediction.output), outcome) {
-            (Some(Predicted::Bytes(predicted)), Outcome::Ok(data)) => predicted == data,
-            (Some(Predicted::Garbage), Outcome::Ok(data)) => !data.is_empty(),
-            (Some(Predicted::Garbage | Predicted::NotBytes), _) => outcome.is_not_bytes(),
-            (None, Outcome::Reject(_)) => true,
+    /// Whether `reply` is what was predicted. No prediction means a rejection.
+    pub(crate) fn holds(prediction: Option<&Self>, reply: &Reply) -> bool {
+        match (prediction.map(|prediction| &prediction.output), reply) {
+            (Some(Predicted::Bytes(predicted)), Reply::Ok(data)) => predicted == data,
+            (Some(Predicted::Garbage), Reply::Ok(data)) => !data.is_empty(),
+            (Some(Predicted::Garbage | Predicted::NotBytes), _) => reply.is_not_bytes(),
+            (None, Reply::Reject(_)) => true,
             _ => false,
         }
     }

@@ -2,23 +2,23 @@ use super::model::{Class, Numeral, Place};
 use super::prediction::Predicted;
 use super::steps::{self, Pads, Steps};
 use super::{Departure, Dialect, infer};
-use crate::codec::Outcome;
+use crate::codec::Reply;
 use crate::inputs::random_texts;
 use crate::reference::{Encoding, Format, Profile, Scheme};
 
-fn outcome(dialect: &Dialect, text: &[u8]) -> Outcome {
+fn reply(dialect: &Dialect, text: &[u8]) -> Reply {
     match dialect.predict(text).map(|prediction| prediction.output) {
-        Some(Predicted::Bytes(data)) => data.into(),
-        Some(Predicted::Garbage) => vec![0xee; 3].into(),
-        Some(Predicted::NotBytes) => Outcome::Crash("the result is not bytes".into()),
-        None => Outcome::Reject(String::new()),
+        Some(Predicted::Bytes(data)) => Reply::Ok(data),
+        Some(Predicted::Garbage) => Reply::Ok(vec![0xee; 3]),
+        Some(Predicted::NotBytes) => Reply::crash("the result is not bytes"),
+        None => Reply::Reject(String::new()),
     }
 }
 
 fn inferred(truth: &Dialect) -> Dialect {
     let extra = |_| random_texts(truth.format, false, 9).take(500).collect();
     infer(truth.format, Profile::Rfc, &extra, &mut |texts, seen| {
-        seen.extend(texts.into_iter().map(|text| (text.clone(), outcome(truth, &text))))
+        seen.extend(texts.into_iter().map(|text| (text.clone(), reply(truth, &text))))
     })
 }
 
@@ -27,8 +27,8 @@ fn assert_recovered(truth: &Dialect) {
     for text in random_texts(truth.format, false, 2).take(500) {
         let shown = text.escape_ascii();
         assert_eq!(
-            outcome(&found, &text),
-            outcome(truth, &text),
+            reply(&found, &text),
+            reply(truth, &text),
             "{shown}\n{:?}\n{:?}",
             truth.steps,
             found.steps
@@ -45,8 +45,8 @@ fn the_strict_dialect_agrees_with_the_reference() {
             let strict = Dialect::strict(format, Profile::Rfc);
             for text in random_texts(format, false, 1).take(3000) {
                 assert_eq!(
-                    outcome(&strict, &text),
-                    format.decode(&text).ok().into(),
+                    reply(&strict, &text),
+                    Reply::of(format.decode(&text).ok()),
                     "{format} {:?}",
                     text.escape_ascii().to_string()
                 );

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::difference::{Difference, Key, Pair};
-use crate::codec::Outcome;
+use crate::codec::Reply;
 use crate::findings::Status;
 use crate::reference::{Format, Op, Profile, Validity};
 use crate::session::Unchecked;
@@ -83,12 +83,12 @@ impl Comparison {
 
     fn vector(&self, difference: &Difference, side: usize) -> Vector {
         let (Side { codec, version, format }, input) = (&self.sides[side], &difference.case.input);
-        let (op, input, outcome) = match &difference.written {
+        let (op, input, reply) = match &difference.written {
             Some(text) if difference.is_writer(side) => {
-                (Op::Encode, input, Outcome::Ok(text.clone()))
+                (Op::Encode, input, Reply::Ok(text.clone()))
             }
-            Some(text) => (Op::Decode, text, difference.outcomes[side].clone()),
-            None => (difference.case.op, input, difference.outcomes[side].clone()),
+            Some(text) => (Op::Decode, text, difference.replies[side].clone()),
+            None => (difference.case.op, input, difference.replies[side].clone()),
         };
         let mut vector = match op {
             Op::Encode => {
@@ -104,8 +104,8 @@ impl Comparison {
         vector.found = vec![Sighting {
             codec: codec.clone(),
             version: version.clone(),
-            outcome: outcome.kind().to_string(),
-            output: outcome.output().map(hex::encode),
+            outcome: reply.kind().to_string(),
+            output: reply.output().map(hex::encode),
             ..Sighting::default()
         }];
         vector

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::codec::{Case, Outcome};
+use crate::codec::{Case, Reply};
 use crate::reference::Rule;
 use crate::support::names::named;
 
@@ -50,7 +50,7 @@ pub(crate) struct Difference {
     /// For `Misread` and `Refused`: the text that the first side of each pair writes for the data.
     pub(crate) written: Option<Vec<u8>>,
     /// What each side does with that text, or else with the case.
-    pub(crate) outcomes: Vec<Outcome>,
+    pub(crate) replies: Vec<Reply>,
     pub(crate) pairs: BTreeSet<Pair>,
     /// It is built from the user's own token.
     pub(crate) is_from_sample: bool,

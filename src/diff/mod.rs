@@ -17,10 +17,10 @@ use plan::{List, ListKind};
 pub(crate) use waivers::Waiver;
 use witnesses::Candidates;
 
-use crate::codec::{Case, Outcome};
+use crate::codec::{Case, Reply};
 use crate::inputs::COSTLY_CASE_LIMIT;
-use crate::reduce::shrink;
-use crate::reference::{Format, Op};
+use crate::reduce::shrink_input;
+use crate::reference::Format;
 use crate::session::Session;
 use crate::support::show;
 
@@ -56,10 +56,10 @@ pub(crate) fn diff(sides: Vec<Side>, sessions: Vec<Session>, options: &Options) 
     job.finish()
 }
 
-fn run(session: &mut Session, cases: &[Case]) -> Vec<Outcome> {
-    let mut outcomes = HashMap::with_capacity(cases.len());
-    session.sweep(cases.iter().cloned(), &mut |case, outcome| drop(outcomes.insert(case, outcome)));
-    cases.iter().map(|case| outcomes.get(case).cloned().unwrap_or(Outcome::Skip)).collect()
+fn run(session: &mut Session, cases: &[Case]) -> Vec<Reply> {
+    let mut replies = HashMap::with_capacity(cases.len());
+    session.sweep(cases.iter().cloned(), &mut |case, reply| drop(replies.insert(case, reply)));
+    cases.iter().map(|case| replies.get(case).cloned().unwrap_or(Reply::Skip)).collect()
 }
 
 fn next_batch(cases: &mut dyn Iterator<Item = Case>) -> Vec<Case> {
@@ -203,16 +203,10 @@ impl Job<'_, '_> {
     /// Shrinks a difference unless it is from the user's token, and sees it once more on fresh codecs.
     fn confirmed(&mut self, found: &Difference, pairs: &BTreeSet<Pair>) -> Option<Difference> {
         let (Difference { key, case, .. }, format) = (found, self.format);
-        let bytes: Vec<u8> = (0..=255).collect();
-        let (unit, letters) = match case.op {
-            Op::Encode => (format.encoding.group_bytes(), &bytes[..]),
-            Op::Decode => (format.encoding.group_symbols(), format.symbols()),
-        };
         let mut witnesses = vec![case.clone()];
         if !found.is_from_sample {
-            let shows_it =
-                &mut |input: &[u8]| self.look(case.with_input(input), *key, pairs, false).is_some();
-            let minimal = case.with_input(shrink(case.input.clone(), unit, letters, shows_it));
+            let shows_it = &mut |case| self.look(case, *key, pairs, false).is_some();
+            let minimal = shrink_input(format, case, shows_it);
             let grafted =
                 self.options.sample.and_then(|sample| plan::grafted(format, sample, &minimal));
             witnesses.splice(..0, grafted.into_iter().chain([minimal]));

@@ -1,6 +1,8 @@
 //! One finding.
 
-use crate::codec::{Case, History, LONGEST_DATA, Outcome, Site};
+use std::sync::OnceLock;
+
+use crate::codec::{Case, History, LONGEST_DATA, Outcome, Reply, Site};
 use crate::dialect::Departure;
 use crate::judge::{Impact, Judge, Violation};
 use crate::reference::{Format, Level, Op, Profile, Reading, Rule, Validity};
@@ -27,14 +29,16 @@ pub struct Finding {
     pub(crate) profile: Profile,
     pub(crate) case: Case,
     pub(crate) expected: Reading,
-    pub(crate) actual: Outcome,
+    pub(crate) actual: Reply,
+    /// The same in its public form, once that is asked for.
+    pub(crate) outcome: OnceLock<Outcome>,
     pub(crate) site: Option<Site>,
     /// For any call but the plain one, what that gives.
-    pub(crate) unsplit: Option<Outcome>,
+    pub(crate) unsplit: Option<Reply>,
     /// For an unstable result, what the input gives with no request before it.
-    pub(crate) alone: Option<Outcome>,
+    pub(crate) alone: Option<Reply>,
     /// What the codec's own decoder makes of its wrong text.
-    pub(crate) read_back: Option<Outcome>,
+    pub(crate) read_back: Option<Reply>,
     /// What has to come first.
     pub(crate) history: History,
     /// The section of the fixed plan that showed it. What only seeded cases have shown has none.
@@ -65,7 +69,7 @@ impl Finding {
         violation: Violation,
         summary: String,
         case: Case,
-        actual: Outcome,
+        actual: Reply,
     ) -> Self {
         let expected = judge.expect(case.op, &case.input);
         Self {
@@ -76,7 +80,8 @@ impl Finding {
             format: judge.format,
             profile: judge.profile,
             expected,
-            site: actual.site(),
+            site: actual.site().cloned(),
+            outcome: OnceLock::new(),
             case,
             actual,
             unsplit: None,
@@ -134,7 +139,7 @@ impl Finding {
 
     /// What the codec did with the witness.
     pub fn actual(&self) -> &Outcome {
-        &self.actual
+        self.outcome.get_or_init(|| Outcome::from(&self.actual))
     }
 
     /// Whether the baseline waives it.

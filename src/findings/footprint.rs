@@ -4,7 +4,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::codec::{Case, Outcome};
+use crate::codec::{Case, Reply};
 use crate::support::digest;
 
 /// How many failures of a section are kept whole, and how long each may be, to name one that is new.
@@ -17,7 +17,7 @@ const MASK: u64 = (1 << 48) - 1;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Mark {
     pub(crate) count: usize,
-    /// The sum of a digest of each case with its outcome.
+    /// The sum of a digest of each case with its reply.
     pub(crate) sum: u64,
 }
 
@@ -29,7 +29,7 @@ pub(crate) struct SectionPrint {
     pub(crate) mark: Mark,
     /// Some of its cases did not run, so the mark says nothing.
     pub(crate) is_partial: bool,
-    examples: Vec<(u64, Case, Outcome)>,
+    examples: Vec<(u64, Case, Reply)>,
 }
 
 impl SectionPrint {
@@ -37,22 +37,22 @@ impl SectionPrint {
         Self { since, ..Self::default() }
     }
 
-    pub(crate) fn add(&mut self, case: &Case, outcome: &Outcome) {
-        let parts = [case.request().into_bytes(), outcome.kind().name().into()];
+    pub(crate) fn add(&mut self, case: &Case, reply: &Reply) {
+        let parts = [case.request().into_bytes(), reply.kind().name().into()];
         let [a, b, c, d, e, f, ..] =
-            digest(&[&parts[0], &parts[1], outcome.output().unwrap_or_default()]);
+            digest(&[&parts[0], &parts[1], reply.output().unwrap_or_default()]);
         let own = u64::from_be_bytes([0, 0, a, b, c, d, e, f]);
         self.mark = Mark { count: self.mark.count + 1, sum: (self.mark.sum + own) & MASK };
         if self.examples.len() < EXAMPLES && case.input.len() <= EXAMPLE_LENGTH {
-            self.examples.push((own, case.clone(), outcome.clone()));
+            self.examples.push((own, case.clone(), reply.clone()));
         }
     }
 
     /// A failure that is certainly not among those of `old`, if one can be told.
-    pub(crate) fn new_since(&self, old: Mark) -> Option<(&Case, &Outcome)> {
+    pub(crate) fn new_since(&self, old: Mark) -> Option<(&Case, &Reply)> {
         let difference = self.mark.sum.wrapping_sub(old.sum) & MASK;
         let new = self.examples.iter().find(|(own, ..)| old.count == 0 || *own == difference);
-        new.map(|(_, case, outcome)| (case, outcome))
+        new.map(|(_, case, reply)| (case, reply))
     }
 }
 

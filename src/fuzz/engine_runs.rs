@@ -110,7 +110,7 @@ impl<'a> EngineRuns<'a> {
             let mut executions = 0;
             let last_words =
                 self.engine.run(&flags, &|| shared.goes_on(), &mut |record| match record {
-                    EngineEvent::Call(case, outcome) => filter.add(case, outcome),
+                    EngineEvent::Call(case, reply) => filter.add(case, reply),
                     EngineEvent::Execution => {
                         executions += 1;
                         shared.executions.fetch_add(1, Relaxed);

@@ -1,6 +1,6 @@
 //! `basediff fuzz`: workers explore a codec, and what they suspect is run again on the ordinary adapter.
 //!
-//! So the collector only ever sees that adapter's outcomes, and shrinking and grouping are the audit's own.
+//! So the collector only ever sees that adapter's replies, and shrinking and grouping are the audit's own.
 
 mod corpus;
 mod dictionary;
@@ -68,8 +68,8 @@ impl Campaign<'_> {
         let mut remarks = Remarks::default();
         let mut report = audit.run_with(runner, progress, &mut |session, judge, collector| {
             let origin = Origin::seeded("words of the source");
-            session.sweep(dictionary.cases(judge.format), &mut |case, outcome| {
-                collector.add(origin, &case, &outcome);
+            session.sweep(dictionary.cases(judge.format), &mut |case, reply| {
+                collector.add(origin, &case, &reply);
             });
             if !session.is_halted() {
                 let result =
@@ -174,8 +174,8 @@ fn confirm(
         match suspects.recv_timeout(Duration::from_millis(200)) {
             Ok(Suspect(cases)) => {
                 let (mut fails, skipped) = (false, session.ledger.skipped());
-                session.sweep(cases, &mut |case, outcome| {
-                    fails |= collector.add(Origin::seeded("fuzzing"), &case, &outcome);
+                session.sweep(cases, &mut |case, reply| {
+                    fails |= collector.add(Origin::seeded("fuzzing"), &case, &reply);
                 });
                 // A case that is known to hang is not sent again.
                 unconfirmed += usize::from(!fails && session.ledger.skipped() == skipped);
@@ -203,9 +203,9 @@ fn search_blindly(
     let inputs = folder.map(corpus::read).transpose()?.unwrap_or_default();
     let known = inputs.iter().flat_map(|input| corpus::cases(format, input)).collect();
     let added =
-        search(session, shared.judge, seed, known, &|| shared.goes_on(), &mut |case, outcome| {
+        search(session, shared.judge, seed, known, &|| shared.goes_on(), &mut |case, reply| {
             shared.executions.fetch_add(1, Relaxed);
-            filter.add(case, outcome);
+            filter.add(case, reply);
         });
     folder.map_or(Ok(()), |folder| corpus::add(folder, added.iter().map(|case| &case.input[..])))
 }

@@ -1,9 +1,9 @@
-//! Judges a worker's outcomes, and passes on a bounded sample of the errors that the dialect does not predict.
+//! Judges a worker's replies, and passes on a bounded sample of the errors that the dialect does not predict.
 
 use std::collections::HashMap;
 use std::sync::mpsc::Sender;
 
-use crate::codec::{Case, Outcome};
+use crate::codec::{Case, Reply};
 use crate::judge::{Judge, Verdict};
 use crate::reduce::Symptom;
 use crate::reference::Level;
@@ -17,7 +17,7 @@ pub(super) struct Suspect(pub(super) Vec<Case>);
 pub(super) struct SuspectFilter<'a> {
     judge: &'a Judge,
     suspects: Sender<Suspect>,
-    last_plain: Option<(Case, Outcome)>,
+    last_plain: Option<(Case, Reply)>,
     /// By symptom and the magnitude of the input's length.
     seen: HashMap<(Symptom, u32), usize>,
 }
@@ -28,11 +28,11 @@ impl<'a> SuspectFilter<'a> {
     }
 
     /// Any other call comes right after the plain call of its input.
-    pub(super) fn add(&mut self, case: Case, outcome: Outcome) {
+    pub(super) fn add(&mut self, case: Case, reply: Reply) {
         if !self.judge.format.covers(case.op, &case.input) {
             return;
         }
-        let symptom = self.symptom(&case, &outcome);
+        let symptom = self.symptom(&case, &reply);
         if let Some(symptom) = symptom.filter(|symptom| symptom.violation.level == Level::Error) {
             let count = self.seen.entry((symptom, (case.input.len() + 1).ilog2())).or_default();
             *count += 1;
@@ -42,21 +42,21 @@ impl<'a> SuspectFilter<'a> {
             }
         }
         if case.call.is_plain() {
-            self.last_plain = Some((case, outcome));
+            self.last_plain = Some((case, reply));
         }
     }
 
-    fn symptom(&self, case: &Case, outcome: &Outcome) -> Option<Symptom> {
+    fn symptom(&self, case: &Case, reply: &Reply) -> Option<Symptom> {
         if !case.call.is_plain() {
             let is_same =
-                |(plain, _): &&(Case, Outcome)| (plain.op, &plain.input) == (case.op, &case.input);
+                |(plain, _): &&(Case, Reply)| (plain.op, &plain.input) == (case.op, &case.input);
             let (_, plain) = self.last_plain.as_ref().filter(is_same)?;
-            return Symptom::of_call(self.judge, case, outcome, plain);
+            return Symptom::of_call(self.judge, case, reply, plain);
         }
         let expected = self.judge.expect(case.op, &case.input);
-        match self.judge.verdict(case.op, &case.input, &expected, outcome) {
+        match self.judge.verdict(case.op, &case.input, &expected, reply) {
             Verdict::Residue(violation) => {
-                Some(Symptom::new(self.judge, case, &expected, outcome, violation))
+                Some(Symptom::new(self.judge, case, &expected, reply, violation))
             }
             Verdict::Lawful | Verdict::Explained(..) => None,
         }

@@ -9,7 +9,7 @@ use std::time::Duration;
 pub(crate) use release::{Audited, Release};
 use witnesses::{FindingAt, WitnessResult};
 
-use crate::codec::Outcome;
+use crate::codec::Reply;
 use crate::findings::Status;
 use crate::support::Result;
 
@@ -112,13 +112,13 @@ impl Timeline {
         let has = match at_home {
             _ if (release, codec) == (home.release, home.codec) => true,
             Some((own, rule)) => {
-                let (outcome, violation) =
-                    self.replays.get(&(home, release)).filter(|(it, _)| *it != Outcome::Skip)?;
+                let (reply, violation) =
+                    self.replays.get(&(home, release)).filter(|(it, _)| *it != Reply::Skip)?;
                 // A departure is its very result. Another bug may give other wrong bytes in each release.
                 let is_alike = if finding.departure.is_some() {
-                    outcome.same_as(own)
+                    reply.same_as(own)
                 } else {
-                    outcome.kind() == own.kind()
+                    reply.kind() == own.kind()
                 };
                 violation == rule && is_alike
             }

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::release::Release;
-use crate::codec::Outcome;
+use crate::codec::Reply;
 use crate::findings::Finding;
 use crate::judge::{Judge, Violation};
 use crate::session::Session;
 use crate::support::Result;
 
 /// What a witness gives on one release.
-pub(crate) type WitnessResult = (Outcome, Option<Violation>);
+pub(crate) type WitnessResult = (Reply, Option<Violation>);
 
 /// A finding of one codec of one release.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

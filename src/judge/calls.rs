@@ -1,93 +1,89 @@
 //! Judges a call that is not the plain one, by what the plain call gives for the same input.
 
 use super::{Judge, Violation};
-use crate::codec::{Case, Outcome, Setting, roomy};
+use crate::codec::{Case, Reply, Setting, roomy};
 use crate::reference::{Reading, Rule, Validity};
 
 /// Whether canonical input failed as it does in a buffer that is too small.
-pub(super) fn lacks_room(expected: &Reading, outcome: &Outcome) -> bool {
+pub(super) fn lacks_room(expected: &Reading, reply: &Reply) -> bool {
     let is_cut =
         |output: &[u8], right: &[u8]| output.len() < right.len() && right.starts_with(output);
-    let fails = match outcome {
-        Outcome::Ok(output) => expected.natural.as_ref().is_some_and(|right| is_cut(output, right)),
-        Outcome::Reject(_) | Outcome::Crash(_) => true,
+    let fails = match reply {
+        Reply::Ok(output) => expected.natural.as_ref().is_some_and(|right| is_cut(output, right)),
+        Reply::Reject(_) | Reply::Crash(_) => true,
         _ => false,
     };
     fails && (expected.validity, expected.rule) == (Validity::Valid, None)
 }
 
-/// Whether `outcome` is one of the ways to refuse a buffer of `size` bytes, where the output is `right`.
-fn refuses_size(size: usize, right: &[u8], outcome: &Outcome) -> bool {
-    match outcome {
-        Outcome::Reject(_) => true,
-        Outcome::Crash(_) => size <= right.len() || outcome.is_length_past_buffer(),
+/// Whether `reply` is one of the ways to refuse a buffer of `size` bytes, where the output is `right`.
+fn refuses_size(size: usize, right: &[u8], reply: &Reply) -> bool {
+    match reply {
+        Reply::Reject(_) => true,
+        Reply::Crash(_) => size <= right.len() || reply.is_length_past_buffer(),
         // A length of 0 is the error value of many C codecs. Others ask for room as `snprintf` does.
-        Outcome::Ok(output) => {
+        Reply::Ok(output) => {
             output.is_empty()
                 || (size == right.len()
                     && output.split_last() == right.split_last().map(|(_, start)| (&0, start)))
         }
-        _ => size == right.len() && outcome.is_unwritten_output(),
+        _ => size == right.len() && reply.is_unwritten_output(),
     }
 }
 
 impl Judge {
-    /// The rule that `outcome` breaks beyond what `plain` breaks.
-    pub(crate) fn compare(
-        &self,
-        case: &Case,
-        outcome: &Outcome,
-        plain: &Outcome,
-    ) -> Option<Violation> {
-        if [outcome, plain].contains(&&Outcome::Skip)
-            || (outcome.same_as(plain) && outcome.site() == plain.site())
+    /// The rule that `reply` breaks beyond what `plain` breaks.
+    pub(crate) fn compare(&self, case: &Case, reply: &Reply, plain: &Reply) -> Option<Violation> {
+        if [reply, plain].contains(&&Reply::Skip)
+            || (reply.same_as(plain) && reply.site() == plain.site())
         {
             return None;
         }
         let op = case.op;
-        let rule = match (case.call.setting, outcome, plain.output()) {
-            (Some(Setting::Buffer(size)), _, Some(right))
-                if size < roomy(case.input.len()) && refuses_size(size, right, outcome) =>
-            {
-                return None;
-            }
-            (_, Outcome::Memory(_), None) if outcome.is_unwritten_output() => return None,
-            // A spoilt canary has no site. It is the overrun that the plain call's guard page has met.
-            (_, Outcome::Memory(_), _)
-                if matches!(plain, Outcome::Memory(_)) && outcome.site().is_none() =>
-            {
-                return None;
-            }
-            (_, Outcome::Memory(_), _) => Rule::Memory(op),
-            // The plain call has its own finding.
-            _ if matches!(plain, Outcome::Memory(_)) || outcome.same_as(plain) => return None,
-            (None | Some(Setting::ReadSize(_)), ..) => Rule::Chunking(op),
-            (Some(Setting::Offset(_)), ..) => Rule::Memory(op),
-            (Some(Setting::Again), ..) | (Some(Setting::WriteSize(_)), Outcome::Reject(_), _) => {
-                return None;
-            }
-            (Some(Setting::WriteSize(_)), _, right) => right.map(|_| Rule::Buffer(op))?,
-            (Some(Setting::Buffer(size) | Setting::ExactBuffer(size)), _, right)
-                if size < roomy(case.input.len()) =>
-            {
-                right.map(|_| {
-                    if *outcome == Outcome::Hang { Rule::Hang(op) } else { Rule::Buffer(op) }
-                })?
-            }
-            (Some(setting), ..) => {
-                return self.with_room(case, setting == Setting::StatedBuffer, outcome);
-            }
-        };
+        let rule =
+            match (case.call.setting, reply, plain.output()) {
+                (Some(Setting::Buffer(size)), _, Some(right))
+                    if size < roomy(case.input.len()) && refuses_size(size, right, reply) =>
+                {
+                    return None;
+                }
+                (_, Reply::Memory(_), None) if reply.is_unwritten_output() => return None,
+                // A spoilt canary has no site. It is the overrun that the plain call's guard page has met.
+                (_, Reply::Memory(_), _)
+                    if matches!(plain, Reply::Memory(_)) && reply.site().is_none() =>
+                {
+                    return None;
+                }
+                (_, Reply::Memory(_), _) => Rule::Memory(op),
+                // The plain call has its own finding.
+                _ if matches!(plain, Reply::Memory(_)) || reply.same_as(plain) => return None,
+                (None | Some(Setting::ReadSize(_)), ..) => Rule::Chunking(op),
+                (Some(Setting::Offset(_)), ..) => Rule::Memory(op),
+                (Some(Setting::Again), ..) | (Some(Setting::WriteSize(_)), Reply::Reject(_), _) => {
+                    return None;
+                }
+                (Some(Setting::WriteSize(_)), _, right) => right.map(|_| Rule::Buffer(op))?,
+                (Some(Setting::Buffer(size) | Setting::ExactBuffer(size)), _, right)
+                    if size < roomy(case.input.len()) =>
+                {
+                    right.map(|_| {
+                        if *reply == Reply::Hang { Rule::Hang(op) } else { Rule::Buffer(op) }
+                    })?
+                }
+                (Some(setting), ..) => {
+                    return self.with_room(case, setting == Setting::StatedBuffer, reply);
+                }
+            };
         Some(Violation::error(rule))
     }
 
     /// With a roomy buffer, or one of its own size, a call is a codec in its own right.
-    fn with_room(&self, case: &Case, is_stated: bool, outcome: &Outcome) -> Option<Violation> {
+    fn with_room(&self, case: &Case, is_stated: bool, reply: &Reply) -> Option<Violation> {
         let expected = self.expect(case.op, &case.input);
-        match outcome {
-            Outcome::Reject(_) if !is_stated => None,
-            _ if lacks_room(&expected, outcome) => Some(Violation::error(Rule::Buffer(case.op))),
-            _ => self.violation(case.op, &case.input, &expected, outcome),
+        match reply {
+            Reply::Reject(_) if !is_stated => None,
+            _ if lacks_room(&expected, reply) => Some(Violation::error(Rule::Buffer(case.op))),
+            _ => self.violation(case.op, &case.input, &expected, reply),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! How much harm a failure does. That follows from what happened, and not from the rule.
 
 use super::{Judge, Violation};
-use crate::codec::{Case, Outcome};
+use crate::codec::{Case, Reply};
 use crate::reference::{Level, Reading, Rule, Validity};
 use crate::support::names::named;
 
@@ -37,21 +37,21 @@ impl Judge {
         &self,
         case: &Case,
         expected: &Reading,
-        outcome: &Outcome,
+        reply: &Reply,
         violation: Violation,
     ) -> Impact {
-        match (violation.rule, outcome) {
-            (Rule::Memory(_), _) | (_, Outcome::Memory(_)) => Impact::Memory,
+        match (violation.rule, reply) {
+            (Rule::Memory(_), _) | (_, Reply::Memory(_)) => Impact::Memory,
             (Rule::Slow(_) | Rule::Undefined(_), _) => Impact::Other,
             (Rule::Format | Rule::RejectsValid(_), _) if violation.level == Level::Note => {
                 Impact::Other
             }
-            (_, Outcome::Hang | Outcome::Crash(_)) if !outcome.is_not_bytes() => Impact::Crash,
+            (_, Reply::Hang | Reply::Crash(_)) if !reply.is_not_bytes() => Impact::Crash,
             _ if violation.level == Level::Note => Impact::Lenient,
             _ if expected.validity == Validity::Valid => Impact::Corrupts,
-            (_, Outcome::Ok(data)) if self.symbols_stand_for(&case.input, data) => Impact::Lenient,
+            (_, Reply::Ok(data)) if self.symbols_stand_for(&case.input, data) => Impact::Lenient,
             // Another call, or another time, accepts the text.
-            (_, Outcome::Reject(_)) => Impact::Lenient,
+            (_, Reply::Reject(_)) => Impact::Lenient,
             _ => Impact::Misreads,
         }
     }

@@ -1,4 +1,4 @@
-//! The one judge: holds an outcome against the reference, and asks the dialect for a label.
+//! The one judge: holds a reply against the reference, and asks the dialect for a label.
 
 mod calls;
 mod dropped;
@@ -9,7 +9,7 @@ pub(crate) use dropped::{DropPlace, Dropped};
 pub use impact::Impact;
 pub(crate) use violation::Violation;
 
-use crate::codec::{Abilities, Case, LONGEST_DATA, Offer, Outcome};
+use crate::codec::{Abilities, Case, LONGEST_DATA, Offer, Reply};
 use crate::dialect::{Departure, Departures, Dialect, Prediction};
 use crate::reference::{Format, Level, Op, Profile, Reading, Rule, Validity};
 
@@ -82,26 +82,26 @@ impl Judge {
         op: Op,
         input: &[u8],
         expected: &Reading,
-        outcome: &Outcome,
+        reply: &Reply,
     ) -> Option<Violation> {
         // Skipping a stray character under `mime` is right, and so is reading an alias that the format invites.
         let is_invited = self.profile.invites(self.format, expected);
-        match outcome {
-            Outcome::Reject(_) if is_invited => {
+        match reply {
+            Reply::Reject(_) if is_invited => {
                 return Some(Violation { rule: Rule::RejectsValid(op), level: Level::Note });
             }
-            Outcome::Ok(data) if is_invited && expected.natural.as_ref() == Some(data) => {
+            Reply::Ok(data) if is_invited && expected.natural.as_ref() == Some(data) => {
                 return None;
             }
             _ => {}
         }
-        let violation = Violation::of(op, expected, outcome)?;
-        match (violation.rule, outcome.output()) {
+        let violation = Violation::of(op, expected, reply)?;
+        match (violation.rule, reply.output()) {
             // Some codecs refuse large input on purpose.
             (Rule::RejectsValid(_), _) if is_large(op, input, expected) => {
                 Some(Violation { level: Level::Note, ..violation })
             }
-            _ if self.states_size[op as usize] && calls::lacks_room(expected, outcome) => {
+            _ if self.states_size[op as usize] && calls::lacks_room(expected, reply) => {
                 Some(Violation::error(Rule::Buffer(op)))
             }
             // No RFC says whether empty data is one empty line, or none.
@@ -127,11 +127,11 @@ impl Judge {
         op: Op,
         input: &[u8],
         expected: &Reading,
-        outcome: &Outcome,
+        reply: &Reply,
     ) -> Verdict {
-        match self.violation(op, input, expected, outcome) {
+        match self.violation(op, input, expected, reply) {
             None => Verdict::Lawful,
-            Some(violation) => match self.explanation(op, input, outcome, violation) {
+            Some(violation) => match self.explanation(op, input, reply, violation) {
                 Some(departures) => Verdict::Explained(violation, departures),
                 None => Verdict::Residue(violation),
             },
@@ -143,14 +143,14 @@ impl Judge {
         &self,
         op: Op,
         input: &[u8],
-        outcome: &Outcome,
+        reply: &Reply,
         violation: Violation,
     ) -> Option<Departures> {
         let dialect =
-            self.dialect.as_ref().filter(|_| op == Op::Decode && outcome.is_acceptance())?;
+            self.dialect.as_ref().filter(|_| op == Op::Decode && reply.is_acceptance())?;
         let prediction = dialect
             .predict(input)
-            .filter(|prediction| Prediction::holds(Some(prediction), outcome))?;
+            .filter(|prediction| Prediction::holds(Some(prediction), reply))?;
         let is_required =
             |departure: &Departure| self.profile.validity(departure.rule()) == Validity::Valid;
         let departures: Departures =
@@ -177,19 +177,19 @@ impl Judge {
         }
     }
 
-    /// Whether the dialect predicts `outcome` for this text. To foresee garbage is no prediction.
-    pub(crate) fn predicts(&self, text: &[u8], outcome: &Outcome) -> bool {
+    /// Whether the dialect predicts `reply` for this text. To foresee garbage is no prediction.
+    pub(crate) fn predicts(&self, text: &[u8], reply: &Reply) -> bool {
         self.dialect.as_ref().map(|dialect| dialect.predict(text)).is_some_and(|prediction| {
             prediction.as_ref().is_none_or(Prediction::is_exact)
-                && Prediction::holds(prediction.as_ref(), outcome)
+                && Prediction::holds(prediction.as_ref(), reply)
         })
     }
 
-    /// Whether `outcome` would be no residue for what is left of the text once the dropped symbol is gone.
-    pub(crate) fn comes_of_dropped_symbol(&self, case: &Case, outcome: &Outcome) -> bool {
+    /// Whether `reply` would be no residue for what is left of the text once the dropped symbol is gone.
+    pub(crate) fn comes_of_dropped_symbol(&self, case: &Case, reply: &Reply) -> bool {
         self.dropped.and_then(|dropped| dropped.rest(self.format, case)).is_some_and(|rest| {
             let expected = self.expect(Op::Decode, &rest);
-            !matches!(self.verdict(Op::Decode, &rest, &expected, outcome), Verdict::Residue(_))
+            !matches!(self.verdict(Op::Decode, &rest, &expected, reply), Verdict::Residue(_))
         })
     }
 

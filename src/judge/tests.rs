@@ -1,13 +1,13 @@
 use super::*;
 use crate::reference::Encoding::{Base16, Base45, Base64};
 
-fn ok(bytes: &[u8]) -> Outcome {
-    Outcome::Ok(bytes.to_vec())
+fn ok(bytes: &[u8]) -> Reply {
+    Reply::Ok(bytes.to_vec())
 }
 
-fn judged(judge: &Judge, op: Op, input: &[u8], outcome: Outcome) -> String {
+fn judged(judge: &Judge, op: Op, input: &[u8], reply: Reply) -> String {
     let words = |violation: Violation| format!("{} {}", violation.level, violation.rule);
-    match judge.verdict(op, input, &judge.expect(op, input), &outcome) {
+    match judge.verdict(op, input, &judge.expect(op, input), &reply) {
         Verdict::Lawful => "lawful".into(),
         Verdict::Residue(violation) => words(violation),
         Verdict::Explained(violation, departures) => {
@@ -23,7 +23,7 @@ fn knowing(
     mut decode: impl FnMut(&[u8]) -> Option<Vec<u8>>,
 ) -> Judge {
     let dialect = crate::dialect::infer(format, profile, &|_| Vec::new(), &mut |texts, seen| {
-        seen.extend(texts.into_iter().map(|text| (text.clone(), decode(&text).into())))
+        seen.extend(texts.into_iter().map(|text| (text.clone(), Reply::of(decode(&text)))))
     });
     Judge { dialect: Some(dialect), ..Judge::new(format, profile) }
 }
@@ -34,16 +34,16 @@ fn skipping(text: &[u8]) -> Option<Vec<u8>> {
 }
 
 #[test]
-fn every_outcome_is_judged_by_the_validity_of_its_input() {
+fn every_reply_is_judged_by_the_validity_of_its_input() {
     let judge = Judge::new(Base64.into(), Profile::Rfc);
-    let (reject, crash) = (|| Outcome::Reject(String::new()), || Outcome::Crash("index".into()));
-    let not_bytes = || Outcome::Crash("the result is not bytes: [256]".into());
+    let (reject, crash) = (|| Reply::Reject(String::new()), || Reply::crash("index"));
+    let not_bytes = || Reply::crash("the result is not bytes: [256]");
     let table = [
         ("Zg==", ok(b"f"), "lawful"),
         ("Zg==", ok(b"g"), "error decode.wrong-output"),
         ("Zg==", reject(), "error decode.rejects-valid"),
         ("Zg==", not_bytes(), "error decode.crash"),
-        ("Zg==", Outcome::Skip, "lawful"),
+        ("Zg==", Reply::Skip, "lawful"),
         ("Zh==", ok(b"f"), "note decode.trailing-bits"),
         ("Zh==", ok(b"f\x10"), "error decode.wrong-output"),
         ("Zh==", reject(), "lawful"),
@@ -51,10 +51,10 @@ fn every_outcome_is_judged_by_the_validity_of_its_input() {
         ("Z", reject(), "lawful"),
         ("Z", crash(), "error decode.crash"),
         ("Z", not_bytes(), "error decode.length"),
-        ("Z", Outcome::Hang, "error decode.hang"),
+        ("Z", Reply::Hang, "error decode.hang"),
     ];
-    for (text, outcome, verdict) in table {
-        assert_eq!(judged(&judge, Op::Decode, text.as_bytes(), outcome), verdict, "{text}");
+    for (text, reply, verdict) in table {
+        assert_eq!(judged(&judge, Op::Decode, text.as_bytes(), reply), verdict, "{text}");
     }
     assert_eq!(judged(&judge, Op::Encode, b"f", ok(b"Zg==")), "lawful");
     assert_eq!(judged(&judge, Op::Encode, b"f", ok(b"Zg")), "error encode.wrong-output");
@@ -105,7 +105,7 @@ fn mime_lets_an_inner_pad_end_the_text_or_be_skipped_and_nothing_else() {
 #[test]
 fn mime_lets_a_decoder_refuse_a_stray_character_but_not_white_space() {
     let (judge, reject) =
-        (Judge::new(Base64.into(), Profile::Mime), || Outcome::Reject(String::new()));
+        (Judge::new(Base64.into(), Profile::Mime), || Reply::Reject(String::new()));
     assert_eq!(judged(&judge, Op::Decode, b"Z!g==", ok(b"f")), "lawful");
     assert_eq!(judged(&judge, Op::Decode, b"Z!g==", ok(b"g")), "error decode.wrong-output");
     assert_eq!(judged(&judge, Op::Decode, b"Z!g==", reject()), "note decode.rejects-valid");
@@ -141,10 +141,7 @@ fn a_dialect_labels_only_what_it_predicts() {
     assert_eq!(judged(&judge, Op::Decode, b"Z!h==", ok(b"g")), "error decode.symbol");
     assert_eq!(judged(&judge, Op::Decode, b"Z?g==", ok(b"f")), "error decode.symbol");
     assert_eq!(judged(&judge, Op::Encode, b"Z!g==", ok(b"f")), "error encode.wrong-output");
-    assert_eq!(
-        judged(&judge, Op::Decode, b"Z", Outcome::Crash(String::new())),
-        "error decode.crash"
-    );
+    assert_eq!(judged(&judge, Op::Decode, b"Z", Reply::crash(String::new())), "error decode.crash");
 }
 
 #[test]

@@ -6,7 +6,7 @@
 use std::time::{Duration, Instant};
 
 use super::export::Export;
-use crate::codec::{Call, Outcome};
+use crate::codec::{Call, Reply};
 use crate::description::{Description, TextAs};
 use crate::process::Started;
 use crate::reference::{Encoding, Op};
@@ -95,7 +95,7 @@ impl Trial {
         let mut request = request.to_string().into_bytes();
         request.resize(request.len() + LISTING_REQUEST, b' ');
         match trial.started.runner.call(Op::Encode, &request, &Call::PLAIN) {
-            Outcome::Ok(answer) => Ok((answer, trial.started.version)),
+            Reply::Ok(answer) => Ok((answer, trial.started.version)),
             other => Err(error!("loading the package failed: {}", other.describe(Op::Encode))),
         }
     }
@@ -106,10 +106,10 @@ impl Trial {
         move |input| {
             let request = [&(number as u16).to_be_bytes(), input].concat();
             let is_welcome = !has_hung && began.elapsed() < TIME_FOR_EACH;
-            let outcome =
+            let reply =
                 is_welcome.then(|| self.started.runner.call(Op::Encode, &request, &Call::PLAIN))?;
-            has_hung = outcome == Outcome::Hang;
-            outcome.output().map(<[u8]>::to_vec)
+            has_hung = reply == Reply::Hang;
+            reply.output().map(<[u8]>::to_vec)
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Finds a symbol that the decoder drops.
 
-use crate::codec::{Case, Outcome};
+use crate::codec::{Case, Reply};
 use crate::dialect::readable;
 use crate::judge::{DropPlace, Dropped};
 use crate::reference::Format;
@@ -10,7 +10,7 @@ use crate::session::Session;
 pub(super) fn learn(
     session: &mut Session,
     format: Format,
-    log: &mut Vec<(Case, Outcome)>,
+    log: &mut Vec<(Case, Reply)>,
 ) -> Option<Dropped> {
     // Where spare bits come first, a zero in front is only a wrong length.
     if format.fill_left {
@@ -27,8 +27,8 @@ pub(super) fn learn(
     };
     let mut unseen = |cases: Vec<Case>| {
         let start = log.len();
-        session.sweep(cases, &mut |case, outcome| log.push((case, outcome)));
-        let same = log[start..].iter().filter(|(_, outcome)| outcome.output() == Some(&data));
+        session.sweep(cases, &mut |case, reply| log.push((case, reply)));
+        let same = log[start..].iter().filter(|(_, reply)| reply.output() == Some(&data));
         same.map(|(case, _)| case.clone()).collect::<Vec<_>>()
     };
 

@@ -11,7 +11,7 @@ pub(crate) use {
     wire::{lines_of, variants},
 };
 
-use crate::codec::{Case, Outcome};
+use crate::codec::{Case, Reply};
 use crate::dialect::{self, Dialect};
 use crate::findings::{Finding, Subject};
 use crate::inputs;
@@ -28,7 +28,7 @@ pub(crate) struct Probed {
     /// Says that the codec uses another wire format, which is then the judge's.
     pub(crate) other_format: Option<Finding>,
     /// Every call that was made. None could be judged yet.
-    pub(crate) log: Vec<(Case, Outcome)>,
+    pub(crate) log: Vec<(Case, Reply)>,
 }
 
 pub(crate) fn probe(session: &mut Session, subject: &Subject) -> Probed {
@@ -36,7 +36,7 @@ pub(crate) fn probe(session: &mut Session, subject: &Subject) -> Probed {
     let (used, other_format) = wire::detect(session, subject, &mut log).unzip();
     let (format, profile) = (used.unwrap_or(subject.format), subject.profile);
     session.ledger.format = format;
-    session.sweep(inputs::vector_cases(format), &mut |case, outcome| log.push((case, outcome)));
+    session.sweep(inputs::vector_cases(format), &mut |case, reply| log.push((case, reply)));
     let judge = Judge {
         dialect: dialect(session, format, profile, &mut log),
         dropped: dropped_symbol::learn(session, profile.decoding(format), &mut log),
@@ -50,7 +50,7 @@ pub(crate) fn dialect(
     session: &mut Session,
     format: Format,
     profile: Profile,
-    log: &mut Vec<(Case, Outcome)>,
+    log: &mut Vec<(Case, Reply)>,
 ) -> Option<Dialect> {
     let count = if session.abilities.costly { EXTRA_PROBES / 10 } else { EXTRA_PROBES };
     let extra = |takes_str| {
@@ -58,9 +58,9 @@ pub(crate) fn dialect(
     };
     session.abilities.decode.then(|| {
         dialect::infer(format, profile, &extra, &mut |texts, seen| {
-            session.sweep(texts.into_iter().map(Case::decode), &mut |case, outcome| {
-                seen.insert(case.input.clone(), outcome.clone());
-                log.push((case, outcome));
+            session.sweep(texts.into_iter().map(Case::decode), &mut |case, reply| {
+                seen.insert(case.input.clone(), reply.clone());
+                log.push((case, reply));
             });
         })
     })

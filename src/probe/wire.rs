@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::advice::advice;
 use super::alphabet::{self, Written};
-use crate::codec::{Case, Outcome};
+use crate::codec::{Case, Reply};
 use crate::findings::{Finding, Subject};
 use crate::inputs::varied;
 use crate::judge::{Impact, Judge, Violation};
@@ -65,7 +65,7 @@ fn full_lines(format: Format, width: usize) -> Vec<Vec<u8>> {
 }
 
 /// Runs the samples in one format.
-fn run(session: &mut Session, op: Op, format: Format, samples: &[Vec<u8>]) -> Vec<(Case, Outcome)> {
+fn run(session: &mut Session, op: Op, format: Format, samples: &[Vec<u8>]) -> Vec<(Case, Reply)> {
     let case = |data: &Vec<u8>| {
         if op == Op::Encode {
             Case::encode(data.clone())
@@ -74,17 +74,17 @@ fn run(session: &mut Session, op: Op, format: Format, samples: &[Vec<u8>]) -> Ve
         }
     };
     let mut results = Vec::new();
-    session.sweep(samples.iter().map(case), &mut |case, outcome| results.push((case, outcome)));
+    session.sweep(samples.iter().map(case), &mut |case, reply| results.push((case, reply)));
     results
 }
 
 /// How many of the results are those of `format`.
-fn matches(op: Op, format: Format, samples: &[Vec<u8>], results: &[(Case, Outcome)]) -> usize {
+fn matches(op: Op, format: Format, samples: &[Vec<u8>], results: &[(Case, Reply)]) -> usize {
     let right = |data: &Vec<u8>| if op == Op::Encode { format.encode(data) } else { data.clone() };
     results
         .iter()
         .zip(samples)
-        .filter(|((_, outcome), data)| outcome.output() == Some(&right(data)))
+        .filter(|((_, reply), data)| reply.output() == Some(&right(data)))
         .count()
 }
 
@@ -95,7 +95,7 @@ fn nearest(
     judge: &Judge,
     lines: &[Format],
     samples: &[Vec<u8>],
-    results: &[(Case, Outcome)],
+    results: &[(Case, Reply)],
 ) -> Option<Format> {
     let (declared, op) = (judge.format, results[0].0.op);
     let mut call = |input: &[u8]| Some(session.timed(Case::new(op, input))?.1.output()?.to_vec());
@@ -139,7 +139,7 @@ fn nearest(
 pub(super) fn detect(
     session: &mut Session,
     subject: &Subject,
-    log: &mut Vec<(Case, Outcome)>,
+    log: &mut Vec<(Case, Reply)>,
 ) -> Option<(Format, Finding)> {
     let judge = &Judge::new(subject.format, subject.profile);
     let (declared, mut samples) = (judge.format, samples(judge.format));
@@ -149,14 +149,14 @@ pub(super) fn detect(
     let more = full_lines(declared, long_text.as_deref().map_or(0, width_of));
     results.extend(run(session, op, declared, &more));
     samples.extend(more);
-    let fits = |format: Format, results: &[(Case, Outcome)]| {
+    let fits = |format: Format, results: &[(Case, Reply)]| {
         matches(op, format, &samples, results) == samples.len()
     };
     let is_allowed = |format: &Format| judge.profile.applies_to(format.encoding);
-    let is_wrong = |(case, outcome): &&(Case, Outcome)| {
-        Violation::of(op, &judge.expect(op, &case.input), outcome).is_some()
+    let is_wrong = |(case, reply): &&(Case, Reply)| {
+        Violation::of(op, &judge.expect(op, &case.input), reply).is_some()
     };
-    let (case, outcome) = results.iter().find(is_wrong)?.clone();
+    let (case, reply) = results.iter().find(is_wrong)?.clone();
     let used = match op {
         Op::Encode => long_text.as_ref().and_then(|text| {
             lines_of(declared, text)
@@ -165,9 +165,7 @@ pub(super) fn detect(
                 .filter(is_allowed)
                 .find(|&format| fits(format, &results))
         }),
-        Op::Decode
-            if matches!(outcome, Outcome::Reject(_)) && judge.profile.own_clause().is_none() =>
-        {
+        Op::Decode if matches!(reply, Reply::Reject(_)) && judge.profile.own_clause().is_none() => {
             variants(declared).find(|&format| fits(format, &run(session, op, format, &samples)))
         }
         Op::Decode => None,
@@ -185,7 +183,7 @@ pub(super) fn detect(
     };
 
     let violation = match op {
-        Op::Decode if outcome.output().is_some() => Violation::error(Rule::WrongOutput(op)),
+        Op::Decode if reply.output().is_some() => Violation::error(Rule::WrongOutput(op)),
         Op::Decode => Violation::error(Rule::RejectsValid(op)),
         // Another alphabet is not a matter of layout: the text is misread, or refused, everywhere else.
         Op::Encode if used.encoding != declared.encoding => Violation::error(Rule::Format),
@@ -195,7 +193,7 @@ pub(super) fn detect(
     };
     let summary = format!(
         "{} another wire format, and was audited as that: {}",
-        match (op, outcome.output()) {
+        match (op, reply.output()) {
             (Op::Encode, _) => "writes",
             (_, None) => "reads only",
             _ => "reads",
@@ -208,6 +206,6 @@ pub(super) fn detect(
     let impact = if is_unnamed { Impact::Other } else { Impact::Corrupts };
     Some((
         used,
-        Finding { found_at: 1, impact, ..Finding::new(judge, violation, summary, case, outcome) },
+        Finding { found_at: 1, impact, ..Finding::new(judge, violation, summary, case, reply) },
     ))
 }

@@ -8,7 +8,7 @@ use super::Started;
 use super::child::{self, Process};
 use super::launch::Launch;
 use super::stopwatch::Stopwatch;
-use crate::codec::{Abilities, Break, Case, Feed, Outcome, Runner, Timing};
+use crate::codec::{Abilities, Break, Case, Feed, Reply, Runner, Timing};
 use crate::process::protocol::{self, Greeting};
 use crate::support::{Result, error, show};
 
@@ -166,21 +166,20 @@ impl Live {
     }
 
     /// Passes on the replies that have come. Returns how the adapter broke, if a reply had no end.
-    fn receive(&mut self, window: &mut Window, feed: &mut dyn Feed) -> Result<Option<Outcome>> {
+    fn receive(&mut self, window: &mut Window, feed: &mut dyn Feed) -> Result<Option<Reply>> {
         let (next_id, mut broken) = (self.next_id, None);
         self.take_lines(line_limit(window.bytes), |line, cut_short| {
             if cut_short && protocol::reply_parts(line).is_some_and(|(_, verb, _)| verb == b"ok") {
-                broken = Some(Outcome::Crash(
-                    "reply too long: the output is out of all proportion to the input".into(),
+                broken = Some(Reply::crash(
+                    "reply too long: the output is out of all proportion to the input",
                 ));
                 return Ok(true);
             }
-            if let Some((message, case)) = protocol::parse_undefined(line).zip(window.cases.front())
-            {
-                feed.undefined(case, message);
+            if let Some((fault, case)) = protocol::parse_undefined(line).zip(window.cases.front()) {
+                feed.undefined(case, fault);
                 return Ok(true);
             }
-            let Some(outcome) = protocol::parse_reply(line, next_id - window.cases.len() as u64)?
+            let Some(reply) = protocol::parse_reply(line, next_id - window.cases.len() as u64)?
             else {
                 return Ok(false);
             };
@@ -188,13 +187,13 @@ impl Live {
                 error!("protocol error: a reply to no request, in the line {}", show::text(line))
             })?;
             window.bytes -= case.input.len();
-            feed.answer(case, outcome);
+            feed.answer(case, reply);
             Ok(true)
         })?;
         Ok(broken)
     }
 
-    fn death(&mut self) -> Outcome {
+    fn death(&mut self) -> Reply {
         let cut = if self.process.incoming.is_empty() { "" } else { " in the middle of a line" };
         let ending = self.ending();
         let diagnostics = self.process.diagnostics();
@@ -205,7 +204,7 @@ impl Live {
             .lines()
             .next_back()
             .map(|line| format!(": {}", protocol::message(line.as_bytes())));
-        Outcome::Crash(format!("the process {ending}{cut}{}", last_words.unwrap_or_default()))
+        Reply::crash(format!("the process {ending}{cut}{}", last_words.unwrap_or_default()))
     }
 }
 
@@ -232,12 +231,12 @@ impl Runner for Adapter {
             if !open {
                 broken = broken.or_else(|| Some(live.death()));
             } else if answered == 0 && waited > self.timing.allowed_for(&window.cases[0]) {
-                broken = broken.or(Some(Outcome::Hang));
+                broken = broken.or(Some(Reply::Hang));
             }
-            if let Some(outcome) = broken {
+            if let Some(reply) = broken {
                 let case = window.cases.pop_front();
                 if let Some(case) = case {
-                    return Ok(Some(Break { case, outcome, unanswered: window.cases.into() }));
+                    return Ok(Some(Break { case, reply, unanswered: window.cases.into() }));
                 }
             }
             if answered > 0 {

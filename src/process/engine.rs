@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::child::{self, Process};
 use super::launch::Launch;
-use crate::codec::{Case, Outcome, parse_request};
+use crate::codec::{Case, Reply, parse_request};
 use crate::process::protocol;
 use crate::support::{Result, error};
 
@@ -22,7 +22,7 @@ pub(crate) struct Engine {
 }
 
 pub(crate) enum EngineEvent {
-    Call(Case, Outcome),
+    Call(Case, Reply),
     /// All calls for one input have been made.
     Execution,
     Edges(usize),
@@ -39,7 +39,7 @@ fn parse(line: &[u8]) -> Option<EngineEvent> {
         return line.is_empty().then_some(EngineEvent::Execution);
     };
     let case = parse_request(str::from_utf8(&line[..tab]).ok()?)?;
-    Some(EngineEvent::Call(case, protocol::parse_outcome(&line[tab + 1..]).ok()?))
+    Some(EngineEvent::Call(case, protocol::parse_engine_reply(&line[tab + 1..]).ok()?))
 }
 
 /// libFuzzer logs a line with `cov: 123` for each input that it keeps.

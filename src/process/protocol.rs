@@ -1,6 +1,6 @@
 //! Reads the lines that an adapter writes in protocol 1.
 
-use crate::codec::{Abilities, Outcome, payload};
+use crate::codec::{Abilities, Fault, Reply, payload};
 use crate::support::{Error, Result, error, show};
 
 /// How much of a codec's message is kept.
@@ -43,47 +43,51 @@ pub(crate) fn reply_parts(line: &[u8]) -> Option<(&[u8], &[u8], &[u8])> {
 }
 
 /// Reads the reply to request `expected`. A stray line gives `None`.
-pub(crate) fn parse_reply(line: &[u8], expected: u64) -> Result<Option<Outcome>> {
+pub(crate) fn parse_reply(line: &[u8], expected: u64) -> Result<Option<Reply>> {
     let Some((id, verb, rest)) = reply_parts(line) else { return Ok(None) };
 
     if str::from_utf8(id).ok().and_then(|id| id.parse().ok()) != Some(expected) {
         return Err(broken(&format!("expected the reply to request {expected}"), line));
     }
-    outcome_of(verb, rest, line).map(Some)
+    reply_of(verb, rest, line).map(Some)
 }
 
 /// Reads a reply that has no id, as an engine writes it.
-pub(crate) fn parse_outcome(line: &[u8]) -> Result<Outcome> {
+pub(crate) fn parse_engine_reply(line: &[u8]) -> Result<Reply> {
     let mut parts = line.splitn(2, |&byte| byte == b' ');
-    outcome_of(parts.next().unwrap_or_default(), parts.next().unwrap_or_default(), line)
+    reply_of(parts.next().unwrap_or_default(), parts.next().unwrap_or_default(), line)
 }
 
 fn broken(cause: &str, line: &[u8]) -> Error {
     error!("protocol error: {cause}, in the line {}", show::text(line))
 }
 
-fn outcome_of(verb: &[u8], rest: &[u8], line: &[u8]) -> Result<Outcome> {
+fn reply_of(verb: &[u8], rest: &[u8], line: &[u8]) -> Result<Reply> {
     Ok(match verb {
-        b"ok" => Outcome::Ok(
+        b"ok" => Reply::Ok(
             payload(rest.trim_ascii_end())
                 .map_err(|cause| broken(&format!("bad hex: {cause}"), line))?,
         ),
-        b"reject" => Outcome::Reject(message(rest)),
-        b"crash" => Outcome::Crash(message(rest)),
-        b"memory" => Outcome::Memory(message(rest)),
-        b"skip" => Outcome::Skip,
+        b"reject" => Reply::Reject(message(rest)),
+        b"crash" => Reply::crash(message(rest)),
+        b"memory" => Reply::memory(message(rest)),
+        b"skip" => Reply::Skip,
         _ => return Err(error!("the codec cannot be called: {}", show::line(&message(rest)))),
     })
 }
 
-/// The message of a line that tells of undefined behaviour ahead of a reply.
-pub(crate) fn parse_undefined(line: &[u8]) -> Option<String> {
+/// A line that tells of undefined behaviour ahead of a reply.
+pub(crate) fn parse_undefined(line: &[u8]) -> Option<Fault> {
     let digits = line.iter().take_while(|byte| byte.is_ascii_digit()).count();
-    line[digits..].strip_prefix(b" undefined ").filter(|_| digits > 0).map(message)
+    line[digits..]
+        .strip_prefix(b" undefined ")
+        .filter(|_| digits > 0)
+        .map(message)
+        .map(Fault::parse)
 }
 
 /// The memory fault that a dead process has told of on stderr: our own runtime's, or a sanitizer's.
-pub(crate) fn last_memory_fault(stderr: &str) -> Option<Outcome> {
+pub(crate) fn last_memory_fault(stderr: &str) -> Option<Reply> {
     let own = stderr
         .lines()
         .rev()
@@ -100,7 +104,7 @@ pub(crate) fn last_memory_fault(stderr: &str) -> Option<Outcome> {
         let verb = if stderr.contains("WRITE of size") { "writes" } else { "reads" };
         Some(format!("{verb} memory that is not its own ({kind}) at {place}"))
     };
-    own.or_else(sanitizers).map(|words| Outcome::Memory(message(words.as_bytes())))
+    own.or_else(sanitizers).map(|words| Reply::memory(message(words.as_bytes())))
 }
 
 pub(crate) fn message(bytes: &[u8]) -> String {
@@ -114,13 +118,13 @@ mod tests {
 
     #[test]
     fn replies_are_told_from_stray_lines() {
-        assert_eq!(parse_reply(b"7 ok 4A30\r", 7), Ok(Some(Outcome::Ok(b"J0".to_vec()))));
-        assert_eq!(parse_reply(b"7 ok -", 7), Ok(Some(Outcome::Ok(vec![]))));
+        assert_eq!(parse_reply(b"7 ok 4A30\r", 7), Ok(Some(Reply::Ok(b"J0".to_vec()))));
+        assert_eq!(parse_reply(b"7 ok -", 7), Ok(Some(Reply::Ok(vec![]))));
         assert_eq!(
             parse_reply(b"7 reject too long", 7),
-            Ok(Some(Outcome::Reject("too long".into())))
+            Ok(Some(Reply::Reject("too long".into())))
         );
-        assert_eq!(parse_reply(b"7 crash", 7), Ok(Some(Outcome::Crash(String::new()))));
+        assert_eq!(parse_reply(b"7 crash", 7), Ok(Some(Reply::crash(String::new()))));
         for stray in ["", "7", "7 bytes read", "3 error lines", "debug ok 00", " ok 00"] {
             assert_eq!(parse_reply(stray.as_bytes(), 7), Ok(None), "{stray}");
         }

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, Write};
 
-use crate::codec::{Outcome, Runner, parse_request};
+use crate::codec::{Reply, Runner, parse_request};
 use crate::support::hex;
 
 /// Acts as the adapter of `runner`, until `input` ends.
@@ -24,17 +24,12 @@ pub(crate) fn serve(
         let line = line?;
         let (id, request) = line.split_once(' ').unwrap_or((&line, ""));
         let case = parse_request(request).filter(|case| abilities.can_run(case));
-        let outcome =
-            case.map_or(Outcome::Skip, |case| runner.call(case.op, &case.input, &case.call));
-        let reply = match &outcome {
-            Outcome::Ok(bytes) if bytes.is_empty() => format!("{id} ok -\n"),
-            Outcome::Ok(bytes) => format!("{id} ok {}\n", hex::encode(bytes)),
-            Outcome::Hang => format!("{id} crash no answer in time\n"),
-            _ => format!(
-                "{id} {} {}\n",
-                outcome.kind(),
-                outcome.message().replace(['\n', '\r'], " ")
-            ),
+        let reply = case.map_or(Reply::Skip, |case| runner.call(case.op, &case.input, &case.call));
+        let reply = match &reply {
+            Reply::Ok(bytes) if bytes.is_empty() => format!("{id} ok -\n"),
+            Reply::Ok(bytes) => format!("{id} ok {}\n", hex::encode(bytes)),
+            Reply::Hang => format!("{id} crash no answer in time\n"),
+            _ => format!("{id} {} {}\n", reply.kind(), reply.message().replace(['\n', '\r'], " ")),
         };
         output.write_all(reply.as_bytes())?;
         output.flush()?;

@@ -1,4 +1,4 @@
-//! Judges outcomes as they arrive, and keeps a bounded sample of the failures.
+//! Judges replies as they arrive, and keeps a bounded sample of the failures.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
@@ -8,7 +8,7 @@ use super::other_profiles::OtherProfiles;
 use super::sample::{Origin, Sample};
 use super::symptom::Symptom;
 use super::witness::Witness;
-use crate::codec::{Case, Outcome};
+use crate::codec::{Case, Reply};
 use crate::dialect::Departure;
 use crate::judge::{Judge, Verdict, Violation};
 use crate::reference::{Level, Op, Rule};
@@ -72,7 +72,7 @@ pub(crate) struct Collector<'a> {
     seen: usize,
     history: VecDeque<Rc<Case>>,
     /// The last input that was run whole, which the splits that follow are compared with.
-    last_whole: Option<(Rc<Case>, Outcome)>,
+    last_whole: Option<(Rc<Case>, Reply)>,
     buckets: BTreeMap<BucketKey, Bucket>,
     labelled: BTreeMap<Departure, Labelled>,
     changed: Option<Sample>,
@@ -95,16 +95,16 @@ impl<'a> Collector<'a> {
         }
     }
 
-    /// Judges one outcome. Returns whether it is an error.
-    pub(crate) fn add(&mut self, origin: Origin, case: &Case, outcome: &Outcome) -> bool {
+    /// Judges one reply. Returns whether it is an error.
+    pub(crate) fn add(&mut self, origin: Origin, case: &Case, reply: &Reply) -> bool {
         self.seen += 1;
         let case = Rc::new(case.clone());
         let violation = if !case.call.is_plain() {
-            self.add_other_call(origin, &case, outcome)
+            self.add_other_call(origin, &case, reply)
         } else {
-            self.last_whole = Some((Rc::clone(&case), outcome.clone()));
-            self.other_profiles.add(&case, outcome);
-            self.add_whole(origin, &case, outcome)
+            self.last_whole = Some((Rc::clone(&case), reply.clone()));
+            self.other_profiles.add(&case, reply);
+            self.add_whole(origin, &case, reply)
         };
         self.remember(case);
         violation.is_some_and(|violation| violation.level == Level::Error)
@@ -118,31 +118,25 @@ impl<'a> Collector<'a> {
         self.labelled.len() + symptoms.len()
     }
 
-    fn add_other_call(
-        &mut self,
-        origin: Origin,
-        case: &Case,
-        outcome: &Outcome,
-    ) -> Option<Violation> {
+    fn add_other_call(&mut self, origin: Origin, case: &Case, reply: &Reply) -> Option<Violation> {
         let (_, whole) = self
             .last_whole
             .as_ref()
             .filter(|(whole, _)| (whole.op, &whole.input) == (case.op, &case.input))?;
-        let symptom = Symptom::of_call(self.judge, case, outcome, whole)?;
+        let symptom = Symptom::of_call(self.judge, case, reply, whole)?;
         let violation = symptom.violation;
-        self.keep(origin, symptom, case, outcome, Some(whole.clone()));
+        self.keep(origin, symptom, case, reply, Some(whole.clone()));
         Some(violation)
     }
 
-    fn add_whole(&mut self, origin: Origin, case: &Case, outcome: &Outcome) -> Option<Violation> {
+    fn add_whole(&mut self, origin: Origin, case: &Case, reply: &Reply) -> Option<Violation> {
         let expected = self.judge.expect(case.op, &case.input);
         let judge = self.judge;
-        let symptom =
-            |violation: Violation| Symptom::new(judge, case, &expected, outcome, violation);
-        match judge.verdict(case.op, &case.input, &expected, outcome) {
+        let symptom = |violation: Violation| Symptom::new(judge, case, &expected, reply, violation);
+        match judge.verdict(case.op, &case.input, &expected, reply) {
             Verdict::Lawful => None,
             Verdict::Residue(violation) => {
-                self.keep(origin, symptom(violation), case, outcome, None);
+                self.keep(origin, symptom(violation), case, reply, None);
                 Some(violation)
             }
             Verdict::Explained(violation, departures) => {
@@ -150,7 +144,7 @@ impl<'a> Collector<'a> {
                     if origin.counted {
                         self.extents.count(origin.name, Label::Departure(departure));
                     }
-                    let is_empty = outcome.output().is_none_or(<[u8]>::is_empty);
+                    let is_empty = reply.output().is_none_or(<[u8]>::is_empty);
                     // An alias that is misread in the spare bits still gives the natural bytes.
                     let is_harmless =
                         violation.level == Level::Note && judge.format.has_invitations();
@@ -169,7 +163,7 @@ impl<'a> Collector<'a> {
                         rank < known.rank && origin.seeded == known.sample.origin.seeded
                     }) {
                         let seen_at = known.map_or(self.seen, |known| known.sample.seen_at);
-                        let sample = self.sample(origin, symptom(violation), case, outcome, None);
+                        let sample = self.sample(origin, symptom(violation), case, reply, None);
                         self.labelled.insert(
                             departure,
                             Labelled { rank, sample: Sample { seen_at, ..sample } },
@@ -181,17 +175,16 @@ impl<'a> Collector<'a> {
         }
     }
 
-    /// Takes the outcome of a case that gave `before` when it was first run.
+    /// Takes the reply of a case that gave `before` when it was first run.
     /// Returns whether it has changed.
-    pub(crate) fn add_repeat(&mut self, case: &Case, before: &Outcome, outcome: &Outcome) -> bool {
+    pub(crate) fn add_repeat(&mut self, case: &Case, before: &Reply, reply: &Reply) -> bool {
         self.seen += 1;
-        let has_changed = *outcome != Outcome::Skip && !before.same_as(outcome);
+        let has_changed = *reply != Reply::Skip && !before.same_as(reply);
         if has_changed && self.changed.is_none() {
             let expected = self.judge.expect(case.op, &case.input);
             let violation = Violation::error(Rule::Unstable(case.op));
-            let symptom = Symptom::new(self.judge, case, &expected, outcome, violation);
-            self.changed =
-                Some(self.sample(Origin::fixed("repeats"), symptom, case, outcome, None));
+            let symptom = Symptom::new(self.judge, case, &expected, reply, violation);
+            self.changed = Some(self.sample(Origin::fixed("repeats"), symptom, case, reply, None));
         }
         self.remember(Rc::new(case.clone()));
         has_changed
@@ -213,8 +206,8 @@ impl<'a> Collector<'a> {
         origin: Origin,
         symptom: Symptom,
         case: &Case,
-        outcome: &Outcome,
-        whole: Option<Outcome>,
+        reply: &Reply,
+        whole: Option<Reply>,
     ) -> Sample {
         let mut bytes = 0;
         let fits = |case: &&Rc<Case>| {
@@ -225,7 +218,7 @@ impl<'a> Collector<'a> {
             self.history.iter().rev().take_while(fits).cloned().collect();
         earlier.reverse();
         Sample {
-            witness: Witness { case: case.clone(), outcome: outcome.clone(), whole, symptom },
+            witness: Witness { case: case.clone(), reply: reply.clone(), whole, symptom },
             origin,
             seen_at: self.seen,
             earlier,
@@ -237,8 +230,8 @@ impl<'a> Collector<'a> {
         origin: Origin,
         symptom: Symptom,
         case: &Case,
-        outcome: &Outcome,
-        whole: Option<Outcome>,
+        reply: &Reply,
+        whole: Option<Reply>,
     ) {
         if symptom.has_mixed_invitations() {
             return;
@@ -270,7 +263,7 @@ impl<'a> Collector<'a> {
             (count.is_power_of_two() && length < LONG).then_some(1)
         };
         let sample =
-            slot.map(|slot| (slot, self.sample(origin, key.symptom.clone(), case, outcome, whole)));
+            slot.map(|slot| (slot, self.sample(origin, key.symptom.clone(), case, reply, whole)));
         let bucket = self.buckets.entry(key).or_insert(Bucket { count, samples: Vec::new() });
         bucket.count = count;
         match sample {

@@ -4,7 +4,7 @@ use super::collector::Failures;
 use super::extents::Label;
 use super::sample::Sample;
 use super::{flawed_text, refute};
-use crate::codec::{Case, Outcome};
+use crate::codec::{Case, Reply};
 use crate::dialect::Departure;
 use crate::findings::{Extent, Finding};
 use crate::judge::{Impact, Judge, Verdict, Violation};
@@ -23,20 +23,20 @@ pub(super) fn departures(
         failures.labelled.values().map(|labelled| labelled.sample.witness.case.clone()).collect();
     for ((&departure, labelled), again) in failures.labelled.iter().zip(session.afresh(&cases)) {
         let witness = &labelled.sample.witness;
-        if again != Outcome::Skip && !again.same_as(&witness.outcome) {
+        if again != Reply::Skip && !again.same_as(&witness.reply) {
             unconfirmed.push(labelled.sample.clone());
             continue;
         }
-        let (case, outcome, seen, is_alone) =
+        let (case, reply, seen, is_alone) =
             showing(session, judge, departure).unwrap_or_else(|| {
                 let is_alone = labelled.rank.departures == 1;
-                (witness.case.clone(), witness.outcome.clone(), witness.symptom.violation, is_alone)
+                (witness.case.clone(), witness.reply.clone(), witness.symptom.violation, is_alone)
             });
         let level = judge.profile.level(departure.rule());
         let summary = refute::sentence(session, dialect, departure, &failures.residue)
-            .unwrap_or_else(|| flawed_text::acceptance(session, judge, &case, &outcome));
+            .unwrap_or_else(|| flawed_text::acceptance(session, judge, &case, &reply));
         let rule = if is_alone && seen.level == level { seen.rule } else { departure.rule() };
-        let mut finding = Finding::new(judge, Violation { rule, level }, summary, case, outcome);
+        let mut finding = Finding::new(judge, Violation { rule, level }, summary, case, reply);
         if level == Level::Error && seen.level == Level::Note {
             finding.expected =
                 Reading { validity: Validity::Invalid, rule: Some(rule), natural: None };
@@ -67,20 +67,20 @@ pub(super) fn departures(
     (findings, unconfirmed)
 }
 
-/// The text that is made to show a departure, if it does: its case, outcome and violation, and whether it
+/// The text that is made to show a departure, if it does: its case, reply and violation, and whether it
 /// takes no other departure.
 fn showing(
     session: &mut Session,
     judge: &Judge,
     departure: Departure,
-) -> Option<(Case, Outcome, Violation, bool)> {
+) -> Option<(Case, Reply, Violation, bool)> {
     let case = Case::decode(judge.dialect.as_ref()?.showing(departure)?);
-    let (expected, outcome) = (judge.expect(case.op, &case.input), session.call(&case));
-    match judge.verdict(case.op, &case.input, &expected, &outcome) {
+    let (expected, reply) = (judge.expect(case.op, &case.input), session.call(&case));
+    match judge.verdict(case.op, &case.input, &expected, &reply) {
         Verdict::Explained(violation, departures)
             if departures.contains(departure) && judge.is_evidence(violation, departure) =>
         {
-            Some((case, outcome, violation, departures.len() == 1))
+            Some((case, reply, violation, departures.len() == 1))
         }
         _ => None,
     }

@@ -1,6 +1,6 @@
 //! Words for a flawed text that no dialect explains. They speak of that text alone, so they cannot overreach.
 
-use crate::codec::{Case, Outcome};
+use crate::codec::{Case, Reply};
 use crate::judge::Judge;
 use crate::reference::{Format, InvitedByte, Rule};
 use crate::session::Session;
@@ -11,17 +11,17 @@ pub(super) fn acceptance(
     session: &mut Session,
     judge: &Judge,
     case: &Case,
-    outcome: &Outcome,
+    reply: &Reply,
 ) -> String {
     let Some(rule) = judge.expect(case.op, &case.input).rule else {
         return format!("returns the wrong bytes for {}", case.describe());
     };
     let (text, flaw) = (show::text(&case.input), flaw(judge.format, &case.input, rule));
-    if outcome.is_not_bytes() {
+    if reply.is_not_bytes() {
         return format!("returns values that are not bytes for {text}, which has {flaw}");
     }
     let reading =
-        (rule == Rule::Symbol).then(|| reading_of_foreign(session, judge, case, outcome)).flatten();
+        (rule == Rule::Symbol).then(|| reading_of_foreign(session, judge, case, reply)).flatten();
     match reading {
         Some(reading) => format!("{reading} in {text}"),
         None => format!("accepts {text}, which has {flaw}"),
@@ -66,10 +66,10 @@ fn reading_of_foreign(
     session: &mut Session,
     judge: &Judge,
     case: &Case,
-    outcome: &Outcome,
+    reply: &Reply,
 ) -> Option<String> {
     let (format, text) = (judge.decoding(), &case.input);
-    let data = outcome.output().filter(|data| !data.is_empty())?;
+    let data = reply.output().filter(|data| !data.is_empty())?;
     let is_foreign = |byte: &u8| {
         !format.is_symbol_or_pad(*byte)
             && !format.line_end().contains(byte)

@@ -9,7 +9,7 @@ use super::signature::Signature;
 use super::summary::finding_of;
 use super::symptom::Symptom;
 use super::witness::Witness;
-use crate::codec::Outcome;
+use crate::codec::Reply;
 use crate::findings::Finding;
 use crate::judge::{Judge, TextForm};
 use crate::session::Session;
@@ -38,7 +38,7 @@ pub(super) fn groups(
 ) -> (Vec<Group>, Vec<Sample>) {
     let (mut groups, mut unconfirmed) = (Vec::<Group>::new(), Vec::new());
     for sample in in_turn(samples) {
-        let Witness { case, outcome, symptom, .. } = &sample.witness;
+        let Witness { case, reply, symptom, .. } = &sample.witness;
         let before = session.calls;
         let witness = if !session.may_shrink() {
             // Unshrunk, it can only be told apart by its rule and site. It is kept if that is news.
@@ -50,7 +50,7 @@ pub(super) fn groups(
             sample.witness.clone()
         } else if groups.iter().any(|group| starts_like(session, judge, &sample.witness, group)) {
             continue;
-        } else if *outcome != Outcome::Hang && !repeats(outcome, &session.call(case)) {
+        } else if *reply != Reply::Hang && !repeats(reply, &session.call(case)) {
             unconfirmed.push(sample);
             continue;
         } else {
@@ -73,14 +73,14 @@ pub(super) fn groups(
 }
 
 /// A call that could not be made contradicts nothing.
-fn repeats(outcome: &Outcome, again: &Outcome) -> bool {
-    *again == Outcome::Skip || again.same_as(outcome)
+fn repeats(reply: &Reply, again: &Reply) -> bool {
+    *again == Reply::Skip || again.same_as(reply)
 }
 
 /// Makes sure that the witness fails by itself. If only the unshrunk one does, that one is kept.
 fn confirm(session: &mut Session, group: &mut Group) -> bool {
     let mut stands = |witness: &Witness| {
-        repeats(&witness.outcome, &session.alone(&witness.case))
+        repeats(&witness.reply, &session.alone(&witness.case))
             && witness
                 .whole
                 .as_ref()

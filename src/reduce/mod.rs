@@ -26,7 +26,7 @@ use extents::Label;
 pub(crate) use rarity::needs_rare_input;
 pub(crate) use sample::Origin;
 #[cfg(feature = "cli")]
-pub(crate) use shrink_bytes::shrink;
+pub(crate) use shrink_bytes::shrink_input;
 pub(crate) use shrink_bytes::size_class;
 pub(crate) use shrink_witness::shrink_witness;
 pub(crate) use summary::finding_of;
@@ -34,7 +34,7 @@ pub(crate) use summary::finding_of;
 pub(crate) use symptom::Symptom;
 pub(crate) use witness::Witness;
 
-use crate::codec::Outcome;
+use crate::codec::Reply;
 use crate::findings::Finding;
 use crate::judge::Judge;
 use crate::reference::{Op, Rule};
@@ -97,7 +97,7 @@ fn slow_findings(session: &Session, judge: &Judge) -> Vec<Finding> {
             "does not {op} {} bytes within the time allowed; input of about that size and above was skipped",
             show::count(case.input.len())
         );
-        Some(Finding::new(judge, judge.breach(Rule::Slow(op)), summary, case, Outcome::Hang))
+        Some(Finding::new(judge, judge.breach(Rule::Slow(op)), summary, case, Reply::Hang))
     };
     Op::ALL.iter().filter_map(finding).collect()
 }

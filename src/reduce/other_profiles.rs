@@ -1,6 +1,6 @@
-//! The other profiles that a codec would pass. Each outcome is judged under those that are still standing.
+//! The other profiles that a codec would pass. Each reply is judged under those that are still standing.
 
-use crate::codec::{Case, Outcome};
+use crate::codec::{Case, Reply};
 use crate::dialect::Departure;
 use crate::findings::Finding;
 use crate::judge::Judge;
@@ -9,9 +9,9 @@ use crate::reference::{Level, Op, Profile, Rule};
 #[derive(Clone)]
 pub(crate) struct OtherProfiles(Vec<Judge>);
 
-fn is_error(judge: &Judge, case: &Case, outcome: &Outcome) -> bool {
+fn is_error(judge: &Judge, case: &Case, reply: &Reply) -> bool {
     let violation =
-        judge.violation(case.op, &case.input, &judge.expect(case.op, &case.input), outcome);
+        judge.violation(case.op, &case.input, &judge.expect(case.op, &case.input), reply);
     violation.is_some_and(|violation| violation.level == Level::Error)
 }
 
@@ -24,9 +24,9 @@ impl OtherProfiles {
         Self(profiles.map(|profile| Judge::new(judge.format, profile)).collect())
     }
 
-    pub(super) fn add(&mut self, case: &Case, outcome: &Outcome) {
+    pub(super) fn add(&mut self, case: &Case, reply: &Reply) {
         if case.op == Op::Decode {
-            self.0.retain(|judge| !is_error(judge, case, outcome));
+            self.0.retain(|judge| !is_error(judge, case, reply));
         }
     }
 

@@ -1,7 +1,7 @@
 //! Tests the sentence of a departure before it is printed.
 
 use super::sample::Sample;
-use crate::codec::{Case, Outcome};
+use crate::codec::{Case, Reply};
 use crate::dialect::{Claim, ClaimTest, Departure, Dialect, Prediction};
 use crate::reference::Op;
 use crate::session::Session;
@@ -31,11 +31,11 @@ pub(super) fn sentence(
         .next()
         .or_else(|| refutation_in(session, residue, dialect, departure));
     let sentence = dialect.describe(departure);
-    let Some((text, outcome)) = refutation else { return Some(sentence) };
-    let result = match outcome {
-        Outcome::Ok(_) => format!("gives {}", outcome.describe(Op::Decode)),
-        Outcome::Reject(_) => "is refused".into(),
-        _ if outcome.is_not_bytes() => "gives values that are not bytes".into(),
+    let Some((text, reply)) = refutation else { return Some(sentence) };
+    let result = match reply {
+        Reply::Ok(_) => format!("gives {}", reply.describe(Op::Decode)),
+        Reply::Reject(_) => "is refused".into(),
+        _ if reply.is_not_bytes() => "gives values that are not bytes".into(),
         _ => "makes it fail".into(),
     };
     Some(format!("{sentence}, though not always: {} {result}", show::text(&text)))
@@ -44,18 +44,18 @@ pub(super) fn sentence(
 fn refutes(
     session: &mut Session,
     ClaimTest { text, claim }: ClaimTest,
-) -> Option<(Vec<u8>, Outcome)> {
-    let outcome = session.call(&Case::decode(text.clone()));
+) -> Option<(Vec<u8>, Reply)> {
+    let reply = session.call(&Case::decode(text.clone()));
     let holds = match claim {
-        _ if outcome == Outcome::Skip => true,
+        _ if reply == Reply::Skip => true,
         // What is wrong with the valid text is another finding.
         Claim::ReadsAs(twin) => session
             .call(&Case::decode(twin))
             .output()
-            .is_none_or(|data| outcome.output() == Some(data)),
-        Claim::Predicted(prediction) => Prediction::holds(Some(&prediction), &outcome),
+            .is_none_or(|data| reply.output() == Some(data)),
+        Claim::Predicted(prediction) => Prediction::holds(Some(&prediction), &reply),
     };
-    (!holds).then_some((text, outcome))
+    (!holds).then_some((text, reply))
 }
 
 /// The shortest text of the plan that the departure alone should have explained, and did not.
@@ -64,7 +64,7 @@ fn refutation_in(
     residue: &[Sample],
     dialect: &Dialect,
     departure: Departure,
-) -> Option<(Vec<u8>, Outcome)> {
+) -> Option<(Vec<u8>, Reply)> {
     const LONGEST: usize = 24;
     let short_texts =
         residue.iter().filter(|sample| !sample.origin.seeded).map(|sample| &sample.witness).filter(
@@ -78,9 +78,9 @@ fn refutation_in(
         let prediction =
             dialect.predict(&witness.case.input).filter(|it| it.departures == departure);
         let Some(data) = prediction.and_then(Prediction::into_bytes) else { return false };
-        witness.outcome.output() != Some(&data)
+        witness.reply.output() != Some(&data)
             && session.call(&Case::decode(dialect.format.encode(&data))).output() == Some(&data)
     });
     let shortest = refuting.min_by_key(|witness| witness.case.input.len())?;
-    Some((shortest.case.input.clone(), shortest.outcome.clone()))
+    Some((shortest.case.input.clone(), shortest.reply.clone()))
 }

@@ -1,5 +1,8 @@
 //! Makes a failing byte string shorter and simpler, by named passes.
 
+use crate::codec::Case;
+use crate::reference::{Format, Op};
+
 /// Up to this length every deletion is tried, and the passes repeat until none makes progress.
 const SMALL: usize = 16;
 /// Calls for one input. The passes that come first gain the most.
@@ -21,7 +24,7 @@ struct Shrinker<'a> {
 }
 
 /// Shrinks `input`, which fails, towards the first string in shortlex order that still does.
-pub(crate) fn shrink(
+pub(super) fn shrink(
     input: Vec<u8>,
     unit: usize,
     letters: &[u8],
@@ -38,6 +41,22 @@ pub(crate) fn shrink(
         shrinker.repeat(|it| it.delete_runs() | it.simplify_ranges() | it.lower_letters());
     }
     shrinker.best
+}
+
+/// Shrinks the input of `case` as plain bytes, in the groups and letters of its side of `format`.
+pub(crate) fn shrink_input(
+    format: Format,
+    case: &Case,
+    fails: &mut dyn FnMut(Case) -> bool,
+) -> Case {
+    let bytes: Vec<u8> = (0..=255).collect();
+    let (unit, letters) = match case.op {
+        Op::Encode => (format.encoding.group_bytes(), &bytes[..]),
+        Op::Decode => (format.encoding.group_symbols(), format.symbols()),
+    };
+    case.with_input(shrink(case.input.clone(), unit, letters, &mut |input| {
+        fails(case.with_input(input))
+    }))
 }
 
 impl Shrinker<'_> {

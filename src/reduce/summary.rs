@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::flawed_text;
 use super::shrink_bytes::size_class;
 use super::witness::Witness;
-use crate::codec::{Case, Outcome, Setting, Site};
+use crate::codec::{Case, Reply, Setting};
 use crate::findings::Finding;
 use crate::judge::Judge;
 use crate::reference::{Level, Op, Rule};
@@ -19,34 +19,34 @@ pub(crate) fn finding_of(
     witness: &Witness,
     original: &Case,
 ) -> Finding {
-    let Witness { case, outcome, whole, symptom } = witness;
+    let Witness { case, reply, whole, symptom } = witness;
     let mut finding = Finding::new(
         judge,
         symptom.violation,
         summary(session, judge, witness),
         case.clone(),
-        outcome.clone(),
+        reply.clone(),
     );
     finding.unsplit.clone_from(whole);
     finding.original = Some(original.input.clone());
-    if let (Rule::WrongOutput(Op::Encode), Some(text)) = (finding.rule, outcome.output()) {
+    if let (Rule::WrongOutput(Op::Encode), Some(text)) = (finding.rule, reply.output()) {
         finding.read_back =
-            Some(session.call(&Case::decode(text))).filter(|outcome| *outcome != Outcome::Skip);
+            Some(session.call(&Case::decode(text))).filter(|reply| *reply != Reply::Skip);
     }
     finding
 }
 
 /// The words for the rules `memory` and `buffer`.
 fn about_memory(witness: &Witness) -> Option<String> {
-    let Witness { case, outcome, symptom, .. } = witness;
-    let failure = match outcome {
-        Outcome::Ok(_) => "reports success without the right output",
-        Outcome::Reject(_) => "refuses valid input",
-        Outcome::Hang => "hangs",
+    let Witness { case, reply, symptom, .. } = witness;
+    let failure = match reply {
+        Reply::Ok(_) => "reports success without the right output",
+        Reply::Reject(_) => "refuses valid input",
+        Reply::Hang => "hangs",
         _ => "crashes",
     };
-    Some(match (symptom.violation.rule, outcome, case.call.setting) {
-        (Rule::Memory(_), Outcome::Memory(message), _) => show::line(Site::split_off(message).0),
+    Some(match (symptom.violation.rule, reply, case.call.setting) {
+        (Rule::Memory(_), Reply::Memory(fault), _) => show::line(&fault.words),
         (Rule::Memory(_), ..) => {
             "gives another result when its input is part of a larger block of memory".into()
         }
@@ -74,7 +74,7 @@ fn summary(session: &mut Session, judge: &Judge, witness: &Witness) -> String {
         return summary;
     }
     let expected = judge.expect(case.op, &case.input);
-    let lengths = witness.outcome.output().zip(expected.natural.as_ref());
+    let lengths = witness.reply.output().zip(expected.natural.as_ref());
     let flaw = expected.rule.map(|rule| flawed_text::flaw(judge.format, &case.input, rule));
     let input = match (case.op, flaw) {
         (Op::Encode, _) if case.input.is_empty() => "empty data".into(),
@@ -110,7 +110,7 @@ fn summary(session: &mut Session, judge: &Judge, witness: &Witness) -> String {
                 flawed_text::refusal(judge.format, &case.input)
             }
             (Rule::RejectsValid(op), _) => format!("refuses to {op} {input}"),
-            (Rule::Crash(_), _) if witness.outcome.is_not_bytes() => {
+            (Rule::Crash(_), _) if witness.reply.is_not_bytes() => {
                 format!("returns values that are not bytes for {input}")
             }
             (Rule::Crash(op), _) => format!("crashes when it {op}s {input}"),
@@ -121,7 +121,7 @@ fn summary(session: &mut Session, judge: &Judge, witness: &Witness) -> String {
             (Rule::Chunking(op), _) => {
                 format!("{op}s {input} differently when the stream is split")
             }
-            _ => return flawed_text::acceptance(session, judge, case, &witness.outcome),
+            _ => return flawed_text::acceptance(session, judge, case, &witness.reply),
         };
     what + &size
 }

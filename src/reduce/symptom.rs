@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
-use crate::codec::{Case, Kind, Outcome};
+use crate::codec::{Case, Kind, Reply};
 use crate::judge::{Impact, Judge, TextForm, Violation};
 use crate::reference::{InvitedByte, Reading, Rule};
 
@@ -31,14 +31,14 @@ pub(crate) struct Symptom {
     pub(crate) drops: bool,
 }
 
-fn site(outcome: &Outcome) -> Option<String> {
-    outcome.site().filter(|site| site.function.is_some()).map(|site| site.to_string())
+fn site(reply: &Reply) -> Option<String> {
+    reply.site().filter(|site| site.function.is_some()).map(|site| site.to_string())
 }
 
-fn gist(outcome: &Outcome) -> String {
+fn gist(reply: &Reply) -> String {
     let is_told_by_words =
-        matches!(outcome.kind(), Kind::Crash | Kind::Memory) && site(outcome).is_none();
-    if is_told_by_words { outcome.gist() } else { String::new() }
+        matches!(reply.kind(), Kind::Crash | Kind::Memory) && site(reply).is_none();
+    if is_told_by_words { reply.gist().into() } else { String::new() }
 }
 
 impl Symptom {
@@ -53,18 +53,18 @@ impl Symptom {
         judge: &Judge,
         case: &Case,
         expected: &Reading,
-        outcome: &Outcome,
+        reply: &Reply,
         violation: Violation,
     ) -> Self {
         let form = if expected.rule.is_none() { TextForm::Canonical } else { judge.form(case) };
-        let lengths = outcome
+        let lengths = reply
             .output()
             .zip(expected.natural.as_ref())
             .map(|(got, right)| got.len().cmp(&right.len()));
         Self {
             violation,
             form,
-            kind: outcome.kind(),
+            kind: reply.kind(),
             whole: None,
             shape: lengths.filter(|_| {
                 form == TextForm::Canonical && matches!(violation.rule, Rule::WrongOutput(_))
@@ -80,10 +80,10 @@ impl Symptom {
                     .collect(),
                 _ => BTreeSet::new(),
             },
-            gist: gist(outcome),
-            site: site(outcome),
-            misreads: judge.impact(case, expected, outcome, violation) == Impact::Misreads,
-            drops: judge.comes_of_dropped_symbol(case, outcome),
+            gist: gist(reply),
+            site: site(reply),
+            misreads: judge.impact(case, expected, reply, violation) == Impact::Misreads,
+            drops: judge.comes_of_dropped_symbol(case, reply),
         }
     }
 
@@ -91,19 +91,19 @@ impl Symptom {
     pub(crate) fn of_call(
         judge: &Judge,
         case: &Case,
-        outcome: &Outcome,
-        whole: &Outcome,
+        reply: &Reply,
+        whole: &Reply,
     ) -> Option<Self> {
-        judge.compare(case, outcome, whole).map(|violation| Self {
+        judge.compare(case, reply, whole).map(|violation| Self {
             violation,
             form: judge.form(case),
-            kind: outcome.kind(),
+            kind: reply.kind(),
             whole: Some(whole.kind()),
             shape: None,
             leniency: None,
             invitations: BTreeSet::new(),
-            gist: if outcome.kind() == Kind::Memory { gist(outcome) } else { String::new() },
-            site: site(outcome),
+            gist: if reply.kind() == Kind::Memory { gist(reply) } else { String::new() },
+            site: site(reply),
             misreads: false,
             drops: false,
         })

@@ -11,8 +11,8 @@ const FIXED: Origin = Origin::fixed("fixed");
 type Bug = fn(&[u8]) -> Vec<u8>;
 
 /// Encodes what `bug` makes of the data.
-fn encode(bug: Bug, data: &[u8]) -> Outcome {
-    FORMAT.encode(&bug(data)).into()
+fn encode(bug: Bug, data: &[u8]) -> Reply {
+    Reply::of(FORMAT.encode(&bug(data)))
 }
 
 fn collected(bug: Bug, inputs: impl IntoIterator<Item = (Origin, Vec<u8>)>) -> Failures {
@@ -26,7 +26,8 @@ fn collected(bug: Bug, inputs: impl IntoIterator<Item = (Origin, Vec<u8>)>) -> F
 }
 
 fn reduced(bug: Bug, failures: Failures) -> Vec<Finding> {
-    let mut runner = InProcess::new(crate::codec(|data| encode(bug, data), |_| Outcome::Skip));
+    let mut runner =
+        InProcess::new(crate::codec(|data| FORMAT.encode(&bug(data)), |_| crate::Outcome::Skip));
     reduce(
         &mut Session::new(&mut runner, FORMAT, Profile::Rfc),
         &Judge::new(FORMAT, Profile::Rfc),

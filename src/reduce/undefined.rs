@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::shrink_bytes::shrink;
-use crate::codec::{Case, Site};
+use super::shrink_bytes::shrink_input;
+use crate::codec::{Case, Fault, Site};
 use crate::findings::Finding;
 use crate::judge::Judge;
-use crate::reference::{Op, Rule};
-use crate::session::Session;
+use crate::reference::Rule;
+use crate::session::{Session, Unchecked};
 use crate::support::show;
 
 const MOST_FINDINGS: usize = 4;
@@ -15,44 +15,24 @@ const MOST_FINDINGS: usize = 4;
 const TRIES: usize = 25;
 
 pub(super) fn findings(session: &mut Session, judge: &Judge) -> Vec<Finding> {
-    let place = |message: &str| Site::split_off(message).1.map(|site| site.to_string());
-    let mut first: BTreeMap<Option<String>, (Case, String)> = BTreeMap::new();
-    for (case, message) in std::mem::take(&mut session.undefined) {
-        first.entry(place(&message)).or_insert((case, message));
+    let mut first: BTreeMap<Option<Site>, (Case, Fault)> = BTreeMap::new();
+    for (case, fault) in std::mem::take(&mut session.undefined) {
+        first.entry(fault.site.clone()).or_insert((case, fault));
     }
-    let finding = |(site, (case, mut message)): (Option<String>, (Case, String))| {
+    if first.len() > MOST_FINDINGS {
+        let more = show::counted(first.len() - MOST_FINDINGS, "more place");
+        let sentence = format!("Undefined behaviour in {more} has no finding of its own.");
+        session.ledger.more.push(Unchecked::Other("further undefined behaviour", sentence));
+    }
+    let finding = |(site, (case, mut fault)): (Option<Site>, (Case, Fault))| {
         let mut tries = 0..TRIES;
-        let mut shows_it = |input: &[u8]| {
-            let reports = tries
-                .next()
-                .map(|_| session.undefined_in(&case.with_input(input)))
-                .unwrap_or_default();
-            reports
-                .into_iter()
-                .find(|report| place(report) == site)
-                .map(|report| message = report)
-                .is_some()
-        };
-        let (format, bytes) = (judge.format, (0..=255).collect::<Vec<u8>>());
-        let input = match case.op {
-            Op::Encode => {
-                shrink(case.input.clone(), format.encoding.group_bytes(), &bytes, &mut shows_it)
-            }
-            Op::Decode => shrink(
-                case.input.clone(),
-                format.encoding.group_symbols(),
-                format.symbols(),
-                &mut shows_it,
-            ),
-        };
-        let (words, site) = Site::split_off(&message);
-        let (case, summary) =
-            (case.with_input(input), format!("has undefined behaviour: {}", show::line(words)));
-        let outcome = session.call(&case);
-        Finding {
-            site,
-            ..Finding::new(judge, judge.breach(Rule::Undefined(case.op)), summary, case, outcome)
-        }
+        let case = shrink_input(judge.format, &case, &mut |case| {
+            let reports = tries.next().map(|_| session.undefined_in(&case)).unwrap_or_default();
+            reports.into_iter().find(|report| report.site == site).map(|it| fault = it).is_some()
+        });
+        let summary = format!("has undefined behaviour: {}", show::line(&fault.words));
+        let (violation, reply) = (judge.breach(Rule::Undefined(case.op)), session.call(&case));
+        Finding { site, ..Finding::new(judge, violation, summary, case, reply) }
     };
     first.into_iter().take(MOST_FINDINGS).map(finding).collect()
 }

@@ -2,7 +2,7 @@
 
 use super::sample::Sample;
 use super::witness::Witness;
-use crate::codec::{Case, History, Outcome};
+use crate::codec::{Case, History, Reply};
 use crate::findings::Finding;
 use crate::judge::{Judge, Violation};
 use crate::reference::{Op, Rule};
@@ -37,10 +37,10 @@ pub(super) fn findings(
                 "{op}s one input in different ways (first at case {}; the last requests alone do not repeat it)",
                 show::count(first.seen_at)
             );
-            finding_of(judge, first, summary, first.witness.outcome.clone())
+            finding_of(judge, first, summary, first.witness.reply.clone())
         });
         let alone = Some(session.alone(&finding.case))
-            .filter(|alone| !alone.same_as(&finding.actual) && *alone != Outcome::Skip);
+            .filter(|alone| !alone.same_as(&finding.actual) && *alone != Reply::Skip);
         Some(Finding {
             alone,
             section: first.origin.fixed_section(),
@@ -51,17 +51,17 @@ pub(super) fn findings(
     Op::ALL.iter().filter_map(finding).collect()
 }
 
-fn finding_of(judge: &Judge, sample: &Sample, summary: String, outcome: Outcome) -> Finding {
+fn finding_of(judge: &Judge, sample: &Sample, summary: String, reply: Reply) -> Finding {
     let case = sample.witness.case.clone();
-    Finding::new(judge, Violation::error(Rule::Unstable(case.op)), summary, case, outcome)
+    Finding::new(judge, Violation::error(Rule::Unstable(case.op)), summary, case, reply)
 }
 
 /// The finding for a sample, if a history can be found that brings it back.
 fn explained(session: &mut Session, judge: &Judge, sample: &Sample) -> Option<Finding> {
-    let Witness { case, outcome, .. } = &sample.witness;
+    let Witness { case, reply, .. } = &sample.witness;
     if let Some(after) = needed_requests(session, sample) {
         let summary = format!("{}s differently after other requests", case.op);
-        let finding = finding_of(judge, sample, summary, outcome.clone());
+        let finding = finding_of(judge, sample, summary, reply.clone());
         return Some(Finding { history: History { after, rounds: 1 }, ..finding });
     }
     // A counter, a leak or chance: as many calls as the sweep had made may do it again.
@@ -74,13 +74,13 @@ fn explained(session: &mut Session, judge: &Judge, sample: &Sample) -> Option<Fi
     [Vec::new(), earlier].into_iter().find_map(|after| {
         let bytes: usize = after.iter().chain([case]).map(|case| case.input.len()).sum();
         let rounds = (calls / (after.len() + 1)).min(MOST_BYTES / bytes.max(1));
-        let (round, outcome) =
+        let (round, reply) =
             session.replay(&History { after: after.clone(), rounds }, case).change?;
         let finding = finding_of(
             judge,
             sample,
             format!("{}s one input in different ways when it is repeated", case.op),
-            outcome,
+            reply,
         );
         Some(Finding {
             history: History { after, rounds: round * MARGIN + LEAST_ROUNDS },
@@ -97,7 +97,7 @@ fn needed_requests(session: &mut Session, sample: &Sample) -> Option<Vec<Case>> 
             && session
                 .afresh(&cases)
                 .pop()
-                .is_some_and(|outcome| outcome.same_as(&sample.witness.outcome))
+                .is_some_and(|reply| reply.same_as(&sample.witness.reply))
     };
     let mut requests: Vec<Case> = sample.earlier.iter().map(|case| Case::clone(case)).collect();
     if fails_after(&[]) || !fails_after(&requests) {

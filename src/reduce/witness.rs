@@ -1,7 +1,7 @@
-//! A case that fails, with its outcome.
+//! A case that fails, with its reply.
 
 use super::symptom::Symptom;
-use crate::codec::{Case, Outcome};
+use crate::codec::{Case, Reply};
 use crate::judge::{Judge, Verdict};
 use crate::reference::Op;
 use crate::session::Session;
@@ -10,9 +10,9 @@ use crate::session::Session;
 #[derive(Clone, Debug)]
 pub(crate) struct Witness {
     pub(crate) case: Case,
-    pub(crate) outcome: Outcome,
+    pub(crate) reply: Reply,
     /// What the plain call gives, if this is another call.
-    pub(crate) whole: Option<Outcome>,
+    pub(crate) whole: Option<Reply>,
     pub(crate) symptom: Symptom,
 }
 
@@ -44,20 +44,20 @@ impl Witness {
     pub(crate) fn find(
         judge: &Judge,
         case: Case,
-        call: &mut dyn FnMut(&Case) -> Outcome,
+        call: &mut dyn FnMut(&Case) -> Reply,
     ) -> Option<Self> {
-        let outcome = call(&case);
+        let reply = call(&case);
         if !case.call.is_plain() {
             let whole = call(&case.whole());
-            let symptom = Symptom::of_call(judge, &case, &outcome, &whole)?;
-            return Some(Self { case, outcome, whole: Some(whole), symptom });
+            let symptom = Symptom::of_call(judge, &case, &reply, &whole)?;
+            return Some(Self { case, reply, whole: Some(whole), symptom });
         }
         let expected = judge.expect(case.op, &case.input);
-        let Verdict::Residue(violation) = judge.verdict(case.op, &case.input, &expected, &outcome)
+        let Verdict::Residue(violation) = judge.verdict(case.op, &case.input, &expected, &reply)
         else {
             return None;
         };
-        let symptom = Symptom::new(judge, &case, &expected, &outcome, violation);
-        Some(Self { case, outcome, whole: None, symptom })
+        let symptom = Symptom::new(judge, &case, &expected, &reply, violation);
+        Some(Self { case, reply, whole: None, symptom })
     }
 }

@@ -1,7 +1,7 @@
 //! The words that every format for people shares. All that is returned here is free of control characters.
 
 use super::reproduce;
-use crate::codec::Outcome;
+use crate::codec::Reply;
 use crate::findings::{Finding, Report, Stale};
 use crate::judge::Impact;
 use crate::reference::{Level, Op, Reading, Validity};
@@ -18,7 +18,7 @@ pub(super) fn label(finding: &Finding) -> &'static str {
 }
 
 pub(crate) fn expectation(op: Op, expected: &Reading) -> String {
-    let output = || Outcome::Ok(expected.natural.clone().unwrap_or_default()).describe(op);
+    let output = || Reply::Ok(expected.natural.clone().unwrap_or_default()).describe(op);
     match expected.validity {
         Validity::Valid => output(),
         Validity::Acceptable => format!("rejection, or {}", output()),
@@ -49,7 +49,7 @@ pub(super) fn rows(report: &Report, finding: &Finding) -> Vec<(&'static str, Str
     ));
     rows.push((
         "got",
-        if matches!(finding.actual, Outcome::Memory(_)) && finding.vectors.is_empty() {
+        if matches!(finding.actual, Reply::Memory(_)) && finding.vectors.is_empty() {
             "a memory fault".into()
         } else {
             finding.actual.describe(op)

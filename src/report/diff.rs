@@ -4,9 +4,9 @@ use std::fmt::Write;
 
 use serde_json::{Value, json};
 
-use super::json::{outcome, to_text, without_nulls};
+use super::json::{reply, to_text, without_nulls};
 use super::text::paint;
-use crate::codec::Outcome;
+use crate::codec::Reply;
 use crate::diff::{Comparison, Difference, Disagreement, Side};
 use crate::reference::Op;
 use crate::session::Unchecked;
@@ -51,34 +51,34 @@ fn summary(comparison: &Comparison, difference: &Difference) -> String {
 }
 
 /// What a side shows: a writer its text, and the others what they make of that or of the case.
-fn result_of(difference: &Difference, side: usize) -> (Op, Outcome) {
+fn result_of(difference: &Difference, side: usize) -> (Op, Reply) {
     match &difference.written {
-        Some(text) if difference.is_writer(side) => (Op::Encode, Outcome::Ok(text.clone())),
-        Some(_) => (Op::Decode, difference.outcomes[side].clone()),
-        None => (difference.case.op, difference.outcomes[side].clone()),
+        Some(text) if difference.is_writer(side) => (Op::Encode, Reply::Ok(text.clone())),
+        Some(_) => (Op::Decode, difference.replies[side].clone()),
+        None => (difference.case.op, difference.replies[side].clone()),
     }
 }
 
 /// A line for each result, with the sides that have it.
 fn result_lines(comparison: &Comparison, difference: &Difference) -> Vec<String> {
-    let mut results: Vec<(Op, Outcome, Vec<usize>)> = Vec::new();
+    let mut results: Vec<(Op, Reply, Vec<usize>)> = Vec::new();
     for side in 0..comparison.sides.len() {
-        let (op, outcome) = result_of(difference, side);
-        match results.iter_mut().find(|known| known.0 == op && known.1.same_as(&outcome)) {
+        let (op, reply) = result_of(difference, side);
+        match results.iter_mut().find(|known| known.0 == op && known.1.same_as(&reply)) {
             Some(known) => known.2.push(side),
-            None => results.push((op, outcome, vec![side])),
+            None => results.push((op, reply, vec![side])),
         }
     }
-    results.sort_by_key(|(op, outcome, _)| (*op, outcome.kind()));
-    let line = |(op, outcome, sides): (Op, Outcome, Vec<usize>)| {
-        let result = match outcome {
+    results.sort_by_key(|(op, reply, _)| (*op, reply.kind()));
+    let line = |(op, reply, sides): (Op, Reply, Vec<usize>)| {
+        let result = match reply {
             _ if comparison.sides.len() == 2 => {
-                return format!("{} {op}s {}", ["A", "B"][sides[0]], outcome.describe(op));
+                return format!("{} {op}s {}", ["A", "B"][sides[0]], reply.describe(op));
             }
-            Outcome::Ok(_) => format!("{op}s {}", outcome.describe(op)),
-            Outcome::Reject(_) => "rejects".into(),
-            Outcome::Skip => "cannot be given it".into(),
-            _ => outcome.kind().to_string(),
+            Reply::Ok(_) => format!("{op}s {}", reply.describe(op)),
+            Reply::Reject(_) => "rejects".into(),
+            Reply::Skip => "cannot be given it".into(),
+            _ => reply.kind().to_string(),
         };
         format!("{result}: {}", names(comparison, sides))
     };
@@ -151,7 +151,7 @@ fn difference_json(comparison: &Comparison, difference: &Difference) -> Value {
     let (sides, is_two) = (&comparison.sides, comparison.sides.len() == 2);
     let result = |side: usize| {
         let (op, own) = result_of(difference, side);
-        json!({"codec": sides[side].codec, "op": op, "actual": outcome(&own)})
+        json!({"codec": sides[side].codec, "op": op, "actual": reply(&own)})
     };
     let letter = difference.pairs.first().filter(|_| is_two && !difference.key.kind.is_symmetric());
     without_nulls(json!({
@@ -161,8 +161,8 @@ fn difference_json(comparison: &Comparison, difference: &Difference) -> Value {
         "summary": summary(comparison, difference),
         "op": difference.case.op,
         "input": hex::encode(&difference.case.input),
-        "a": is_two.then(|| outcome(&result_of(difference, 0).1)),
-        "b": is_two.then(|| outcome(&result_of(difference, 1).1)),
+        "a": is_two.then(|| reply(&result_of(difference, 0).1)),
+        "b": is_two.then(|| reply(&result_of(difference, 1).1)),
         "results": (0..sides.len()).map(result).collect::<Vec<_>>(),
         "pairs": difference.pairs.iter().map(|&(a, b)| [&sides[a].codec, &sides[b].codec]).collect::<Vec<_>>(),
         "waived": difference.waived.is_some(),

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::reproduce;
-use crate::codec::Outcome;
+use crate::codec::Reply;
 use crate::findings::{Finding, Report};
 use crate::reference::{Reading, Validity};
 use crate::session::Unchecked;
@@ -21,10 +21,10 @@ fn unless_empty<T>(items: &[T]) -> Option<&[T]> {
     Some(items).filter(|items| !items.is_empty())
 }
 
-pub(crate) fn outcome(outcome: &Outcome) -> Value {
-    let message = Some(outcome.message()).filter(|message| !message.is_empty());
+pub(crate) fn reply(reply: &Reply) -> Value {
+    let message = Some(reply.message()).filter(|message| !message.is_empty());
     without_nulls(
-        json!({"outcome": outcome.kind(), "output": outcome.output().map(hex::encode), "message": message}),
+        json!({"outcome": reply.kind(), "output": reply.output().map(hex::encode), "message": message}),
     )
 }
 
@@ -49,9 +49,9 @@ pub(super) fn finding(report: &Report, finding: &Finding) -> Value {
         "after": unless_empty(&finding.history.requests()),
         "rounds": finding.history.stated_rounds(),
         "expected": expected(&finding.expected),
-        "actual": outcome(&finding.actual),
-        "alone": finding.unsplit.as_ref().or(finding.alone.as_ref()).map(outcome),
-        "read_back": finding.read_back.as_ref().map(outcome),
+        "actual": reply(&finding.actual),
+        "alone": finding.unsplit.as_ref().or(finding.alone.as_ref()).map(reply),
+        "read_back": finding.read_back.as_ref().map(reply),
         "extent": finding.extent,
         "bytes": unless_empty(&finding.bytes).map(hex::encode),
         "vectors": unless_empty(&finding.vectors),

@@ -1,6 +1,6 @@
 //! The plain call of a codec that only takes a buffer, and wants it to have the exact size.
 
-use crate::codec::{Abilities, Batch, Break, Case, Feed, Offer, Outcome, Runner, Setting};
+use crate::codec::{Abilities, Batch, Break, Case, Fault, Feed, Offer, Reply, Runner, Setting};
 use crate::reference::{Format, Op};
 use crate::support::Result;
 
@@ -27,7 +27,7 @@ impl ExactBuffers {
                 let cases = [case];
                 let mut batch = Batch::of(&cases);
                 runner.stream(&mut batch).is_ok()
-                    && batch.outcomes.first().and_then(Outcome::output).map(<[u8]>::len)
+                    && batch.replies.first().and_then(Reply::output).map(<[u8]>::len)
                         == Some(right.len())
             };
             // In the smallest radices, a text can be longer than a roomy buffer.
@@ -49,7 +49,7 @@ impl ExactBuffers {
         }
         Ok(runner.stream(&mut ExactFeed { exact_buffers: self, feed })?.map(|broken| Break {
             case: as_plain(broken.case),
-            outcome: broken.outcome,
+            reply: broken.reply,
             unanswered: broken.unanswered.into_iter().map(as_plain).collect(),
         }))
     }
@@ -85,11 +85,11 @@ impl Feed for ExactFeed<'_> {
         Some(case)
     }
 
-    fn answer(&mut self, case: Case, outcome: Outcome) {
-        self.feed.answer(as_plain(case), outcome);
+    fn answer(&mut self, case: Case, reply: Reply) {
+        self.feed.answer(as_plain(case), reply);
     }
 
-    fn undefined(&mut self, case: &Case, message: String) {
-        self.feed.undefined(&as_plain(case.clone()), message);
+    fn undefined(&mut self, case: &Case, fault: Fault) {
+        self.feed.undefined(&as_plain(case.clone()), fault);
     }
 }

@@ -1,7 +1,7 @@
 //! One case, run as a finding or a vector describes it, and held to what is expected.
 
 use super::Session;
-use crate::codec::{Case, History, Outcome};
+use crate::codec::{Case, History, Reply};
 use crate::judge::{Judge, Violation};
 use crate::reference::{Level, Reading, Rule};
 
@@ -13,15 +13,14 @@ impl Session<'_> {
         history: &History,
         case: &Case,
         expected: &Reading,
-    ) -> (Outcome, Option<Violation>) {
+    ) -> (Reply, Option<Violation>) {
         let judge = &judge.clone().knowing(self.abilities);
-        let violation =
-            |outcome: &Outcome| judge.violation(case.op, &case.input, expected, outcome);
+        let violation = |reply: &Reply| judge.violation(case.op, &case.input, expected, reply);
         let unstable = Some(Violation::error(Rule::Unstable(case.op)));
         let alone = self.alone(case);
         if !history.is_empty() {
             let replay = self.replay(history, case);
-            let results = [Some(replay.first), replay.change.map(|(_, outcome)| outcome)];
+            let results = [Some(replay.first), replay.change.map(|(_, reply)| reply)];
             if let Some(other) = results.into_iter().flatten().find(|it| !it.same_as(&alone)) {
                 return (other, unstable.filter(|_| !self.is_halted()));
             }
@@ -29,7 +28,7 @@ impl Session<'_> {
         let undefined = std::mem::take(&mut self.last_undefined)
             .pop()
             .map(|_| judge.breach(Rule::Undefined(case.op)));
-        let (outcome, violation) = match case.call.is_plain() || alone == Outcome::Skip {
+        let (reply, violation) = match case.call.is_plain() || alone == Reply::Skip {
             true => (alone.clone(), violation(&alone)),
             false => {
                 let plain = self.alone(&case.whole());
@@ -40,6 +39,6 @@ impl Session<'_> {
             }
         };
         let is_error = violation.is_some_and(|it| it.level == Level::Error);
-        (outcome, if is_error { violation } else { undefined.or(violation) })
+        (reply, if is_error { violation } else { undefined.or(violation) })
     }
 }

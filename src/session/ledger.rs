@@ -2,7 +2,7 @@
 
 use super::restarts::Restarts;
 use super::unchecked::Unchecked;
-use crate::codec::{Abilities, Case, Offer, Outcome, Setting};
+use crate::codec::{Abilities, Case, Offer, Reply, Setting};
 use crate::reference::{Format, Op, Profile, Validity};
 use crate::support::{Error, show};
 
@@ -16,8 +16,8 @@ pub(super) struct Answers {
 }
 
 impl Answers {
-    fn count(&mut self, outcome: &Outcome) {
-        *if *outcome == Outcome::Skip { &mut self.skipped } else { &mut self.given } += 1;
+    fn count(&mut self, reply: &Reply) {
+        *if *reply == Reply::Skip { &mut self.skipped } else { &mut self.given } += 1;
     }
 
     fn are_mostly_skipped(&self) -> bool {
@@ -112,22 +112,22 @@ impl Ledger {
         self.ops[op as usize].slow.as_ref()
     }
 
-    pub(super) fn record(&mut self, case: &Case, outcome: &Outcome) {
-        let is_skipped = *outcome == Outcome::Skip;
+    pub(super) fn record(&mut self, case: &Case, reply: &Reply) {
+        let is_skipped = *reply == Reply::Skip;
         *if is_skipped { &mut self.refused } else { &mut self.run } += 1;
-        if !matches!(outcome, Outcome::Skip | Outcome::Hang) {
+        if !matches!(reply, Reply::Skip | Reply::Hang) {
             let largest = &mut self.of(case.op).largest_answered;
             *largest = case.input.len().max(*largest);
         }
         if case.is_stream() {
-            self.streams.count(outcome);
+            self.streams.count(reply);
         } else if let Some(setting) = case.call.setting {
             let is_buffer = matches!(setting, Setting::Buffer(_) | Setting::StatedBuffer);
-            self.of(case.op).has_filled_buffer |= is_buffer && outcome.output().is_some();
+            self.of(case.op).has_filled_buffer |= is_buffer && reply.output().is_some();
         } else if is_skipped && self.is_valid(case) {
             self.of(case.op).skipped_valid.get_or_insert_with(|| case.clone());
         } else if self.is_plain_invalid(case) {
-            self.plain_invalid.count(outcome);
+            self.plain_invalid.count(reply);
         }
     }
 

@@ -16,7 +16,7 @@ use ledger::Ledger;
 use restarts::DEATHS;
 pub(crate) use unchecked::Unchecked;
 
-use crate::codec::{Abilities, Batch, Case, History, Outcome, Runner, Timing};
+use crate::codec::{Abilities, Batch, Case, Fault, History, Reply, Runner, Timing};
 use crate::reference::{Format, Profile};
 
 /// Is told how many cases are done, and how many are planned.
@@ -32,9 +32,9 @@ const BATCH_BYTES: usize = 1 << 20;
 
 /// What a case gives with its history.
 pub(crate) struct Replay {
-    pub(crate) first: Outcome,
+    pub(crate) first: Reply,
     /// The first round with another result, from 1, and that result.
-    pub(crate) change: Option<(usize, Outcome)>,
+    pub(crate) change: Option<(usize, Reply)>,
 }
 
 pub(crate) struct Session<'a> {
@@ -52,15 +52,15 @@ pub(crate) struct Session<'a> {
     restart_cost: usize,
     /// How many cases outside sweeps have cost the codec its process.
     breaks: usize,
-    cache: HashMap<Case, Outcome>,
+    cache: HashMap<Case, Reply>,
     /// Cases that have timed out twice, once on a fresh process. They are not sent again.
     hangs: HashSet<Case>,
     /// The last cases of a sweep that this process has answered.
     recent: VecDeque<Case>,
     /// The cases of sweeps in which the sanitizer reported undefined behaviour, with its words.
-    pub(crate) undefined: Vec<(Case, String)>,
+    pub(crate) undefined: Vec<(Case, Fault)>,
     /// What it reported in the last calls outside a sweep.
-    last_undefined: Vec<String>,
+    last_undefined: Vec<Fault>,
 }
 
 impl<'a> Session<'a> {
@@ -119,49 +119,49 @@ impl<'a> Session<'a> {
         restarts::hangs_allowed(self.runner.timing().map(|timing| timing.allowed))
     }
 
-    /// The outcome of each case, with no second try. Those that are not run are `Skip`.
-    fn run_once(&mut self, cases: &[Case]) -> Vec<Outcome> {
-        let mut outcomes = Vec::new();
-        while !self.is_halted() && outcomes.len() < cases.len() {
-            let mut batch = Batch::of(&cases[outcomes.len()..]);
+    /// The reply of each case, with no second try. Those that are not run are `Skip`.
+    fn run_once(&mut self, cases: &[Case]) -> Vec<Reply> {
+        let mut replies = Vec::new();
+        while !self.is_halted() && replies.len() < cases.len() {
+            let mut batch = Batch::of(&cases[replies.len()..]);
             let result = self.exact_buffers.stream(self.runner, &mut batch);
             self.last_undefined = batch.undefined;
-            outcomes.append(&mut batch.outcomes);
+            replies.append(&mut batch.replies);
             match result {
                 Ok(None) => {}
                 Ok(Some(broken)) => {
                     self.breaks += 1;
-                    outcomes.push(broken.outcome);
+                    replies.push(broken.reply);
                 }
                 Err(cause) => self.ledger.halt = Some(cause),
             }
         }
-        outcomes.resize(cases.len(), Outcome::Skip);
-        outcomes
+        replies.resize(cases.len(), Reply::Skip);
+        replies
     }
 
     /// Runs cases that are not part of the plan. A time-out counts only if a fresh process repeats it.
-    fn ask(&mut self, cases: &[Case]) -> Vec<Outcome> {
+    fn ask(&mut self, cases: &[Case]) -> Vec<Reply> {
         if matches!(cases, [case] if self.hangs.contains(case)) {
-            return vec![Outcome::Hang];
+            return vec![Reply::Hang];
         }
         self.calls += cases.len();
         let breaks = self.breaks;
-        let mut outcomes = self.run_once(cases);
-        if outcomes.contains(&Outcome::Hang) {
+        let mut replies = self.run_once(cases);
+        if replies.contains(&Reply::Hang) {
             self.restart_cost += 2 * DEATHS / self.hangs_allowed();
             self.runner.reset();
-            for (first, second) in outcomes.iter_mut().zip(self.run_once(cases)) {
-                if *first == Outcome::Hang {
+            for (first, second) in replies.iter_mut().zip(self.run_once(cases)) {
+                if *first == Reply::Hang {
                     *first = second;
                 }
             }
         }
-        if let ([case], [Outcome::Hang]) = (cases, &outcomes[..]) {
+        if let ([case], [Reply::Hang]) = (cases, &replies[..]) {
             self.hangs.insert(case.clone());
         }
         self.restart_cost += self.breaks - breaks;
-        outcomes
+        replies
     }
 
     pub(crate) fn may_shrink(&self) -> bool {
@@ -170,28 +170,28 @@ impl<'a> Session<'a> {
     }
 
     /// One call for the shrinker. Once its allowance is spent, the answer is `Skip`.
-    pub(crate) fn call(&mut self, case: &Case) -> Outcome {
-        if let Some(outcome) = self.cache.get(case) {
-            return outcome.clone();
+    pub(crate) fn call(&mut self, case: &Case) -> Reply {
+        if let Some(reply) = self.cache.get(case) {
+            return reply.clone();
         }
         if !self.may_shrink() || !self.can_run()(case) {
-            return Outcome::Skip;
+            return Reply::Skip;
         }
-        let outcome = self.ask(std::slice::from_ref(case)).remove(0);
+        let reply = self.ask(std::slice::from_ref(case)).remove(0);
         if case.input.len() <= CACHED_LENGTH
-            && outcome.output().is_none_or(|output| output.len() <= 4 * CACHED_LENGTH)
+            && reply.output().is_none_or(|output| output.len() <= 4 * CACHED_LENGTH)
         {
             if self.cache.len() >= CACHED_CASES {
                 self.cache.clear();
             }
-            self.cache.insert(case.clone(), outcome.clone());
+            self.cache.insert(case.clone(), reply.clone());
         }
-        outcome
+        reply
     }
 
     /// Runs `cases` on a codec that has seen nothing else. A codec in this process cannot be restarted,
     /// so it runs them twice, and the first round absorbs what earlier calls left behind.
-    pub(crate) fn afresh(&mut self, cases: &[Case]) -> Vec<Outcome> {
+    pub(crate) fn afresh(&mut self, cases: &[Case]) -> Vec<Reply> {
         if !cases.is_empty() {
             self.runner.reset();
         }
@@ -208,7 +208,7 @@ impl<'a> Session<'a> {
         let round: Vec<Case> =
             history.after.iter().chain([case]).filter(|case| can_run(case)).cloned().collect();
         if !can_run(case) {
-            return Replay { first: Outcome::Skip, change: None };
+            return Replay { first: Reply::Skip, change: None };
         }
         let round_bytes: usize = round.iter().map(|case| case.input.len() + 64).sum();
         let (first, mut done) = (self.afresh(&round).remove(round.len() - 1), 1);
@@ -216,13 +216,13 @@ impl<'a> Session<'a> {
             let rounds = (history.rounds - done).min(done).min(BATCH_BYTES.div_ceil(round_bytes));
             let cases: Vec<Case> =
                 round.iter().cycle().take(rounds * round.len()).cloned().collect();
-            for outcome in
+            for reply in
                 self.run_once(&cases).into_iter().skip(round.len() - 1).step_by(round.len())
             {
                 // A time-out that is met once proves nothing.
                 done += 1;
-                if !outcome.same_as(&first) && !matches!(outcome, Outcome::Hang | Outcome::Skip) {
-                    return Replay { first, change: Some((done, outcome)) };
+                if !reply.same_as(&first) && !matches!(reply, Reply::Hang | Reply::Skip) {
+                    return Replay { first, change: Some((done, reply)) };
                 }
             }
         }
@@ -230,17 +230,17 @@ impl<'a> Session<'a> {
     }
 
     /// What the sanitizer reports as undefined when a fresh codec gets `case`.
-    pub(crate) fn undefined_in(&mut self, case: &Case) -> Vec<String> {
+    pub(crate) fn undefined_in(&mut self, case: &Case) -> Vec<Fault> {
         self.alone(case);
         std::mem::take(&mut self.last_undefined)
     }
 
-    /// Runs a case of the plan by itself, with its time. It has no outcome if it is too large for the codec.
-    pub(crate) fn timed(&mut self, case: Case) -> Option<(Case, Outcome, Duration)> {
+    /// Runs a case of the plan by itself, with its time. It has no reply if it is too large for the codec.
+    pub(crate) fn timed(&mut self, case: Case) -> Option<(Case, Reply, Duration)> {
         let mut answer = None;
-        self.sweep([case], &mut |case, outcome| answer = Some((case, outcome)));
-        answer.map(|(case, outcome)| {
-            (case, outcome, self.timing().map_or(Duration::ZERO, |timing| timing.last))
+        self.sweep([case], &mut |case, reply| answer = Some((case, reply)));
+        answer.map(|(case, reply)| {
+            (case, reply, self.timing().map_or(Duration::ZERO, |timing| timing.last))
         })
     }
 
@@ -248,10 +248,10 @@ impl<'a> Session<'a> {
         self.runner.timing()
     }
 
-    pub(crate) fn alone(&mut self, case: &Case) -> Outcome {
+    pub(crate) fn alone(&mut self, case: &Case) -> Reply {
         match self.can_run()(case) {
             true => self.afresh(std::slice::from_ref(case)).remove(0),
-            false => Outcome::Skip,
+            false => Reply::Skip,
         }
     }
 }

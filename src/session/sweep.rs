@@ -5,7 +5,7 @@ use std::collections::{HashSet, VecDeque};
 use super::ledger::Ledger;
 use super::restarts::Restarts;
 use super::{Progress, Session};
-use crate::codec::{Break, Case, Feed, Outcome, Setting};
+use crate::codec::{Break, Case, Fault, Feed, Reply, Setting};
 
 /// How many answered cases are remembered, in case a hang depends on them, and how long each may be.
 const RECENT: usize = 16;
@@ -17,13 +17,13 @@ const MOST_UNDEFINED: usize = 256;
 /// The part of a sweep between two breaks.
 struct Stretch<'a> {
     cases: &'a mut dyn Iterator<Item = Case>,
-    sink: &'a mut dyn FnMut(Case, Outcome),
+    sink: &'a mut dyn FnMut(Case, Reply),
     /// For each operation, whether it may still be called.
     open: [bool; 2],
     ledger: &'a mut Ledger,
     hangs: &'a HashSet<Case>,
     recent: &'a mut VecDeque<Case>,
-    undefined: &'a mut Vec<(Case, String)>,
+    undefined: &'a mut Vec<(Case, Fault)>,
     progress: Progress<'a>,
     /// How many cases pass between two reports of progress.
     progress_step: usize,
@@ -48,11 +48,11 @@ impl Feed for Stretch<'_> {
         }
     }
 
-    fn answer(&mut self, case: Case, outcome: Outcome) {
-        self.ledger.record(&case, &outcome);
+    fn answer(&mut self, case: Case, reply: Reply) {
+        self.ledger.record(&case, &reply);
         let restarts = &mut self.ledger.of(case.op).restarts;
         restarts.in_a_row = 0;
-        restarts.has_answered |= outcome != Outcome::Skip;
+        restarts.has_answered |= reply != Reply::Skip;
         if case.input.len() <= RECENT_LENGTH {
             self.recent.drain(..(self.recent.len() + 1).saturating_sub(RECENT));
             self.recent.push_back(case.clone());
@@ -60,12 +60,12 @@ impl Feed for Stretch<'_> {
         if self.ledger.run.is_multiple_of(self.progress_step) {
             (self.progress)(self.ledger.run + self.ledger.skipped(), self.planned);
         }
-        (self.sink)(case, outcome);
+        (self.sink)(case, reply);
     }
 
-    fn undefined(&mut self, case: &Case, message: String) {
-        if self.undefined.len() < MOST_UNDEFINED && case.input.len() <= RECENT_LENGTH {
-            self.undefined.push((case.clone(), message));
+    fn undefined(&mut self, case: &Case, fault: Fault) {
+        if self.undefined.len() < MOST_UNDEFINED {
+            self.undefined.push((case.clone(), fault));
         }
     }
 }
@@ -75,7 +75,7 @@ impl Session<'_> {
     pub(crate) fn sweep(
         &mut self,
         cases: impl IntoIterator<Item = Case>,
-        sink: &mut dyn FnMut(Case, Outcome),
+        sink: &mut dyn FnMut(Case, Reply),
     ) {
         let abilities = self.abilities;
         let mut cases = cases.into_iter().filter(self.can_run()).fuse();
@@ -99,11 +99,11 @@ impl Session<'_> {
             };
             match self.exact_buffers.stream(self.runner, &mut stretch) {
                 Ok(None) => return,
-                Ok(Some(Break { case, outcome, unanswered })) => {
+                Ok(Some(Break { case, reply, unanswered })) => {
                     unanswered.into_iter().rev().for_each(|case| again.push_front(case));
-                    if let Some(outcome) = self.after_break(&case, outcome) {
-                        self.ledger.record(&case, &outcome);
-                        sink(case, outcome);
+                    if let Some(reply) = self.after_break(&case, reply) {
+                        self.ledger.record(&case, &reply);
+                        sink(case, reply);
                     }
                 }
                 Err(cause) => self.ledger.halt = Some(cause),
@@ -111,16 +111,15 @@ impl Session<'_> {
         }
     }
 
-    fn after_break(&mut self, case: &Case, outcome: Outcome) -> Option<Outcome> {
+    fn after_break(&mut self, case: &Case, reply: Reply) -> Option<Reply> {
         // To abort is one way to refuse a buffer.
         let may_be_refusal =
-            matches!((case.call.setting, &outcome), (Some(Setting::Buffer(_)), Outcome::Crash(_)));
+            matches!((case.call.setting, &reply), (Some(Setting::Buffer(_)), Reply::Crash(_)));
         let restarts = &mut self.ledger.of(case.op).restarts;
         restarts.in_a_row += usize::from(!may_be_refusal);
-        restarts.deaths += usize::from(outcome != Outcome::Hang && !may_be_refusal);
-        let outcome =
-            if outcome == Outcome::Hang { self.after_timeout(case) } else { Some(outcome) };
+        restarts.deaths += usize::from(reply != Reply::Hang && !may_be_refusal);
+        let reply = if reply == Reply::Hang { self.after_timeout(case) } else { Some(reply) };
         self.recent.clear();
-        outcome
+        reply
     }
 }

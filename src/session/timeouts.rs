@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::Session;
 use super::ledger::Slow;
-use crate::codec::{Case, Outcome};
+use crate::codec::{Case, Reply};
 use crate::reference::{Format, Op};
 
 /// Growth is measured on inputs down to this length, and to this many halvings.
@@ -37,14 +37,14 @@ fn predicts_timeout(overhead: Duration, time: Duration, allowed: Duration) -> bo
 }
 
 impl Session<'_> {
-    /// The outcome of a case that has timed out in a sweep. A case that is merely too large has none.
-    pub(super) fn after_timeout(&mut self, case: &Case) -> Option<Outcome> {
+    /// The reply of a case that has timed out in a sweep. A case that is merely too large has none.
+    pub(super) fn after_timeout(&mut self, case: &Case) -> Option<Reply> {
         let alone = self.run_once(std::slice::from_ref(case)).remove(0);
-        if alone != Outcome::Hang && !self.hangs_after_recent_cases(case) {
+        if alone != Reply::Hang && !self.hangs_after_recent_cases(case) {
             self.ledger.of(case.op).restarts.stalls += 1;
             return self.ledger.halt.is_none().then_some(alone);
         }
-        if alone == Outcome::Hang {
+        if alone == Reply::Hang {
             if let Some(smallest) = self.too_large(case) {
                 let record = self.ledger.of(case.op);
                 record.size_limit = Some(smallest.input.len() * 3 / 4);
@@ -56,13 +56,13 @@ impl Session<'_> {
             self.limit_size_after_hang(case);
         }
         self.ledger.of(case.op).restarts.hangs += 1;
-        Some(Outcome::Hang)
+        Some(Reply::Hang)
     }
 
     fn hangs_after_recent_cases(&mut self, case: &Case) -> bool {
         let cases: Vec<Case> = self.recent.iter().chain([case]).cloned().collect();
         self.runner.reset();
-        self.run_once(&cases).pop() == Some(Outcome::Hang)
+        self.run_once(&cases).pop() == Some(Reply::Hang)
     }
 
     /// A second hang on input larger than any that was answered ends the sending of such input.
@@ -78,8 +78,8 @@ impl Session<'_> {
 
     /// How long a case takes, unless it times out.
     fn time(&mut self, case: &Case) -> Option<Duration> {
-        let outcome = self.run_once(std::slice::from_ref(case)).remove(0);
-        self.runner.timing().filter(|_| outcome != Outcome::Hang).map(|timing| timing.last)
+        let reply = self.run_once(std::slice::from_ref(case)).remove(0);
+        self.runner.timing().filter(|_| reply != Reply::Hang).map(|timing| timing.last)
     }
 
     /// The smallest input of the kind of `case` that times out, if the times of smaller ones predict that.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::language::Language;
 use super::start;
 use super::templates::adapter_file;
-use crate::codec::{Abilities, Break, Case, Feed, Outcome, Runner, Timing};
+use crate::codec::{Abilities, Break, Case, Feed, Reply, Runner, Timing};
 use crate::description::Description;
 use crate::process::child::{self, End, Finished};
 use crate::process::{Started, protocol};
@@ -67,7 +67,7 @@ impl Shell {
             let finished =
                 self.run(op, &if op == Op::Encode { data } else { format.encode(&data) })?;
             last.clone_from(&finished.stderr);
-            if !matches!(outcome(finished), Outcome::Reject(_)) {
+            if !matches!(reply(finished), Reply::Reject(_)) {
                 return Ok(());
             }
         }
@@ -76,13 +76,13 @@ impl Shell {
     }
 }
 
-fn outcome(finished: Finished) -> Outcome {
+fn reply(finished: Finished) -> Reply {
     let last_words =
         || protocol::message(finished.stderr.lines().next_back().unwrap_or_default().as_bytes());
     match finished.end {
-        End::TimedOut => Outcome::Hang,
+        End::TimedOut => Reply::Hang,
         End::TooMuchOutput => {
-            Outcome::Crash("output too long: it is out of all proportion to the input".into())
+            Reply::crash("output too long: it is out of all proportion to the input")
         }
         End::Exited(status)
             if !status.success()
@@ -91,13 +91,13 @@ fn outcome(finished: Finished) -> Outcome {
             fault
         }
         End::Exited(status) => match status.code() {
-            Some(0) => Outcome::Ok(finished.stdout),
+            Some(0) => Reply::Ok(finished.stdout),
             // The shell reports a signal as 128 plus its number.
             Some(code @ 129..=159) => {
-                Outcome::Crash(format!("the process was killed by signal {}", code - 128))
+                Reply::crash(format!("the process was killed by signal {}", code - 128))
             }
-            Some(_) => Outcome::Reject(last_words()),
-            None => Outcome::Crash(format!("the process {}", child::describe_exit(status))),
+            Some(_) => Reply::Reject(last_words()),
+            None => Reply::crash(format!("the process {}", child::describe_exit(status))),
         },
     }
 }
@@ -118,12 +118,12 @@ impl Runner for Shell {
         while let Some(case) = feed.next_case() {
             let finished = self.run(case.op, &case.input)?;
             let took = finished.took;
-            let outcome = outcome(finished);
-            if outcome == Outcome::Hang {
-                return Ok(Some(Break { case, outcome, unanswered: Vec::new() }));
+            let reply = reply(finished);
+            if reply == Reply::Hang {
+                return Ok(Some(Break { case, reply, unanswered: Vec::new() }));
             }
             self.timing.last = took;
-            feed.answer(case, outcome);
+            feed.answer(case, reply);
         }
         Ok(None)
     }
