@@ -5,33 +5,30 @@ use std::collections::{BTreeMap, HashMap};
 use crate::baseline::Baseline;
 use crate::codec::{Abilities, Case, Reply, Runner};
 use crate::findings::{Extent, Finding, Report, Subject};
-use crate::judge::{Judge, Verdict, Violation};
+use crate::judge::{Assessment, Judge, Verdict, Violation};
 use crate::probe;
 use crate::reference::{Level, Op, Reading, Rule, Validity};
 use crate::session::{Session, Unchecked};
 use crate::support::{Result, show};
 use crate::vectors::Vector;
 
-fn judge_of(vector: &Vector) -> Judge {
-    Judge::new(vector.format, vector.profile.unwrap_or_default())
+/// `judge`, taking the vector's word for what is right.
+fn holding_to(vector: &Vector, op: Op, judge: Judge) -> Judge {
+    let is_invalid = vector.result == Validity::Invalid;
+    let stated = || vector.rules.iter().find_map(|rule| rule.parse().ok()).filter(|_| is_invalid);
+    let demand = match op {
+        Op::Encode => Reading::valid(vector.text.clone()),
+        Op::Decode => Reading {
+            validity: vector.result,
+            rule: judge.expect(op, &vector.text).rule.or_else(stated),
+            natural: (!is_invalid).then(|| vector.data.clone()),
+        },
+    };
+    Judge { demand: Some(demand), ..judge }
 }
 
-fn demand(vector: &Vector, op: Op) -> Reading {
-    if op == Op::Encode {
-        return Reading::valid(vector.text.clone());
-    }
-    let stated = || {
-        vector
-            .rules
-            .iter()
-            .find_map(|rule| rule.parse().ok())
-            .filter(|_| vector.result == Validity::Invalid)
-    };
-    Reading {
-        validity: vector.result,
-        rule: judge_of(vector).expect(op, &vector.text).rule.or_else(stated),
-        natural: (vector.result != Validity::Invalid).then(|| vector.data.clone()),
-    }
+fn judge_of(vector: &Vector) -> Judge {
+    Judge::new(vector.format, vector.profile.unwrap_or_default())
 }
 
 /// The vector's cases, with the plain call where the codec lacks the vector's own.
@@ -41,27 +38,26 @@ fn cases(vector: &Vector, abilities: Abilities) -> impl Iterator<Item = Case> {
 
 /// Checks vectors against the reference. It accepts an `acceptable` text only to show that its `data` is wrong.
 pub(crate) fn reference(subject: &Subject, vectors: &[Vector]) -> Report {
-    let mut report =
-        grade(subject, vectors, Abilities::default(), &mut |vector, case, expected| {
-            let reading = judge_of(vector).expect(case.op, &case.input);
-            let disputes = vector.result == Validity::Acceptable
-                && reading.natural.as_ref().is_some_and(|data| *data != vector.data);
-            let is_invited = judge_of(vector).profile.invites(vector.format, &reading);
-            let reply = match reading.natural {
-                Some(output) if reading.validity == Validity::Valid || is_invited || disputes => {
-                    Reply::Ok(output)
-                }
-                _ => Reply::Reject(
-                    vector
-                        .format
-                        .decode(&case.input)
-                        .err()
-                        .map(|error| error.to_string())
-                        .unwrap_or_default(),
-                ),
-            };
-            Some(judged(&judge_of(vector), case, expected, reply))
-        });
+    let mut report = grade(subject, vectors, Abilities::default(), &mut |vector, judge, case| {
+        let reading = judge_of(vector).expect(case.op, &case.input);
+        let disputes = vector.result == Validity::Acceptable
+            && reading.natural.as_ref().is_some_and(|data| *data != vector.data);
+        let is_invited = judge_of(vector).profile.invites(vector.format, &reading);
+        let reply = match reading.natural {
+            Some(output) if reading.validity == Validity::Valid || is_invited || disputes => {
+                Reply::Ok(output)
+            }
+            _ => Reply::Reject(
+                vector
+                    .format
+                    .decode(&case.input)
+                    .err()
+                    .map(|error| error.to_string())
+                    .unwrap_or_default(),
+            ),
+        };
+        Assessment::new(judge, case, reply, None)
+    });
     report.ops = Op::ALL.to_vec();
     report
 }
@@ -83,13 +79,13 @@ pub(crate) fn codec(subject: &Subject, vectors: &[Vector], runner: &mut dyn Runn
         let sentence = "Some vectors are for a stream, a buffer or another call that the codec lacks, and were run with its plain call.";
         session.ledger.more.push(Unchecked::Other("calls that it lacks", sentence.into()));
     }
-    let report = grade(subject, vectors, abilities, &mut |vector, case, expected| {
-        let reply = replies.get(case).filter(|reply| **reply != Reply::Skip)?;
-        let is_undefined = session.undefined.iter().any(|(known, _)| known == case);
-        Some(match vector.history.is_empty() && case.call.setting.is_none() && !is_undefined {
-            true => judged(&judge_of(vector).knowing(abilities), case, expected, reply.clone()),
-            false => session.examine(&judge_of(vector), &vector.history, case, expected),
-        })
+    let report = grade(subject, vectors, abilities, &mut |vector, judge, case| {
+        let reply = replies.get(&case).cloned().unwrap_or(Reply::Skip);
+        let is_undefined = session.undefined.iter().any(|(known, _)| *known == case);
+        match (is_one_plain_call(vector, &case) && !is_undefined) || reply == Reply::Skip {
+            true => session.assess(judge, case, reply, None),
+            false => session.examine(judge, &vector.history, &case),
+        }
     });
     report.finish(session)
 }
@@ -109,38 +105,25 @@ pub(crate) fn drop_waived(
         baseline.entries_for(codec, format.encoding).map(|(_, entry)| entry.rule).collect();
     let abilities = session.abilities;
     let mut is_waived = |vector: &Vector, case: Case| {
-        let expected = demand(vector, case.op);
-        let (reply, violation) = match vector.history.is_empty() && case.call.is_plain() {
-            true => judged(
-                &judge,
-                &case,
-                &expected,
-                session.timed(case.clone()).map_or(Reply::Skip, |(_, reply, _)| reply),
-            ),
-            false => session.examine(&judge, &vector.history, &case, &expected),
+        let judge = &holding_to(vector, case.op, judge.clone());
+        let call = if is_one_plain_call(vector, &case) {
+            let reply = session.timed(case.clone()).map_or(Reply::Skip, |(_, reply, _)| reply);
+            session.assess(judge, case, reply, None)
+        } else {
+            session.examine(judge, &vector.history, &case)
         };
         let is_listed = |rule: Rule| rules.contains(&rule) || profile.level(rule) == Level::Note;
-        violation.is_some_and(|violation| {
-            violation.level == Level::Error
-                && match judge.verdict(case.op, &case.input, &expected, &reply) {
-                    Verdict::Explained(_, departures) if case.call.is_plain() => {
-                        departures.iter().all(|departure| is_listed(departure.rule()))
-                            || rules.contains(&violation.rule)
-                    }
-                    _ => rules.contains(&violation.rule),
-                }
+        call.verdict.filter(Verdict::is_error).is_some_and(|verdict| {
+            let are_all_listed = verdict.departures.iter().all(|it| is_listed(it.rule()));
+            rules.contains(&verdict.violation.rule) || (verdict.is_explained() && are_all_listed)
         })
     };
     vectors.retain(|vector| !cases(vector, abilities).any(|case| is_waived(vector, case)));
     session.ledger.halt.take().map_or(Ok(()), Err)
 }
 
-/// A reply, and the rule that it breaks.
-type Judged = (Reply, Option<Violation>);
-
-fn judged(judge: &Judge, case: &Case, expected: &Reading, reply: Reply) -> Judged {
-    let violation = judge.violation(case.op, &case.input, expected, &reply);
-    (reply, violation)
+fn is_one_plain_call(vector: &Vector, case: &Case) -> bool {
+    vector.history.is_empty() && case.call.is_plain()
 }
 
 /// Makes one finding for each rule, with the shortest of its worst vectors as its witness.
@@ -148,7 +131,7 @@ fn grade(
     subject: &Subject,
     vectors: &[Vector],
     abilities: Abilities,
-    run: &mut dyn FnMut(&Vector, &Case, &Reading) -> Option<Judged>,
+    run: &mut dyn FnMut(&Vector, &Judge, Case) -> Assessment,
 ) -> Report {
     let mut report = Report::new(subject);
     let mut witnesses: BTreeMap<Violation, Finding> = BTreeMap::new();
@@ -156,27 +139,17 @@ fn grade(
     for (vector, case) in
         vectors.iter().flat_map(|vector| cases(vector, abilities).map(move |case| (vector, case)))
     {
-        let expected = demand(vector, case.op);
-        let Some((reply, violation)) = run(vector, &case, &expected) else { continue };
-        report.run += 1;
-        let Some(violation) = violation else { continue };
+        let judge = &holding_to(vector, case.op, judge_of(vector).knowing(abilities));
+        let Assessment { case, reply, verdict, .. } = run(vector, judge, case);
+        report.run += usize::from(reply != Reply::Skip);
+        let Some(Verdict { violation, impact, .. }) = verdict else { continue };
         failed.entry(violation).or_default().push(vector.id());
-        let impact = judge_of(vector).impact(&case, &expected, &reply, violation);
         let is_better =
             |known: &Finding| (impact, case.input.len()) < (known.impact, known.case.input.len());
         if witnesses.get(&violation).is_none_or(is_better) {
-            let finding =
-                Finding::new(&judge_of(vector), violation, summary(vector, violation), case, reply);
-            witnesses.insert(
-                violation,
-                Finding {
-                    expected,
-                    impact,
-                    found_at: report.run,
-                    history: vector.history.clone(),
-                    ..finding
-                },
-            );
+            let finding = Finding::new(judge, violation, summary(vector, violation), case, reply);
+            let history = vector.history.clone();
+            witnesses.insert(violation, Finding { found_at: report.run, history, ..finding });
         }
     }
     for (violation, finding) in witnesses {

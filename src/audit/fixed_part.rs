@@ -56,13 +56,15 @@ impl FixedPart<'_> {
     }
 
     /// Only the probes that every codec gets are part of the footprint.
-    fn judge_probes(&self, session: &Session, collector: &mut Collector) -> [SectionPrint; 2] {
+    fn judge_probes(&self, session: &mut Session, collector: &mut Collector) -> [SectionPrint; 2] {
         let texts = dialect::most_telling(self.judge.decoding()).into_iter().map(Case::decode);
         let mut fixed: HashSet<Case> =
             texts.chain(inputs::vector_cases(self.judge.format)).collect();
         let mut prints = [1; 2].map(SectionPrint::new);
         for (case, reply) in self.probes {
-            if collector.add(Origin::fixed("probes"), case, reply) && fixed.remove(case) {
+            let call = session.assess(self.judge, case.clone(), reply.clone(), None);
+            collector.add(Origin::fixed("probes"), &call);
+            if call.is_error() && fixed.remove(case) {
                 prints[case.op as usize].add(case, reply);
             }
         }
@@ -79,10 +81,11 @@ impl FixedPart<'_> {
         let origin = Origin { counted: section.exhausts.is_some(), ..Origin::fixed(section.name) };
         let (quota, lost) = (section.quota(self.case_limit), session.ledger.lost());
         let (mut print, mut answered) = (SectionPrint::new(section.since), 0);
-        session.sweep(section.cases(quota), &mut |case, reply| {
-            answered += usize::from(reply != Reply::Skip);
-            if collector.add(origin, &case, &reply) && self.takes_footprint {
-                print.add(&case, &reply);
+        session.assess_all(self.judge, section.cases(quota), &mut |call| {
+            answered += usize::from(call.reply != Reply::Skip);
+            collector.add(origin, call);
+            if call.is_error() && self.takes_footprint {
+                print.add(&call.case, &call.reply);
             }
         });
         print.is_partial = session.is_halted() || session.ledger.lost() > lost;
@@ -109,10 +112,10 @@ impl FixedPart<'_> {
         let first: Vec<_> =
             self.probes.iter().filter(|(_, reply)| is_answer(reply)).take(count).collect();
         let mut prints = [1; 2].map(SectionPrint::new);
-        session.sweep(first.iter().map(|(case, _)| case.clone()), &mut |case, reply| {
-            let before = first.iter().find(|(known, _)| *known == case);
-            if before.is_some_and(|(_, before)| collector.add_repeat(&case, before, &reply)) {
-                prints[case.op as usize].add(&case, &reply);
+        session.assess_all(self.judge, first.iter().map(|(case, _)| case.clone()), &mut |call| {
+            let before = first.iter().find(|(known, _)| *known == call.case);
+            if before.is_some_and(|(_, before)| collector.add_repeat(call, before)) {
+                prints[call.case.op as usize].add(&call.case, &call.reply);
             }
         });
         prints.iter_mut().for_each(|print| print.is_partial = session.ledger.is_cut_short());

@@ -21,7 +21,7 @@ const REPEATS: usize = 3;
 const FILLS: [(u8, &str); 4] =
     [(PAD, "pads"), (b' ', "spaces"), (b'\n', "line feeds"), (b'~', "foreign bytes")];
 
-/// The note for the first kind of run that takes quadratic time. Crashes and hangs go to the collector.
+/// The note for the first kind of run that takes quadratic time. Whatever else is wrong goes to the collector.
 pub(super) fn finding(
     session: &mut Session,
     judge: &Judge,
@@ -34,11 +34,9 @@ pub(super) fn finding(
         let text = |length: usize| Case::decode([group.repeat(before), vec![byte; length], group.repeat(after)].concat());
         let mut time = |length: usize| {
             let (case, reply, time) = session.timed(text(length))?;
-            if !matches!(reply, Reply::Ok(_) | Reply::Reject(_) | Reply::Skip) {
-                collector.add(Origin::seeded("long runs"), &case, &reply);
-                return None;
-            }
-            Some((time, reply))
+            let call = session.assess(judge, case, reply, None);
+            collector.add(Origin::seeded("long runs"), &call);
+            (!call.reply.is_accident()).then_some((time, call.reply))
         };
         let mut length = 0;
         for next in LENGTHS {

@@ -1,4 +1,4 @@
-//! Input of several megabytes. It is kept out of the collector, which would hold copies of it.
+//! Input of several megabytes. Its verdicts go to the ledger, but not to the collector, which would hold copies.
 
 use std::sync::{Mutex, PoisonError};
 
@@ -6,6 +6,7 @@ use crate::codec::{Case, LONGEST_DATA, Reply};
 use crate::findings::Finding;
 use crate::inputs::varied;
 use crate::judge::{Judge, Violation};
+use crate::reduce::{Collector, Origin};
 use crate::reference::{Level, Op, Rule};
 use crate::session::Session;
 use crate::support::show;
@@ -26,7 +27,8 @@ enum Content {
     Zeros,
 }
 
-struct LargeInputs<'a, 's> {
+struct LargeInputs<'a, 's, 'j> {
+    collector: &'a mut Collector<'j>,
     session: &'a mut Session<'s>,
     judge: &'a Judge,
     op: Op,
@@ -38,12 +40,19 @@ enum Tried {
     NotRun,
 }
 
-pub(super) fn findings(session: &mut Session, judge: &Judge) -> Vec<Finding> {
+pub(super) fn findings(
+    session: &mut Session,
+    judge: &Judge,
+    collector: &mut Collector,
+) -> Vec<Finding> {
     let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
-    Op::ALL.iter().filter_map(|&op| LargeInputs { session, judge, op }.finding()).collect()
+    Op::ALL
+        .iter()
+        .filter_map(|&op| LargeInputs { session, judge, collector, op }.finding())
+        .collect()
 }
 
-impl LargeInputs<'_, '_> {
+impl LargeInputs<'_, '_, '_> {
     /// The case, and its right output.
     fn case(&self, content: Content, size: usize) -> (Case, Vec<u8>) {
         let mut data = match content {
@@ -61,10 +70,11 @@ impl LargeInputs<'_, '_> {
             None | Some((_, Reply::Skip, _)) => Tried::NotRun,
             Some((_, Reply::Ok(output), _)) if output == right => Tried::Passes,
             Some((case, reply, _)) => {
-                let expected = self.judge.expect(self.op, &case.input);
-                self.judge
-                    .violation(self.op, &case.input, &expected, &reply)
-                    .map_or(Tried::Passes, Tried::Fails)
+                let call = self.session.assess(self.judge, case, reply, None);
+                if size <= LONGEST_DATA {
+                    self.collector.add(Origin::seeded("large input"), &call);
+                }
+                call.verdict.map_or(Tried::Passes, |verdict| Tried::Fails(verdict.violation))
             }
         }
     }
@@ -138,9 +148,8 @@ impl LargeInputs<'_, '_> {
             found_at: self.session.ledger.run,
             ..Finding::new(self.judge, violation, summary, case, reply)
         };
-        let repeats =
-            self.judge.violation(op, &finding.case.input, &finding.expected, &finding.actual)
-                == Some(violation);
+        let verdict = self.judge.assess(&finding.case, &finding.actual, None);
+        let repeats = verdict.is_some_and(|verdict| verdict.violation == violation);
         Some(match repeats {
             true => finding,
             false => Finding {

@@ -18,7 +18,7 @@ use crate::codec::{Codec, InProcess, Runner};
 use crate::findings::{Report, Subject};
 use crate::inputs::COSTLY_CASE_LIMIT;
 use crate::probe::{Probed, probe};
-use crate::reduce::{Origin, reduce};
+use crate::reduce::{Origin, cover_ledger, reduce};
 use crate::reference::{Format, Profile};
 use crate::session::{Progress, Session};
 use crate::support::Result;
@@ -96,9 +96,7 @@ impl Audit {
                 self.seed,
                 Vec::new(),
                 &|| began.elapsed() < self.budget,
-                &mut |case, reply| {
-                    collector.add(Origin::seeded("search"), &case, &reply);
-                },
+                &mut |call| collector.add(Origin::seeded("search"), call),
             );
         })
     }
@@ -135,6 +133,7 @@ impl Audit {
         report.findings =
             other_format.into_iter().chain(reduce(session, &judge, failures)).collect();
         report.findings.extend(at_size);
+        cover_ledger(session, &judge, &mut report.findings);
         report.passes =
             other_profiles.passed(&report.findings).filter(|_| !session.ledger.is_cut_short());
         let retake = |session: &mut Session, case_limit| {

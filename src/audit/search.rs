@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use crate::codec::{Case, Reply};
+use crate::codec::Case;
 use crate::inputs::random_case;
-use crate::judge::Judge;
+use crate::judge::{Assessment, Judge};
 use crate::session::Session;
 
 /// Bounds on what is kept, so that memory does not grow with the budget.
@@ -18,15 +18,16 @@ pub(crate) fn search(
     seed: u64,
     known: Vec<Case>,
     goes_on: &dyn Fn() -> bool,
-    sink: &mut dyn FnMut(Case, Reply),
+    sink: &mut dyn FnMut(&Assessment),
 ) -> Vec<Case> {
     let utf8 = judge.dialect.as_ref().is_some_and(|dialect| dialect.takes_str);
     let round = if session.abilities.costly { 16 } else { 8_192 };
     let (mut kept, mut replies, mut indexes) = (Vec::new(), HashSet::new(), 0..);
-    let mut note = |kept: &mut Vec<Case>, case: Case, reply: Reply| {
+    let mut note = |kept: &mut Vec<Case>, call: &Assessment| {
+        let Assessment { case, reply, .. } = call;
         if !case.is_stream() && case.input.len() <= KEPT_LENGTH && kept.len() < KEPT {
             let flaw = judge.expect(case.op, &case.input).rule;
-            let predicted = judge.predicts(&case.input, &reply);
+            let predicted = judge.predicts(&case.input, reply);
             let size = (
                 (case.input.len() + 1).ilog2(),
                 case.input.len() % judge.format.encoding.group_symbols(),
@@ -42,10 +43,10 @@ pub(crate) fn search(
                 kept.push(case.clone());
             }
         }
-        sink(case, reply);
+        sink(call);
     };
-    session.sweep(known.into_iter().take_while(|_| goes_on()), &mut |case, reply| {
-        note(&mut kept, case, reply)
+    session.assess_all(judge, known.into_iter().take_while(|_| goes_on()), &mut |call| {
+        note(&mut kept, call)
     });
     let from_known = kept.len();
     while goes_on() && !session.is_halted() {
@@ -55,7 +56,7 @@ pub(crate) fn search(
             .take(round)
             .take_while(|_| goes_on())
             .flat_map(|index| random_case(judge.format, utf8, seed, index, &parents));
-        session.sweep(cases, &mut |case, reply| note(&mut kept, case, reply));
+        session.assess_all(judge, cases, &mut |call| note(&mut kept, call));
         if session.ledger.run == before {
             break;
         }

@@ -51,9 +51,11 @@ pub(super) fn run_plan(
     let mut collector = Collector::new(judge);
     let footprints = fixed.run(session, &mut collector);
     for section in seeded {
-        session.sweep(section.cases(section.quota(case_limit)), &mut |case, reply| {
-            collector.add(Origin::seeded(section.name), &case, &reply);
-        });
+        collector.sweep(
+            session,
+            Origin::seeded(section.name),
+            section.cases(section.quota(case_limit)),
+        );
     }
     let fit = test_dialect(session, judge, &mut collector, probes, seed, fresh);
     search(session, judge, &mut collector);
@@ -61,7 +63,7 @@ pub(super) fn run_plan(
     let mut at_size = Vec::new();
     if tries_size && judge.format.encoding.longest_data().is_none() && session.timing().is_some() {
         if session.abilities.large {
-            at_size = large::findings(session, judge);
+            at_size = large::findings(session, judge, &mut collector);
         }
         // A time-out makes its own note of the decoder's speed.
         at_size.extend(
@@ -90,10 +92,10 @@ fn test_dialect(
     let mut texts = texts.map(Case::decode).take(2 * count).peekable();
     let mut fit = Fit::default();
     while fit.fresh < count && texts.peek().is_some() {
-        session.sweep(texts.by_ref().take(count - fit.fresh), &mut |case, reply| {
-            fit.fresh += usize::from(reply != Reply::Skip);
-            fit.predicted += usize::from(judge.predicts(&case.input, &reply));
-            collector.add(Origin::seeded("near-valid texts"), &case, &reply);
+        session.assess_all(judge, texts.by_ref().take(count - fit.fresh), &mut |call| {
+            fit.fresh += usize::from(call.reply != Reply::Skip);
+            fit.predicted += usize::from(judge.predicts(&call.case.input, &call.reply));
+            collector.add(Origin::seeded("near-valid texts"), call);
         });
         if session.ledger.is_cut_short() {
             break;

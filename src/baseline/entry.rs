@@ -4,7 +4,7 @@ use super::stored_footprint::StoredFootprint;
 use crate::codec::{Case, History, Reply};
 use crate::dialect::Departure;
 use crate::findings::Finding;
-use crate::judge::{Judge, Verdict, Violation};
+use crate::judge::{Assessment, Judge, Verdict, Violation};
 use crate::reduce::size_class;
 use crate::reference::{Rule, Scheme};
 use crate::session::Session;
@@ -35,21 +35,12 @@ pub(super) struct Recheck {
 
 impl Entry {
     pub(super) fn replay(&self, session: &mut Session, judge: &Judge) -> Option<Recheck> {
-        let (case, expected) = (&self.case, judge.expect(self.case.op, &self.case.input));
-        let (reply, violation) = session.examine(judge, &self.history, case, &expected);
-        let violation =
-            violation.filter(|_| self.got.as_ref().is_none_or(|got| got.same_as(&reply)))?;
-        let departure = match judge.verdict(case.op, &case.input, &expected, &reply) {
-            Verdict::Explained(_, departures) if case.call.is_plain() => {
-                departures.iter().find(|departure| departure.rule() == self.rule)
-            }
-            _ => None,
-        };
-        (violation.rule == self.rule || departure.is_some()).then_some(Recheck {
-            violation,
-            reply,
-            departure,
-        })
+        let Assessment { reply, verdict, .. } = session.examine(judge, &self.history, &self.case);
+        let Verdict { violation, departures, .. } =
+            verdict.filter(|_| self.got.as_ref().is_none_or(|got| got.same_as(&reply)))?;
+        let departure = departures.iter().find(|departure| departure.rule() == self.rule);
+        let holds = violation.rule == self.rule || departure.is_some();
+        holds.then_some(Recheck { violation, reply, departure })
     }
 
     /// Whether it is about something that no witness brings back, such as speed.

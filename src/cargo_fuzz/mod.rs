@@ -131,7 +131,7 @@ fn structured_cases(
     for whole in [Case::decode(text), Case::decode(valid), Case::encode(data)] {
         let stream = structured::split(entropy, &whole)?;
         for peer in peers.iter_mut().filter(|_| stream.is_stream()) {
-            reports.extend(peer.examine(stream.clone(), None));
+            reports.extend(peer.examine(stream.clone()));
         }
     }
     Ok(())

@@ -4,9 +4,9 @@ use crate::audit::Audit;
 use crate::codec::{Call, Case, Reply, Runner};
 use crate::dialect::{Departure, Departures};
 use crate::findings::{Address, Report, Subject};
-use crate::judge::{Judge, Verdict};
+use crate::judge::{Assessment, Judge};
 use crate::reduce::Witness;
-use crate::reference::{Level, Op, Reading};
+use crate::reference::{Level, Op, Reading, Validity};
 use crate::session::Session;
 use crate::{probe, reduce};
 
@@ -65,35 +65,37 @@ impl Peer {
         expected: &Reading,
         reports: &mut Vec<Report>,
     ) -> bool {
-        let reply = &self.runner.call(Op::Decode, text, &Call::PLAIN);
-        match self.judge.verdict(Op::Decode, text, expected, reply) {
-            Verdict::Residue(violation) if violation.level == Level::Error => {
-                self.report(Op::Decode, text, reply, reports)
+        match &self.runner.call(Op::Decode, text, &Call::PLAIN) {
+            Reply::Reject(_) if expected.validity == Validity::Invalid => false,
+            Reply::Ok(data)
+                if expected.rule.is_none() && expected.natural.as_ref() == Some(data) =>
+            {
+                false
             }
-            _ => false,
+            reply => self.report(Op::Decode, text, reply, reports),
         }
     }
 
-    #[cold]
     #[inline(never)]
     fn report(&mut self, op: Op, input: &[u8], seen: &Reply, reports: &mut Vec<Report>) -> bool {
-        let report = self.examine(Case::new(op, input), Some(seen.clone()));
+        let call = Assessment::new(&self.judge, Case::new(op, input), seen.clone(), None);
+        let report = self.reduce(&call);
         report.map(|report| reports.push(report)).is_some()
     }
 
-    /// If `case` diverges in a new way, shrinks it and reports it. A reply that was already `seen`
-    /// counts even if the codec would not repeat it.
-    pub(super) fn examine(&mut self, case: Case, mut seen: Option<Reply>) -> Option<Report> {
+    /// Makes any call, and reports it if it diverges in a new way.
+    pub(super) fn examine(&mut self, case: Case) -> Option<Report> {
         let session = &mut Session::new(&mut *self.runner, self.judge.format, self.judge.profile);
-        let found = Witness::find(&self.judge, case.clone(), &mut |case| {
-            seen.take().unwrap_or_else(|| session.call(case))
-        })?;
-        let witness = reduce::shrink_witness(
-            session,
-            &self.judge,
-            Some(found).filter(|found| found.symptom.violation.level == Level::Error)?,
-        );
-        let finding = reduce::finding_of(session, &self.judge, &witness, &case);
+        let call = session.assess_call(&self.judge, case);
+        self.reduce(&call)
+    }
+
+    /// Shrinks and reports a new divergence. It counts even if the codec would not repeat it.
+    fn reduce(&mut self, call: &Assessment) -> Option<Report> {
+        let found = Witness::of(&self.judge, call, |it| it.is_error() && !it.is_explained())?;
+        let session = &mut Session::new(&mut *self.runner, self.judge.format, self.judge.profile);
+        let witness = reduce::shrink_witness(session, &self.judge, found);
+        let finding = reduce::finding_of(session, &self.judge, &witness, &call.case);
         if self.audit.baseline.lists(&self.audit.subject.codec, &finding) {
             return None;
         }

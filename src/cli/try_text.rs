@@ -10,7 +10,7 @@ use super::selection::{Selection, Timeout};
 use crate::codec::{Call, Case, History, Reply};
 use crate::description::{Description, catalogue};
 use crate::findings::Status;
-use crate::judge::{Judge, Violation};
+use crate::judge::{Assessment, Judge, Violation};
 use crate::reference::{Level, Op};
 use crate::report::{expectation, json};
 use crate::session::Session;
@@ -98,8 +98,8 @@ impl Args {
         let judge = Judge::new(codec.format()?, codec.profile.unwrap_or_default());
         let session =
             &mut Session::new(&mut *started.runner, judge.format, judge.profile).asking_anything();
-        let (reply, violation) =
-            session.examine(&judge, history, case, &judge.expect(case.op, &case.input));
+        let Assessment { reply, verdict, .. } = session.examine(&judge, history, case);
+        let violation = verdict.map(|verdict| verdict.violation);
         session
             .ledger
             .halt

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use crate::codec::{Case, History, LONGEST_DATA, Outcome, Reply, Site};
 use crate::dialect::Departure;
-use crate::judge::{Impact, Judge, Violation};
+use crate::judge::{Impact, Judge, Verdict, Violation};
 use crate::reference::{Format, Level, Op, Profile, Reading, Rule, Validity};
 use crate::support::{content_id, hex};
 use crate::vectors::{Sighting, Vector};
@@ -71,9 +71,9 @@ impl Finding {
         case: Case,
         actual: Reply,
     ) -> Self {
-        let expected = judge.expect(case.op, &case.input);
+        let Verdict { expected, impact, .. } = judge.verdict(&case, &actual, violation);
         Self {
-            impact: judge.impact(&case, &expected, &actual, violation),
+            impact,
             rule: violation.rule,
             level: violation.level,
             summary,

@@ -14,6 +14,7 @@ use super::dictionary::Dictionary;
 use super::suspect_filter::SuspectFilter;
 use super::{Campaign, Shared};
 use crate::inputs::vector_cases;
+use crate::judge::Assessor;
 use crate::process::engine::{Engine, EngineEvent};
 use crate::reference::Format;
 use crate::support::{Result, error, store};
@@ -107,10 +108,14 @@ impl<'a> EngineRuns<'a> {
                 "-use_value_profile=1".into(),
             ]);
             flags.extend([flag("dict", &self.path("dictionary")), self.path("inputs").into()]);
-            let mut executions = 0;
+            let (mut executions, mut assessor) = (0, Assessor::new(shared.judge));
             let last_words =
                 self.engine.run(&flags, &|| shared.goes_on(), &mut |record| match record {
-                    EngineEvent::Call(case, reply) => filter.add(case, reply),
+                    EngineEvent::Call(case, _)
+                        if !shared.judge.format.covers(case.op, &case.input) => {}
+                    EngineEvent::Call(case, reply) => {
+                        assessor.add(case, reply, |call| filter.add(call))
+                    }
                     EngineEvent::Execution => {
                         executions += 1;
                         shared.executions.fetch_add(1, Relaxed);

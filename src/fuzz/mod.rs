@@ -68,9 +68,7 @@ impl Campaign<'_> {
         let mut remarks = Remarks::default();
         let mut report = audit.run_with(runner, progress, &mut |session, judge, collector| {
             let origin = Origin::seeded("words of the source");
-            session.sweep(dictionary.cases(judge.format), &mut |case, reply| {
-                collector.add(origin, &case, &reply);
-            });
+            collector.sweep(session, origin, dictionary.cases(judge.format));
             if !session.is_halted() {
                 let result =
                     self.explore(audit, &dictionary, (session, judge, collector), &mut remarks);
@@ -174,8 +172,9 @@ fn confirm(
         match suspects.recv_timeout(Duration::from_millis(200)) {
             Ok(Suspect(cases)) => {
                 let (mut fails, skipped) = (false, session.ledger.skipped());
-                session.sweep(cases, &mut |case, reply| {
-                    fails |= collector.add(Origin::seeded("fuzzing"), &case, &reply);
+                session.assess_all(shared.judge, cases, &mut |call| {
+                    collector.add(Origin::seeded("fuzzing"), call);
+                    fails |= call.is_error();
                 });
                 // A case that is known to hang is not sent again.
                 unconfirmed += usize::from(!fails && session.ledger.skipped() == skipped);
@@ -202,10 +201,9 @@ fn search_blindly(
     let session = &mut Session::new(&mut *started.runner, format, profile);
     let inputs = folder.map(corpus::read).transpose()?.unwrap_or_default();
     let known = inputs.iter().flat_map(|input| corpus::cases(format, input)).collect();
-    let added =
-        search(session, shared.judge, seed, known, &|| shared.goes_on(), &mut |case, reply| {
-            shared.executions.fetch_add(1, Relaxed);
-            filter.add(case, reply);
-        });
+    let added = search(session, shared.judge, seed, known, &|| shared.goes_on(), &mut |call| {
+        shared.executions.fetch_add(1, Relaxed);
+        filter.add(call);
+    });
     folder.map_or(Ok(()), |folder| corpus::add(folder, added.iter().map(|case| &case.input[..])))
 }

@@ -77,7 +77,8 @@ pub(super) fn replay(
             replays.push((
                 home,
                 twin.unwrap_or_else(|| {
-                    session.examine(&judge, history, case, &judge.expect(case.op, &case.input))
+                    let call = session.examine(&judge, history, case);
+                    (call.reply, call.verdict.map(|verdict| verdict.violation))
                 }),
             ));
         }

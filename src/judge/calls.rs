@@ -33,47 +33,52 @@ fn refuses_size(size: usize, right: &[u8], reply: &Reply) -> bool {
 
 impl Judge {
     /// The rule that `reply` breaks beyond what `plain` breaks.
-    pub(crate) fn compare(&self, case: &Case, reply: &Reply, plain: &Reply) -> Option<Violation> {
-        if [reply, plain].contains(&&Reply::Skip)
-            || (reply.same_as(plain) && reply.site() == plain.site())
-        {
+    pub(super) fn compare(&self, case: &Case, reply: &Reply, plain: &Reply) -> Option<Violation> {
+        let is_as_plain = reply.same_as(plain) && reply.site() == plain.site();
+        // Without a plain call there is nothing to compare with, but an accident needs nothing.
+        let is_unknown = *reply == Reply::Skip || (*plain == Reply::Skip && !reply.is_accident());
+        if is_as_plain || is_unknown {
             return None;
         }
-        let op = case.op;
-        let rule =
-            match (case.call.setting, reply, plain.output()) {
-                (Some(Setting::Buffer(size)), _, Some(right))
-                    if size < roomy(case.input.len()) && refuses_size(size, right, reply) =>
-                {
-                    return None;
+        let (op, is_short) = (case.op, |size| size < roomy(case.input.len()));
+        let rule = match (case.call.setting, reply, plain.output()) {
+            (Some(Setting::Buffer(size)), _, Some(right))
+                if is_short(size) && refuses_size(size, right, reply) =>
+            {
+                return None;
+            }
+            (_, Reply::Memory(_), None) if reply.is_unwritten_output() => return None,
+            // A spoilt canary has no site. It is the overrun that the plain call's guard page has met.
+            (_, Reply::Memory(_), _)
+                if matches!(plain, Reply::Memory(_)) && reply.site().is_none() =>
+            {
+                return None;
+            }
+            (_, Reply::Memory(_), _) => Rule::Memory(op),
+            // The plain call has its own finding.
+            _ if matches!(plain, Reply::Memory(_)) || reply.same_as(plain) => return None,
+            (None | Some(Setting::ReadSize(_)), ..) => Rule::Chunking(op),
+            (Some(Setting::Offset(_)), ..) => Rule::Memory(op),
+            (Some(Setting::Again), Reply::Crash(_), _) => Rule::Crash(op),
+            (Some(Setting::Again), Reply::Hang, _) => Rule::Hang(op),
+            (Some(Setting::Again), ..) => Rule::Unstable(op),
+            // To report a short write is lawful.
+            (Some(Setting::WriteSize(_)), Reply::Reject(_), _) => return None,
+            (Some(Setting::WriteSize(_)), _, None) if !reply.is_accident() => return None,
+            (Some(Setting::WriteSize(_)), ..) => Rule::Buffer(op),
+            (Some(Setting::Buffer(size) | Setting::ExactBuffer(size)), _, right)
+                if is_short(size) =>
+            {
+                match reply {
+                    Reply::Hang => Rule::Hang(op),
+                    // Invalid text has no right size, so the buffer may be what is refused or filled.
+                    _ => right.map(|_| Rule::Buffer(op))?,
                 }
-                (_, Reply::Memory(_), None) if reply.is_unwritten_output() => return None,
-                // A spoilt canary has no site. It is the overrun that the plain call's guard page has met.
-                (_, Reply::Memory(_), _)
-                    if matches!(plain, Reply::Memory(_)) && reply.site().is_none() =>
-                {
-                    return None;
-                }
-                (_, Reply::Memory(_), _) => Rule::Memory(op),
-                // The plain call has its own finding.
-                _ if matches!(plain, Reply::Memory(_)) || reply.same_as(plain) => return None,
-                (None | Some(Setting::ReadSize(_)), ..) => Rule::Chunking(op),
-                (Some(Setting::Offset(_)), ..) => Rule::Memory(op),
-                (Some(Setting::Again), ..) | (Some(Setting::WriteSize(_)), Reply::Reject(_), _) => {
-                    return None;
-                }
-                (Some(Setting::WriteSize(_)), _, right) => right.map(|_| Rule::Buffer(op))?,
-                (Some(Setting::Buffer(size) | Setting::ExactBuffer(size)), _, right)
-                    if size < roomy(case.input.len()) =>
-                {
-                    right.map(|_| {
-                        if *reply == Reply::Hang { Rule::Hang(op) } else { Rule::Buffer(op) }
-                    })?
-                }
-                (Some(setting), ..) => {
-                    return self.with_room(case, setting == Setting::StatedBuffer, reply);
-                }
-            };
+            }
+            (Some(setting), ..) => {
+                return self.with_room(case, setting == Setting::StatedBuffer, reply);
+            }
+        };
         Some(Violation::error(rule))
     }
 

@@ -2,6 +2,7 @@
 
 use super::{Judge, Violation};
 use crate::codec::{Case, Reply};
+use crate::dialect::{Departure, Departures};
 use crate::reference::{Level, Reading, Rule, Validity};
 use crate::support::names::named;
 
@@ -33,7 +34,7 @@ named!(Impact, "impact", {
 });
 
 impl Judge {
-    pub(crate) fn impact(
+    pub(super) fn impact(
         &self,
         case: &Case,
         expected: &Reading,
@@ -53,6 +54,22 @@ impl Judge {
             // Another call, or another time, accepts the text.
             (_, Reply::Reject(_)) => Impact::Lenient,
             _ => Impact::Misreads,
+        }
+    }
+
+    /// The same for a text that the dialect explains. It knows what becomes of the data.
+    pub(crate) fn impact_of_departures(
+        &self,
+        expected: &Reading,
+        level: Level,
+        departures: Departures,
+    ) -> Impact {
+        let misreads =
+            |it: Departure| !it.keeps_data() && self.profile.level(it.rule()) == Level::Error;
+        match level {
+            Level::Error if expected.validity == Validity::Valid => Impact::Corrupts,
+            Level::Error if departures.iter().any(misreads) => Impact::Misreads,
+            _ => Impact::Lenient,
         }
     }
 

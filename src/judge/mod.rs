@@ -1,10 +1,12 @@
 //! The one judge: holds a reply against the reference, and asks the dialect for a label.
 
+mod assessment;
 mod calls;
 mod dropped;
 mod impact;
 mod violation;
 
+pub(crate) use assessment::{Assessment, Assessor, Verdict};
 pub(crate) use dropped::{DropPlace, Dropped};
 pub use impact::Impact;
 pub(crate) use violation::Violation;
@@ -12,13 +14,6 @@ pub(crate) use violation::Violation;
 use crate::codec::{Abilities, Case, LONGEST_DATA, Offer, Reply};
 use crate::dialect::{Departure, Departures, Dialect, Prediction};
 use crate::reference::{Format, Level, Op, Profile, Reading, Rule, Validity};
-
-pub(crate) enum Verdict {
-    Lawful,
-    /// The dialect predicts it, by these departures.
-    Explained(Violation, Departures),
-    Residue(Violation),
-}
 
 /// How far a text is from one that an encoder writes. Shrinking never moves up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -39,6 +34,8 @@ pub(crate) struct Judge {
     /// For each operation, whether the plain call gets a buffer of the size that the codec states.
     pub(crate) states_size: [bool; 2],
     pub(crate) dropped: Option<Dropped>,
+    /// If set, a vector file says what is right, and the reference does not.
+    pub(crate) demand: Option<Reading>,
 }
 
 impl Judge {
@@ -50,6 +47,7 @@ impl Judge {
             waived: None,
             states_size: [false; 2],
             dropped: None,
+            demand: None,
         }
     }
 
@@ -71,13 +69,44 @@ impl Judge {
     }
 
     pub(crate) fn expect(&self, op: Op, input: &[u8]) -> Reading {
-        match op {
-            Op::Encode => Reading::valid(self.format.encode(input)),
-            Op::Decode => self.profile.read(self.format, input),
+        match (&self.demand, op) {
+            (Some(demand), _) => demand.clone(),
+            (None, Op::Encode) => Reading::valid(self.format.encode(input)),
+            (None, Op::Decode) => self.profile.read(self.format, input),
         }
     }
 
-    pub(crate) fn violation(
+    /// The only way from a reply to a verdict. `None` means that the reply is lawful.
+    ///
+    /// Any call but the plain one is judged by `plain`, what that call gives for the same input.
+    pub(crate) fn assess(
+        &self,
+        case: &Case,
+        reply: &Reply,
+        plain: Option<&Reply>,
+    ) -> Option<Verdict> {
+        if !case.call.is_plain() {
+            let violation = self.compare(case, reply, plain.unwrap_or(&Reply::Skip))?;
+            return Some(self.verdict(case, reply, violation));
+        }
+        let expected = self.expect(case.op, &case.input);
+        let violation = self.violation(case.op, &case.input, &expected, reply)?;
+        let departures = self.explanation(case.op, &case.input, reply, violation);
+        let impact = match departures {
+            Some(departures) => self.impact_of_departures(&expected, violation.level, departures),
+            None => self.impact(case, &expected, reply, violation),
+        };
+        Some(Verdict { violation, impact, expected, departures: departures.unwrap_or_default() })
+    }
+
+    /// The verdict for a rule that no single reply shows to be broken, such as `unstable` or `slow`.
+    pub(crate) fn verdict(&self, case: &Case, reply: &Reply, violation: Violation) -> Verdict {
+        let expected = self.expect(case.op, &case.input);
+        let impact = self.impact(case, &expected, reply, violation);
+        Verdict { violation, impact, expected, departures: Departures::empty() }
+    }
+
+    fn violation(
         &self,
         op: Op,
         input: &[u8],
@@ -119,22 +148,6 @@ impl Judge {
                 Some(Violation { rule: Rule::PaddingInside, level: Level::Note })
             }
             _ => Some(violation),
-        }
-    }
-
-    pub(crate) fn verdict(
-        &self,
-        op: Op,
-        input: &[u8],
-        expected: &Reading,
-        reply: &Reply,
-    ) -> Verdict {
-        match self.violation(op, input, expected, reply) {
-            None => Verdict::Lawful,
-            Some(violation) => match self.explanation(op, input, reply, violation) {
-                Some(departures) => Verdict::Explained(violation, departures),
-                None => Verdict::Residue(violation),
-            },
         }
     }
 
@@ -188,8 +201,7 @@ impl Judge {
     /// Whether `reply` would be no residue for what is left of the text once the dropped symbol is gone.
     pub(crate) fn comes_of_dropped_symbol(&self, case: &Case, reply: &Reply) -> bool {
         self.dropped.and_then(|dropped| dropped.rest(self.format, case)).is_some_and(|rest| {
-            let expected = self.expect(Op::Decode, &rest);
-            !matches!(self.verdict(Op::Decode, &rest, &expected, reply), Verdict::Residue(_))
+            self.assess(&Case::decode(rest), reply, None).is_none_or(|it| it.is_explained())
         })
     }
 

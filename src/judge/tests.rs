@@ -7,12 +7,12 @@ fn ok(bytes: &[u8]) -> Reply {
 
 fn judged(judge: &Judge, op: Op, input: &[u8], reply: Reply) -> String {
     let words = |violation: Violation| format!("{} {}", violation.level, violation.rule);
-    match judge.verdict(op, input, &judge.expect(op, input), &reply) {
-        Verdict::Lawful => "lawful".into(),
-        Verdict::Residue(violation) => words(violation),
-        Verdict::Explained(violation, departures) => {
-            format!("{} {:?}", words(violation), departures.iter().collect::<Vec<_>>())
+    match judge.assess(&Case::new(op, input), &reply, None) {
+        None => "lawful".into(),
+        Some(verdict) if verdict.is_explained() => {
+            format!("{} {:?}", words(verdict.violation), Vec::from_iter(verdict.departures))
         }
+        Some(verdict) => words(verdict.violation),
     }
 }
 

@@ -15,7 +15,7 @@ impl Violation {
     }
 
     /// How `reply` falls short of `expected`, if it does.
-    pub(crate) fn of(op: Op, expected: &Reading, reply: &Reply) -> Option<Self> {
+    pub(super) fn of(op: Op, expected: &Reading, reply: &Reply) -> Option<Self> {
         let rule = match reply {
             Reply::Skip => return None,
             // Whatever it returned, it did not reject the text.

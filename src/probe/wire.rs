@@ -153,9 +153,7 @@ pub(super) fn detect(
         matches(op, format, &samples, results) == samples.len()
     };
     let is_allowed = |format: &Format| judge.profile.applies_to(format.encoding);
-    let is_wrong = |(case, reply): &&(Case, Reply)| {
-        Violation::of(op, &judge.expect(op, &case.input), reply).is_some()
-    };
+    let is_wrong = |(case, reply): &&(Case, Reply)| judge.assess(case, reply, None).is_some();
     let (case, reply) = results.iter().find(is_wrong)?.clone();
     let used = match op {
         Op::Encode => long_text.as_ref().and_then(|text| {

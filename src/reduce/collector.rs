@@ -1,4 +1,4 @@
-//! Judges replies as they arrive, and keeps a bounded sample of the failures.
+//! Keeps a bounded sample of the failures of a sweep.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
@@ -10,8 +10,9 @@ use super::symptom::Symptom;
 use super::witness::Witness;
 use crate::codec::{Case, Reply};
 use crate::dialect::Departure;
-use crate::judge::{Judge, Verdict, Violation};
-use crate::reference::{Level, Op, Rule};
+use crate::judge::{Assessment, Judge, Verdict, Violation};
+use crate::reference::{Op, Rule};
+use crate::session::Session;
 use crate::support::show;
 
 /// How many requests are remembered, in case a failure depends on them.
@@ -71,8 +72,6 @@ pub(crate) struct Collector<'a> {
     judge: &'a Judge,
     seen: usize,
     history: VecDeque<Rc<Case>>,
-    /// The last input that was run whole, which the splits that follow are compared with.
-    last_whole: Option<(Rc<Case>, Reply)>,
     buckets: BTreeMap<BucketKey, Bucket>,
     labelled: BTreeMap<Departure, Labelled>,
     changed: Option<Sample>,
@@ -86,7 +85,7 @@ impl<'a> Collector<'a> {
             judge,
             seen: 0,
             history: VecDeque::new(),
-            last_whole: None,
+
             buckets: BTreeMap::new(),
             labelled: BTreeMap::new(),
             changed: None,
@@ -95,19 +94,27 @@ impl<'a> Collector<'a> {
         }
     }
 
-    /// Judges one reply. Returns whether it is an error.
-    pub(crate) fn add(&mut self, origin: Origin, case: &Case, reply: &Reply) -> bool {
+    pub(crate) fn add(&mut self, origin: Origin, call: &Assessment) {
         self.seen += 1;
-        let case = Rc::new(case.clone());
-        let violation = if !case.call.is_plain() {
-            self.add_other_call(origin, &case, reply)
-        } else {
-            self.last_whole = Some((Rc::clone(&case), reply.clone()));
-            self.other_profiles.add(&case, reply);
-            self.add_whole(origin, &case, reply)
-        };
-        self.remember(case);
-        violation.is_some_and(|violation| violation.level == Level::Error)
+        if call.case.call.is_plain() {
+            self.other_profiles.add(&call.case, &call.reply);
+        }
+        match &call.verdict {
+            Some(verdict) if verdict.is_explained() => self.label(origin, call, verdict),
+            Some(verdict) => self.keep(origin, call, verdict),
+            None => {}
+        }
+        self.remember(&call.case);
+    }
+
+    /// Runs `cases`, and adds them all.
+    pub(crate) fn sweep(
+        &mut self,
+        session: &mut Session,
+        origin: Origin,
+        cases: impl IntoIterator<Item = Case>,
+    ) {
+        session.assess_all(self.judge, cases, &mut |call| self.add(origin, call));
     }
 
     /// How many departures and other symptoms have been seen. Reducing them may merge some.
@@ -118,75 +125,48 @@ impl<'a> Collector<'a> {
         self.labelled.len() + symptoms.len()
     }
 
-    fn add_other_call(&mut self, origin: Origin, case: &Case, reply: &Reply) -> Option<Violation> {
-        let (_, whole) = self
-            .last_whole
-            .as_ref()
-            .filter(|(whole, _)| (whole.op, &whole.input) == (case.op, &case.input))?;
-        let symptom = Symptom::of_call(self.judge, case, reply, whole)?;
-        let violation = symptom.violation;
-        self.keep(origin, symptom, case, reply, Some(whole.clone()));
-        Some(violation)
-    }
-
-    fn add_whole(&mut self, origin: Origin, case: &Case, reply: &Reply) -> Option<Violation> {
-        let expected = self.judge.expect(case.op, &case.input);
-        let judge = self.judge;
-        let symptom = |violation: Violation| Symptom::new(judge, case, &expected, reply, violation);
-        match judge.verdict(case.op, &case.input, &expected, reply) {
-            Verdict::Lawful => None,
-            Verdict::Residue(violation) => {
-                self.keep(origin, symptom(violation), case, reply, None);
-                Some(violation)
+    /// Keeps the call for each departure that it shows better than any before.
+    fn label(&mut self, origin: Origin, call: &Assessment, verdict: &Verdict) {
+        let (judge, Verdict { violation, departures, .. }) = (self.judge, verdict);
+        for departure in departures.iter().filter(|&it| judge.is_evidence(*violation, it)) {
+            if origin.counted {
+                self.extents.count(origin.name, Label::Departure(departure));
             }
-            Verdict::Explained(violation, departures) => {
-                for departure in departures.iter().filter(|&it| judge.is_evidence(violation, it)) {
-                    if origin.counted {
-                        self.extents.count(origin.name, Label::Departure(departure));
-                    }
-                    let is_empty = reply.output().is_none_or(<[u8]>::is_empty);
-                    // An alias that is misread in the spare bits still gives the natural bytes.
-                    let is_harmless =
-                        violation.level == Level::Note && judge.format.has_invitations();
-                    let needs_output =
-                        judge.dialect.as_ref().is_some_and(|it| it.shows_in_output(departure));
-                    let rank = Rank {
-                        departures: departures.len(),
-                        is_mute: needs_output && (is_empty || is_harmless),
-                        under_another_rule: violation.rule != departure.rule(),
-                        length: case.input.len(),
-                        unprintable: !show::is_printable(&case.input),
-                    };
-                    let known = self.labelled.get(&departure);
-                    // A seeded case never displaces a fixed one, so witnesses do not depend on the seed.
-                    if known.is_none_or(|known| {
-                        rank < known.rank && origin.seeded == known.sample.origin.seeded
-                    }) {
-                        let seen_at = known.map_or(self.seen, |known| known.sample.seen_at);
-                        let sample = self.sample(origin, symptom(violation), case, reply, None);
-                        self.labelled.insert(
-                            departure,
-                            Labelled { rank, sample: Sample { seen_at, ..sample } },
-                        );
-                    }
-                }
-                Some(violation)
+            let is_empty = call.reply.output().is_none_or(<[u8]>::is_empty);
+            // An alias that is misread in the spare bits still gives the natural bytes.
+            let is_harmless = !verdict.is_error() && judge.format.has_invitations();
+            let needs_output =
+                judge.dialect.as_ref().is_some_and(|it| it.shows_in_output(departure));
+            let rank = Rank {
+                departures: departures.len(),
+                is_mute: needs_output && (is_empty || is_harmless),
+                under_another_rule: violation.rule != departure.rule(),
+                length: call.case.input.len(),
+                unprintable: !show::is_printable(&call.case.input),
+            };
+            let known = self.labelled.get(&departure);
+            // A seeded case never displaces a fixed one, so witnesses do not depend on the seed.
+            if known.is_none_or(|known| {
+                rank < known.rank && origin.seeded == known.sample.origin.seeded
+            }) {
+                let seen_at = known.map_or(self.seen, |known| known.sample.seen_at);
+                let sample = Sample { seen_at, ..self.sample(origin, call, verdict) };
+                self.labelled.insert(departure, Labelled { rank, sample });
             }
         }
     }
 
-    /// Takes the reply of a case that gave `before` when it was first run.
-    /// Returns whether it has changed.
-    pub(crate) fn add_repeat(&mut self, case: &Case, before: &Reply, reply: &Reply) -> bool {
+    /// Takes a call that gave `before` when it was first made. Returns whether its reply has changed.
+    pub(crate) fn add_repeat(&mut self, call: &Assessment, before: &Reply) -> bool {
         self.seen += 1;
+        let Assessment { case, reply, .. } = call;
         let has_changed = *reply != Reply::Skip && !before.same_as(reply);
         if has_changed && self.changed.is_none() {
-            let expected = self.judge.expect(case.op, &case.input);
-            let violation = Violation::error(Rule::Unstable(case.op));
-            let symptom = Symptom::new(self.judge, case, &expected, reply, violation);
-            self.changed = Some(self.sample(Origin::fixed("repeats"), symptom, case, reply, None));
+            let verdict =
+                self.judge.verdict(case, reply, Violation::error(Rule::Unstable(case.op)));
+            self.changed = Some(self.sample(Origin::fixed("repeats"), call, &verdict));
         }
-        self.remember(Rc::new(case.clone()));
+        self.remember(case);
         has_changed
     }
 
@@ -194,21 +174,14 @@ impl<'a> Collector<'a> {
         self.extents.sets.push(set);
     }
 
-    fn remember(&mut self, case: Rc<Case>) {
+    fn remember(&mut self, case: &Case) {
         if self.history.len() == HISTORY {
             self.history.pop_front();
         }
-        self.history.push_back(case);
+        self.history.push_back(Rc::new(case.clone()));
     }
 
-    fn sample(
-        &self,
-        origin: Origin,
-        symptom: Symptom,
-        case: &Case,
-        reply: &Reply,
-        whole: Option<Reply>,
-    ) -> Sample {
+    fn sample(&self, origin: Origin, call: &Assessment, verdict: &Verdict) -> Sample {
         let mut bytes = 0;
         let fits = |case: &&Rc<Case>| {
             bytes += case.input.len();
@@ -218,21 +191,16 @@ impl<'a> Collector<'a> {
             self.history.iter().rev().take_while(fits).cloned().collect();
         earlier.reverse();
         Sample {
-            witness: Witness { case: case.clone(), reply: reply.clone(), whole, symptom },
+            witness: Witness::showing(call, Symptom::of(self.judge, call, verdict)),
+            impact: verdict.impact,
             origin,
             seen_at: self.seen,
             earlier,
         }
     }
 
-    fn keep(
-        &mut self,
-        origin: Origin,
-        symptom: Symptom,
-        case: &Case,
-        reply: &Reply,
-        whole: Option<Reply>,
-    ) {
+    fn keep(&mut self, origin: Origin, call: &Assessment, verdict: &Verdict) {
+        let (case, symptom) = (&call.case, Symptom::of(self.judge, call, verdict));
         if symptom.has_mixed_invitations() {
             return;
         }
@@ -262,8 +230,7 @@ impl<'a> Collector<'a> {
         } else {
             (count.is_power_of_two() && length < LONG).then_some(1)
         };
-        let sample =
-            slot.map(|slot| (slot, self.sample(origin, key.symptom.clone(), case, reply, whole)));
+        let sample = slot.map(|slot| (slot, self.sample(origin, call, verdict)));
         let bucket = self.buckets.entry(key).or_insert(Bucket { count, samples: Vec::new() });
         bucket.count = count;
         match sample {

@@ -7,7 +7,7 @@ use super::{flawed_text, refute};
 use crate::codec::{Case, Reply};
 use crate::dialect::Departure;
 use crate::findings::{Extent, Finding};
-use crate::judge::{Impact, Judge, Verdict, Violation};
+use crate::judge::{Assessment, Impact, Judge, Verdict, Violation};
 use crate::reference::{Level, Op, Reading, Rule, Validity};
 use crate::session::Session;
 
@@ -41,9 +41,8 @@ pub(super) fn departures(
             finding.expected =
                 Reading { validity: Validity::Invalid, rule: Some(rule), natural: None };
         }
-        if finding.level == Level::Error && finding.impact != Impact::Corrupts {
-            finding.impact =
-                if departure.keeps_data() { Impact::Lenient } else { Impact::Misreads };
+        if finding.impact != Impact::Corrupts {
+            finding.impact = judge.impact_of_departures(&finding.expected, level, departure.into());
         }
         finding.section = labelled.sample.origin.fixed_section();
         finding.departure = Some(departure);
@@ -75,15 +74,10 @@ fn showing(
     departure: Departure,
 ) -> Option<(Case, Reply, Violation, bool)> {
     let case = Case::decode(judge.dialect.as_ref()?.showing(departure)?);
-    let (expected, reply) = (judge.expect(case.op, &case.input), session.call(&case));
-    match judge.verdict(case.op, &case.input, &expected, &reply) {
-        Verdict::Explained(violation, departures)
-            if departures.contains(departure) && judge.is_evidence(violation, departure) =>
-        {
-            Some((case, reply, violation, departures.len() == 1))
-        }
-        _ => None,
-    }
+    let Assessment { case, reply, verdict, .. } = session.assess_call(judge, case);
+    let Verdict { violation, departures, .. } = verdict?;
+    let shows_it = departures.contains(departure) && judge.is_evidence(violation, departure);
+    shows_it.then_some((case, reply, violation, departures.len() == 1))
 }
 
 /// Whether a finding from residue is only one more text of a leniency in `known`: it gives the natural

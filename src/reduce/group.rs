@@ -82,9 +82,9 @@ fn confirm(session: &mut Session, group: &mut Group) -> bool {
     let mut stands = |witness: &Witness| {
         repeats(&witness.reply, &session.alone(&witness.case))
             && witness
-                .whole
+                .plain
                 .as_ref()
-                .is_none_or(|whole| repeats(whole, &session.alone(&witness.case.whole())))
+                .is_none_or(|plain| repeats(plain, &session.alone(&witness.case.whole())))
     };
     if stands(&group.witness) {
         return true;

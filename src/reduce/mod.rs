@@ -1,6 +1,7 @@
 //! The third step of an audit: collects failures, shrinks them, and makes one finding of each cause.
 
 mod collector;
+mod cover;
 mod explain;
 mod extents;
 mod flawed_text;
@@ -21,6 +22,7 @@ mod unstable;
 mod witness;
 
 pub(crate) use collector::{Collector, Failures};
+pub(crate) use cover::cover_ledger;
 pub(crate) use extents::ExhaustiveSet;
 use extents::Label;
 pub(crate) use rarity::needs_rare_input;

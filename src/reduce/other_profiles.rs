@@ -10,9 +10,7 @@ use crate::reference::{Level, Op, Profile, Rule};
 pub(crate) struct OtherProfiles(Vec<Judge>);
 
 fn is_error(judge: &Judge, case: &Case, reply: &Reply) -> bool {
-    let violation =
-        judge.violation(case.op, &case.input, &judge.expect(case.op, &case.input), reply);
-    violation.is_some_and(|violation| violation.level == Level::Error)
+    judge.assess(case, reply, None).is_some_and(|verdict| verdict.is_error())
 }
 
 impl OtherProfiles {

@@ -27,7 +27,7 @@ pub(crate) fn needs_rare_input(session: &mut Session, judge: &Judge, case: &Case
         let mut other = input.clone();
         other[at] = byte;
         let other = case.with_input(if data.is_some() { format.encode(&other) } else { other });
-        Witness::find(judge, other, &mut |case| session.call(case)).is_some()
+        Witness::find(session, judge, other).is_some()
     };
     // A pad is no rare byte, and a character of several bytes counts once.
     let counts = |byte: u8| !is_raw_text || !(format.is_pad(byte) || matches!(byte, 0x80..=0xbf));

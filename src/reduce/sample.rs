@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::witness::Witness;
 use crate::codec::Case;
+use crate::judge::Impact;
 
 /// Where in the plan a case comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -31,6 +32,7 @@ impl Origin {
 #[derive(Clone, Debug)]
 pub(crate) struct Sample {
     pub(crate) witness: Witness,
+    pub(crate) impact: Impact,
     pub(crate) origin: Origin,
     /// The number of the case, from 1.
     pub(crate) seen_at: usize,

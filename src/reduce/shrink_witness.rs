@@ -19,7 +19,7 @@ pub(crate) fn shrink_witness(session: &mut Session, judge: &Judge, witness: Witn
     let rest = judge.dropped.and_then(|dropped| dropped.rest(judge.format, &witness.case));
     let behind = rest
         .filter(|_| !witness.symptom.drops)
-        .and_then(|rest| Witness::find(judge, Case::decode(rest), &mut |case| session.call(case)));
+        .and_then(|rest| Witness::find(session, judge, Case::decode(rest)));
     let mut shrinker = WitnessShrinker { session, judge, best: behind.unwrap_or(witness) };
     shrinker.repair();
     shrinker.shrink();
@@ -42,7 +42,7 @@ impl WitnessShrinker<'_, '_> {
         if self.best.case.is_stream() && !case.is_stream() && self.best.symptom.site.is_none() {
             return false;
         }
-        let found = Witness::find(self.judge, case, &mut |case| self.session.call(case));
+        let found = Witness::find(self.session, self.judge, case);
         found
             .filter(|found| self.best.symptom.admits(&found.symptom))
             .map(|found| self.best = found)

@@ -19,7 +19,7 @@ pub(crate) fn finding_of(
     witness: &Witness,
     original: &Case,
 ) -> Finding {
-    let Witness { case, reply, whole, symptom } = witness;
+    let Witness { case, reply, plain, symptom } = witness;
     let mut finding = Finding::new(
         judge,
         symptom.violation,
@@ -27,7 +27,7 @@ pub(crate) fn finding_of(
         case.clone(),
         reply.clone(),
     );
-    finding.unsplit.clone_from(whole);
+    finding.unsplit.clone_from(plain);
     finding.original = Some(original.input.clone());
     if let (Rule::WrongOutput(Op::Encode), Some(text)) = (finding.rule, reply.output()) {
         finding.read_back =
@@ -54,7 +54,7 @@ fn about_memory(witness: &Witness) -> Option<String> {
             format!("{failure} when its writer takes a little at a time")
         }
         (Rule::Buffer(_), _, Some(Setting::Buffer(size))) => {
-            match size.cmp(&witness.whole.as_ref()?.output().map_or(0, <[u8]>::len)) {
+            match size.cmp(&witness.plain.as_ref()?.output().map_or(0, <[u8]>::len)) {
                 Ordering::Less => format!("{failure} in a buffer that is too small"),
                 Ordering::Equal => format!("{failure} in a buffer of the exact size"),
                 Ordering::Greater => format!("{failure} in a buffer with room to spare"),

@@ -3,9 +3,9 @@
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
-use crate::codec::{Case, Kind, Reply};
-use crate::judge::{Impact, Judge, TextForm, Violation};
-use crate::reference::{InvitedByte, Reading, Rule};
+use crate::codec::{Kind, Reply};
+use crate::judge::{Assessment, Impact, Judge, TextForm, Verdict, Violation};
+use crate::reference::{InvitedByte, Rule};
 
 /// How a case fails, apart from its size.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -14,7 +14,7 @@ pub(crate) struct Symptom {
     pub(crate) form: TextForm,
     pub(super) kind: Kind,
     /// What the plain call gives, if this is another call.
-    pub(super) whole: Option<Kind>,
+    pub(super) plain: Option<Kind>,
     /// Whether wrong output is too short, too long, or only different.
     pub(crate) shape: Option<Ordering>,
     /// For text that is refused or misread, what keeps it from being canonical.
@@ -49,64 +49,51 @@ impl Symptom {
         (is_placed(self) || is_placed(other)).then(|| key(self) == key(other))
     }
 
-    pub(crate) fn new(
-        judge: &Judge,
-        case: &Case,
-        expected: &Reading,
-        reply: &Reply,
-        violation: Violation,
-    ) -> Self {
-        let form = if expected.rule.is_none() { TextForm::Canonical } else { judge.form(case) };
-        let lengths = reply
-            .output()
-            .zip(expected.natural.as_ref())
-            .map(|(got, right)| got.len().cmp(&right.len()));
-        Self {
-            violation,
+    pub(crate) fn of(judge: &Judge, call: &Assessment, verdict: &Verdict) -> Self {
+        let (Assessment { case, reply, .. }, Verdict { violation, expected, .. }) = (call, verdict);
+        let form = if expected.rule.is_none() && case.call.is_plain() {
+            TextForm::Canonical
+        } else {
+            judge.form(case)
+        };
+        let of_any_call = Self {
+            violation: *violation,
             form,
             kind: reply.kind(),
-            whole: None,
-            shape: lengths.filter(|_| {
-                form == TextForm::Canonical && matches!(violation.rule, Rule::WrongOutput(_))
-            }),
-            leniency: expected
-                .rule
-                .filter(|_| matches!(violation.rule, Rule::RejectsValid(_) | Rule::WrongOutput(_))),
-            invitations: match violation.rule {
-                Rule::RejectsValid(_) if expected.rule.is_some() => case
-                    .input
-                    .iter()
-                    .filter_map(|&byte| Some(judge.format.invitation(byte)?.0))
-                    .collect(),
-                _ => BTreeSet::new(),
-            },
-            gist: gist(reply),
-            site: site(reply),
-            misreads: judge.impact(case, expected, reply, violation) == Impact::Misreads,
-            drops: judge.comes_of_dropped_symbol(case, reply),
-        }
-    }
-
-    /// The symptom of a call that is not the plain one, if it fails where that does not.
-    pub(crate) fn of_call(
-        judge: &Judge,
-        case: &Case,
-        reply: &Reply,
-        whole: &Reply,
-    ) -> Option<Self> {
-        judge.compare(case, reply, whole).map(|violation| Self {
-            violation,
-            form: judge.form(case),
-            kind: reply.kind(),
-            whole: Some(whole.kind()),
+            plain: call.plain.as_ref().map(Reply::kind),
             shape: None,
             leniency: None,
             invitations: BTreeSet::new(),
-            gist: if reply.kind() == Kind::Memory { gist(reply) } else { String::new() },
+            gist: if case.call.is_plain() || reply.kind() == Kind::Memory {
+                gist(reply)
+            } else {
+                String::new()
+            },
             site: site(reply),
             misreads: false,
             drops: false,
-        })
+        };
+        if !case.call.is_plain() {
+            return of_any_call;
+        }
+        let is_wrong = matches!(violation.rule, Rule::WrongOutput(_));
+        let is_refused = matches!(violation.rule, Rule::RejectsValid(_));
+        let lengths = reply.output().zip(expected.natural.as_ref());
+        let invited = case.input.iter().filter_map(|&byte| Some(judge.format.invitation(byte)?.0));
+        Self {
+            shape: lengths
+                .filter(|_| is_wrong && form == TextForm::Canonical)
+                .map(|(got, right)| got.len().cmp(&right.len())),
+            leniency: expected.rule.filter(|_| is_wrong || is_refused),
+            invitations: if is_refused && expected.rule.is_some() {
+                invited.collect()
+            } else {
+                BTreeSet::new()
+            },
+            misreads: verdict.impact == Impact::Misreads,
+            drops: judge.comes_of_dropped_symbol(case, reply),
+            ..of_any_call
+        }
     }
 
     /// Whether it does not show which kind of invited byte is refused. The texts with one kind do.
@@ -129,6 +116,6 @@ impl Symptom {
         let is_repaired = next.form < self.form && is_as_bad;
         next == self
             || (is_repaired
-                && (next.kind, next.whole, &next.gist) == (self.kind, self.whole, &self.gist))
+                && (next.kind, next.plain, &next.gist) == (self.kind, self.plain, &self.gist))
     }
 }

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::codec::{Case, InProcess};
+use crate::judge::Assessment;
 use crate::reference::Encoding::Base16;
 use crate::reference::{Format, Profile};
 
@@ -19,7 +20,8 @@ fn collected(bug: Bug, inputs: impl IntoIterator<Item = (Origin, Vec<u8>)>) -> F
     let judge = Judge::new(FORMAT, Profile::Rfc);
     let mut collector = Collector::new(&judge);
     for (origin, data) in inputs {
-        collector.add(origin, &Case::encode(data.clone()), &encode(bug, &data));
+        let reply = encode(bug, &data);
+        collector.add(origin, &Assessment::new(&judge, Case::encode(data), reply, None));
     }
     collector.note_whole(ExhaustiveSet { section: "bytes", length: 1, what: "bytes", total: 256 });
     collector.finish()

@@ -20,18 +20,22 @@ const MOST_BYTES: usize = 32 << 20;
 const MARGIN: usize = 4;
 const LEAST_ROUNDS: usize = 32;
 
-/// One finding for each operation that has such samples.
+/// One finding for each operation that has such samples, from those that do most harm.
 pub(super) fn findings(
     session: &mut Session,
     judge: &Judge,
     mut samples: Vec<Sample>,
 ) -> Vec<Finding> {
-    samples.sort_by_key(|sample| sample.seen_at);
+    samples.sort_by_key(|sample| (sample.impact, sample.seen_at));
     let finding = |&op: &Op| {
         let own: Vec<&Sample> =
             samples.iter().filter(|sample| sample.witness.case.op == op).collect();
         let first = *own.first()?;
-        let explained = own.iter().take(TRIES).find_map(|sample| explained(session, judge, sample));
+        let explained = own
+            .iter()
+            .take_while(|it| it.impact == first.impact)
+            .take(TRIES)
+            .find_map(|sample| explained(session, judge, sample));
         let finding = explained.unwrap_or_else(|| {
             let summary = format!(
                 "{op}s one input in different ways (first at case {}; the last requests alone do not repeat it)",

@@ -2,7 +2,7 @@
 
 use super::symptom::Symptom;
 use crate::codec::{Case, Reply};
-use crate::judge::{Judge, Verdict};
+use crate::judge::{Assessment, Judge, Verdict};
 use crate::reference::Op;
 use crate::session::Session;
 
@@ -12,7 +12,7 @@ pub(crate) struct Witness {
     pub(crate) case: Case,
     pub(crate) reply: Reply,
     /// What the plain call gives, if this is another call.
-    pub(crate) whole: Option<Reply>,
+    pub(crate) plain: Option<Reply>,
     pub(crate) symptom: Symptom,
 }
 
@@ -37,27 +37,26 @@ impl Witness {
         } else {
             Case::decode(judge.decoding().encode(data))
         };
-        Self::find(judge, case, &mut |case| session.call(case))
+        Self::find(session, judge, case)
     }
 
-    /// Judges what `call` makes of `case`. Only residue is a witness.
-    pub(crate) fn find(
+    /// Calls the codec. Only residue is a witness.
+    pub(crate) fn find(session: &mut Session, judge: &Judge, case: Case) -> Option<Self> {
+        Self::of(judge, &session.assess_call(judge, case), |verdict| !verdict.is_explained())
+    }
+
+    /// The witness of a call whose verdict is wanted.
+    pub(crate) fn of(
         judge: &Judge,
-        case: Case,
-        call: &mut dyn FnMut(&Case) -> Reply,
+        call: &Assessment,
+        is_wanted: impl Fn(&Verdict) -> bool,
     ) -> Option<Self> {
-        let reply = call(&case);
-        if !case.call.is_plain() {
-            let whole = call(&case.whole());
-            let symptom = Symptom::of_call(judge, &case, &reply, &whole)?;
-            return Some(Self { case, reply, whole: Some(whole), symptom });
-        }
-        let expected = judge.expect(case.op, &case.input);
-        let Verdict::Residue(violation) = judge.verdict(case.op, &case.input, &expected, &reply)
-        else {
-            return None;
-        };
-        let symptom = Symptom::new(judge, &case, &expected, &reply, violation);
-        Some(Self { case, reply, whole: None, symptom })
+        let symptom = Symptom::of(judge, call, call.verdict.as_ref().filter(|it| is_wanted(it))?);
+        Some(Self::showing(call, symptom))
+    }
+
+    pub(super) fn showing(call: &Assessment, symptom: Symptom) -> Self {
+        let Assessment { case, reply, plain, .. } = call;
+        Self { case: case.clone(), reply: reply.clone(), plain: plain.clone(), symptom }
     }
 }

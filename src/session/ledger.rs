@@ -1,8 +1,11 @@
 //! The one record of what ran and what did not, from which every job says what its pass means.
 
+use std::collections::BTreeMap;
+
 use super::restarts::Restarts;
 use super::unchecked::Unchecked;
-use crate::codec::{Abilities, Case, Offer, Reply, Setting};
+use super::worst::WorstVerdicts;
+use crate::codec::{Abilities, Case, Kind, Offer, Reply, Setting};
 use crate::reference::{Format, Op, Profile, Validity};
 use crate::support::{Error, show};
 
@@ -67,6 +70,9 @@ pub(crate) struct Ledger {
     pub(crate) halt: Option<Error>,
     /// What the job itself has left unchecked.
     pub(crate) more: Vec<Unchecked>,
+    pub(crate) worst: WorstVerdicts,
+    /// The shortest plain call that met each kind of accident. Probes are made before there is a judge.
+    pub(crate) accidents: BTreeMap<(Op, Kind), (Case, Reply)>,
     pub(super) ops: [OpLedger; 2],
     /// Invalid texts in printable ASCII, which every type of string can hold.
     plain_invalid: Answers,
@@ -94,6 +100,8 @@ impl Ledger {
                 .into_iter()
                 .map(|(brief, sentence)| Unchecked::Other(brief, sentence))
                 .collect(),
+            worst: WorstVerdicts::default(),
+            accidents: BTreeMap::new(),
             ops: Default::default(),
             plain_invalid: Answers::default(),
             streams: Answers::default(),
@@ -112,7 +120,21 @@ impl Ledger {
         self.ops[op as usize].slow.as_ref()
     }
 
+    pub(super) fn note_accident(&mut self, case: &Case, reply: &Reply) {
+        if reply.is_accident() && case.call.is_plain() {
+            let key = (case.op, reply.kind());
+            if self
+                .accidents
+                .get(&key)
+                .is_none_or(|(known, _)| case.input.len() < known.input.len())
+            {
+                self.accidents.insert(key, (case.clone(), reply.clone()));
+            }
+        }
+    }
+
     pub(super) fn record(&mut self, case: &Case, reply: &Reply) {
+        self.note_accident(case, reply);
         let is_skipped = *reply == Reply::Skip;
         *if is_skipped { &mut self.refused } else { &mut self.run } += 1;
         if !matches!(reply, Reply::Skip | Reply::Hang) {

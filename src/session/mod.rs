@@ -1,12 +1,13 @@
 //! All calls to one codec: restarts, retries, and the record of what was not checked.
 
+mod assess;
 mod exact_buffers;
-mod examine;
 mod ledger;
 mod restarts;
 mod sweep;
 mod timeouts;
 mod unchecked;
+mod worst;
 
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::time::Duration;
@@ -135,6 +136,11 @@ impl<'a> Session<'a> {
                 }
                 Err(cause) => self.ledger.halt = Some(cause),
             }
+        }
+        // A time-out is not confirmed yet.
+        for (case, reply) in cases.iter().zip(&replies).filter(|(_, reply)| **reply != Reply::Hang)
+        {
+            self.ledger.note_accident(case, reply);
         }
         replies.resize(cases.len(), Reply::Skip);
         replies

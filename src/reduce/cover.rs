@@ -1,0 +1,50 @@
+//! The net under grouping, shrinking and every cap: the findings have to cover the ledger.
+
+use super::summary::finding_of;
+use super::witness::Witness;
+use crate::codec::Reply;
+use crate::findings::Finding;
+use crate::judge::{Assessment, Impact, Judge};
+use crate::reference::{Level, Rule};
+use crate::session::Session;
+
+/// Makes a finding, as it is, of each of the ledger's verdicts that is worse than the findings say.
+pub(crate) fn cover_ledger(session: &mut Session, judge: &Judge, findings: &mut Vec<Finding>) {
+    loop {
+        for (case, reply) in std::mem::take(&mut session.ledger.accidents).into_values() {
+            session.assess(judge, case, reply, None);
+        }
+        let is_lost = |call: &&Assessment| !findings.iter().any(|finding| covers(finding, call));
+        let Some(lost) = session.ledger.worst.iter().find(is_lost).cloned() else { return };
+        findings.extend(finding_as_it_is(session, judge, &lost));
+    }
+}
+
+fn covers(finding: &Finding, call: &Assessment) -> bool {
+    call.verdict.as_ref().is_none_or(|verdict| {
+        // A wrong result does more harm than a crash, but it does not tell of one.
+        let hides_crash = (finding.impact, verdict.impact) == (Impact::Corrupts, Impact::Crash);
+        let is_as_bad =
+            finding.level <= verdict.violation.level && finding.impact <= verdict.impact;
+        finding.case.op == call.case.op && is_as_bad && !hides_crash
+    })
+}
+
+fn finding_as_it_is(session: &mut Session, judge: &Judge, call: &Assessment) -> Option<Finding> {
+    let (op, witness) = (call.case.op, Witness::of(judge, call, |_| true)?);
+    let finding = Finding {
+        impact: call.verdict.as_ref()?.impact,
+        found_at: session.ledger.run,
+        ..finding_of(session, judge, &witness, &call.case)
+    };
+    Some(match session.alone(&call.case) {
+        alone if alone == Reply::Skip || alone.same_as(&call.reply) => finding,
+        alone => Finding {
+            rule: Rule::Unstable(op),
+            level: Level::Error,
+            summary: format!("{}, though not in a fresh process", finding.summary),
+            alone: Some(alone),
+            ..finding
+        },
+    })
+}

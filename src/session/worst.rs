@@ -1,0 +1,29 @@
+//! The worst verdicts of a run. Its report has to cover them.
+
+use std::collections::BTreeMap;
+
+use crate::judge::{Assessment, Impact};
+use crate::reference::Op;
+
+/// Of inputs up to this length the first is kept, so that the seed has no say.
+const SHORT_ENOUGH: usize = 64;
+
+/// For each operation and impact, the verdict of the worst level, with its case.
+#[derive(Default)]
+pub(crate) struct WorstVerdicts(BTreeMap<(Op, Impact), Assessment>);
+
+impl WorstVerdicts {
+    pub(super) fn add(&mut self, new: &Assessment) {
+        let Some(verdict) = &new.verdict else { return };
+        let rank = |it: &Assessment| (!it.is_error(), it.case.input.len().max(SHORT_ENOUGH));
+        let key = (new.case.op, verdict.impact);
+        if self.0.get(&key).is_none_or(|known| rank(new) < rank(known)) {
+            self.0.insert(key, new.clone());
+        }
+    }
+
+    /// Within each operation, the worst impact comes first.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Assessment> {
+        self.0.values()
+    }
+}
