@@ -161,7 +161,7 @@ impl Finding {
         match self.rule {
             Rule::Slow(_) => false,
             Rule::Format => self.level == Level::Error,
-            Rule::Unstable(_) => !self.history.is_empty(),
+            Rule::Unstable(_) => !self.history.is_empty() || !self.case.call.is_plain(),
             _ => true,
         }
     }

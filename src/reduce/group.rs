@@ -2,16 +2,17 @@
 
 use std::collections::HashMap;
 
+use super::cause::Cause;
 use super::sample::Sample;
 use super::shrink_bytes::size_class;
 use super::shrink_witness::shrink_witness;
-use super::signature::Signature;
 use super::summary::finding_of;
 use super::symptom::Symptom;
 use super::witness::Witness;
 use crate::codec::Reply;
 use crate::findings::Finding;
 use crate::judge::{Judge, TextForm};
+use crate::reference::Rule;
 use crate::session::Session;
 
 /// However its failures differ, a rule gets no more findings than this from residue.
@@ -25,7 +26,7 @@ pub(super) struct Group {
     /// The failure that the witness was shrunk from.
     sample: Sample,
     pub(super) symptoms: Vec<Symptom>,
-    signature: Signature,
+    cause: Cause,
     found_at: usize,
     calls: usize,
 }
@@ -57,10 +58,10 @@ pub(super) fn groups(
             shrink_witness(session, judge, sample.witness.clone())
         };
         let (symptoms, found_at) = (vec![witness.symptom.clone()], sample.seen_at);
-        let signature = Signature::of(session, judge, &witness);
+        let cause = Cause::of(session, judge, &witness);
         add(
             &mut groups,
-            Group { witness, sample, symptoms, signature, found_at, calls: session.calls - before },
+            Group { witness, sample, symptoms, cause, found_at, calls: session.calls - before },
         );
     }
     groups.retain_mut(|group| {
@@ -119,7 +120,7 @@ fn starts_like(session: &mut Session, judge: &Judge, sample: &Witness, known: &G
     if known.witness.symptom.is_same_fault(&sample.symptom) == Some(true) {
         return sample.case.input.len() >= known.witness.case.input.len();
     }
-    let length = known.signature.data.as_ref().map_or(0, Vec::len);
+    let length = known.cause.signature.data.as_ref().map_or(0, Vec::len);
     if known.witness.symptom != sample.symptom
         || !sample.case.call.is_plain()
         || length <= judge.format.encoding.group_bytes().max(3)
@@ -139,18 +140,17 @@ fn add(groups: &mut Vec<Group>, new: Group) {
     let most = if new.witness.symptom.site.is_some() { SITES_PER_RULE } else { FINDINGS_PER_RULE };
     let same_symptom =
         alike.iter().filter(|&&at| groups[at].witness.symptom == new.witness.symptom).count();
-    let home = alike
-        .iter()
-        .find(|&&at| groups[at].signature.is_same_cause(&new.signature, same_symptom < 2));
-    let Some(&home) = home.or(alike.get(most - 1)) else { return groups.push(new) };
+    let home = groups.iter().position(|known| known.cause.is_same(&new.cause, same_symptom < 2));
+    let Some(home) = home.or(alike.get(most - 1).copied()) else { return groups.push(new) };
     let known = &mut groups[home];
     known.found_at = known.found_at.min(new.found_at);
     known.symptoms.push(new.witness.symptom.clone());
     let order = |group: &Group| {
         let Witness { case, symptom, .. } = &group.witness;
-        // Where a cause breaks several rules, lost data is the one to show.
+        // Where a cause breaks several rules, a memory fault or else lost data is the one to show.
         let is_milder = (
             symptom.violation.level,
+            !matches!(symptom.violation.rule, Rule::Memory(_)),
             symptom.drops && symptom.shape.is_none(),
             symptom.form != TextForm::Canonical && !symptom.misreads,
         );
@@ -159,13 +159,13 @@ fn add(groups: &mut Vec<Group>, new: Group) {
             case.input.len(),
             case.call.splits().len(),
             case.call.setting.is_some(),
-            group.signature.data.clone(),
+            group.cause.signature.data.clone(),
         )
     };
     // A seeded case never displaces a fixed one, so witnesses do not depend on the seed.
     if order(&new) < order(known) && new.sample.origin.seeded == known.sample.origin.seeded {
-        (known.witness, known.sample, known.signature, known.calls) =
-            (new.witness, new.sample, new.signature, new.calls);
+        (known.witness, known.sample, known.cause, known.calls) =
+            (new.witness, new.sample, new.cause, new.calls);
     }
 }
 

@@ -1,5 +1,6 @@
 //! The third step of an audit: collects failures, shrinks them, and makes one finding of each cause.
 
+mod cause;
 mod collector;
 mod cover;
 mod explain;

@@ -32,6 +32,7 @@ pub(crate) fn shrink_witness(session: &mut Session, judge: &Judge, witness: Witn
     {
         shrinker.shrink();
     }
+    shrinker.make_empty();
     shrinker.fewest_splits();
     shrinker.simplest_call();
     shrinker.best
@@ -42,6 +43,34 @@ impl WitnessShrinker<'_, '_> {
         if self.best.case.is_stream() && !case.is_stream() && self.best.symptom.site.is_none() {
             return false;
         }
+        if case.input.is_empty() && self.keeps_clear_of_empty_input() {
+            return false;
+        }
+        self.accept(case)
+    }
+
+    /// Codecs often treat empty input apart, so a bug in valid input must not slide into that one.
+    fn keeps_clear_of_empty_input(&self) -> bool {
+        let Witness { case, symptom, .. } = &self.best;
+        case.call.is_plain() && symptom.form == TextForm::Canonical && !symptom.is_placed()
+    }
+
+    /// Goes on to empty input if the bug is at every length, or at every multiple of one.
+    fn make_empty(&mut self) {
+        let (best, judge) = (&self.best, self.judge);
+        let data = best.data(judge).filter(|_| self.keeps_clear_of_empty_input());
+        let Some(length @ 1..) = data.map(|data| data.len()) else { return };
+        let next = length + judge.format.encoding.data_step();
+        let mut fails_at = |length: usize| best.fails_at_length(self.session, judge, length);
+        let is_periodic = length >= judge.format.encoding.group_bytes()
+            && fails_at(2 * length)
+            && !fails_at(next);
+        if is_periodic || best.fails_at_every_length(self.session, judge) {
+            self.accept(Case::new(best.case.op, []));
+        }
+    }
+
+    fn accept(&mut self, case: Case) -> bool {
         let found = Witness::find(self.session, self.judge, case);
         found
             .filter(|found| self.best.symptom.admits(&found.symptom))
@@ -91,10 +120,23 @@ impl WitnessShrinker<'_, '_> {
             Some(Setting::Offset(offset)) => (Setting::Offset, 0, offset),
             Some(Setting::WriteSize(size)) => (Setting::WriteSize, 1, size),
             Some(Setting::ReadSize(size)) => (Setting::ReadSize, 1, size),
+            Some(Setting::Again) => return self.blame_second_input(),
             _ => return,
         };
         if !self.attempt(case.whole()) {
             (least..value.min(32)).any(|value| self.attempt(case.with(smaller(value))));
+        }
+    }
+
+    /// An accident in a second call may come of its input alone.
+    fn blame_second_input(&mut self) {
+        let mut second = self.best.case.whole();
+        if let [first, other, ..] = &mut second.input[..] {
+            std::mem::swap(first, other);
+        }
+        let found = Witness::find(self.session, self.judge, second);
+        if let Some(found) = found.filter(|found| found.reply.same_as(&self.best.reply)) {
+            self.best = shrink_witness(self.session, self.judge, found);
         }
     }
 

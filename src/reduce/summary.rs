@@ -19,14 +19,15 @@ pub(crate) fn finding_of(
     witness: &Witness,
     original: &Case,
 ) -> Finding {
+    let is_bare = witness.case.input.is_empty() && witness.case.call.is_plain();
+    let is_always = is_bare && witness.fails_at_every_length(session, judge);
+    // To refuse empty input alone is common, so that would be a poor witness.
+    let longer = (is_always && matches!(witness.reply, Reply::Reject(_)))
+        .then(|| witness.with_data(session, judge, &judge.format.fitted(vec![0])));
+    let witness = longer.as_ref().and_then(Option::as_ref).unwrap_or(witness);
     let Witness { case, reply, plain, symptom } = witness;
-    let mut finding = Finding::new(
-        judge,
-        symptom.violation,
-        summary(session, judge, witness),
-        case.clone(),
-        reply.clone(),
-    );
+    let summary = summary(session, judge, witness, is_always);
+    let mut finding = Finding::new(judge, symptom.violation, summary, case.clone(), reply.clone());
     finding.unsplit.clone_from(plain);
     finding.original = Some(original.input.clone());
     if let (Rule::WrongOutput(Op::Encode), Some(text)) = (finding.rule, reply.output()) {
@@ -65,7 +66,7 @@ fn about_memory(witness: &Witness) -> Option<String> {
     })
 }
 
-fn summary(session: &mut Session, judge: &Judge, witness: &Witness) -> String {
+fn summary(session: &mut Session, judge: &Judge, witness: &Witness, is_always: bool) -> String {
     let Witness { case, symptom, .. } = witness;
     if let Some(dropped) = judge.dropped.filter(|_| symptom.drops) {
         return dropped.summary();
@@ -77,6 +78,8 @@ fn summary(session: &mut Session, judge: &Judge, witness: &Witness) -> String {
     let lengths = witness.reply.output().zip(expected.natural.as_ref());
     let flaw = expected.rule.map(|rule| flawed_text::flaw(judge.format, &case.input, rule));
     let input = match (case.op, flaw) {
+        (Op::Encode, _) if is_always => "data of any length".into(),
+        (Op::Decode, _) if is_always => "valid text of any length".into(),
         (Op::Encode, _) if case.input.is_empty() => "empty data".into(),
         (Op::Encode, _) => "data".into(),
         (Op::Decode, Some(flaw)) => format!("text with {flaw}"),
@@ -121,7 +124,10 @@ fn summary(session: &mut Session, judge: &Judge, witness: &Witness) -> String {
             (Rule::Chunking(op), _) => {
                 format!("{op}s {input} differently when the stream is split")
             }
+            (Rule::Unstable(op), _) => format!("{op}s {input} differently"),
             _ => return flawed_text::acceptance(session, judge, case, &witness.reply),
         };
-    what + &size
+    let again =
+        if case.call.setting == Some(Setting::Again) { ", if a second call follows" } else { "" };
+    what + again + &size
 }

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
-use crate::codec::{Kind, Reply};
+use crate::codec::{Kind, Reply, Site};
 use crate::judge::{Assessment, Impact, Judge, TextForm, Verdict, Violation};
 use crate::reference::{InvitedByte, Rule};
 
@@ -24,15 +24,15 @@ pub(crate) struct Symptom {
     /// The first words of a crash message.
     pub(super) gist: String,
     /// The line and function of a fault, which then say all about its cause.
-    pub(super) site: Option<String>,
+    pub(super) site: Option<Site>,
     /// Invalid text gives other data than its symbols stand for. Shrinking must not hide that.
     pub(super) misreads: bool,
     /// It comes of the symbol that the decoder drops.
     pub(crate) drops: bool,
 }
 
-fn site(reply: &Reply) -> Option<String> {
-    reply.site().filter(|site| site.function.is_some()).map(|site| site.to_string())
+fn site(reply: &Reply) -> Option<Site> {
+    reply.site().filter(|site| site.function.is_some()).cloned()
 }
 
 fn gist(reply: &Reply) -> String {
@@ -42,13 +42,6 @@ fn gist(reply: &Reply) -> String {
 }
 
 impl Symptom {
-    /// Whether both are one fault in one place, whatever the input and the call. `None` if that cannot be told.
-    pub(super) fn is_same_fault(&self, other: &Self) -> Option<bool> {
-        let is_placed = |it: &Self| it.site.is_some() || it.kind == Kind::Memory;
-        let key = |it: &Self| (it.violation, it.kind, it.site.clone(), it.gist.clone());
-        (is_placed(self) || is_placed(other)).then(|| key(self) == key(other))
-    }
-
     pub(crate) fn of(judge: &Judge, call: &Assessment, verdict: &Verdict) -> Self {
         let (Assessment { case, reply, .. }, Verdict { violation, expected, .. }) = (call, verdict);
         let form = if expected.rule.is_none() && case.call.is_plain() {
@@ -99,11 +92,6 @@ impl Symptom {
     /// Whether it does not show which kind of invited byte is refused. The texts with one kind do.
     pub(super) fn has_mixed_invitations(&self) -> bool {
         self.invitations.len() > 1 || self.invitations.contains(&InvitedByte::AliasInOtherCase)
-    }
-
-    /// Whether both could be one finding.
-    pub(crate) fn is_akin(&self, other: &Self) -> bool {
-        self.drops == other.drops && (self.drops || self.violation == other.violation)
     }
 
     /// Whether a smaller case with symptom `next` may stand in for one with this symptom.

@@ -2,6 +2,7 @@
 
 use super::symptom::Symptom;
 use crate::codec::{Case, Reply};
+use crate::inputs::varied;
 use crate::judge::{Assessment, Judge, Verdict};
 use crate::reference::Op;
 use crate::session::Session;
@@ -38,6 +39,24 @@ impl Witness {
             Case::decode(judge.decoding().encode(data))
         };
         Self::find(session, judge, case)
+    }
+
+    /// Whether other data of this length breaks the same rule in the same way.
+    pub(super) fn fails_at_length(
+        &self,
+        session: &mut Session,
+        judge: &Judge,
+        length: usize,
+    ) -> bool {
+        let key = |it: &Symptom| (it.violation, it.kind, it.gist.clone());
+        let other = self.with_data(session, judge, &judge.format.fitted(varied(length)));
+        other.is_some_and(|other| key(&other.symptom) == key(&self.symptom))
+    }
+
+    /// Whether every kind of last group does, and long data too.
+    pub(super) fn fails_at_every_length(&self, session: &mut Session, judge: &Judge) -> bool {
+        let mut lengths = (1..=judge.format.encoding.group_bytes() + 1).chain([100]);
+        lengths.all(|length| self.fails_at_length(session, judge, length))
     }
 
     /// Calls the codec. Only residue is a witness.
