@@ -187,9 +187,9 @@ impl Cluster<'_> {
         classes.extend((0..radix).map(Class::Symbol));
         classes.extend(dialect.format.encoding.has_padding().then_some(Class::Pad));
         if steps::reads_pairs(dialect) {
-            classes.extend(
-                [Numeral::Junk, Numeral::Space, Numeral::Plus, Numeral::Minus].map(Class::InNumber),
-            );
+            let numerals = [Numeral::Junk, Numeral::Space, Numeral::Plus, Numeral::Minus];
+            let may_be = |numeral: &Numeral| self.bytes.iter().all(|&byte| numeral.may_be(byte));
+            classes.extend(numerals.into_iter().filter(may_be).map(Class::InNumber));
         }
         if self.fills_a_place {
             let misfits = [-1, 255].into_iter().chain(radix..255).chain((-128..-1).rev());

@@ -44,6 +44,18 @@ pub(super) enum Numeral {
     Minus,
 }
 
+impl Numeral {
+    /// Whether some parser takes `byte` so. A sign that is passed over cannot be told from a space.
+    pub(super) fn may_be(self, byte: u8) -> bool {
+        let is_space = char::from(byte).is_whitespace() || (0x1c..=0x1f).contains(&byte);
+        match self {
+            Self::Junk => true,
+            Self::Space | Self::Plus => is_space || byte == b'+',
+            Self::Minus => byte == b'-',
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Class {
     Reject,

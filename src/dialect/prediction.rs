@@ -2,7 +2,7 @@
 
 use super::departure::{Departure, Departures};
 use super::model::{Class, Dialect};
-use super::steps::{Pads, Range, Refusal, Size};
+use super::steps::{Pads, Range, Refusal, Size, Total};
 use crate::codec::Reply;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -94,6 +94,12 @@ impl Decoding<'_> {
         if let Some(size) = room.filter(|&size| size != self.data.len()) {
             self.departures.insert(Departure::SizedByLength);
             self.data.resize(size, 0);
+        }
+        // A decoder that has checked the raw length is left with part of a group only by stopping.
+        if self.dialect.steps.total == Total::RawWholeGroups
+            && self.departures.contains(Departure::Stop)
+        {
+            self.departures.remove(Departure::Length);
         }
         Some(Prediction { output: self.output()?, departures: self.departures })
     }

@@ -46,7 +46,8 @@ impl Dialect {
                 inserted(&whole, half, &odd().repeat(self.group()))
             }
             (_, Some(Place::Anywhere | Place::NotInPadding)) => inserted(&whole, half, &odd()),
-            (_, Some(Place::BetweenGroups)) | (Departure::Stop, _) => [bare, odd(), whole].concat(),
+            (_, Some(Place::BetweenGroups)) => [bare, odd(), whole].concat(),
+            (Departure::Stop, _) => [bare, self.stopper(), whole].concat(),
             (_, Some(Place::BeforeLineEnd | Place::BeforeLineFeed)) => {
                 inserted(&whole, half, &[odd(), b"\n".into()].concat())
             }
@@ -78,7 +79,7 @@ impl Dialect {
             Departure::Alias => self.alias_trials(),
             Departure::Stop => self.for_each_valid(|valid| {
                 let line = self.format.without_line_ends(valid);
-                vec![[line, self.example_of(departure), self.valid(2)].concat()]
+                vec![[line, self.stopper(), self.valid(2)].concat()]
             }),
             Departure::Prefix => self.for_each_valid(|valid| {
                 self.prefixes.iter().map(|prefix| [prefix.as_bytes(), valid].concat()).collect()
@@ -141,6 +142,12 @@ impl Dialect {
             [] => "\u{a0}".into(),
             bytes => vec![self.plainest(bytes)],
         }
+    }
+
+    /// What the decoder stops at, in a length that it does not refuse first.
+    fn stopper(&self) -> Vec<u8> {
+        let count = if self.steps.total == Total::RawWholeGroups { self.group() } else { 1 };
+        self.example_of(Departure::Stop).repeat(count)
     }
 
     /// Variants of valid texts with every kind of last group, which are to read as those do.

@@ -1,10 +1,10 @@
 //! A dialect's departures in plain words.
 
 use super::departure::Departure;
-use super::model::{Class, Dialect, Place};
+use super::model::{Class, Dialect, Numeral, Place};
 use super::steps::{
-    After, Block, Early, Incomplete, Length, PadCost, Pads, Range, Short, ShortBlock, Spaces,
-    Stray, Tail, TopUp, Total,
+    After, Block, Early, Incomplete, Junk, Length, PadCost, Pads, Range, Short, ShortBlock, Spaces,
+    Stray, Tail, TopUp, Total, Unparsed,
 };
 use crate::reference::Rule;
 use crate::support::show;
@@ -25,10 +25,7 @@ impl Dialect {
             Departure::Stop => {
                 return format!("stops reading at {}", self.name_bytes_of(departure));
             }
-            Departure::ParsesNumbers => {
-                let bytes = self.name_bytes_of(departure);
-                return format!("parses each pair as a number, which lets through {bytes}");
-            }
+            Departure::ParsesNumbers => return self.describe_pairs(),
             Departure::LowByte => "reads only the low byte of a character outside ASCII",
             Departure::Recases => {
                 "reads a character outside ASCII as the letters that a change of case makes of it"
@@ -46,6 +43,12 @@ impl Dialect {
                 _ => "ignores text after a pad that stands where no padding can begin",
             },
             Departure::Restarts => "starts again after padding",
+            Departure::Length if self.needs_other_bytes_for_length() => {
+                return format!(
+                    "{}, where skipped bytes make up the length",
+                    self.describe_length()
+                );
+            }
             Departure::Length => self.describe_length(),
             Departure::Overflow => {
                 return self.describe_overflow(Rule::Overflow, steps.block == Block::Wrap);
@@ -82,6 +85,20 @@ impl Dialect {
             _ => return self.describe_skipping(departure),
         };
         fixed.into()
+    }
+
+    /// Only a parser of numbers reads a digit beside a sign, a space or other junk.
+    fn describe_pairs(&self) -> String {
+        let (steps, bytes) = (self.steps, self.name_bytes_of(Departure::ParsesNumbers));
+        let is_sign_or_space =
+            |class: &Class| matches!(class, Class::InNumber(it) if *it != Numeral::Junk);
+        if steps.junk == Junk::Ignored || self.classes.iter().any(is_sign_or_space) {
+            format!("parses each pair as a number, which lets through {bytes}")
+        } else if steps.unparsed == Unparsed::Stop {
+            format!("stops reading at a pair with {bytes}")
+        } else {
+            format!("accepts a pair with {bytes}")
+        }
     }
 
     fn describe_skipping(&self, departure: Departure) -> String {
@@ -151,6 +168,11 @@ impl Dialect {
             PadCost::RestOfGroup => ", and ends its group there unless that is in the first byte",
         };
         format!("reads a misplaced pad as the value {value}{cost}")
+    }
+
+    /// Whether a wrong count of symbols is refused, unless other bytes fill the last group.
+    fn needs_other_bytes_for_length(&self) -> bool {
+        self.steps.total == Total::RawWholeGroups && !self.format.encoding.has_padding()
     }
 
     fn describe_length(&self) -> &'static str {

@@ -19,8 +19,11 @@ pub(super) fn sentence(
 ) -> Option<String> {
     let trials = dialect.trials(departure);
     let stride = trials.len().div_ceil(TRIALS[usize::from(session.abilities.costly)]).max(1);
-    let results: Vec<_> =
-        trials.into_iter().step_by(stride).map(|trial| refutes(session, trial)).collect();
+    let results: Vec<_> = trials
+        .into_iter()
+        .step_by(stride)
+        .map(|trial| refutes(session, trial).filter(|(_, reply)| contradicts(departure, reply)))
+        .collect();
     // A leniency says no more than its rule does, however rare it is.
     if 3 * results.iter().flatten().count() > results.len() && !departure.rule().is_leniency() {
         return None;
@@ -39,6 +42,12 @@ pub(super) fn sentence(
         _ => "makes it fail".into(),
     };
     Some(format!("{sentence}, though not always: {} {result}", show::text(&text)))
+}
+
+/// A sentence that only says "accepts" is true of a text that gives wrong bytes. Those are another finding.
+fn contradicts(departure: Departure, reply: &Reply) -> bool {
+    let only_says_accepts = departure.rule().is_leniency() && departure != Departure::SpareBits;
+    !(only_says_accepts && reply.is_acceptance())
 }
 
 fn refutes(
@@ -78,7 +87,8 @@ fn refutation_in(
         let prediction =
             dialect.predict(&witness.case.input).filter(|it| it.departures == departure);
         let Some(data) = prediction.and_then(Prediction::into_bytes) else { return false };
-        witness.reply.output() != Some(&data)
+        contradicts(departure, &witness.reply)
+            && witness.reply.output() != Some(&data)
             && session.call(&Case::decode(dialect.format.encode(&data))).output() == Some(&data)
     });
     let shortest = refuting.min_by_key(|witness| witness.case.input.len())?;
