@@ -19,6 +19,8 @@ pub(crate) enum Offer {
     Again,
     Write,
     Read,
+    /// It takes a stream. The bare word `chunks` offers that for both operations, unless one names it.
+    Chunks,
 }
 
 impl Offer {
@@ -33,6 +35,7 @@ impl Offer {
             Self::Again => "again",
             Self::Write => "write",
             Self::Read => "read",
+            Self::Chunks => "chunks",
         }
     }
 }
@@ -41,7 +44,6 @@ impl Offer {
 pub(crate) struct Abilities {
     pub(crate) encode: bool,
     pub(crate) decode: bool,
-    pub(crate) chunks: bool,
     pub(crate) offers: [EnumSet<Offer>; 2],
     /// It takes input above 256 KiB.
     pub(crate) large: bool,
@@ -55,16 +57,15 @@ impl Abilities {
     #[cfg(any(feature = "cli", fuzzing))]
     pub(crate) fn from_words(words: &[&str]) -> Self {
         let has = |word: &str| words.contains(&word);
+        let streams_both_ways = has("chunks") && !has("encode-chunks") && !has("decode-chunks");
         let offers = |op: Op| {
-            EnumSet::<Offer>::all()
-                .iter()
-                .filter(|offer| has(&format!("{op}-{}", offer.word())))
-                .collect()
+            let is_offered = |offer: &Offer| has(&format!("{op}-{}", offer.word()));
+            let named = EnumSet::<Offer>::all().iter().filter(is_offered);
+            named.chain(streams_both_ways.then_some(Offer::Chunks)).collect()
         };
         Self {
             encode: has("encode"),
             decode: has("decode"),
-            chunks: has("chunks"),
             offers: [offers(Op::Encode), offers(Op::Decode)],
             large: has("large"),
             sanitized: has("sanitized"),
@@ -77,7 +78,7 @@ impl Abilities {
         let plain = [
             (self.encode, "encode"),
             (self.decode, "decode"),
-            (self.chunks, "chunks"),
+            (self.has_streams(), "chunks"),
             (self.large, "large"),
             (self.sanitized, "sanitized"),
         ];
@@ -91,6 +92,10 @@ impl Abilities {
 
     pub(crate) fn has(self, op: Op) -> bool {
         if op == Op::Encode { self.encode } else { self.decode }
+    }
+
+    pub(crate) fn has_streams(self) -> bool {
+        self.offers.iter().any(|offers| offers.contains(Offer::Chunks))
     }
 
     pub(crate) fn offers(self, op: Op, offer: Offer) -> bool {
@@ -114,7 +119,9 @@ impl Abilities {
 
     pub(crate) fn can_run(self, case: &Case) -> bool {
         let takes_call = case.call.setting.is_none_or(|setting| self.takes(case.op, setting));
-        self.has(case.op) && takes_call && (self.chunks || !case.is_stream())
+        self.has(case.op)
+            && takes_call
+            && (self.offers(case.op, Offer::Chunks) || !case.is_stream())
     }
 
     /// The case, or if the codec lacks its call, the plain one.

@@ -29,7 +29,7 @@ impl<C: Codec> InProcess<C> {
             let (plain, into) =
                 (answers(Call::PLAIN), answers(with(Setting::Buffer(roomy(SAMPLE.len())))));
             let writes = answers(with(Setting::WriteSize(usize::MAX)));
-            abilities.chunks |= runner.call(op, SAMPLE, &Call::split_at(vec![1])) != Reply::Skip;
+            let streams = runner.call(op, SAMPLE, &Call::split_at(vec![1])) != Reply::Skip;
             let states = into
                 && guard::catching(|| {
                     stated_size(&mut runner.codec, op, SAMPLE).map(|_| "").into()
@@ -40,6 +40,7 @@ impl<C: Codec> InProcess<C> {
                 (into && !plain, Offer::IntoOnly),
                 (plain, Offer::Offset),
                 (writes, Offer::Write),
+                (streams, Offer::Chunks),
             ];
             abilities.offers[op as usize] =
                 offers.iter().filter(|(has, _)| *has).map(|&(_, offer)| offer).collect();

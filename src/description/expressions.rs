@@ -150,6 +150,7 @@ impl Description {
                 !is_string && !it.code.contains(&format!("{}.buffer", it.parameters[0]))
             };
             let offers = [
+                (Offer::Chunks, stream.is_some()),
                 (Offer::Into, knows_size),
                 (Offer::Size, find(Role::Size).is_some()),
                 (Offer::IntoOnly, knows_size && plain.is_none()),
@@ -166,7 +167,6 @@ impl Description {
         Abilities {
             encode: self.call(Op::Encode).is_some(),
             decode: self.call(Op::Decode).is_some(),
-            chunks: expressions.iter().any(|it| it.role == Role::Chunks),
             offers: [offers(Op::Encode), offers(Op::Decode)],
             large: true,
             sanitized: self.is_sanitized(),

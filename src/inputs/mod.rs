@@ -114,7 +114,7 @@ impl Section {
     pub(crate) fn suits(&self, abilities: Abilities) -> bool {
         self.needs.is_none_or(|offer| abilities.offers(self.op, offer))
             && abilities.has(self.op)
-            && (abilities.chunks || !self.streams)
+            && (abilities.has_streams() || !self.streams)
     }
 
     /// How many cases run when the whole plan is held to `case_limit`.

@@ -50,6 +50,7 @@ pub(super) struct OpLedger {
     pub(super) slow: Option<Slow>,
     skipped_valid: Option<Case>,
     has_filled_buffer: bool,
+    streams: Answers,
 }
 
 pub(crate) struct Ledger {
@@ -76,7 +77,6 @@ pub(crate) struct Ledger {
     pub(super) ops: [OpLedger; 2],
     /// Invalid texts in printable ASCII, which every type of string can hold.
     plain_invalid: Answers,
-    streams: Answers,
 }
 
 impl Ledger {
@@ -104,7 +104,6 @@ impl Ledger {
             accidents: BTreeMap::new(),
             ops: Default::default(),
             plain_invalid: Answers::default(),
-            streams: Answers::default(),
         }
     }
 
@@ -142,7 +141,7 @@ impl Ledger {
             *largest = case.input.len().max(*largest);
         }
         if case.is_stream() {
-            self.streams.count(reply);
+            self.of(case.op).streams.count(reply);
         } else if let Some(setting) = case.call.setting {
             let is_buffer = matches!(setting, Setting::Buffer(_) | Setting::StatedBuffer);
             self.of(case.op).has_filled_buffer |= is_buffer && reply.output().is_some();
@@ -190,8 +189,12 @@ impl Ledger {
             let share = if self.plain_invalid.given == 0 { "all" } else { "most" };
             problems.push(format!("the codec skips {share} invalid text"));
         }
-        if self.streams.skipped > 0 && self.streams.given == 0 {
-            problems.push("the codec offers `chunks`, and skips every stream".into());
+        for (op, record) in Op::ALL.iter().zip(&self.ops) {
+            if record.streams.skipped > 0 && record.streams.given == 0 {
+                problems.push(format!(
+                    "the codec offers `chunks`, and skips every stream to {op}; `encode-chunks` or `decode-chunks` offers one direction"
+                ));
+            }
         }
         for (op, record) in Op::ALL.iter().zip(&self.ops).filter(|(_, record)| record.given_up > 0)
         {
