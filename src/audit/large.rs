@@ -13,6 +13,7 @@ use crate::support::show;
 
 /// The first is part of the plan already, and shows whether the others can tell anything new.
 const SIZES: [usize; 4] = [LONGEST_DATA, 1 << 20, 4 << 20, 16 << 20];
+const OTHERS_UP_TO: usize = 3;
 /// The content repeats after this many bytes, so that the first size holds all of it at every alignment.
 const PERIOD: usize = 4_099;
 /// Halvings of the gap between a size that passes and one that fails.
@@ -21,11 +22,16 @@ const BISECTIONS: usize = 8;
 /// One codec at a time, so that `--jobs` does not multiply the memory.
 static TURN: Mutex<()> = Mutex::new(());
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Content {
     Varied,
     Zeros,
+    /// Valid text, with a group of foreign bytes in its middle.
+    Flawed,
 }
+
+/// A kind of input that can be made at any size: its content, and the bytes in its last group.
+type Shape = (Content, usize);
 
 struct LargeInputs<'a, 's, 'j> {
     collector: &'a mut Collector<'j>,
@@ -56,11 +62,17 @@ impl LargeInputs<'_, '_, '_> {
     /// The case, and its right output.
     fn case(&self, content: Content, size: usize) -> (Case, Vec<u8>) {
         let mut data = match content {
-            Content::Varied => varied(PERIOD).repeat(size.div_ceil(PERIOD)),
+            Content::Varied | Content::Flawed => varied(PERIOD).repeat(size.div_ceil(PERIOD)),
             Content::Zeros => vec![0; size],
         };
         data.truncate(size);
-        let text = self.judge.format.encode(&data);
+        let (format, mut text) = (self.judge.format, self.judge.format.encode(&data));
+        if content == Content::Flawed {
+            let (group, foreign) =
+                (format.encoding.group_symbols(), if format.is_symbol(b'~') { 0x7f } else { b'~' });
+            let middle = text.len() / group / 2 * group;
+            text.splice(middle..middle, vec![foreign; group]);
+        }
         if self.op == Op::Encode { (Case::encode(data), text) } else { (Case::decode(text), data) }
     }
 
@@ -68,7 +80,9 @@ impl LargeInputs<'_, '_, '_> {
         let (case, right) = self.case(content, size);
         match self.session.timed(case) {
             None | Some((_, Reply::Skip, _)) => Tried::NotRun,
-            Some((_, Reply::Ok(output), _)) if output == right => Tried::Passes,
+            Some((_, Reply::Ok(output), _)) if output == right && content != Content::Flawed => {
+                Tried::Passes
+            }
             Some((case, reply, _)) => {
                 let call = self.session.assess(self.judge, case, reply, None);
                 if size <= LONGEST_DATA {
@@ -84,25 +98,49 @@ impl LargeInputs<'_, '_, '_> {
         self.session.timing().is_some_and(|timing| timing.last * 2 <= timing.allowed)
     }
 
+    /// The size that is just above `size`, and has `tail` bytes in its last group.
+    fn sized(&self, size: usize, tail: usize) -> usize {
+        size.next_multiple_of(self.judge.format.encoding.group_bytes()) + tail
+    }
+
+    /// The size at which the plan ends.
+    fn first_size(&self, tail: usize) -> usize {
+        self.sized(SIZES[0] - 2 * self.judge.format.encoding.group_bytes(), tail)
+    }
+
+    /// A shape for each last group, and a flawed one. Only those that pass at the first size count, so that a
+    /// known bug in a tail or in the content is not found again.
+    fn shapes(&mut self) -> Vec<Shape> {
+        let tails = (1..self.judge.format.encoding.group_bytes()).chain([0]);
+        let valid = tails.map(|tail| (&[Content::Varied, Content::Zeros][..], tail));
+        let flawed = (self.op == Op::Decode).then_some((&[Content::Flawed][..], 0));
+        let passing = |(contents, tail): (&[Content], usize)| {
+            let passes = |content: &Content| {
+                matches!(self.run(*content, self.first_size(tail)), Tried::Passes)
+            };
+            Some((contents.iter().copied().find(passes)?, tail))
+        };
+        valid.chain(flawed).filter_map(passing).collect()
+    }
+
+    /// The first shape climbs through the sizes. The others are then tried at one size.
     fn finding(&mut self) -> Option<Finding> {
-        // Sizes keep their last group, so that a known bug in a tail or in the content is not found again.
-        let group = self.judge.format.encoding.group_bytes();
-        let choices =
-            [(Content::Varied, 1), (Content::Varied, 0), (Content::Zeros, 1), (Content::Zeros, 0)];
-        let sized = |size: usize, tail: usize| size.next_multiple_of(group) + tail;
-        let first = |tail| sized(SIZES[0] - 2 * group, tail);
-        let (content, tail) = choices
-            .into_iter()
-            .find(|&(content, tail)| matches!(self.run(content, first(tail)), Tried::Passes))?;
-        let mut passing = first(tail);
-        for size in SIZES[1..].iter().map(|&size| sized(size, tail)) {
-            if !self.has_time_for_more() {
-                break;
-            }
+        let shapes = self.shapes();
+        let (&(content, tail), others) = shapes.split_first()?;
+        let (mut passing, mut reached) = (self.first_size(tail), 0);
+        while reached + 1 < SIZES.len() && self.has_time_for_more() {
+            let size = self.sized(SIZES[reached + 1], tail);
             match self.run(content, size) {
-                Tried::Passes => passing = size,
+                Tried::Passes => (passing, reached) = (size, reached + 1),
                 Tried::Fails(violation) => return self.narrowed(content, violation, passing, size),
                 Tried::NotRun => break,
+            }
+        }
+        let size = SIZES[reached.min(OTHERS_UP_TO)];
+        for &(content, tail) in others.iter().filter(|_| reached > 0) {
+            let (passing, size) = (self.first_size(tail), self.sized(size, tail));
+            if let Tried::Fails(violation) = self.run(content, size) {
+                return self.narrowed(content, violation, passing, size);
             }
         }
         None
@@ -121,7 +159,7 @@ impl LargeInputs<'_, '_, '_> {
             violation.rule != Rule::Hang(op)
                 && matches!(self.run(content, size), Tried::Fails(other) if other == violation)
         };
-        if fails(Content::Zeros, failing) {
+        if content == Content::Varied && fails(Content::Zeros, failing) {
             content = Content::Zeros;
         }
         for _ in (0..BISECTIONS).filter(|_| violation.rule != Rule::Hang(op)) {
@@ -133,6 +171,9 @@ impl LargeInputs<'_, '_, '_> {
         let what = match (&reply, violation.level) {
             (Reply::Reject(_), Level::Note) => "refuses",
             (Reply::Reject(_), _) => "fails on",
+            (Reply::Ok(_), _) if content == Content::Flawed => {
+                "accepts a byte outside the alphabet in"
+            }
             (Reply::Ok(_), _) => "gives a wrong result for",
             (Reply::Hang, _) => "hangs on",
             (Reply::Memory(_), _) => "has a memory fault on",

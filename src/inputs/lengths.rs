@@ -131,3 +131,25 @@ fn long_invalid(format: Format) -> Section {
         format.add_line_ends(text)
     })
 }
+
+/// The longest texts of the plan with one flaw each, as a bulk path may leave out the checks.
+pub(super) fn longest_invalid(format: Format) -> Option<Section> {
+    if format.encoding.longest_data().is_some() {
+        return None;
+    }
+    let (bytes, group) = (format.encoding.group_bytes(), format.encoding.group_symbols());
+    let (plain, highest) = (format.on_one_line(), format.symbols()[format.symbols().len() - 1]);
+    let foreign = |byte: &u8| !format.is_symbol(*byte);
+    // A whole group of foreign bytes passes a check of the length, and leaves valid text if it is skipped.
+    let mut pieces: Vec<Vec<u8>> =
+        b"~\n\x80".iter().copied().filter(foreign).map(|byte| vec![byte; group]).collect();
+    pieces.push(Format { padded: format.encoding.has_padding(), ..plain }.encode(&[0]));
+    pieces.extend([vec![highest], vec![highest; group]]);
+    let section =
+        Section::new("longest invalid texts", Op::Decode, 1, 2 * pieces.len(), move |index| {
+            let text = plain.encode(&varied((LONGEST / bytes - 2) * bytes));
+            let at = if index % 2 == 0 { text.len() / group / 2 * group } else { text.len() };
+            format.add_line_ends([&text[..at], &pieces[index / 2], &text[at..]].concat())
+        });
+    Some(Section { since: 3, ..section })
+}

@@ -24,7 +24,7 @@ pub(crate) const COSTLY_CASE_LIMIT: usize = 2_000;
 
 /// Baselines store what fails in each section, so a released section never changes, nor does its name.
 /// A wider plan adds sections, under the next edition.
-pub(crate) const EDITION: u32 = 2;
+pub(crate) const EDITION: u32 = 3;
 
 type Settings = Rc<dyn Fn(&Case) -> Vec<Setting>>;
 
@@ -175,6 +175,7 @@ pub(crate) fn fixed_plan(format: Format) -> Vec<Section> {
         lengths::between(format),
         vec![every_byte::long(format)],
         calls::sections(format),
+        Vec::from_iter(lengths::longest_invalid(format)),
     ];
     parts.into_iter().flatten().map(|section| section.fitted(format)).collect()
 }
