@@ -136,7 +136,10 @@ impl Selection {
 
     /// `codec`, with the wire options and the profile of the command line added to its own.
     fn adjusted(&self, codec: &Description) -> Description {
-        let (flags, own) = (self.flags.wire, codec.wire);
+        // The format that discovery has seen is not one that was given.
+        let is_replaced = self.flags.exact_format && codec.passed_over.is_some();
+        let (flags, own) =
+            (self.flags.wire, if is_replaced { Wire::default() } else { codec.wire });
         let wire = Wire {
             no_padding: flags.no_padding || own.no_padding,
             lowercase: flags.lowercase || own.lowercase,
@@ -150,6 +153,7 @@ impl Selection {
         Description {
             wire,
             no_sanitize,
+            exact_format: self.flags.exact_format || codec.exact_format,
             profile: self.flags.profile.or(codec.profile),
             ..codec.clone()
         }
@@ -220,6 +224,7 @@ impl Timeout {
         let subject = Subject {
             codec: codec.title(),
             stated: codec.wire,
+            is_exact: codec.exact_format,
             profile: codec.profile.unwrap_or_default(),
             ..Subject::new(codec.format()?)
         };
@@ -232,7 +237,11 @@ impl Timeout {
         let timeout = humantime::format_duration(self.case_timeout).to_string();
         let timeout = (timeout != DEFAULT_TIMEOUT).then(|| ["--case-timeout".into(), timeout]);
         let address = Address {
-            job: job.to_vec(),
+            job: job
+                .iter()
+                .cloned()
+                .chain(codec.exact_format.then(|| "--exact-format".into()))
+                .collect(),
             codec: timeout.into_iter().flatten().chain(codec.words()).collect(),
         };
         let mut discovered = codec.call_flags();

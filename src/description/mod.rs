@@ -40,6 +40,9 @@ pub(crate) struct Description {
     #[command(flatten, next_help_heading = "Wire format")]
     #[serde(flatten)]
     pub(crate) wire: Wire,
+    /// Demand just this wire format: to write another one is an error, and no note
+    #[arg(long, help_heading = "Wire format")]
+    pub(crate) exact_format: bool,
     /// How strict a decoder must be [default: rfc]
     #[arg(long)]
     pub(crate) profile: Option<Profile>,

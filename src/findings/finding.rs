@@ -160,7 +160,7 @@ impl Finding {
     pub(crate) fn can_be_replayed(&self) -> bool {
         match self.rule {
             Rule::Slow(_) => false,
-            Rule::Format => self.level == Level::Error,
+            Rule::Format | Rule::DecodeFormat => self.level == Level::Error,
             Rule::Unstable(_) => !self.history.is_empty() || !self.case.call.is_plain(),
             _ => true,
         }

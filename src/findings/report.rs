@@ -204,7 +204,9 @@ impl Report {
             .findings
             .iter()
             .filter(is_about_reading)
-            .filter(|finding| !matches!(finding.rule, Rule::Slow(_) | Rule::Undefined(_)))
+            .filter(|finding| {
+                !matches!(finding.rule, Rule::Slow(_) | Rule::Undefined(_) | Rule::DecodeFormat)
+            })
             .partition(|finding| finding.departure.is_some());
         departures.sort_by_key(|finding| finding.departure);
         let mut words: Vec<String> =

@@ -10,6 +10,8 @@ pub(crate) struct Subject {
     pub(crate) format: Format,
     /// The options of the format that the user spelt out.
     pub(crate) stated: Wire,
+    /// No other wire format will do.
+    pub(crate) is_exact: bool,
     pub(crate) profile: Profile,
 }
 
@@ -22,6 +24,7 @@ impl Subject {
             version: "unknown".into(),
             format,
             stated: format.wire(),
+            is_exact: false,
             profile: Profile::Rfc,
         }
     }

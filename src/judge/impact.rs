@@ -44,7 +44,9 @@ impl Judge {
         match (violation.rule, reply) {
             (Rule::Memory(_), _) | (_, Reply::Memory(_)) => Impact::Memory,
             (Rule::Slow(_) | Rule::Undefined(_), _) => Impact::Other,
-            (Rule::Format | Rule::RejectsValid(_), _) if violation.level == Level::Note => {
+            (Rule::Format | Rule::DecodeFormat | Rule::RejectsValid(_), _)
+                if violation.level == Level::Note =>
+            {
                 Impact::Other
             }
             (_, Reply::Hang | Reply::Crash(_)) if !reply.is_not_bytes() => Impact::Crash,

@@ -180,30 +180,32 @@ pub(super) fn detect(
         return None;
     };
 
-    let violation = match op {
-        Op::Decode if reply.output().is_some() => Violation::error(Rule::WrongOutput(op)),
-        Op::Decode => Violation::error(Rule::RejectsValid(op)),
-        // Another alphabet is not a matter of layout: the text is misread, or refused, everywhere else.
-        Op::Encode if used.encoding != declared.encoding => Violation::error(Rule::Format),
-        // An option that the user has asked for is a requirement.
-        Op::Encode if subject.stated.apply(used) != used => Violation::error(Rule::Format),
-        Op::Encode => Violation { rule: Rule::Format, level: judge.profile.level(Rule::Format) },
+    Some((used, finding(judge, subject, used, case, reply)))
+}
+
+/// Says that the codec uses another format than the judge's, as `reply` shows.
+fn finding(judge: &Judge, subject: &Subject, used: Format, case: Case, reply: Reply) -> Finding {
+    let (declared, op) = (judge.format, case.op);
+    // An option that the user has asked for is a requirement. Another alphabet is no matter of layout: its
+    // text is misread, or refused, everywhere else.
+    let is_demanded = subject.is_exact || subject.stated.apply(used) != used;
+    let is_open = !is_demanded && used.encoding == declared.encoding;
+    // A decoder has to read the declared format, unless the encoding's own text leaves the choice open.
+    let is_unnamed = is_open && (op == Op::Encode || used == declared.fill_left());
+    let violation = match (op, reply.output()) {
+        (Op::Encode, _) if is_unnamed => judge.breach(Rule::Format),
+        (Op::Decode, _) if is_unnamed => judge.breach(Rule::DecodeFormat),
+        (Op::Encode, _) => Violation::error(Rule::Format),
+        (Op::Decode, Some(_)) => Violation::error(Rule::WrongOutput(op)),
+        (Op::Decode, None) => Violation::error(Rule::RejectsValid(op)),
     };
-    let summary = format!(
-        "{} another wire format, and was audited as that: {}",
-        match (op, reply.output()) {
-            (Op::Encode, _) => "writes",
-            (_, None) => "reads only",
-            _ => "reads",
-        },
-        advice(declared, used)
-    );
-    let is_unnamed = op == Op::Encode
-        && used.encoding == declared.encoding
-        && subject.stated.apply(used) == used;
+    let verb = match (op, reply.output()) {
+        (Op::Encode, _) => "writes",
+        (_, None) => "reads only",
+        _ => "reads",
+    };
+    let summary =
+        format!("{verb} another wire format, and was audited as that: {}", advice(declared, used));
     let impact = if is_unnamed { Impact::Other } else { Impact::Corrupts };
-    Some((
-        used,
-        Finding { found_at: 1, impact, ..Finding::new(judge, violation, summary, case, reply) },
-    ))
+    Finding { found_at: 1, impact, ..Finding::new(judge, violation, summary, case, reply) }
 }

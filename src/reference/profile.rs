@@ -119,7 +119,9 @@ impl Profile {
 
     pub(crate) fn level(self, rule: Rule) -> Level {
         match rule {
-            Rule::Format | Rule::Slow(_) | Rule::Undefined(_) if self != Self::Canonical => {
+            Rule::Format | Rule::DecodeFormat | Rule::Slow(_) | Rule::Undefined(_)
+                if self != Self::Canonical =>
+            {
                 Level::Note
             }
             _ if self.validity(rule) == Validity::Invalid => Level::Error,

@@ -77,6 +77,8 @@ pub enum Rule {
     Buffer(Op),
     /// Undefined behaviour of another kind, such as a signed shift.
     Undefined(Op),
+    /// A decoder without an encoder reads another wire format.
+    DecodeFormat,
 }
 
 /// What a rule is about.
@@ -114,7 +116,15 @@ impl Rule {
             Undefined,
         ];
         let mut rules = vec![Symbol, Length, PaddingInside, Overflow, TailOverflow, PaddingMissing];
-        rules.extend([PaddingShort, PaddingExcess, TrailingBits, Case, Layout, Format]);
+        rules.extend([
+            PaddingShort,
+            PaddingExcess,
+            TrailingBits,
+            Case,
+            Layout,
+            Format,
+            DecodeFormat,
+        ]);
         rules.extend(either.iter().flat_map(|rule| [rule(Op::Encode), rule(Op::Decode)]));
         rules.sort();
         rules
@@ -137,6 +147,7 @@ impl Rule {
             Self::Buffer(op) => row(op, "buffer", Symptom, "a fault with an output buffer"),
             Self::Undefined(op) => row(op, "undefined", Symptom, "undefined behaviour"),
             Self::Format => row(Encode, "format", Symptom, "another wire format"),
+            Self::DecodeFormat => row(Decode, "format", Symptom, "another wire format"),
             Self::Symbol => row(Decode, "symbol", Flaw, "a byte outside the alphabet"),
             Self::Length => row(Decode, "length", Flaw, "a symbol count that no input produces"),
             Self::PaddingInside => row(Decode, "padding-inside", Flaw, "padding before the end"),
