@@ -141,7 +141,7 @@ impl Audit {
         };
         self.baseline.waive(session, &judge, &mut report, footprints, &retake);
 
-        Report { used: judge.format, fit, ..report }.finish(session)
+        self.baseline.compare_codec(Report { used: judge.format, fit, ..report }.finish(session))
     }
 
     /// Why the audit cannot begin.

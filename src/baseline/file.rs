@@ -5,6 +5,7 @@ use std::path::Path;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::audited::AuditedCodec;
 use super::entry::Entry;
 use super::stored_footprint::StoredFootprint;
 use crate::codec::{Call, Case, History, Reply};
@@ -16,6 +17,7 @@ pub(super) const FORMAT: i64 = 1;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Baseline {
     pub(super) entries: Vec<Entry>,
+    pub(super) audited: Vec<AuditedCodec>,
     /// The file as it was read, so that an update keeps its comments.
     #[cfg(feature = "cli")]
     pub(super) text: String,
@@ -131,6 +133,8 @@ impl Baseline {
         struct File {
             #[serde(default)]
             finding: Vec<Spanned<StoredEntry>>,
+            #[serde(default)]
+            audited: Vec<AuditedCodec>,
         }
 
         if text.trim().is_empty() {
@@ -150,13 +154,11 @@ impl Baseline {
             let start = record.span().start;
             record.into_inner().into_entry().map_err(|cause| at(start, cause))
         };
-        let entries = files::parse_toml::<File>(name, &text)?
-            .finding
-            .into_iter()
-            .map(entry)
-            .collect::<Result<_>>()?;
+        let File { finding, audited } = files::parse_toml(name, &text)?;
+        let entries = finding.into_iter().map(entry).collect::<Result<_>>()?;
         Ok(Self {
             entries,
+            audited,
             #[cfg(feature = "cli")]
             text,
             #[cfg(feature = "cli")]

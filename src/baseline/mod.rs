@@ -1,5 +1,6 @@
 //! Baselines: findings that are known, each with a witness that is replayed on every run.
 
+mod audited;
 mod entry;
 mod file;
 mod footprint_check;
@@ -11,13 +12,15 @@ use entry::Entry;
 pub(crate) use file::Baseline;
 use footprint_check::{FootprintCheck, Retake};
 #[cfg(feature = "cli")]
-pub(crate) use update::set_key;
+pub(crate) use update::{set_key, wire_table};
 
 use crate::dialect::Departures;
 use crate::findings::{Finding, Footprint, Report, Stale};
 use crate::judge::{Judge, Violation};
 use crate::reference::{Op, Rule};
 use crate::session::Session;
+#[cfg(feature = "cli")]
+use crate::{findings::Subject, reference::Scheme};
 
 impl Baseline {
     /// The last step of an audit: marks the findings that are waived, and lists the entries that are stale.
@@ -52,6 +55,34 @@ impl Baseline {
             let mut check = FootprintCheck { session, judge, entries: &self.entries, retake };
             Op::ALL.iter().zip(footprints).for_each(|(&op, now)| check.run(report, op, now));
         }
+    }
+
+    /// Adds to a finished report how its codec has changed since the baseline was written.
+    pub(crate) fn compare_codec(&self, report: Report) -> Report {
+        let known = self.audited.iter().find(|known| known.is_of(&report));
+        // A codec that was cut short has shown no wire format.
+        let known = known.filter(|_| report.problems.is_empty());
+        Report { changes: known.map(|known| known.changes(&report)).unwrap_or_default(), ..report }
+    }
+
+    /// A failing report for each codec that `is_expected`, and that is not among those `present`.
+    #[cfg(feature = "cli")]
+    pub(crate) fn vanished(
+        &self,
+        is_expected: impl Fn(&str, Scheme) -> bool,
+        present: &[Report],
+    ) -> Vec<Report> {
+        let is_gone = |known: &&audited::AuditedCodec| {
+            is_expected(&known.codec, known.encoding) && !present.iter().any(|it| known.is_of(it))
+        };
+        let report = |known: &audited::AuditedCodec| Report {
+            changes: vec!["the baseline has this codec, and its package no longer does".into()],
+            ..Report::new(&Subject {
+                codec: known.codec.clone(),
+                ..Subject::new(known.wire.apply(known.encoding))
+            })
+        };
+        self.audited.iter().filter(is_gone).map(report).collect()
     }
 
     /// For the fuzzer: the departures that the entries of `codec` waive. `judge` knows its dialect.

@@ -1,11 +1,11 @@
 //! Rewrites a baseline to match a run. Reasons, comments and the entries of other codecs stay.
 
-use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, value};
+use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, Value, value};
 
 use super::file::{Baseline, FORMAT};
 use super::stored_footprint::{StoredFootprint, terms};
 use crate::findings::{Finding, Report, Status};
-use crate::reference::{Level, Op, Rule};
+use crate::reference::{Level, Op, Rule, Wire};
 use crate::session::Unchecked;
 use crate::support::{Result, error, hex, show};
 
@@ -20,20 +20,13 @@ impl Baseline {
     /// The new text of the file. Audits that are incomplete change nothing; the others are marked as waived.
     pub(crate) fn updated(&self, reports: &mut [Report]) -> Result<String> {
         let mut document = self.document()?;
-        let old = document
-            .remove("finding")
-            .and_then(|item| item.into_array_of_tables().ok())
-            .unwrap_or_default();
-        let mut tables: Vec<Option<Table>> = old.into_iter().map(Some).collect();
+        let mut tables = take_tables(&mut document, "finding");
+        let mut audited = take_tables(&mut document, "audited");
 
         for report in reports.iter_mut().filter(|report| report.status() != Status::Incomplete) {
+            self.record_codec(report, &mut audited, &mut tables);
             let mut stale = std::mem::take(&mut report.stale);
-            // Whether a codec is slow depends on the machine.
-            for finding in report
-                .findings
-                .iter_mut()
-                .filter(|finding| !matches!(finding.rule, Rule::Slow(_)) && !finding.is_waived())
-            {
+            for finding in report.findings.iter_mut().filter(|finding| needs_entry(finding)) {
                 // A leniency whose witness has changed is still the same decision. Another crash is not.
                 let moved = stale
                     .iter()
@@ -71,9 +64,40 @@ impl Baseline {
             stale.iter().for_each(|entry| tables[entry.index] = None);
         }
 
-        let tables: ArrayOfTables = tables.into_iter().flatten().collect();
-        document.insert("finding", Item::ArrayOfTables(tables));
+        for (key, tables) in [("finding", tables), ("audited", audited)] {
+            document.insert(
+                key,
+                Item::ArrayOfTables(tables.into_iter().flatten().collect::<ArrayOfTables>()),
+            );
+        }
         Ok(self.text_of(&document))
+    }
+
+    /// Writes what the codec is now. One that is gone takes its entries with it.
+    fn record_codec(
+        &self,
+        report: &mut Report,
+        audited: &mut Vec<Option<Table>>,
+        entries: &mut [Option<Table>],
+    ) {
+        report.changes.clear();
+        let at = self.audited.iter().position(|known| known.is_of(report)).unwrap_or_else(|| {
+            audited.push(None);
+            audited.len() - 1
+        });
+        if report.ops.is_empty() {
+            audited[at] = None;
+            let own = self.entries_for(&report.codec, report.format.encoding);
+            return own.for_each(|(index, _)| entries[index] = None);
+        }
+        let keys = [
+            ("codec", value(&report.codec)),
+            ("encoding", value(report.format.encoding.name())),
+            ("wire", value(wire_table(report.used.wire()))),
+            ("operations", value(Array::from_iter(report.ops.iter().map(|op| op.name())))),
+        ];
+        let table = audited[at].get_or_insert_default();
+        keys.into_iter().for_each(|(key, new)| set_key(table, key, Some(new)));
     }
 
     /// The file, ready to be edited.
@@ -96,8 +120,32 @@ impl Baseline {
     }
 }
 
+/// The tables of one name, in the order in which they were read. They may be written inline.
+fn take_tables(document: &mut DocumentMut, key: &str) -> Vec<Option<Table>> {
+    let tables = document.remove(key).and_then(|item| item.into_array_of_tables().ok());
+    tables.unwrap_or_default().into_iter().map(Some).collect()
+}
+
+/// Whether a codec is slow depends on the machine, so that is written only where it would fail the run.
+fn needs_entry(finding: &Finding) -> bool {
+    let is_passing_slowness = matches!(finding.rule, Rule::Slow(_)) && finding.level == Level::Note;
+    !finding.is_waived() && !is_passing_slowness
+}
+
+/// The options as the keys of a config file.
+pub(crate) fn wire_table(wire: Wire) -> InlineTable {
+    let entry = |flag: &String| {
+        let (key, setting) = flag[2..].split_once(' ').unwrap_or((&flag[2..], "true"));
+        (key.to_owned(), setting.parse().unwrap_or_else(|_| Value::from(setting)))
+    };
+    wire.flags().iter().map(entry).collect()
+}
+
 fn fill(table: &mut Table, codec: &str, encoding: &str, finding: &Finding) {
-    let (case, is_text) = (&finding.case, finding.case.op == Op::Decode);
+    // Slowness is waived by its rule, so the start of its long witness is enough.
+    let kept = if matches!(finding.rule, Rule::Slow(_)) { 32 } else { usize::MAX };
+    let case = &finding.case.with_input(&finding.case.input[..finding.case.input.len().min(kept)]);
+    let is_text = case.op == Op::Decode;
     let printable = show::is_printable(&case.input);
     let keys = [
         ("codec", Some(value(codec))),

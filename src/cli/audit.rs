@@ -81,7 +81,7 @@ impl Args {
             ));
         }
         let mut seen = std::collections::HashSet::new();
-        codecs.retain(|codec| seen.insert(codec.words()));
+        codecs.retain(|codec| seen.insert((codec.title(), codec.encoding, codec.words())));
 
         let baseline = self.store.open(self.output.target(), &self.selection.files(&codecs))?;
 
@@ -98,6 +98,10 @@ impl Args {
             })
         });
         let mut reports = reports.into_iter().collect::<Result<Vec<Report>>>()?;
+        reports.extend(baseline.vanished(
+            |codec, encoding| self.selection.takes_in(&self.codecs, codec, encoding),
+            &reports,
+        ));
         reports.iter_mut().for_each(|report| report.seed = self.seed);
 
         let saved = self.store.save.as_deref().map_or(Ok(()), |path| output::save(&reports, path));

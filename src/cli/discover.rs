@@ -4,6 +4,7 @@ use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, value};
 
 use super::output;
 use super::selection::Selection;
+use crate::baseline::wire_table;
 use crate::description::Description;
 use crate::discover::Source;
 use crate::findings::Status;
@@ -24,10 +25,7 @@ fn table(codec: &Description) -> Table {
     table["name"] = value(codec.title());
     table["encoding"] =
         value(codec.encoding.map(|encoding| encoding.to_string()).unwrap_or_default());
-    for flag in codec.wire.flags() {
-        let (key, setting) = flag[2..].split_once(' ').unwrap_or((&flag[2..], "true"));
-        table[key] = value(setting.parse().unwrap_or_else(|_| toml_edit::Value::from(setting)));
-    }
+    table.extend(wire_table(codec.wire).into_table());
     for settings in codec.call_flags().chunk_by(|a, b| a.0 == b.0) {
         table[&settings[0].0[2..]] = match settings {
             [(_, only)] => value(only),

@@ -7,7 +7,7 @@ use crate::codec::Runner;
 use crate::description::{Description, catalogue, read_config};
 use crate::discover::{Source, discover};
 use crate::findings::{Address, Report, Subject};
-use crate::reference::Wire;
+use crate::reference::{Scheme, Wire};
 use crate::support::interrupt::watch_for_interrupts;
 use crate::support::{Result, error, names};
 
@@ -116,6 +116,18 @@ impl Selection {
             }
         }
         self.members(&source.title, found.codecs.iter())
+    }
+
+    /// Whether a package among `names` would give a codec of this name and encoding, if it had one.
+    pub(super) fn takes_in(&self, names: &[String], codec: &str, encoding: Scheme) -> bool {
+        let is_its_own = |source: Source| {
+            source.variant.is_none()
+                && codec.rsplit_once('#').is_some_and(|(title, _)| title == source.title)
+        };
+        let flags =
+            Description { encoding: self.flags.encoding.or(Some(encoding)), ..self.flags.clone() };
+        let is_selected = flags.encoding == Some(encoding) && flags.misfit().is_none();
+        is_selected && names.iter().flat_map(|name| Source::parse(name)).any(is_its_own)
     }
 
     /// The config file, and the files that the codecs' descriptions name.

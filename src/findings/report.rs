@@ -20,7 +20,7 @@ use crate::vectors::{Vector, VectorFile};
 pub enum Status {
     /// Everything ran, and there is no error. There may be notes.
     Pass,
-    /// There is an error, or a stale baseline entry.
+    /// There is an error, or the baseline no longer holds.
     Fail,
     /// Part of the audit could not run. What was found is still reported.
     Incomplete,
@@ -85,6 +85,8 @@ pub struct Report {
     /// For each operation, the footprint that an update of the baseline has to store.
     pub(crate) footprints: [Option<Footprint>; 2],
     pub(crate) stale: Vec<Stale>,
+    /// How the codec differs from the one that the baseline was written for.
+    pub(crate) changes: Vec<String>,
     pub(crate) address: Option<Address>,
     /// The flags of the description, if discovery has made it.
     pub(crate) discovered: Vec<(&'static str, String)>,
@@ -114,6 +116,7 @@ impl Report {
             problems: Vec::new(),
             footprints: [None, None],
             stale: Vec::new(),
+            changes: Vec::new(),
             address: None,
             discovered: Vec::new(),
             #[cfg(feature = "cli")]
@@ -150,11 +153,15 @@ impl Report {
     pub fn status(&self) -> Status {
         if !self.problems.is_empty() {
             Status::Incomplete
-        } else if !self.stale.is_empty() || self.findings.iter().any(|it| self.is_failed_by(it)) {
+        } else if self.is_off_baseline() || self.findings.iter().any(|it| self.is_failed_by(it)) {
             Status::Fail
         } else {
             Status::Pass
         }
+    }
+
+    fn is_off_baseline(&self) -> bool {
+        !self.stale.is_empty() || !self.changes.is_empty()
     }
 
     pub(crate) fn is_failed_by(&self, finding: &Finding) -> bool {

@@ -122,7 +122,8 @@ pub(super) fn tally(report: &Report) -> String {
     };
     let mut parts: Vec<String> = Level::ALL.iter().filter_map(of_level).collect();
     parts.extend((!waived.is_empty()).then(|| format!("{} waived", waived.len())));
-    parts.extend((!report.stale.is_empty()).then(|| format!("{} stale", report.stale.len())));
+    let stale = report.stale.len() + report.changes.len();
+    parts.extend((stale > 0).then(|| format!("{stale} stale")));
     let mut tally = if parts.is_empty() { "no findings".into() } else { parts.join(", ") };
     if open.iter().any(|it| it.level == Level::Error) {
         if !open.iter().any(|finding| report.is_failed_by(finding)) {
@@ -172,7 +173,12 @@ pub(super) fn stale_entries(report: &Report) -> Vec<String> {
             entry.case.describe()
         )
     };
-    report.stale.iter().map(describe).collect()
+    report
+        .stale
+        .iter()
+        .map(describe)
+        .chain(report.changes.iter().map(|it| show::line(it)))
+        .collect()
 }
 
 /// The calls that discovery chose, as flag and value.

@@ -86,6 +86,7 @@ fn audit(report: &Report) -> Value {
         "engine": report.exploration,
         "findings": report.findings.iter().map(|each| finding(report, each)).collect::<Vec<_>>(),
         "stale": stale.collect::<Vec<_>>(),
+        "changes": report.changes,
         "problems": report.problems,
     }))
 }
