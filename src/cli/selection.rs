@@ -76,6 +76,7 @@ impl Selection {
     /// The codecs that `names`, the config file and the flags select. There may be none.
     pub(super) fn resolve(&self, names: &[String]) -> Result<Vec<Description>> {
         let configured = self.config.as_deref().map(read_config).transpose()?.unwrap_or_default();
+        self.flags.check_variables()?;
         let mut codecs = Vec::new();
         if names.is_empty() && !configured.is_empty() {
             codecs = self.members("the config file", configured.iter())?;
@@ -169,6 +170,7 @@ impl Selection {
             profile: self.flags.profile.or(codec.profile),
             ..codec.clone()
         }
+        .surrounded_as(&self.flags)
     }
 
     fn single(&self, codec: &Description) -> Result<Description> {

@@ -201,9 +201,10 @@ impl Description {
         self.call_flags().into_iter().map(|(_, code)| code).collect::<Vec<_>>().join(" ")
     }
 
-    /// Whether a codec is described at all, rather than only a wire format or a profile.
+    /// Whether a codec is described at all, rather than only its format, profile or surroundings.
     pub(crate) fn describes_a_codec(&self) -> bool {
-        !self.command.is_empty() || !self.call_flags().is_empty()
+        let is_about_calls = |(flag, _): &(&str, String)| !["--env", "--cwd"].contains(flag);
+        !self.command.is_empty() || self.call_flags().iter().any(is_about_calls)
     }
 
     /// The words that select this codec on a command line. They come last, as they may hold `--`.

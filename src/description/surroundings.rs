@@ -8,6 +8,18 @@ use super::Description;
 use crate::process::child;
 
 impl Description {
+    /// The same codec, with the variables and the folder of `flags`, unless those are for a codec of their own.
+    pub(crate) fn surrounded_as(mut self, flags: &Self) -> Self {
+        if !flags.describes_a_codec() {
+            self.env.extend(flags.env.iter().cloned());
+            self.cwd = flags.cwd.clone().or(self.cwd);
+            if !self.address.is_empty() {
+                self.address.extend(flags.words());
+            }
+        }
+        self
+    }
+
     pub(crate) fn folder(&self) -> &Path {
         Path::new(self.cwd.as_deref().unwrap_or("."))
     }

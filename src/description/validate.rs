@@ -7,19 +7,25 @@ use crate::support::{Result, error, show};
 impl Description {
     /// Refuses a description that is incomplete or has parts that would be ignored.
     pub(crate) fn validate(&self) -> Result<()> {
+        self.check_calls()?;
         self.format()?;
+        self.check_variables()?;
+        self.misfit().map_or(Ok(()), |misfit| Err(error!("{misfit}")))
+    }
+
+    pub(crate) fn check_variables(&self) -> Result<()> {
+        let is_malformed =
+            |it: &&String| it.split_once('=').is_none_or(|(name, _)| name.is_empty());
+        match self.env.iter().find(is_malformed) {
+            Some(variable) => {
+                Err(error!("--env takes NAME=VALUE, not {}", show::text(variable.as_bytes())))
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn check_calls(&self) -> Result<()> {
         let refuse = |cause: &str| Err(error!("{cause}"));
-        if let Some(misfit) = self.misfit() {
-            return refuse(&misfit);
-        }
-        if let Some(variable) =
-            self.env.iter().find(|it| it.split_once('=').is_none_or(|(name, _)| name.is_empty()))
-        {
-            return refuse(&format!(
-                "--env takes NAME=VALUE, not {}",
-                show::text(variable.as_bytes())
-            ));
-        }
         let Some(lang) = self.lang else {
             return match self
                 .call_flags()
