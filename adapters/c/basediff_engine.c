@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "basediff_call.h"
@@ -51,6 +52,16 @@ static void flush(void) {
         if (count > 0) sent += (size_t)count;
     }
     filled = 0;
+}
+
+/* The engine ends by being killed, so records must not wait long. */
+static int has_waited(void) {
+    static long long last_tick = -1;
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    long long tick = now.tv_sec * 50LL + now.tv_nsec / 20000000, before = last_tick;
+    last_tick = tick;
+    return tick != before;
 }
 
 static int is_offered(const char *op, const char *word) {
@@ -124,7 +135,7 @@ void basediff_explore(const unsigned char *input, size_t length) {
         if (step == choice % 3) record_other_way(call, has_output ? call.output_length : call.length, choice / 3);
     }
     put("\n");
-    if (filled > FULL || executions == 1) flush();
+    if (filled > FULL || has_waited()) flush();
 }
 
 #ifdef BASEDIFF_IS_ENTRY

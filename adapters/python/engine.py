@@ -7,6 +7,7 @@ import binascii
 import inspect
 import os
 import sys
+import time
 import zlib
 from typing import Any
 
@@ -63,12 +64,20 @@ def record_whole_and_split(op: str, given: bytes) -> bytes:
     return reply
 
 
+flushed_at = 0.0
+
+
 def explore(given: bytes) -> None:
+    global flushed_at
     reply = record_whole_and_split("encode", given[: len(given) // data_step * data_step])
     if reply.startswith(b"ok "):
         record_whole_and_split("decode", adapter.unhex(reply[3:]))
     record_whole_and_split("decode", given)
     records.write(b"\n")
+    # The engine ends by being killed, so records must not wait long.
+    if time.monotonic() - flushed_at > 0.02:
+        flushed_at = time.monotonic()
+        records.flush()
 
 
 atheris.Setup(sys.argv, explore)

@@ -1,10 +1,14 @@
 //! A corpus is a plain libFuzzer folder. Each file is one input, which is both data and text.
 
 use std::fs;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
 
 use crate::codec::Case;
 use crate::reference::{Format, Op};
+use crate::support;
 use crate::support::{Result, content_id, error, show};
 
 /// The longest input that is explored. The plan has the longer ones.
@@ -16,12 +20,19 @@ pub(super) fn cases(format: Format, input: &[u8]) -> [Case; 3] {
     [Case::encode(data), Case::decode(format.encode(data)), Case::decode(input)]
 }
 
+/// The files of a folder and of its subfolders, as libFuzzer reads them.
 pub(super) fn files(folder: &Path) -> Result<Vec<PathBuf>> {
-    let entries = fs::read_dir(folder)
-        .map_err(|cause| error!("cannot read {}: {cause}", folder.display()))?;
-    let mut files: Vec<PathBuf> =
-        entries.flatten().map(|entry| entry.path()).filter(|path| path.is_file()).collect();
-    files.sort();
+    let mut files = Vec::new();
+    for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name() {
+        match entry {
+            Ok(entry) if entry.file_type().is_file() => files.push(entry.into_path()),
+            // Another worker may have removed it.
+            Err(cause) if cause.io_error().is_some_and(|it| it.kind() != ErrorKind::NotFound) => {
+                return Err(error!("cannot read {}: {cause}", folder.display()));
+            }
+            _ => {}
+        }
+    }
     Ok(files)
 }
 
@@ -31,7 +42,11 @@ fn is_too_long(file: &Path) -> bool {
 
 /// The inputs of a folder that are short enough.
 pub(super) fn read(folder: &Path) -> Result<Vec<Vec<u8>>> {
-    Ok(files(folder)?.iter().filter(|file| !is_too_long(file)).flat_map(fs::read).collect())
+    files(folder)?
+        .iter()
+        .filter(|file| !is_too_long(file))
+        .map(|file| support::files::read(file))
+        .collect()
 }
 
 /// Says what `read` leaves out, if anything.
@@ -47,10 +62,10 @@ pub(super) fn left_out(folder: &Path) -> Result<Option<String>> {
 }
 
 /// Files are named after their content, so copying one corpus into another merges them.
-pub(super) fn add<'a>(folder: &Path, inputs: impl IntoIterator<Item = &'a [u8]>) -> Result<()> {
+pub(super) fn add(folder: &Path, inputs: &[Vec<u8>]) -> Result<()> {
     let write = || {
         fs::create_dir_all(folder)?;
-        inputs.into_iter().try_for_each(|input| fs::write(folder.join(content_id(&[input])), input))
+        inputs.iter().try_for_each(|input| fs::write(folder.join(content_id(&[input])), input))
     };
     write().map_err(|cause| error!("cannot write to {}: {cause}", folder.display()))
 }

@@ -1,5 +1,6 @@
 //! Keeps libFuzzer running, in a temporary folder of inputs and artifacts.
 
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -46,6 +47,7 @@ impl<'a> EngineRuns<'a> {
         campaign: &Campaign<'a>,
         dictionary: &Dictionary,
         format: Format,
+        known: &[Vec<u8>],
     ) -> Result<Self> {
         let folder = tempfile::tempdir()
             .map_err(|cause| error!("cannot make a temporary folder: {cause}"))?;
@@ -63,9 +65,9 @@ impl<'a> EngineRuns<'a> {
             .into_iter()
             .map(|case| case.input)
             .filter(|input| input.len() <= 128);
-        let seeds: Vec<Vec<u8>> =
-            vectors.chain(corpus.map(corpus::read).transpose()?.into_iter().flatten()).collect();
-        corpus::add(&runs.path("inputs"), seeds.iter().map(Vec::as_slice))?;
+        corpus::add(&runs.path("inputs"), &Vec::from_iter(vectors))?;
+        corpus::add(&runs.path("inputs"), known)?;
+        corpus::add(&runs.path("kept"), known)?;
         store::write(&runs.path("dictionary"), dictionary.for_libfuzzer(format).as_bytes())?;
         Ok(runs)
     }
@@ -163,16 +165,20 @@ impl<'a> EngineRuns<'a> {
     }
 
     /// Adds to the user's corpus only those inputs that reach new code.
+    ///
+    /// To merge, libFuzzer starts itself through a shell and quotes nothing. So it is given none of the user's
+    /// paths, and if one of ours is still too much for it, every input is kept.
     pub(super) fn keep_corpus(&self) -> Result<()> {
         let Some(corpus) = self.corpus else { return Ok(()) };
+        let known = corpus::read(&self.path("kept"))?;
         let mut flags = self.common_flags("merge-");
         flags.extend(["-merge=1".into(), flag("merge_control_file", &self.path("merge"))]);
-        flags.extend([
-            std::path::absolute(corpus).unwrap_or_default().into(),
-            self.path("inputs").into(),
-        ]);
-        self.engine
-            .finish(&flags)
-            .map_err(|cause| error!("cannot add to {}: {cause}", corpus.display()))
+        flags.extend([self.path("kept").into(), self.path("inputs").into()]);
+        let has_merged = self.engine.finish(&flags)
+            && fs::read_to_string(self.path("merge")).is_ok_and(|log| log.contains("STARTED"));
+        let mut new = corpus::read(&self.path(if has_merged { "kept" } else { "inputs" }))?;
+        let known: HashSet<Vec<u8>> = known.into_iter().collect();
+        new.retain(|input| !known.contains(input));
+        corpus::add(corpus, &new)
     }
 }

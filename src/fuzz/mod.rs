@@ -19,7 +19,7 @@ use engine_runs::EngineRuns;
 use suspect_filter::{Suspect, SuspectFilter};
 
 use crate::audit::{Audit, search};
-use crate::codec::Runner;
+use crate::codec::{Case, Runner};
 use crate::description::Description;
 use crate::findings::{Exploration, Report};
 use crate::judge::Judge;
@@ -89,10 +89,16 @@ impl Campaign<'_> {
         (session, judge, collector): (&mut Session, &Judge, &mut Collector),
         remarks: &mut Remarks,
     ) -> Result<()> {
+        // The budget is for the search. Whatever the user has kept is judged, however long that takes.
+        let inputs = self.corpus.map(corpus::read).transpose()?.unwrap_or_default();
+        let known: Vec<Case> =
+            inputs.iter().flat_map(|it| corpus::cases(judge.format, it)).collect();
+        collector.sweep(session, Origin::seeded("corpus"), known.iter().cloned());
         let (name, runs) = match self.codec.fuzz_target()? {
-            EngineBuild::Built(engine) => {
-                (engine.name, Some(EngineRuns::new(engine, self, dictionary, judge.format)?))
-            }
+            EngineBuild::Built(engine) => (
+                engine.name,
+                Some(EngineRuns::new(engine, self, dictionary, judge.format, &inputs)?),
+            ),
             EngineBuild::Missing(advice) => {
                 let sentence = format!("The search had no coverage to guide it: {advice}.");
                 remarks.unchecked.push(Unchecked::Other("coverage", sentence));
@@ -122,7 +128,16 @@ impl Campaign<'_> {
             let seed = audit.seed.wrapping_mul(1_000).wrapping_add(worker as u64);
             match &runs {
                 Some(runs) => runs.run(&shared, &mut filter, worker, seed),
-                None => search_blindly(codec, corpus, case_timeout, &shared, &mut filter, seed),
+                None => {
+                    let added =
+                        search_blindly(codec, &known, case_timeout, &shared, &mut filter, seed);
+                    let inputs = |added: &[Case]| {
+                        Vec::from_iter(added.iter().map(|case| case.input.clone()))
+                    };
+                    added.and_then(|added| {
+                        corpus.map_or(Ok(()), |folder| corpus::add(folder, &inputs(&added)))
+                    })
+                }
             }
             .inspect_err(|_| shared.is_stopped.store(true, Relaxed))
         };
@@ -187,23 +202,22 @@ fn confirm(
     }
 }
 
-/// The search of `audit --budget`, on an adapter of its own.
+/// The search of `audit --budget`, on an adapter of its own. Returns the cases that are worth keeping.
 fn search_blindly(
     codec: &Description,
-    folder: Option<&Path>,
+    known: &[Case],
     case_timeout: Duration,
     shared: &Shared,
     filter: &mut SuspectFilter,
     seed: u64,
-) -> Result<()> {
+) -> Result<Vec<Case>> {
     let Judge { format, profile, .. } = *shared.judge;
     let mut started = codec.start(case_timeout)?;
     let session = &mut Session::new(&mut *started.runner, format, profile);
-    let inputs = folder.map(corpus::read).transpose()?.unwrap_or_default();
-    let known = inputs.iter().flat_map(|input| corpus::cases(format, input)).collect();
-    let added = search(session, shared.judge, seed, known, &|| shared.goes_on(), &mut |call| {
-        shared.executions.fetch_add(1, Relaxed);
-        filter.add(call);
-    });
-    folder.map_or(Ok(()), |folder| corpus::add(folder, added.iter().map(|case| &case.input[..])))
+    let added =
+        search(session, shared.judge, seed, known.to_vec(), &|| shared.goes_on(), &mut |call| {
+            shared.executions.fetch_add(1, Relaxed);
+            filter.add(call);
+        });
+    session.ledger.halt.take().filter(|_| interrupted().is_ok()).map_or(Ok(added), Err)
 }

@@ -8,7 +8,7 @@ use super::child::{self, Process};
 use super::launch::Launch;
 use crate::codec::{Case, Reply, parse_request};
 use crate::process::protocol;
-use crate::support::{Result, error};
+use crate::support::Result;
 
 pub(crate) enum EngineBuild {
     Built(Engine),
@@ -80,18 +80,11 @@ impl Engine {
         Ok((!is_alive).then(|| child::quote_output(&process.diagnostics())))
     }
 
-    /// Runs a short job that ends by itself. It also runs after Ctrl-C, as it keeps the run's work.
-    pub(crate) fn finish(&self, flags: &[OsString]) -> Result<()> {
+    /// Runs a short job that ends by itself, and says whether it succeeded. It also runs after Ctrl-C, as it
+    /// keeps the run's work.
+    pub(crate) fn finish(&self, flags: &[OsString]) -> bool {
         let mut command = self.launch.command();
-        command.args(flags).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
-        let output = command.output().map_err(|cause| error!("{cause}"))?;
-        match output.status.success() {
-            true => Ok(()),
-            false => Err(error!(
-                "{} failed{}",
-                self.name,
-                child::quote_output(&String::from_utf8_lossy(&output.stderr))
-            )),
-        }
+        command.args(flags).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+        command.status().is_ok_and(|status| status.success())
     }
 }
