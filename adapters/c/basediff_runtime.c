@@ -5,7 +5,12 @@
 #define _GNU_SOURCE 1
 #include "basediff_runtime.h"
 
+#if __has_include(<execinfo.h>)
 #include <execinfo.h>
+#else
+/* musl has no backtrace, so a fault has no site there. */
+static int backtrace(void **frames, int most) { return (void)frames, (void)most, 0; }
+#endif
 #include <setjmp.h>
 #include <signal.h>
 #include <stdint.h>
@@ -157,12 +162,16 @@ static void on_signal(int number, siginfo_t *info, void *context) {
 }
 
 #ifdef BASEDIFF_SANITIZED
+int __sanitizer_get_ownership(const volatile void *);
+
 static void report_access(const char *verb, void *at, size_t size) {
     char name[64] = "", what[128];
     void *start = NULL;
     size_t length = 0;
     if (report_near_arena(verb, at, size)) return;
     const char *kind = __asan_locate_address(at, name, sizeof name, &start, &length);
+    /* The sanitizer gives a block of size 0 one byte. If that of a live block is at fault, it was such a block. */
+    if (strcmp(kind, "heap") == 0 && length == 1 && __sanitizer_get_ownership(start) && __asan_address_is_poisoned(start)) length = 0;
     if (strcmp(kind, "heap") == 0 || !name[0]) {
         snprintf(what, sizeof what, "a %s block", kind);
     } else {
@@ -224,7 +233,14 @@ size_t __wrap_strlen(const char *text) {
     return (size_t)(end - text);
 }
 
-int __sanitizer_get_ownership(const volatile void *);
+/* A block of size 0 holds no byte. Only recent sanitizers know that. */
+void *__real_malloc(size_t);
+void *__wrap_malloc(size_t size) {
+    void *block = __real_malloc(size);
+    if (block && size == 0) POISON(block, 1);
+    return block;
+}
+
 void __real_free(void *);
 void __wrap_free(void *block) {
     if (is_in_call && block && !__sanitizer_get_ownership(block)) {

@@ -5,7 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+#if __has_include(<execinfo.h>)
 #include <unwind.h>
+#else
+#define _Unwind_FindEnclosingFunction(frame) (frame)
+#endif
 
 enum { KNOWN_FRAMES = 4096 };
 

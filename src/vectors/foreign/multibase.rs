@@ -29,10 +29,23 @@ const CODES: &[(&str, char, &str)] = &[
     ("base64urlpad", 'U', "base64url"),
 ];
 
+const SEPARATORS: [char; 3] = [',', ';', '\t'];
+
 /// The two cells of a row. A space stands before the quotes of the second, so to a CSV reader they are text.
 fn cells(line: &str) -> Option<(&str, &str)> {
-    let (name, value) = line.split_once([',', ';', '\t'])?;
+    let (name, value) = line.split_once(SEPARATORS)?;
+    let value = value.trim_end_matches(|c| SEPARATORS.contains(&c) || c == ' ');
     Some((name.trim_matches([' ', '"']), value.trim_matches([' ', '"'])))
+}
+
+/// Whether a row has a third cell. Only the header's data, in quotes, may hold a separator.
+fn has_third_cell(line: &str) -> bool {
+    let Some(at) = line.find(SEPARATORS) else { return false };
+    let rest = line[at + 1..].trim_start();
+    let after_quotes =
+        rest.strip_prefix('"').and_then(|it| it.trim_start_matches([' ', '"']).split_once('"'));
+    let rest = after_quotes.map_or(rest, |(_, after)| after);
+    rest.trim_end_matches(|c| SEPARATORS.contains(&c) || c == ' ').contains(&line[at..=at])
 }
 
 /// Whether the texts of a file with this header are canonical. `None` if it is no such file.
@@ -65,6 +78,11 @@ fn unescaped(cell: &str) -> Option<Vec<u8>> {
 }
 
 pub(super) fn parse(name: &str, text: &str) -> Result<VectorFile> {
+    if let Some(number) = text.lines().position(has_third_cell).map(|index| index + 1) {
+        return Err(error!(
+            "{name}:{number}: the row has a third column, and multibase's files have two"
+        ));
+    }
     let header = text.lines().next().and_then(cells).and_then(|(_, cell)| unescaped(cell));
     let data = header.ok_or_else(|| error!("{name}:1: `\\x` in the data needs two hex digits"))?;
     let (mut file, mut unknown, is_canonical) =
