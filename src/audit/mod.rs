@@ -4,6 +4,8 @@ mod fixed_part;
 mod growth;
 mod large;
 mod search;
+#[cfg(test)]
+pub(crate) mod tests;
 mod whole_plan;
 
 use std::path::Path;
@@ -108,9 +110,12 @@ impl Audit {
         progress: Progress,
         search: Search,
     ) -> Report {
+        let session = Session::new(runner, self.subject.format, self.subject.profile);
+        self.run_in(&mut session.reporting_to(progress), search)
+    }
+
+    fn run_in(&self, session: &mut Session, search: Search) -> Report {
         let mut report = Report { seed: self.seed, ..Report::new(&self.subject) };
-        let session = &mut Session::new(runner, self.subject.format, self.subject.profile)
-            .reporting_to(progress);
         if let Some(obstacle) = self.obstacle(session) {
             return report.because(obstacle);
         }

@@ -5,6 +5,8 @@ mod entry;
 mod file;
 mod footprint_check;
 mod stored_footprint;
+#[cfg(all(test, feature = "cli"))]
+mod tests;
 #[cfg(feature = "cli")]
 mod update;
 

@@ -10,6 +10,8 @@ mod in_process;
 mod outcome;
 mod reply;
 mod runner;
+#[cfg(test)]
+pub(crate) mod scripted;
 mod site;
 
 pub(crate) use abilities::{Abilities, Offer};

@@ -10,13 +10,14 @@ use crate::session::Unchecked;
 use crate::support::hex;
 use crate::vectors::{Sighting, Vector, VectorFile};
 
+#[derive(Clone)]
 pub(crate) struct Side {
     pub(crate) codec: String,
     pub(crate) version: String,
     pub(crate) format: Format,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Comparison {
     pub(crate) sides: Vec<Side>,
     pub(crate) seed: u64,

@@ -4,6 +4,8 @@ mod compare;
 mod comparison;
 mod difference;
 mod plan;
+#[cfg(test)]
+mod tests;
 mod waivers;
 mod witnesses;
 

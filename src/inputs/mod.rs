@@ -9,6 +9,8 @@ mod lengths;
 mod placements;
 mod streams;
 pub(crate) mod structured;
+#[cfg(test)]
+mod tests;
 mod unicode;
 mod wrappers;
 
@@ -192,64 +194,4 @@ pub(crate) fn varied(length: usize) -> Vec<u8> {
     let mut data = vec![0; length];
     fastrand::Rng::with_seed(4648).fill(&mut data);
     data
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::reference::Encoding;
-
-    #[test]
-    fn every_plan_is_under_400_000_cases_and_every_case_can_be_made() {
-        for &encoding in Encoding::ALL {
-            for format in [Format::new(encoding), Format::new(encoding).no_padding().wrap(7).crlf()]
-            {
-                let made: usize = fixed_plan(format)
-                    .iter()
-                    .map(|section| section.cases(section.len).count())
-                    .sum();
-                assert!((200_000..375_000).contains(&made), "{format}: {made}");
-            }
-        }
-    }
-
-    #[test]
-    fn the_sections_of_a_released_edition_never_change() {
-        let formats = [
-            Encoding::Base16.into(),
-            Format::new(Encoding::Base32).no_padding().lowercase(),
-            Format::new(Encoding::Base32Hex),
-            Format::new(Encoding::Base64).wrap(76).crlf().final_newline(),
-            Encoding::Base64.into(),
-            Encoding::Base64Url.into(),
-            Encoding::Base45.into(),
-        ];
-        let mut ids = String::new();
-        for format in formats {
-            let plan = fixed_plan(format);
-            let mut names = std::collections::HashSet::new();
-            assert!(plan.iter().all(|section| names.insert((section.name, section.op))));
-            let mut cases = vector_cases(format);
-            cases.extend(crate::dialect::most_telling(format).into_iter().map(Case::decode));
-            for section in plan.iter().filter(|section| section.since == 1) {
-                ids += &format!("{} {}", section.name, section.len);
-                cases.extend(section.cases(section.quota(Some(20_000))));
-            }
-            cases.iter().for_each(|case| {
-                ids += &crate::support::content_id(&[
-                    &case.input,
-                    format!("{:?}", case.call.splits()).as_bytes(),
-                ])
-            });
-        }
-        assert_eq!(crate::support::content_id(&[ids.as_bytes()]), "770654f3d632");
-    }
-
-    #[test]
-    fn a_case_limit_samples_the_whole_of_a_section() {
-        let section = Section::new("", Op::Encode, 100, 200, |index| vec![index as u8]);
-        let picked: Vec<u8> =
-            section.cases(section.quota(Some(40))).map(|case| case.input[0] / 50).collect();
-        assert_eq!(picked, [0, 1, 2, 3]);
-    }
 }

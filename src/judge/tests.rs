@@ -201,3 +201,75 @@ fn layers_rise_with_the_distance_from_canonical_text() {
         TextForm::Canonical
     );
 }
+
+#[test]
+fn impact_follows_from_what_happened() {
+    let judge = Judge::new(Base64.into(), Profile::Rfc);
+    let table = [
+        ("Zg==", Reply::memory("reads past the end"), Impact::Memory),
+        ("Zg==", ok(b"g"), Impact::Corrupts),
+        ("Zg==", Reply::Reject(String::new()), Impact::Corrupts),
+        ("Zg==", Reply::crash("the result is not bytes"), Impact::Corrupts),
+        ("Zg==", Reply::crash("index"), Impact::Crash),
+        ("Z", Reply::Hang, Impact::Crash),
+        ("Zg==Zg==", ok(b"f"), Impact::Misreads),
+        ("Zh==", ok(b"g"), Impact::Misreads),
+        ("Zg==Zg==", ok(b"ff"), Impact::Lenient),
+        ("Z g==", ok(b"f"), Impact::Lenient),
+        ("Zh==", ok(b"f"), Impact::Lenient),
+    ];
+    for (text, reply, impact) in table {
+        assert_eq!(
+            judge.assess(&Case::decode(text), &reply, None).unwrap().impact,
+            impact,
+            "{text} {reply:?}"
+        );
+    }
+    let (case, slow) = (Case::decode("Zg=="), judge.breach(Rule::Slow(Op::Decode)));
+    assert_eq!(judge.verdict(&case, &Reply::Hang, slow).impact, Impact::Other);
+}
+
+#[test]
+fn a_departure_misreads_unless_it_keeps_the_data() {
+    let judge = Judge::new(Base64.into(), Profile::Rfc);
+    let impact = |text: &[u8], level, departure: Departure| {
+        judge.impact_of_departures(
+            &judge.expect(Op::Decode, text),
+            level,
+            departure | Departure::SpareBits,
+        )
+    };
+    assert_eq!(impact(b"0xZh==", Level::Error, Departure::Prefix), Impact::Lenient);
+    assert_eq!(impact(b"Zh==A", Level::Error, Departure::IgnoresRest), Impact::Misreads);
+    assert_eq!(impact(b"Zh", Level::Note, Departure::MissingPadding), Impact::Lenient);
+    assert_eq!(impact(b"Zg==", Level::Error, Departure::KeepsPads), Impact::Corrupts);
+}
+
+#[test]
+fn another_call_is_judged_by_the_plain_one_and_no_accident_is_lost() {
+    use crate::codec::Setting::{Again, Buffer, Offset, WriteSize};
+    let judge = Judge::new(Base16.into(), Profile::Rfc);
+    let (crash, reject) = (|| Reply::crash("abort"), || Reply::Reject(String::new()));
+    let table = [
+        (Again, crash(), ok(b"ab"), "decode.crash"),
+        (Again, Reply::Hang, ok(b"ab"), "decode.hang"),
+        (Again, ok(b"ba"), ok(b"ab"), "decode.unstable"),
+        (Again, crash(), crash(), ""),
+        (Again, crash(), Reply::Skip, "decode.crash"),
+        (Offset(1), reject(), ok(b"ab"), "decode.memory"),
+        (Offset(1), ok(b"ab"), Reply::Skip, ""),
+        (WriteSize(1), reject(), ok(b"ab"), ""),
+        (WriteSize(1), crash(), reject(), "decode.buffer"),
+        (Buffer(1), crash(), ok(b"ab"), ""),
+        (Buffer(1), ok(b"a"), ok(b"ab"), "decode.buffer"),
+        (Buffer(1), Reply::Hang, reject(), "decode.hang"),
+    ];
+    for (setting, reply, plain, rule) in table {
+        let verdict = judge.assess(&Case::decode("6162").with(setting), &reply, Some(&plain));
+        assert_eq!(
+            verdict.map(|it| it.violation.rule.to_string()).unwrap_or_default(),
+            rule,
+            "{setting} {reply:?}"
+        );
+    }
+}

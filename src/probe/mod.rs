@@ -3,6 +3,8 @@
 mod advice;
 mod alphabet;
 mod dropped_symbol;
+#[cfg(test)]
+mod tests;
 mod wire;
 
 #[cfg(feature = "cli")]

@@ -14,6 +14,8 @@ pub(crate) mod junit;
 #[cfg(feature = "cli")]
 pub(crate) mod markdown;
 mod reproduce;
+#[cfg(all(test, feature = "cli"))]
+mod tests;
 pub(crate) mod text;
 
 use std::fmt;

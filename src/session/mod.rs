@@ -5,6 +5,8 @@ mod exact_buffers;
 mod ledger;
 mod restarts;
 mod sweep;
+#[cfg(test)]
+mod tests;
 mod timeouts;
 mod unchecked;
 mod worst;
