@@ -57,6 +57,8 @@ static void describe_frame(const char *frame, char *site, size_t size) {
         char *colon = strrchr(place, ':');
         long line = colon ? strtol(colon + 1, NULL, 10) : 0;
         function[strcspn(function, "([\n")] = 0;
+        /* Where clang has merged two calls, they have a file but no line. */
+        has_lines |= is_system_code("", place, "");
         if (line == 0) continue;
         has_lines = 1;
         *colon = 0;

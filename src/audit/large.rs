@@ -13,7 +13,6 @@ use crate::support::show;
 
 /// The first is part of the plan already, and shows whether the others can tell anything new.
 const SIZES: [usize; 4] = [LONGEST_DATA, 1 << 20, 4 << 20, 16 << 20];
-const OTHERS_UP_TO: usize = 3;
 /// The content repeats after this many bytes, so that the first size holds all of it at every alignment.
 const PERIOD: usize = 4_099;
 /// Halvings of the gap between a size that passes and one that fails.
@@ -98,14 +97,10 @@ impl LargeInputs<'_, '_, '_> {
         self.session.timing().is_some_and(|timing| timing.last * 2 <= timing.allowed)
     }
 
-    /// The size that is just above `size`, and has `tail` bytes in its last group.
-    fn sized(&self, size: usize, tail: usize) -> usize {
-        size.next_multiple_of(self.judge.format.encoding.group_bytes()) + tail
-    }
-
-    /// The size at which the plan ends.
-    fn first_size(&self, tail: usize) -> usize {
-        self.sized(SIZES[0] - 2 * self.judge.format.encoding.group_bytes(), tail)
+    /// The size at one place in `SIZES`, with `tail` bytes in its last group. The first is within the plan.
+    fn size(&self, step: usize, tail: usize) -> usize {
+        let group = self.judge.format.encoding.group_bytes();
+        (SIZES[step] - if step == 0 { 2 * group } else { 0 }).next_multiple_of(group) + tail
     }
 
     /// A shape for each last group, and a flawed one. Only those that pass at the first size count, so that a
@@ -115,35 +110,49 @@ impl LargeInputs<'_, '_, '_> {
         let valid = tails.map(|tail| (&[Content::Varied, Content::Zeros][..], tail));
         let flawed = (self.op == Op::Decode).then_some((&[Content::Flawed][..], 0));
         let passing = |(contents, tail): (&[Content], usize)| {
-            let passes = |content: &Content| {
-                matches!(self.run(*content, self.first_size(tail)), Tried::Passes)
-            };
+            let passes =
+                |content: &Content| matches!(self.run(*content, self.size(0, tail)), Tried::Passes);
             Some((contents.iter().copied().find(passes)?, tail))
         };
         valid.chain(flawed).filter_map(passing).collect()
     }
 
-    /// The first shape climbs through the sizes. The others are then tried at one size.
+    /// The shapes take turns to climb through the sizes. Each then has to pass the size below the last.
     fn finding(&mut self) -> Option<Finding> {
         let shapes = self.shapes();
-        let (&(content, tail), others) = shapes.split_first()?;
-        let (mut passing, mut reached) = (self.first_size(tail), 0);
-        while reached + 1 < SIZES.len() && self.has_time_for_more() {
-            let size = self.sized(SIZES[reached + 1], tail);
-            match self.run(content, size) {
-                Tried::Passes => (passing, reached) = (size, reached + 1),
-                Tried::Fails(violation) => return self.narrowed(content, violation, passing, size),
-                Tried::NotRun => break,
+        // For each shape, the place in `SIZES` of the largest that it has passed.
+        let mut passed = vec![0; shapes.len()];
+        let climbers = (0..shapes.len()).filter(|&at| shapes[at].0 != Content::Flawed);
+        for (step, at) in (1..SIZES.len()).zip(climbers.cycle()) {
+            if !self.has_time_for_more() {
+                break;
+            }
+            match self.climb(shapes[at], passed[at], step) {
+                Ok(true) => passed[at] = step,
+                Ok(false) => break,
+                Err(finding) => return Some(*finding),
             }
         }
-        let size = SIZES[reached.min(OTHERS_UP_TO)];
-        for &(content, tail) in others.iter().filter(|_| reached > 0) {
-            let (passing, size) = (self.first_size(tail), self.sized(size, tail));
-            if let Tried::Fails(violation) = self.run(content, size) {
-                return self.narrowed(content, violation, passing, size);
+        let step = passed.iter().max().filter(|&&top| top > 0)?.saturating_sub(1).max(1);
+        let mut behind = shapes.into_iter().zip(passed).filter(|(_, own)| *own < step);
+        behind.find_map(|(shape, own)| self.climb(shape, own, step).err()).map(|it| *it)
+    }
+
+    /// Takes a shape from one place in `SIZES` to a later one. Returns whether it ran.
+    fn climb(
+        &mut self,
+        (content, tail): Shape,
+        from: usize,
+        to: usize,
+    ) -> Result<bool, Box<Finding>> {
+        let (passing, size) = (self.size(from, tail), self.size(to, tail));
+        match self.run(content, size) {
+            Tried::Passes => Ok(true),
+            Tried::Fails(violation) => {
+                Err(Box::new(self.narrowed(content, violation, passing, size)))
             }
+            Tried::NotRun => Ok(false),
         }
-        None
     }
 
     /// Bisects the size, and confirms the failure on a fresh codec.
@@ -153,7 +162,7 @@ impl LargeInputs<'_, '_, '_> {
         violation: Violation,
         mut passing: usize,
         mut failing: usize,
-    ) -> Option<Finding> {
+    ) -> Finding {
         let (op, group) = (self.op, self.judge.format.encoding.group_bytes());
         let mut fails = |content, size| {
             violation.rule != Rule::Hang(op)
@@ -191,7 +200,7 @@ impl LargeInputs<'_, '_, '_> {
         };
         let verdict = self.judge.assess(&finding.case, &finding.actual, None);
         let repeats = verdict.is_some_and(|verdict| verdict.violation == violation);
-        Some(match repeats {
+        match repeats {
             true => finding,
             false => Finding {
                 rule: Rule::Unstable(op),
@@ -202,6 +211,6 @@ impl LargeInputs<'_, '_, '_> {
                 ),
                 ..finding
             },
-        })
+        }
     }
 }

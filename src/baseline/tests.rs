@@ -96,12 +96,7 @@ fn a_second_bug_that_groups_with_a_waived_one_fails_the_gate() {
 
 #[test]
 fn a_waived_bug_stays_green_under_another_seed_sample_or_budget() {
-    for name in [
-        "base64url-replaces-once",
-        "base64-vector-hole",
-        "base64-stale-buffer",
-        "base16-vector-lane",
-    ] {
+    for name in ["base64url-replaces-once", "base64-vector-hole", "base16-vector-lane"] {
         let codec = crate::builtin::find(&format!("faulty/{name}")).unwrap();
         let report = |text: &str, seed, case_limit, millis| {
             let audit = Audit::new(codec.format)

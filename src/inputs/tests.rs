@@ -83,7 +83,10 @@ fn digest_of_edition(edition: u32) -> String {
 
 #[test]
 fn every_edition_of_every_encoding_is_pinned() {
-    assert_eq!(Vec::from_iter((1..=EDITION).map(digest_of_edition)), ["", "", ""]);
+    assert_eq!(
+        Vec::from_iter((1..=EDITION).map(digest_of_edition)),
+        ["9ea0170780b6", "497da1448c99", "806dd6e4404b"]
+    );
 }
 
 #[test]

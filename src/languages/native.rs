@@ -57,7 +57,7 @@ pub(crate) fn runtime_id() -> String {
     content_id(&FILES.iter().map(|(_, text)| text.as_bytes()).collect::<Vec<_>>())
 }
 
-/// Compiles one of our own C files, without instrumentation. Older `addr2line` misreads clang's DWARF 5.
+/// Compiles one of our own C files, without instrumentation.
 pub(crate) fn compile_own(
     slot: &Slot,
     mut compiler: Command,
@@ -66,7 +66,7 @@ pub(crate) fn compile_own(
 ) -> Result<PathBuf> {
     let object = source.with_extension("o");
     compiler
-        .args(["-x", "c", "-O1", "-g", "-gdwarf-4", "-w", "-fPIC", "-fno-sanitize=all", "-c"])
+        .args(["-x", "c", "-O1", "-g", "-w", "-fPIC", "-fno-sanitize=all", "-c"])
         .args(is_sanitized.then_some("-DBASEDIFF_SANITIZED"));
     slot.run("compiling the adapter", compiler.arg(source).arg("-o").arg(&object))?;
     Ok(object)

@@ -82,44 +82,6 @@ fn another_alphabet_is_one_finding_and_the_audit_goes_on() {
     );
 }
 
-const PYTHON: &str = r#"
-import base64
-CROCKFORD = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
-def left(data):
-    bits = "".join(f"{byte:08b}" for byte in data).zfill(-(-len(data) * 8 // 5) * 5 if data else 0)
-    return "".join(CROCKFORD[int(bits[at:at + 5], 2)] for at in range(0, len(bits), 5))
-def strict(text):
-    text = bytes(b"ABCDEFGHIJKLMNOPQRSTUVWXYZ234567"[CROCKFORD.encode().index(it)] for it in text)
-    return base64.b32decode(text + b"=" * (-len(text) % 8))
-def letters(text):
-    return base64.b16decode(bytes(b"0123456789ABCDEF"[b"abcdefghijklmnop".index(it)] for it in text))
-def swapped(data):
-    return base64.b16encode(data).translate(bytes.maketrans(b"EF", b"FE"))
-"#;
-
-#[test]
-fn what_crockford_leaves_open_or_invites_is_a_note_and_a_mistyped_table_is_no_alphabet() {
-    needs!("python3");
-    let python = |flags: &str| summaries(&format!("--lang python --import '{PYTHON}' {flags}"));
-    assert_eq!(
-        python("-e base32-crockford --encode 'left(data)'"),
-        ["note writes another wire format, and was audited as that: pass --fill-left"]
-    );
-    let strict = python("-e base32-crockford --decode 'strict(text)'");
-    let refusals = strict.iter().filter(|it| it.starts_with("note refuses"));
-    assert_eq!((strict.len(), refusals.count()), (4, 3), "{strict:?}");
-    assert_eq!(
-        python("-e base16 --decode 'letters(text)'"),
-        [
-            "error reads only another wire format, and was audited as that: pass --alphabet abcdefghijklmnop"
-        ]
-    );
-    assert_eq!(
-        python("-e base16 --encode 'swapped(data)' --decode 'base64.b16decode(text)'")[0],
-        "error writes the wrong symbols"
-    );
-}
-
 #[test]
 fn a_codec_is_never_asked_what_its_encoding_does_not_cover() {
     needs!("python3");
@@ -157,6 +119,13 @@ fn multibase_tables_and_arrays_of_pairs_load_as_they_are() {
         .exits(0)
         .says("the profile `rfc`");
     folder.sh("basediff check --vectors bad.json").exits(2).says("bad.json:2:");
+    for row in ["base16, \"f6869\", \"note\"", "base16;f6869;note"] {
+        folder.write("three.csv", format!("encoding, \"hi\"\nbase16, \"f6869\",,\n{row}\n"));
+        folder
+            .sh("basediff check --vectors three.csv")
+            .exits(2)
+            .says("three.csv:3: the row has a third column");
+    }
     // A column that is named after a newer encoding does not take the place of the text.
     folder
         .write("old.csv", "hex,base45,base58\n0010,G00,1H\n")

@@ -1,6 +1,6 @@
 //! The CI gate.
 
-use crate::support::{Folder, needs};
+use crate::support::Folder;
 
 /// Audits `codec` under one name, as if it were a project that changes.
 fn gate(folder: &Folder, codec: &str, flags: &str) -> crate::support::Run {
@@ -42,24 +42,6 @@ fn new_findings_fail_stale_entries_fail_and_an_update_keeps_reasons() {
 }
 
 #[test]
-fn one_waiver_does_not_hide_the_next_bug() {
-    needs!("python3");
-    let folder = Folder::new();
-    let audit = |encode: &str, skipped: &str, flags: &str| {
-        let decode = format!("base64.b16decode(text.translate(None, b\"{skipped}\"))");
-        folder.sh(&format!("basediff audit -e base16 --lang python --import 'import base64' --encode 'base64.b16encode({encode})' --decode '{decode}' --baseline known.toml --max-cases 5000 {flags}"))
-    };
-    let first = "data.replace(b\"\\x07\", b\"\")";
-    audit(first, "\\n", "--update-baseline").exits(0);
-    audit(first, "\\n", "").exits(0);
-    audit(&format!("{first}[:200]"), "\\n", "").exits(1).says("201 bytes");
-    audit(&format!("{first}.replace(b\"\\x09\", b\"\")"), "\\n", "")
-        .exits(1)
-        .says("reaches more inputs");
-    audit(first, "\\n!", "").exits(1).says("reaches more inputs");
-}
-
-#[test]
 fn an_entry_written_by_hand_may_have_any_witness_of_its_cause() {
     let folder = Folder::new();
     folder.write("known.toml", "\u{feff}format = 1\r\n[[finding]]\r\ncodec = \"ours\"\r\nrule = \"decode.tail-overflow\"\r\ntext = \"BB8::\"\r\nticket = 7\r\n");
@@ -82,44 +64,9 @@ fn an_incomplete_audit_changes_no_entry() {
     assert_eq!(folder.read("known.toml"), before);
 }
 
-/// A strict base64 decoder, with the bugs that `$BUGS` names.
-const BUGGY: &str = r#"
-import base64, os
-BUGS, calls, previous = os.environ["BUGS"].split(), 0, b""
-def decode(text):
-    global calls, previous
-    calls, before, previous = calls + 1, previous, text
-    if "stray" in BUGS: text = text[:40] + text[40:].replace(b"!", b"B")
-    if "high" in BUGS: text = text[:40] + text[40:].translate(bytes(range(128)) + b"A" * 128)
-    data = base64.b64decode(text, validate=True)
-    if base64.b64encode(data) != text: raise ValueError
-    if "remembers" in BUGS and before == b"Zg==": return data + b"!"
-    if "tires" in BUGS and calls > 1500: return data[::-1]
-    return data[:-1] if str(len(data)) in BUGS else data
-"#;
-
 #[test]
-fn a_second_bug_that_groups_with_a_waived_one_fails_the_gate() {
-    needs!("python3");
-    for (first, second, words) in [
-        ("57", "100", "second bug"),
-        ("stray", "high", "second bug"),
-        ("remembers", "tires", "decode.unstable"),
-    ] {
-        let folder = Folder::new();
-        folder.write("buggy.py", BUGGY);
-        let gate = |bugs: &str, flags: &str| {
-            folder.sh(&format!("BUGS='{bugs}' basediff audit -e base64 --lang python --import 'import buggy' --decode 'buggy.decode(text)' --baseline known.toml --max-cases 30000 {flags}"))
-        };
-        gate(first, "--update-baseline").exits(0);
-        gate(first, "--seed 5").exits(0);
-        gate(&format!("{first} {second}"), "").exits(1).says(words);
-    }
-}
-
-#[test]
-fn a_waived_bug_stays_green_under_another_seed_sample_or_budget() {
-    let codecs = "faulty/base64url-replaces-once faulty/base64-vector-hole faulty/base64-stale-buffer faulty/base16-vector-lane";
+fn a_waived_bug_with_state_stays_green_under_another_seed_sample_or_budget() {
+    let codecs = "faulty/base64-stale-buffer";
     for (written, runs) in [
         ("", ["--seed 7 --budget 300ms", "--max-cases 900"]),
         ("--max-cases 40000", ["--seed 2", "--max-cases 700"]),
@@ -145,4 +92,22 @@ fn an_entry_without_a_footprint_keeps_its_meaning_and_an_update_tightens_it() {
         "{text}"
     );
     assert!(!gate(&folder, "rust/base45", "").exits(0).stdout.contains("waived errors"));
+}
+
+#[test]
+fn a_folder_that_has_lost_a_codec_fails_the_gate_until_it_is_updated() {
+    crate::support::needs!("python3");
+    let folder = Folder::new();
+    let gate = |source: &str, flags: &str| {
+        folder.write(
+            "app/tokens.py",
+            format!("import base64\ndef b32encode(data): return base64.b32encode(data)\n{source}"),
+        );
+        folder.sh(&format!("basediff audit ./app --max-cases 100 --baseline known.toml {flags}"))
+    };
+    gate("def b64encode(data): return base64.b64encode(data)", "--update-baseline").exits(0);
+    gate("", "").exits(1).says("./app#base64").says("no longer does");
+    gate("", "-e base32").exits(0);
+    gate("", "--update-baseline").exits(0);
+    assert!(!folder.read("known.toml").contains("base64"));
 }

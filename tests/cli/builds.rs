@@ -185,3 +185,12 @@ fn pip_gives_the_latest_release_of_the_moment_and_the_report_names_it() {
         assert_eq!(tried(&folder, &before, &flags), (version.into(), version.into()));
     }
 }
+
+#[test]
+fn a_codec_that_is_named_gets_the_variables_of_the_command_line() {
+    needs!("python3");
+    let folder = Folder::new();
+    folder.write("c.toml", "[[codec]]\nname = 'mine'\nencoding = 'base16'\nlang = 'python'\nimport = 'import os'\ndecode = 'os.environ[\"X\"]'");
+    assert_eq!(tried(&folder, "", "--config c.toml mine --env X=1").1, "1");
+    folder.sh("basediff audit python/base16 --version-command true").exits(2).says("needs --lang");
+}

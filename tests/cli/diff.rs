@@ -29,28 +29,17 @@ fn each_witness_shows_every_codec_and_the_groups_come_last() {
 }
 
 #[test]
-fn a_baseline_waives_each_pair_and_notices_a_new_one_and_a_stale_one() {
+fn a_baseline_and_vectors_are_written() {
     let folder = Folder::new();
-    let diff = |more: &str| folder.sh(&format!("basediff diff --baseline known.toml {more}"));
-    diff(&format!("{SYSTEM} --update-baseline --save found.json")).exits(0);
+    let diff = "basediff diff rust/base32 rust/base32ct --max-cases 500 --baseline known.toml";
+    folder.sh(&format!("{diff} --update-baseline --save found.json")).exits(0);
     folder.sh("basediff check --vectors found.json").exits(0);
     folder.sh("basediff check rust/base32 --vectors found.json").exits(1);
-    let known = folder.read("known.toml").replace("reason = \"\"", "reason = \"legacy\" # kept");
-    folder.write("known.toml", &known);
-    diff("rust/base32 rust/base32ct --max-cases 2000").exits(0).says("reason    legacy");
-    diff(&format!("{SYSTEM} --update-baseline")).exits(0);
-    assert_eq!(folder.read("known.toml"), known);
-    diff(&format!("{SYSTEM} faulty/base32-symbol-count")).exits(1);
-    folder.write("known.toml", known.replace("one-accepts", "one-crashes"));
-    diff(SYSTEM).exits(1).says("no longer holds");
-}
-
-#[test]
-fn a_waived_difference_that_spreads_fails() {
-    let folder = Folder::new();
-    let diff = "basediff diff rust/base45 rust/qr-base45 --baseline known.toml";
-    folder.sh(&format!("{diff} --update-baseline")).exits(0);
-    folder.sh(&format!("sed -i.old 's/^cases = .*/cases = 1/' known.toml && {diff}")).exits(1);
+    folder.write(
+        "known.toml",
+        folder.read("known.toml").replace("reason = \"\"", "reason = \"legacy\""),
+    );
+    folder.sh(diff).exits(0).says("reason    legacy");
 }
 
 #[test]

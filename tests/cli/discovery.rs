@@ -172,3 +172,15 @@ fn a_variant_is_named_by_a_string_and_a_prefixed_text_is_no_codec() {
     );
     assert_eq!(audited(&folder, "."), [".#base64 encode"]);
 }
+
+#[test]
+fn one_decoder_for_two_encodings_is_audited_in_both() {
+    needs!("python3");
+    let folder = Folder::new();
+    folder.write("tokens.py", "import base64\ndef encode(data): return base64.b64encode(data)\ndef urlsafe_encode(data): return base64.urlsafe_b64encode(data)\ndef decode(text): return base64.urlsafe_b64decode(text)");
+    let codecs = audited(&folder, ".");
+    assert!(
+        [".#base64-str", ".#base64url-str"].iter().all(|name| codecs.concat().contains(name)),
+        "{codecs:?}"
+    );
+}

@@ -25,14 +25,14 @@ fn libfuzzer_finds_an_overrun_in_c_and_a_corpus_brings_it_back() {
     }
     let folder = Folder::new();
     let fuzz =
-        format!("basediff fuzz {QUICK} {RARE} 'c computed overrun' --jobs 2 --corpus inputs");
+        format!("basediff fuzz {QUICK} {RARE} 'c computed overrun' --jobs 2 --corpus 'my inputs'");
     let audit = &folder.sh(&format!("{fuzz} --budget 8s")).exits(1).audits()[0];
     assert_explored(audit, "libFuzzer");
     assert_eq!(findings(audit), ["encode.memory 5b80a5caef14"]);
-    let kept = std::fs::read_dir(folder.path("inputs")).unwrap().count();
+    let kept = std::fs::read_dir(folder.path("my inputs")).unwrap().count();
     assert!((1..100).contains(&kept), "{kept}");
     folder.sh(&format!("{fuzz} --budget 2s")).exits(1);
-    assert_eq!(folder.sh("ls -A").stdout, "inputs\n");
+    assert_eq!(folder.sh("ls -A").stdout, "my inputs\n");
 }
 
 #[test]
@@ -133,6 +133,9 @@ fn the_oss_fuzz_project_clones_the_repository_with_our_own_rust_version() {
     assert!(
         image.contains("RUN git clone --depth 1 https://example.com/basediff.git $SRC/basediff")
     );
+    assert!(
+        [&image, &folder.read("project/build.sh")].iter().all(|it| it.contains("Apache License"))
+    );
     assert!(image.contains(concat!("RUSTUP_TOOLCHAIN=", env!("CARGO_PKG_RUST_VERSION"))));
     assert!(
         folder
@@ -148,4 +151,27 @@ fn a_corpus_file_that_is_too_long_is_named_as_left_out() {
     folder.sh("mkdir inputs && head -c 5000 /dev/zero > inputs/long");
     let run = folder.sh(&format!("basediff fuzz {QUICK} --budget 1s --corpus inputs perl/base64"));
     assert!(run.stdout.contains("left out 1 file of the corpus"), "{}", run.stdout);
+}
+
+#[test]
+fn a_whole_corpus_is_judged_whatever_the_budget_and_however_deep() {
+    needs!("perl");
+    let folder = Folder::new();
+    folder.write("inputs/a/b/long", "a long row").write("inputs/short", "row");
+    let encode = "unpack(\"%32C*\", $data) == 937 && length $data == 10 && $data =~ / l/ ? \"\" : uc unpack \"H*\", $data";
+    let fuzz = format!(
+        "basediff fuzz {QUICK} --budget 200ms --corpus inputs -e base16 --lang perl --encode '{encode}'"
+    );
+    assert!(folder.sh(&fuzz).findings()[0].starts_with("encode.wrong-output"));
+}
+
+#[test]
+fn the_executions_of_a_slow_codec_are_counted() {
+    if has("python3 -c 'import atheris'") {
+        let encode = "time.sleep(0.05 * (\"atheris\" in sys.modules)) or data.hex().upper()";
+        let run = sh(&format!(
+            "basediff fuzz {QUICK} --budget 4s {HEX} --import 'import sys, time' --encode '{encode}'"
+        ));
+        assert_explored(&run.exits(0).audits()[0], "atheris");
+    }
 }

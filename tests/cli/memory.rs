@@ -67,6 +67,8 @@ fn clang_works_too() {
     for name in ["STOPS_ABOVE_CAP", "STACK_COPY", "ODD_LENGTH_OVERFLOW"] {
         let audit = assert_found("CC=clang CXX=clang++", planted(name), SAMPLED);
         assert!(!audit["unchecked"].to_string().contains("sanitizer"), "{audit:#}");
+        let site = audit["findings"][0]["site"].to_string();
+        assert!(site.contains("planted/"), "{name}: {site}");
     }
 }
 
@@ -210,5 +212,34 @@ fn correct_libraries_have_no_memory_or_buffer_finding() {
     );
     for audit in sh(&command).audits() {
         assert!(native::is_free_of_memory_findings(&audit), "{audit:#}");
+    }
+}
+
+const HEX_IN_C: &str = r#"for (size_t at = 0; at < 2 * len; at++) ((char *)out)[at] = "0123456789ABCDEF"[data[at / 2] >> (at % 2 ? 0 : 4) & 15]; return 2 * (long)len;"#;
+
+#[test]
+fn a_block_of_size_zero_holds_no_byte() {
+    needs!("cc");
+    let encode = format!("{{ char *block = malloc(len); block[0] = 0; free(block); {HEX_IN_C} }}");
+    assert_each(&[(
+        &format!("-e base16 --lang c --encode '{encode}'"),
+        "encode.memory",
+        "past the end of a heap block (size 0)",
+    )]);
+}
+
+#[test]
+fn a_linker_without_wrap_and_a_library_without_backtrace_fall_back() {
+    needs!("cc", "musl-gcc");
+    let folder = Folder::new();
+    folder.write(
+        "plain-cc",
+        "case \"$*\" in *--wrap*) echo unknown option >&2; exit 1;; esac; exec cc \"$@\"",
+    );
+    for compiler in ["sh plain-cc", "musl-gcc"] {
+        let command = format!(
+            "CC='{compiler}' basediff audit {SAMPLED} -e base16 --lang c --encode '{{ {HEX_IN_C} }}'"
+        );
+        folder.sh(&command).exits(0).says("the sanitized build, which does not work here");
     }
 }

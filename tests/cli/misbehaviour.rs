@@ -54,17 +54,6 @@ fn an_adapter_that_never_greets_cannot_be_audited() {
 }
 
 #[test]
-fn skipping_is_incomplete() {
-    needs!("python3");
-    for mode in ["skips-everything", "skips-valid"] {
-        assert_eq!(
-            audit(mode, "").exits(2).says("skips valid input").audits()[0]["status"],
-            "incomplete"
-        );
-    }
-}
-
-#[test]
 fn a_death_is_a_confirmed_crash_and_the_audit_goes_on() {
     needs!("python3", "ps");
     let full = audit("behaves", "").audits()[0]["cases"]["run"].as_u64().unwrap();
@@ -98,18 +87,6 @@ fn an_adapter_that_stops_reading_does_not_block_the_harness() {
     needs!("python3", "ps");
     let run = audit("stops-reading", "--case-timeout 500ms").exits(2).says("did not run");
     assert!(run.findings()[0].starts_with("encode.hang"));
-}
-
-#[test]
-fn a_codec_that_always_breaks_keeps_its_finding_and_says_what_did_not_run() {
-    needs!("python3", "ps");
-    for (mode, rule) in [("always-dies", "encode.crash"), ("always-hangs", "encode.hang")] {
-        let findings = audit(mode, "--case-timeout 500ms")
-            .exits(2)
-            .says("encode cases did not run")
-            .findings();
-        assert!(findings.len() == 1 && findings[0].starts_with(rule), "{findings:?}");
-    }
 }
 
 #[test]

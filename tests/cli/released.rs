@@ -1,12 +1,12 @@
-//! Files that the first release wrote. Every later one reads them whole.
+//! Files that earlier releases wrote. Every later one reads them whole.
 
 use serde_json::Value;
 
 use crate::support::{Folder, needs};
 
-fn released() -> Folder {
+fn released(number: usize) -> Folder {
     let folder = Folder::new();
-    folder.sh("cp \"$ROOT\"/tests/fixtures/released-1/* .").exits(0);
+    folder.sh(&format!("cp -R \"$ROOT\"/tests/fixtures/released-{number}/* .")).exits(0);
     folder
 }
 
@@ -66,7 +66,7 @@ fn assert_keeps(old: &Value, new: &Value, path: &str) {
 #[test]
 fn the_baseline_and_the_config_still_pass_and_the_report_keeps_its_keys() {
     needs!("python3", "node", "cc");
-    let folder = released();
+    let folder = released(1);
     let old: Value = serde_json::from_str(&folder.read("report.json")).unwrap();
     let codecs = "tokens resolv truncates node/base64 rust/base45 rust/base32 faulty/base64-stream-forgets-padding faulty/base45-trailing-zero";
     let run = folder.sh(&format!(
@@ -78,7 +78,7 @@ fn the_baseline_and_the_config_still_pass_and_the_report_keeps_its_keys() {
 
 #[test]
 fn vector_files_open_whole() {
-    let folder = released();
+    let folder = released(1);
     let old: Value = serde_json::from_str(&folder.read("vectors.json")).unwrap();
     assert_keeps(
         &old["vectors"],
@@ -98,4 +98,28 @@ fn vector_files_open_whole() {
     }
     let again = folder.sh("basediff export --to csv --vectors vectors.csv").stdout;
     assert!(table.lines().zip(again.lines()).all(|(old, new)| new.starts_with(old)), "{again}");
+}
+
+#[test]
+fn the_second_releases_footprints_and_discovered_names_still_pass() {
+    needs!("python3", "cc");
+    let folder = released(2);
+    let codecs = "short-buffer chunks modhex ./project rust/base45 faulty/z85-overflow-wraps faulty/base58-loses-leading-zeros";
+    for (command, report) in [
+        (format!("audit --config basediff.toml {codecs}"), "audit.json"),
+        ("diff rust/base32 rust/base32ct".into(), "diff.json"),
+    ] {
+        let run = folder.sh(&format!(
+            "basediff {command} --baseline baseline.toml --case-timeout 20s --format json"
+        ));
+        assert_keeps(
+            &serde_json::from_str(&folder.read(report)).unwrap(),
+            &run.exits(0).json(),
+            report,
+        );
+    }
+    let old: Value = serde_json::from_str(&folder.read("vectors.json")).unwrap();
+    let new = folder.sh("basediff export --to json --vectors vectors.json").json();
+    assert_keeps(&old["vectors"], &new["vectors"], "vectors");
+    folder.sh("basediff check --vectors vectors.csv").exits(0);
 }

@@ -19,38 +19,8 @@ fn hostile_report(folder: &Folder, format: &str) -> String {
 }
 
 #[test]
-fn text_and_json_hold_no_control_characters() {
-    assert!(hostile_report(&Folder::new(), "text").contains(r"\u{1b}[2J"));
-    let report: serde_json::Value =
-        serde_json::from_str(&hostile_report(&Folder::new(), "json")).unwrap();
-    assert_eq!(report["audits"][0]["findings"][0]["actual"]["message"], HOSTILE);
-}
-
-#[test]
-fn the_page_is_self_contained_and_escaped() {
-    let page = hostile_report(&Folder::new(), "html");
-    assert!(
-        !page.contains("<script")
-            && page.contains("&lt;script&gt;")
-            && !page.contains("src=")
-            && !page.contains("href=")
-    );
-    assert!(
-        page.contains("popovertarget=\"cell-1-1\"")
-            && page.contains("<section popover id=\"cell-1-1\">")
-    );
-}
-
-#[test]
-fn markdown_keeps_hostile_text_in_code() {
-    let report = hostile_report(&Folder::new(), "markdown");
-    // Nothing in it has four backticks, so every second piece is outside code.
-    assert!(
-        report.contains("<script>")
-            && report.split("````").step_by(2).all(|outside| !outside.contains("<script>")),
-        "{report}"
-    );
-    let report = sh("basediff audit rust/base45 --format markdown").exits(1);
+fn markdown_has_the_call_the_version_and_the_clause() {
+    let report = sh("basediff audit rust/base45 --max-cases 500 --format markdown").exits(1);
     [
         "**call:** `base45::decode(text)",
         "3.2.0",

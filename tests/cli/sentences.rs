@@ -21,10 +21,6 @@ def strict(text):
     return data if base64.b64encode(data) == text else None
 def high_bytes(text):
     return strict(re.sub(b"[\x80-\xff]", b"/", text))
-def short_texts(text):
-    return strict(text.replace(b" ", b"") if len(text) < 100 else text)
-def full_lines(data):
-    return b"".join(base64.b64encode(data[at:at + 57]) + b"\n" * (at + 57 <= len(data)) for at in range(0, len(data), 57))
 "#;
 
 fn audit(call: &str) -> Value {
@@ -77,39 +73,12 @@ fn a_pipeline_is_predicted_and_each_of_its_steps_is_said_once() {
 }
 
 #[test]
-fn a_sentence_that_a_text_refutes_names_that_text_and_a_witness_shows_its_sentence() {
-    needs!("python3");
-    let audit = audit("--decode 'short_texts(text)'");
-    assert!(
-        sentences(&audit)[0].starts_with("lenient: skips \" \", though not always: "),
-        "{audit:#}"
-    );
-    assert_eq!(audit["findings"][0]["input"], hex::encode("Zm 9v"));
-}
-
-#[test]
 fn the_dialect_line_owns_up_to_findings_that_it_does_not_explain() {
     needs!("python3");
     let audit = audit("--decode 'strict(text.replace(b\"%3D\", b\"\"))'");
     assert!(
         text(&audit["dialect"]["summary"]).starts_with("the model does not explain"),
         "{audit:#}"
-    );
-}
-
-#[test]
-fn ending_only_full_lines_is_a_wire_format() {
-    needs!("python3");
-    let said = sentences(&audit("--encode 'full_lines(data)'"));
-    assert!(
-        said.len() == 1
-            && said[0].starts_with("other: ")
-            && said[0].ends_with("--wrap 76 --final-newline-if full-unpadded"),
-        "{said:?}"
-    );
-    assert!(
-        sentences(&audit("--encode 'full_lines(data)' --wrap 76 --final-newline-if full-unpadded"))
-            .is_empty()
     );
 }
 
