@@ -129,7 +129,7 @@ fn an_unstable_codec_is_shown_by_its_most_harmful_case() {
             reply => reply,
         }
     });
-    let report = run(&sampled(Base16), codec.only(Op::Decode));
+    let report = run(&sampled(Base16), codec.only(Op::Decode).offering(Offer::Offset));
     assert_eq!(report.findings[0].impact, Impact::Corrupts, "{report}");
     assert!(!report.findings[0].history.is_empty(), "{report}");
 }

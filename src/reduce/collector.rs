@@ -192,7 +192,6 @@ impl<'a> Collector<'a> {
         earlier.reverse();
         Sample {
             witness: Witness::showing(call, Symptom::of(self.judge, call, verdict)),
-            impact: verdict.impact,
             origin,
             seen_at: self.seen,
             earlier,

@@ -2,9 +2,9 @@
 
 use super::summary::finding_of;
 use super::witness::Witness;
-use crate::codec::Reply;
+use crate::codec::{Kind, Reply};
 use crate::findings::Finding;
-use crate::judge::{Assessment, Impact, Judge};
+use crate::judge::{Assessment, Impact, Judge, Violation};
 use crate::reference::{Level, Rule};
 use crate::session::Session;
 
@@ -16,7 +16,24 @@ pub(crate) fn cover_ledger(session: &mut Session, judge: &Judge, findings: &mut 
         }
         let is_lost = |call: &&Assessment| !findings.iter().any(|finding| covers(finding, call));
         let Some(lost) = session.ledger.worst.iter().find(is_lost).cloned() else { return };
-        findings.extend(finding_as_it_is(session, judge, &lost));
+        if is_mistaken_for_memory(session, judge, &lost) {
+            let violation = Violation::error(Rule::Unstable(lost.case.op));
+            let verdict = judge.verdict(&lost.case, &lost.reply, violation);
+            session.ledger.worst.correct(lost, verdict);
+        } else {
+            findings.extend(finding_as_it_is(session, judge, &lost));
+        }
+    }
+}
+
+/// Another result at another address is taken for a memory fault. Like a time-out, that has to be confirmed:
+/// a codec with state gives other results anyway.
+fn is_mistaken_for_memory(session: &mut Session, judge: &Judge, call: &Assessment) -> bool {
+    let is_inferred = call.verdict.as_ref().is_some_and(|it| it.impact == Impact::Memory)
+        && call.reply.kind() != Kind::Memory;
+    is_inferred && {
+        let (reply, plain) = (session.alone(&call.case), session.alone(&call.case.whole()));
+        !session.is_halted() && judge.assess(&call.case, &reply, Some(&plain)).is_none()
     }
 }
 

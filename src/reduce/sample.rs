@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use super::witness::Witness;
 use crate::codec::Case;
-use crate::judge::Impact;
 
 /// Where in the plan a case comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -32,7 +31,6 @@ impl Origin {
 #[derive(Clone, Debug)]
 pub(crate) struct Sample {
     pub(crate) witness: Witness,
-    pub(crate) impact: Impact,
     pub(crate) origin: Origin,
     /// The number of the case, from 1.
     pub(crate) seen_at: usize,

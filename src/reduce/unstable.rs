@@ -26,14 +26,18 @@ pub(super) fn findings(
     judge: &Judge,
     mut samples: Vec<Sample>,
 ) -> Vec<Finding> {
-    samples.sort_by_key(|sample| (sample.impact, sample.seen_at));
+    let impact = |sample: &Sample| {
+        let Witness { case, reply, .. } = &sample.witness;
+        judge.verdict(case, reply, Violation::error(Rule::Unstable(case.op))).impact
+    };
+    samples.sort_by_cached_key(|it| (impact(it), !it.witness.case.call.is_plain(), it.seen_at));
     let finding = |&op: &Op| {
         let own: Vec<&Sample> =
             samples.iter().filter(|sample| sample.witness.case.op == op).collect();
         let first = *own.first()?;
         let explained = own
             .iter()
-            .take_while(|it| it.impact == first.impact)
+            .take_while(|it| impact(it) == impact(first))
             .take(TRIES)
             .find_map(|sample| explained(session, judge, sample));
         let finding = explained.unwrap_or_else(|| {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::judge::{Assessment, Impact};
+use crate::judge::{Assessment, Impact, Verdict};
 use crate::reference::Op;
 
 /// Of inputs up to this length the first is kept, so that the seed has no say.
@@ -20,6 +20,12 @@ impl WorstVerdicts {
         if self.0.get(&key).is_none_or(|known| rank(new) < rank(known)) {
             self.0.insert(key, new.clone());
         }
+    }
+
+    /// Puts a verdict in the place of the one that `call` has here.
+    pub(crate) fn correct(&mut self, call: Assessment, verdict: Verdict) {
+        self.0.retain(|_, known| known.case != call.case || known.reply != call.reply);
+        self.add(&Assessment { verdict: Some(verdict), ..call });
     }
 
     /// Within each operation, the worst impact comes first.
