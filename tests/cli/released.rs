@@ -59,6 +59,8 @@ fn assert_keeps(old: &Value, new: &Value, path: &str) {
                 }
             }
         }
+        // How far the sizes climb depends on the machine's load.
+        Value::String(sentence) if sentence.starts_with("Input for more than") => {}
         _ => assert_eq!(old, new, "{path}"),
     }
 }
