@@ -1,7 +1,5 @@
 //! `basediff adapter`. Built-in codecs are audited through it, so that an abort or a hang is a finding.
 
-use std::os::unix::process::CommandExt;
-
 use super::selection::{Selection, Timeout};
 use crate::builtin;
 use crate::codec::{InProcess, Runner};
@@ -39,8 +37,8 @@ impl Args {
                 codec.version,
             );
         }
-        if let Some(mut command) = codec.adapter_command()? {
-            return Err(error!("cannot start the adapter: {}", command.exec()));
+        if let Some(launch) = codec.adapter_launch()? {
+            return Err(error!("cannot start the adapter: {}", launch.replace_this_process()));
         }
         let mut started = codec.start(self.timeout.case_timeout)?;
         serve(&mut *started.runner, &started.version)

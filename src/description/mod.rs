@@ -13,6 +13,7 @@ pub(crate) use config::read_config;
 pub(crate) use encoding_flag::EncodingParser;
 pub(crate) use expressions::{Expression, Role};
 use serde::{Deserialize, Deserializer};
+pub(crate) use surroundings::CONFINEMENT_HINT;
 
 use crate::languages::Lang;
 use crate::reference::{Format, Op, Profile, Scheme, Wire};
@@ -127,6 +128,10 @@ pub(crate) struct Description {
     #[arg(skip)]
     #[serde(skip)]
     pub(crate) vendor: Option<&'static str>,
+    /// It is a package or a folder that was audited by name, so it and its build run confined.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub(crate) is_confined: bool,
     /// Where it runs instead of its working folder, if nothing is known of what it may write.
     #[arg(skip)]
     #[serde(skip)]

@@ -6,6 +6,11 @@ use std::process::Command;
 
 use super::Description;
 use crate::process::child;
+use crate::process::confinement::Confinement;
+use crate::support::{Error, Result, error};
+
+pub(crate) const CONFINEMENT_HINT: &str =
+    "if it has to write files, connect or read a variable, pass --no-confine or --env";
 
 impl Description {
     /// The same codec, with the variables and the folder of `flags`, unless those are for a codec of their own.
@@ -46,6 +51,16 @@ impl Description {
             command.current_dir(folder);
         }
         command
+    }
+
+    pub(crate) fn confinement(&self) -> Result<Option<Confinement>> {
+        self.is_confined.then(|| Confinement::new(self.language().variables)).transpose()
+    }
+
+    /// A failure to build or load the codec, with the way out if confinement may be its cause.
+    pub(crate) fn with_hint(&self, cause: Error) -> Error {
+        let is_due = self.is_confined && !cause.0.contains(CONFINEMENT_HINT);
+        if is_due { error!("{cause}\n  {CONFINEMENT_HINT}") } else { cause }
     }
 
     pub(crate) fn finds(&self, program: &str) -> bool {

@@ -43,7 +43,7 @@ fn flag(name: &str, path: &Path) -> OsString {
 
 impl<'a> EngineRuns<'a> {
     pub(super) fn new(
-        engine: Engine,
+        mut engine: Engine,
         campaign: &Campaign<'a>,
         dictionary: &Dictionary,
         format: Format,
@@ -51,6 +51,7 @@ impl<'a> EngineRuns<'a> {
     ) -> Result<Self> {
         let folder = tempfile::tempdir()
             .map_err(|cause| error!("cannot make a temporary folder: {cause}"))?;
+        engine.launch.confinement.iter_mut().for_each(|it| it.allow_writing(folder.path()));
         let (corpus, case_timeout) = (campaign.corpus, campaign.case_timeout);
         let longest_input = format.encoding.longest_data().unwrap_or(LONGEST_INPUT);
         let runs = Self {

@@ -1,14 +1,18 @@
 //! The cache folder, and the tools that fill it.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File, TryLockError};
 use std::path::PathBuf;
 use std::process::Command;
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use crate::process::child::{self, End};
+use crate::process::child::{self, End, Finished};
+use crate::process::confinement::Confinement;
 use crate::support::{Result, content_id, error, store};
 
 const BUILD_TIMEOUT: Duration = Duration::from_secs(15 * 60);
+const LONGEST_OUTPUT: usize = 64 << 20;
 
 /// One folder of the cache, which no other basediff changes while its lock is held.
 pub(crate) struct Slot {
@@ -36,6 +40,11 @@ impl Slot {
         store::lock(&slot.lock, BUILD_TIMEOUT)
             .map_err(|cause| error!("cannot use {}: {cause}", slot.folder.display()))?;
         Ok(slot)
+    }
+
+    /// The folder for `key`, without its lock, for a tool that has locks of its own.
+    pub(crate) fn shared(kind: &str, key: &[&[u8]]) -> Result<PathBuf> {
+        Self::open(kind, &content_id(key)).map(|slot| slot.folder)
     }
 
     fn open(kind: &str, name: &str) -> Result<Self> {
@@ -71,23 +80,48 @@ impl Slot {
         Ok(path)
     }
 
-    /// Runs a build tool. Its messages are shown without the path of the cache.
+    /// Runs a tool that runs none of the codec's code. Its messages are shown without the path of the cache.
     pub(crate) fn run(&self, what: &str, command: &mut Command) -> Result<String> {
-        run(what, command).map_err(|cause| {
+        self.build(what, command, None)
+    }
+
+    /// Runs a tool that may run the codec's code.
+    pub(crate) fn build(
+        &self,
+        what: &str,
+        command: &mut Command,
+        confinement: Option<&Confinement>,
+    ) -> Result<String> {
+        let finished = child::run(command, confinement, b"", BUILD_TIMEOUT, LONGEST_OUTPUT)?;
+        stdout_of(what, finished).map_err(|cause| {
             error!("{}", cause.0.replace(&format!("{}/", self.folder.display()), ""))
         })
     }
 }
 
 /// Runs a tool that may fail, and returns its stdout.
-pub(crate) fn output(command: &mut Command) -> Result<String> {
-    Ok(String::from_utf8_lossy(&child::run(command, b"", BUILD_TIMEOUT, 64 << 20)?.stdout)
-        .into_owned())
+pub(crate) fn output(command: &mut Command, confinement: Option<&Confinement>) -> Result<String> {
+    let finished = child::run(command, confinement, b"", BUILD_TIMEOUT, LONGEST_OUTPUT)?;
+    Ok(String::from_utf8_lossy(&finished.stdout).into_owned())
 }
 
 /// Runs a tool that has to succeed, and returns its stdout.
 pub(crate) fn run(what: &str, command: &mut Command) -> Result<String> {
-    let finished = child::run(command, b"", BUILD_TIMEOUT, 64 << 20)?;
+    stdout_of(what, child::run(command, None, b"", BUILD_TIMEOUT, LONGEST_OUTPUT)?)
+}
+
+/// The same for a question whose answer does not change while basediff runs. It is asked once.
+pub(crate) fn ask(what: &str, command: &mut Command) -> Result<String> {
+    static ANSWERS: Mutex<BTreeMap<String, String>> = Mutex::new(BTreeMap::new());
+    let (answers, question) =
+        (|| ANSWERS.lock().unwrap_or_else(PoisonError::into_inner), format!("{command:?}"));
+    let known = answers().get(&question).cloned();
+    known
+        .map_or_else(|| run(what, command), Ok)
+        .inspect(|answer| _ = answers().insert(question, answer.clone()))
+}
+
+fn stdout_of(what: &str, finished: Finished) -> Result<String> {
     let stdout = String::from_utf8_lossy(&finished.stdout).into_owned();
     let said = if finished.stderr.is_empty() { &stdout } else { &finished.stderr };
     match finished.end {

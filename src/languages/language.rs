@@ -28,6 +28,8 @@ pub(crate) struct Language {
     pub(crate) catalogue: Option<&'static str>,
     /// The programs that its adapter needs.
     pub(crate) programs: &'static [&'static str],
+    /// The variables that its toolchain needs when it is confined. `*` stands for any ending.
+    pub(crate) variables: &'static [&'static str],
     /// The flags that it takes beside the common ones.
     pub(crate) flags: &'static [&'static [&'static str]],
     /// What to do instead of `--package`.
@@ -100,6 +102,7 @@ impl Language {
         name: "",
         catalogue: None,
         programs: &[],
+        variables: &[],
         flags: &[STREAM_FLAGS, TYPE_FLAGS],
         without_packages: None,
         only_rejects: None,

@@ -1,6 +1,5 @@
 //! The way from a description to a running codec.
 
-use std::process::Command;
 use std::time::Duration;
 
 use super::{cache, sh};
@@ -18,14 +17,15 @@ impl Description {
             return sh::start(self, case_timeout);
         }
         self.with_fallback(|launch| adapter::start(launch, case_timeout))
+            .map_err(|cause| self.with_hint(cause))
     }
 
-    /// The command that speaks the adapter protocol for this codec. A shell codec has none.
-    pub(crate) fn adapter_command(&self) -> Result<Option<Command>> {
+    /// How to start the adapter for this codec. A shell codec has none.
+    pub(crate) fn adapter_launch(&self) -> Result<Option<Launch>> {
         self.check_runtime()?;
         match self.lang {
             Some(lang) if lang.adapter.is_none() => Ok(None),
-            _ => self.with_fallback(|launch| Ok(Some(launch.into_command()))),
+            _ => self.with_fallback(|launch| Ok(Some(launch))),
         }
     }
 
@@ -112,7 +112,9 @@ fn tell(description: &Description, launch: &mut Launch) -> Result<()> {
     launch.user_env =
         description.variables().map(|(name, value)| (name.into(), value.into())).collect();
     launch.folder = description.scratch.clone().or(description.cwd.as_ref().map(Into::into));
-    if description.scratch.is_some() {
+    launch.confinement = description.confinement()?;
+    if let Some(scratch) = &description.scratch {
+        launch.confinement.iter_mut().for_each(|it| it.allow_writing(scratch));
         launch.limit_memory(TRIAL_MEMORY_KIB);
     }
     if description.scratch.is_some() && description.package.is_none() {

@@ -71,7 +71,7 @@ pub(crate) fn start(launch: Launch, timeout: Duration) -> Result<Started> {
 impl Live {
     fn start(launch: &Launch, timeout: Duration) -> Result<(Self, Greeting)> {
         let mut live = Self {
-            process: Process::spawn(&mut launch.command())?,
+            process: Process::spawn(&mut launch.command(), launch.confinement.as_ref())?,
             next_id: 1,
             dropping: false,
             searched: 0,

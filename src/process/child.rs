@@ -9,6 +9,7 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::process::{Pid, Signal};
 
+use super::confinement::{self, Confinement};
 use super::stopwatch::{Stopwatch, TICK};
 use super::watchdog;
 use crate::support::interrupt::interrupted;
@@ -40,7 +41,7 @@ pub(crate) struct Process {
 }
 
 impl Process {
-    pub(crate) fn spawn(command: &mut Command) -> Result<Self> {
+    pub(crate) fn spawn(command: &mut Command, confinement: Option<&Confinement>) -> Result<Self> {
         interrupted()?;
         watchdog::prepare();
         command
@@ -48,7 +49,7 @@ impl Process {
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())
             .process_group(0);
-        let child = command.spawn().map_err(|cause| {
+        let child = confinement::spawn(command, confinement).map_err(|cause| {
             error!("cannot start `{}`: {cause}", command.get_program().display())
         })?;
         watchdog::watch(child.id());
@@ -230,11 +231,12 @@ pub(crate) struct Finished {
 /// Gives `input` to a command, and runs it to its end.
 pub(crate) fn run(
     command: &mut Command,
+    confinement: Option<&Confinement>,
     input: &[u8],
     timeout: Duration,
     output_limit: usize,
 ) -> Result<Finished> {
-    let mut process = Process::spawn(command)?;
+    let mut process = Process::spawn(command, confinement)?;
     let mut watch = Stopwatch::start();
     process.outgoing.extend(input);
     let end = loop {

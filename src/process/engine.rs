@@ -5,6 +5,7 @@ use std::process::Stdio;
 use std::time::{Duration, Instant};
 
 use super::child::{self, Process};
+use super::confinement;
 use super::launch::Launch;
 use crate::codec::{Case, Reply, parse_request};
 use crate::process::protocol;
@@ -57,7 +58,8 @@ impl Engine {
         goes_on: &dyn Fn() -> bool,
         sink: &mut dyn FnMut(EngineEvent),
     ) -> Result<Option<String>> {
-        let mut process = Process::spawn(self.launch.command().args(flags))?;
+        let mut process =
+            Process::spawn(self.launch.command().args(flags), self.launch.confinement.as_ref())?;
         process.widen_pipes();
         let (mut is_alive, mut looked) = (true, Instant::now());
         while is_alive && goes_on() {
@@ -85,6 +87,7 @@ impl Engine {
     pub(crate) fn finish(&self, flags: &[OsString]) -> bool {
         let mut command = self.launch.command();
         command.args(flags).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-        command.status().is_ok_and(|status| status.success())
+        let child = confinement::spawn(&mut command, self.launch.confinement.as_ref());
+        child.and_then(|mut child| child.wait()).is_ok_and(|status| status.success())
     }
 }

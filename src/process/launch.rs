@@ -2,10 +2,12 @@
 
 use std::ffi::OsString;
 use std::fs::File;
+use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::Command;
 
 use super::child;
+use super::confinement::Confinement;
 
 pub(crate) struct Launch {
     words: Vec<OsString>,
@@ -23,6 +25,7 @@ pub(crate) struct Launch {
     pub(crate) subject: &'static str,
     /// Keeps the adapter's files in the cache from being built over while it may be restarted.
     pub(crate) lock: Option<File>,
+    pub(crate) confinement: Option<Confinement>,
 }
 
 impl Launch {
@@ -45,6 +48,7 @@ impl Launch {
             version: None,
             subject: "the adapter",
             lock: None,
+            confinement: None,
             caveats: Vec::new(),
             sources: Vec::new(),
         }
@@ -60,14 +64,14 @@ impl Launch {
         Self { lock: Some(lock), ..self }
     }
 
-    /// The command, for a process that replaces this one and so inherits the lock.
-    pub(crate) fn into_command(self) -> Command {
-        let command = self.command();
-        if let Some(lock) = self.lock {
-            let _ = rustix::io::fcntl_setfd(&lock, rustix::io::FdFlags::empty());
-            std::mem::forget(lock);
+    /// Replaces this process, which hands on its lock. Returns only if that fails.
+    pub(crate) fn replace_this_process(self) -> std::io::Error {
+        let mut command = self.command();
+        if let Some(lock) = &self.lock {
+            let _ = rustix::io::fcntl_setfd(lock, rustix::io::FdFlags::empty());
         }
-        command
+        let entered = self.confinement.as_ref().map_or(Ok(()), |it| it.enter(&mut command));
+        entered.err().unwrap_or_else(|| command.exec())
     }
 
     pub(crate) fn command(&self) -> Command {

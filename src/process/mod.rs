@@ -5,6 +5,8 @@ pub(crate) mod adapter;
 #[cfg(feature = "cli")]
 pub(crate) mod child;
 #[cfg(feature = "cli")]
+pub(crate) mod confinement;
+#[cfg(feature = "cli")]
 pub(crate) mod engine;
 #[cfg(feature = "cli")]
 pub(crate) mod launch;

@@ -4,16 +4,18 @@ mod discovery;
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::Duration;
 
 use serde_json::Value;
 
-use super::cache::{COMPILING, Slot};
+use super::cache::{self, COMPILING, Slot};
 use super::language::{BUFFER_FLAGS, Escape, Language, STREAM_FLAGS, TYPE_FLAGS, TestFile};
 use super::snippet::Snippet;
 use super::templates::{Templates, adapter_file, is_identifier, template_files, test_folder};
 use crate::description::Description;
 use crate::process::child;
+use crate::process::confinement::Confinement;
 use crate::process::launch::Launch;
 use crate::reference::Op;
 use crate::support::{Result, content_id};
@@ -23,6 +25,18 @@ pub(super) static GO: Language = Language {
     catalogue: Some(adapter_file!("go/catalogue.toml")),
 
     programs: &["go"],
+    variables: &[
+        "GOROOT",
+        "GOPATH",
+        "GOMODCACHE",
+        "GOFLAGS",
+        "GOENV",
+        "GOWORK",
+        "GOTOOLCHAIN",
+        "GOEXPERIMENT",
+        "GOAMD64",
+        "CGO_*",
+    ],
     without_packages: Some("run basediff in a module that requires it"),
     only_rejects: Some("panic"),
     flags: &[STREAM_FLAGS, BUFFER_FLAGS, TYPE_FLAGS],
@@ -71,8 +85,9 @@ fn adapter(description: &Description) -> Result<Launch> {
     let slot = Slot::claim("go", &[calls.as_bytes()])?;
     let mut sources = [slot.write("main.go", MAIN)?, slot.write("codec.go", &calls)?];
     let overlay = overlay(description, &slot, &mut sources)?;
+    let (toolchain, confinement) = toolchain(description, &slot)?;
     let go = |arguments: &[&str]| {
-        let mut go = description.command("go");
+        let mut go = toolchain();
         if description.is_standard {
             go.current_dir(&slot.folder).env("GOWORK", "off");
         }
@@ -80,7 +95,7 @@ fn adapter(description: &Description) -> Result<Launch> {
         go
     };
     let binary = slot.folder.join("adapter");
-    slot.run(COMPILING, go(&["build", "-o"]).arg(&binary).args(&sources))?;
+    slot.build(COMPILING, go(&["build", "-o"]).arg(&binary).args(&sources), confinement.as_ref())?;
     let mut launch = Launch::template([binary]);
     if !description.is_standard {
         let imports =
@@ -93,6 +108,29 @@ fn adapter(description: &Description) -> Result<Launch> {
         launch.sources = folders.lines().filter(|line| !line.is_empty()).map(Into::into).collect();
     }
     Ok(launch.holding(slot.lock))
+}
+
+/// Makes `go` commands, and their confinement. A confined build has a cache of its own, and its modules are
+/// fetched first.
+fn toolchain<'a>(
+    description: &'a Description,
+    slot: &Slot,
+) -> Result<(impl Fn() -> Command + use<'a>, Option<Confinement>)> {
+    let (mut confinement, mut variables) = (description.confinement()?, Vec::new());
+    if let Some(confinement) = &mut confinement {
+        // If this fails, the build says what is missing.
+        cache::output(description.command("go").args(["list", "-e", "-deps", "./..."]), None)?;
+        let folder = description.folder().canonicalize().unwrap_or_default();
+        let cache = Slot::shared("go-cache", &[folder.as_os_str().as_encoded_bytes()])?;
+        [&cache, &slot.folder].into_iter().for_each(|path| confinement.allow_writing(path));
+        variables.extend([("GOCACHE", cache), ("GOPROXY", "off".into())]);
+    }
+    let command = move || {
+        let mut go = description.command("go");
+        go.envs(variables.iter().cloned());
+        go
+    };
+    Ok((command, confinement))
 }
 
 /// Go lets only a package's neighbours import it from `internal`. So if the description does, this gives the
@@ -155,6 +193,7 @@ fn test(description: &Description, mut test: Value, out: Option<&Path>) -> Resul
     // Our own lines are in shape. The user's need gofmt, and stay as they are if it is missing or cannot parse them.
     let formatted = child::run(
         &mut child::command("gofmt"),
+        None,
         source.as_bytes(),
         Duration::from_secs(60),
         usize::MAX,
@@ -188,5 +227,6 @@ fn test_package(folder: &Path) -> String {
 fn go_exports(description: &Description) -> Result<String> {
     let slot = Slot::claim("go", &[b"exports"])?;
     let source = slot.write("exports.go", adapter_file!("go/exports/main.go"))?;
-    slot.run("listing the module's packages", description.command("go").arg("run").arg(source))
+    let (go, confinement) = toolchain(description, &slot)?;
+    slot.build("listing the module's packages", go().arg("run").arg(source), confinement.as_ref())
 }

@@ -23,6 +23,7 @@ pub(super) static NODE: Language = Language {
     catalogue: Some(adapter_file!("node/catalogue.toml")),
 
     programs: &["node"],
+    variables: &["NODE_PATH", "NODE_OPTIONS", "NVM_DIR", "NODENV_*", "VOLTA_HOME"],
     flags: &[STREAM_FLAGS, BUFFER_FLAGS, TYPE_FLAGS, &["--package"]],
     text_as: TextAs::Str,
     has_views: true,

@@ -25,6 +25,7 @@ pub(super) static PYTHON: Language = Language {
     catalogue: Some(adapter_file!("python/catalogue.toml")),
 
     programs: &["python3"],
+    variables: &["PYTHON*", "PYENV_*", "VIRTUAL_ENV", "CONDA_PREFIX"],
     flags: &[STREAM_FLAGS, TYPE_FLAGS, &["--package"]],
     can_reuse_results: true,
     endings: &["py"],

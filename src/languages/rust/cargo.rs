@@ -14,6 +14,7 @@ use toml_edit::{Array, DocumentMut, InlineTable, Item, TableLike, value};
 use crate::description::Description;
 use crate::languages::cache::{self, COMPILING, Slot};
 use crate::process::child;
+use crate::process::confinement::Confinement;
 use crate::support::{Result, content_id, error, files};
 
 const MANIFEST: &str = r#"[package]
@@ -116,6 +117,11 @@ impl Dependency {
     }
 }
 
+pub(super) fn cargo_home(description: &Description) -> PathBuf {
+    let chosen = description.variable("CARGO_HOME").map(PathBuf::from);
+    chosen.or_else(|| Some(dirs::home_dir()?.join(".cargo"))).unwrap_or_default()
+}
+
 fn metadata(folder: &Path) -> Result<Metadata> {
     let mut cargo = child::command("cargo");
     cargo.args(["metadata", "--no-deps", "--format-version=1", "--manifest-path=Cargo.toml"]);
@@ -184,6 +190,7 @@ pub(super) struct Project<'a> {
     description: &'a Description,
     pub(super) slot: Slot,
     dependency: Option<Dependency>,
+    confinement: Option<Confinement>,
 }
 
 impl<'a> Project<'a> {
@@ -209,23 +216,38 @@ impl<'a> Project<'a> {
             slot.write("Cargo.lock", &lock.unwrap_or_default())?;
             slot.write("lock-stamp", &stamp.unwrap_or_default())?;
         }
-        Ok(Self { description, slot, dependency })
+        let mut project =
+            Self { description, slot, dependency, confinement: description.confinement()? };
+        project.prepare_confinement()?;
+        Ok(project)
+    }
+
+    /// Fetches the crates, so that the build needs no network, and lets it write where Cargo has to.
+    fn prepare_confinement(&mut self) -> Result<()> {
+        let Some(mut confinement) = self.confinement.take() else { return Ok(()) };
+        let mut cargo = self.tool("cargo");
+        cargo.args(["fetch", "--quiet", "--target", &self.host()?, "--manifest-path"]);
+        self.slot.run("fetching the crate", cargo.arg(self.slot.folder.join("Cargo.toml")))?;
+        confinement.allow_writing(&self.slot.folder);
+        for lock in [".package-cache", ".package-cache-mutate"] {
+            confinement.allow_writing(cargo_home(self.description).join(lock));
+        }
+        self.confinement = Some(confinement);
+        Ok(())
     }
 
     /// A program of the toolchain that the crate is built with.
     fn tool(&self, program: &str) -> Command {
         let mut tool = self.description.command(program);
-        match &self.dependency {
-            Some(Dependency::OnDisk { folder, .. }) => tool.current_dir(folder),
-            Some(Dependency::Published { .. }) => tool.current_dir("/"),
-            None => &mut tool,
-        };
+        if let Some(Dependency::OnDisk { folder, .. }) = &self.dependency {
+            tool.current_dir(folder);
+        }
         tool
     }
 
     /// The adapter has to run here, whatever target the project is for.
     fn host(&self) -> Result<String> {
-        let about_rustc = cache::run("starting rustc", self.tool("rustc").arg("-vV"))?;
+        let about_rustc = cache::ask("starting rustc", self.tool("rustc").arg("-vV"))?;
         Ok(about_rustc
             .lines()
             .find_map(|line| line.strip_prefix("host: "))
@@ -238,13 +260,21 @@ impl<'a> Project<'a> {
         let mut cargo = self.tool("cargo");
         cargo.args([subcommand, "--quiet", "--color=never", "--target", &self.host()?]);
         cargo.arg("--manifest-path").arg(self.slot.folder.join("Cargo.toml"));
-        cargo.arg("--target-dir").arg(self.slot.folder.join("target"));
+        let target = self.slot.folder.join("target");
+        cargo.arg("--target-dir").arg(&target);
+        if self.confinement.is_some() {
+            cargo.arg("--offline").env("CARGO_BUILD_BUILD_DIR", target);
+            cargo.env("RUSTC_WRAPPER", "").env("RUSTC_WORKSPACE_WRAPPER", "");
+        }
         Ok(cargo)
     }
 
     /// The lines of the adapter's source at which the compiler finds an error.
     pub(super) fn lines_with_errors(&self) -> Result<Vec<String>> {
-        let messages = cache::output(self.cargo("check")?.arg("--message-format=json"))?;
+        let messages = cache::output(
+            self.cargo("check")?.arg("--message-format=json"),
+            self.confinement.as_ref(),
+        )?;
         let mut lines = Vec::new();
         for message in Message::parse_stream(messages.as_bytes()).flatten() {
             if let Message::CompilerMessage(it) = message
@@ -294,7 +324,7 @@ impl<'a> Project<'a> {
             .args(["--lib", "--no-deps", "--package", &package.id.repr])
             .env("RUSTC_BOOTSTRAP", &name);
         cargo.env("RUSTDOCFLAGS", "-Zunstable-options --output-format=json --cap-lints=allow");
-        self.slot.run("compiling the crate", &mut cargo)?;
+        self.slot.build("compiling the crate", &mut cargo, self.confinement.as_ref())?;
         files::read_text(&self.slot.folder.join(format!("target/{}/doc/{name}.json", self.host()?)))
     }
 
@@ -304,7 +334,7 @@ impl<'a> Project<'a> {
         unstable_flags: &[&str],
         link_arguments: &[String],
     ) -> Result<Built> {
-        let about_rustc = cache::run("starting rustc", self.tool("rustc").arg("-vV"))?;
+        let about_rustc = cache::ask("starting rustc", self.tool("rustc").arg("-vV"))?;
         let fact = |key: &str| about_rustc.lines().find_map(|line| line.strip_prefix(key));
         let mut cargo = self.cargo("rustc")?;
         cargo.args(["--release", "--message-format=json-render-diagnostics"]);
@@ -321,7 +351,7 @@ impl<'a> Project<'a> {
         cargo
             .arg("--")
             .args(link_arguments.iter().map(|argument| format!("-Clink-arg={argument}")));
-        let messages = self.slot.run(COMPILING, &mut cargo)?;
+        let messages = self.slot.build(COMPILING, &mut cargo, self.confinement.as_ref())?;
         let (mut binary, mut sources) = (None, Vec::new());
         for message in Message::parse_stream(messages.as_bytes()).flatten() {
             match message {

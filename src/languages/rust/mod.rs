@@ -27,6 +27,18 @@ pub(super) static RUST: Language = Language {
     name: "rust",
 
     programs: &["cargo"],
+    variables: &[
+        "CARGO_HOME",
+        "CARGO_BUILD_*",
+        "CARGO_PROFILE_*",
+        "CARGO_TARGET_*",
+        "CARGO_ENCODED_RUSTFLAGS",
+        "RUSTUP_HOME",
+        "RUSTUP_TOOLCHAIN",
+        "RUSTC",
+        "RUSTDOC",
+        "RUSTFLAGS",
+    ],
     flags: &[STREAM_FLAGS, BUFFER_FLAGS, TYPE_FLAGS, &["--package", "--features"]],
     only_rejects: Some("panic"),
     has_views: true,

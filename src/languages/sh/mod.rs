@@ -45,6 +45,7 @@ impl Shell {
             .arg([self.description.import.join("\n").as_str(), call].join("\n").trim_start());
         let finished = child::run(
             &mut command,
+            None,
             input,
             self.timing.allowed_for(&Case::new(op, input)),
             (64 << 10) + 16 * input.len(),
