@@ -259,7 +259,9 @@ async function load() {
     const head = `"${flag}": ${/\bawait\b/.test(code) ? "async " : ""}({ ${parameters} }) =>`;
     return is_body ? `${head} ${code}` : `${head} (${code}\n)`;
   });
-  const body = `${withoutImportStatements(setting("IMPORT"))}\n;return {${expressions.join(",")}}`;
+  // A long text comes in a file, as the environment has no room for it.
+  const imports = setting("IMPORT_FILE") ? require("fs").readFileSync(setting("IMPORT_FILE"), "utf8") : setting("IMPORT");
+  const body = `${withoutImportStatements(imports)}\n;return {${expressions.join(",")}}`;
   const run = (async () => {}).constructor("require", "importModule", body);
   const byFlag = await run(
     (/** @type {string} */ name) => loadersOf(name).require(name),

@@ -77,18 +77,27 @@ def setting(name: str) -> str:
     return os.environ.get("BASEDIFF_" + name, "")
 
 
+def imports() -> str:
+    """A long text comes in a file, as the environment has no room for it."""
+    if not setting("IMPORT_FILE"):
+        return setting("IMPORT")
+    with open(setting("IMPORT_FILE"), encoding="utf-8") as file:
+        return file.read()
+
+
 def load() -> dict[str, Call]:
     """Runs the imports, and compiles each expression to a function."""
-    sys.path[:0] = [folder for folder in (setting("PACKAGES"), setting("FOLDER")) if folder]
-    # A project may keep its packages in `src`.
-    if not sys.flags.isolated:
-        sys.path.append(os.path.join(setting("FOLDER"), "src"))
+    if setting("PACKAGES"):
+        sys.path.insert(0, setting("PACKAGES"))
+    elif not sys.flags.isolated:
+        # A project may keep its packages in `src`. Both come before any copy that is installed.
+        sys.path[:0] = [setting("FOLDER"), os.path.join(setting("FOLDER"), "src")]
     scope: dict[str, Any] = {"__name__": "codec"}
     calls: dict[str, Call] = {}
     parameters = {"encode": "data", "decode": "text"}
     flag = "--import"
     try:
-        exec(compile(setting("IMPORT"), flag, "exec"), scope)
+        exec(compile(imports(), flag, "exec"), scope)
         for name in ("encode", "decode", "encode_chunks", "decode_chunks"):
             flag, code = "--" + name.replace("_", "-"), setting(name.upper()).strip()
             if code:

@@ -27,4 +27,6 @@ if importlib.util.find_spec("pip") is None:
     sys.exit("python3 has no pip; install it, as with `python3 -m ensurepip`")
 # These would forbid an install into a folder of basediff's own.
 os.environ.update(PIP_USER="0", PIP_REQUIRE_VIRTUALENV="0", PIP_DISABLE_PIP_VERSION_CHECK="1")
+# basediff reads what pip says.
+os.environ.update(PIP_QUIET="0")
 runpy.run_module("pip", run_name="__main__", alter_sys=True)

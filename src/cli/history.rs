@@ -43,14 +43,6 @@ pub(super) struct Args {
     selection: Selection,
 }
 
-/// Orders `0.9.0` before `0.10.0`, and `1.0.0-rc1` before `1.0.0`.
-fn version_order(version: &str) -> (Vec<u64>, bool, String) {
-    let (numbers, rest) = version
-        .split_at(version.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(version.len()));
-    let is_final = rest.is_empty() || rest.starts_with(['+', 'p']);
-    (numbers.split('.').filter_map(|number| number.parse().ok()).collect(), is_final, rest.into())
-}
-
 impl Args {
     pub(super) fn run(self) -> Result<Status> {
         output::keep_apart(&[output::target(self.out.as_deref())], &self.selection.files(&[]))?;
@@ -109,7 +101,9 @@ impl Args {
             ));
         }
         let mut versions = self.versions.clone();
-        versions.sort_by_key(|version| version_order(version));
+        if let Some(registry) = &package.language().registry {
+            versions.sort_by(|a, b| (registry.order)(a, b));
+        }
         versions.dedup();
         let versions = if versions.is_empty() { package.releases()? } else { versions };
         if versions.is_empty() {

@@ -2,20 +2,22 @@
 
 use std::ffi::OsString;
 
+use super::cache::Slot;
 use super::packages::Installed;
 use crate::description::Description;
 use crate::process::launch::Launch;
+use crate::support::Result;
 
 /// An interpreter gets one fixed script, which reads the description from the environment.
 pub(crate) fn launch(
     description: &Description,
     words: &[impl Into<OsString> + Clone],
     installed: Option<Installed>,
-) -> Launch {
+) -> Result<Launch> {
     let mut launch = Launch::template(words.iter().cloned());
     let text = |value: &Option<String>| OsString::from(value.clone().unwrap_or_default());
     launch.env = vec![
-        ("BASEDIFF_IMPORT", description.import.join("\n").into()),
+        import_variable(description.import.join("\n"))?,
         ("BASEDIFF_ENCODE", text(&description.encode)),
         ("BASEDIFF_DECODE", text(&description.decode)),
         ("BASEDIFF_ENCODE_CHUNKS", text(&description.encode_chunks)),
@@ -36,7 +38,16 @@ pub(crate) fn launch(
         launch.sources.push(folder);
         (launch.version, launch.lock) = (version, lock);
     }
-    launch
+    Ok(launch)
+}
+
+/// Linux takes no variable above 128 KiB, and discovery's list of calls can be longer.
+fn import_variable(code: String) -> Result<(&'static str, OsString)> {
+    if code.len() < 100_000 {
+        return Ok(("BASEDIFF_IMPORT", code.into()));
+    }
+    let file = Slot::wait_for("imports", &[code.as_bytes()])?.write("import", &code)?;
+    Ok(("BASEDIFF_IMPORT_FILE", file.into()))
 }
 
 /// The part of an adapter script that exported tests share with it, so that both judge alike.

@@ -72,6 +72,8 @@ pub(crate) struct Registry {
     pub(crate) before_version: &'static str,
     /// Asks the package manager for the releases of a package, oldest first.
     pub(crate) releases: fn(&Description, &str) -> Result<Vec<String>>,
+    /// Says which of two versions is the older.
+    pub(crate) order: fn(&str, &str) -> std::cmp::Ordering,
 }
 
 /// An exported test.

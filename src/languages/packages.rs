@@ -19,8 +19,8 @@ pub(crate) struct Installer<'a> {
     pub(crate) requirement: &'a str,
     /// The version that is asked for, if it is not a range or a tag.
     pub(crate) pinned: Option<&'a str>,
-    /// What else the installed files depend on.
-    pub(crate) runtime: &'a str,
+    /// What else the installed files depend on: where they come from, and any runtime that they are built for.
+    pub(crate) origin: &'a str,
     pub(crate) install: &'a dyn Fn(&Slot, &Path) -> Result<String>,
     /// Reads the version of the package in a folder.
     pub(crate) version_in: &'a dyn Fn(&Path) -> Option<String>,
@@ -34,7 +34,7 @@ impl Installer<'_> {
                 "only --lang rust takes a path as --package; to audit code on disk, run basediff in its folder"
             ));
         }
-        let key = [self.requirement.as_bytes(), self.runtime.as_bytes()];
+        let key = [self.requirement.as_bytes(), self.origin.as_bytes()];
         let open = if self.pinned.is_some() { Slot::wait_for } else { Slot::claim };
         let slot = open(self.registry, &key)?;
         let folder = slot.folder.join("packages");
@@ -53,4 +53,9 @@ pub(crate) fn in_order<'a>(words: impl Iterator<Item = &'a str>) -> Vec<String> 
     let versions: std::collections::BTreeSet<semver::Version> =
         words.filter_map(|word| word.parse().ok()).collect();
     versions.iter().filter(|version| version.pre.is_empty()).map(ToString::to_string).collect()
+}
+
+pub(super) fn semantic_order(a: &str, b: &str) -> std::cmp::Ordering {
+    let key = |version| (semver::Version::parse(version).ok(), version);
+    key(a).cmp(&key(b))
 }

@@ -36,7 +36,12 @@ pub(super) static NODE: Language = Language {
         escape: Escape::Hex,
         complete_import: str::to_owned,
     },
-    registry: Some(Registry { prefix: "npm:", before_version: "@", releases }),
+    registry: Some(Registry {
+        prefix: "npm:",
+        before_version: "@",
+        releases,
+        order: packages::semantic_order,
+    }),
     adapter: Some(adapter),
     finder: Some(discovery::FINDER),
     test_file: Some(TestFile {
@@ -71,7 +76,7 @@ fn adapter(description: &Description) -> Result<Launch> {
     let loader = typescript_loader(description)?;
     let words: Vec<&str> =
         ["node"].into_iter().chain(loader.as_deref()).chain(["-e", SCRIPT]).collect();
-    let mut launch = interpreter::launch(description, &words, installed);
+    let mut launch = interpreter::launch(description, &words, installed)?;
     launch.sources =
         names.map(|name| modules.join(name)).filter(|folder| folder.is_dir()).collect();
     Ok(launch)
@@ -123,15 +128,33 @@ fn is_es_module(description: &Description, out: Option<&Path>) -> bool {
     }
 }
 
+/// The `.npmrc` of the project that the working folder is in, or of the workspace around that.
+fn project_settings(description: &Description) -> Option<PathBuf> {
+    let root = cache::ask("starting npm", description.command("npm").arg("prefix")).ok()?;
+    Some(Path::new(root.trim()).join(".npmrc")).filter(|file| file.is_file())
+}
+
+/// The registries that npm uses in the working folder.
+fn registries(description: &Description) -> Result<String> {
+    let settings =
+        cache::ask("starting npm", description.command("npm").args(["config", "list", "--json"]))?;
+    Ok(settings.lines().filter(|line| line.contains("registry\":")).collect())
+}
+
 fn install(description: &Description, (name, version): (&str, Option<&str>)) -> Result<Installed> {
     let requirement = format!("{name}@{}", version.unwrap_or("latest"));
     let installer = Installer {
         registry: "npm",
         requirement: &requirement,
         pinned: version.filter(|version| semver::Version::parse(version).is_ok()),
-        runtime: "",
+        origin: &registries(description)?,
         install: &|slot, folder| {
             slot.write("packages/package.json", "{\"private\": true}\n")?;
+            // With `--prefix`, npm looks there for the project's settings. A link leaves their tokens where they are.
+            if let Some(settings) = project_settings(description) {
+                std::os::unix::fs::symlink(settings, folder.join(".npmrc"))
+                    .map_err(|cause| error!("cannot write to {}: {cause}", folder.display()))?;
+            }
             let mut npm = description.command("npm");
             npm.args([
                 "install",

@@ -29,5 +29,5 @@ fn adapter(description: &Description) -> Result<Launch> {
         true => &["env", "-u", "PERL5LIB", "-u", "PERLLIB", "-u", "PERL5OPT", "perl", "-e", SCRIPT],
         false => &["perl", "-I.", "-Ilib", "-e", SCRIPT],
     };
-    Ok(interpreter::launch(description, words, None))
+    interpreter::launch(description, words, None)
 }

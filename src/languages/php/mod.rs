@@ -25,9 +25,9 @@ pub(super) static PHP: Language = Language {
 const SCRIPT: &str = adapter_file!("php/adapter.php");
 
 fn adapter(description: &Description) -> Result<Launch> {
-    Ok(interpreter::launch(
+    interpreter::launch(
         description,
         &["php", "-d", "memory_limit=-1", "-r", SCRIPT.trim_start_matches("<?php")],
         None,
-    ))
+    )
 }

@@ -35,7 +35,7 @@ pub(super) static PYTHON: Language = Language {
         escape: Escape::Hex,
         complete_import: str::to_owned,
     },
-    registry: Some(Registry { prefix: "pypi:", before_version: "==", releases }),
+    registry: Some(Registry { prefix: "pypi:", before_version: "==", releases, order }),
     adapter: Some(adapter),
     finder: Some(discovery::FINDER),
     test_file: Some(TestFile {
@@ -49,6 +49,8 @@ pub(super) static PYTHON: Language = Language {
     ..Language::PLAIN
 };
 
+/// A file beside the installed packages, which is not empty if pip ran the build of one of them.
+const BUILT_MARK: &str = ".built";
 const SCRIPT: &str = adapter_file!("python/adapter.py");
 const TEMPLATES: Templates =
     Templates { files: template_files!["python/test.py"], complete_import: str::to_owned };
@@ -58,7 +60,16 @@ fn adapter(description: &Description) -> Result<Launch> {
         description.package.as_deref().map(|package| install(description, package)).transpose()?;
     // `-B` writes no byte code, which Python would trust after an edit within the same second.
     let options = if description.is_standard { "-BI" } else { "-B" };
-    Ok(interpreter::launch(description, &["python3", options, "-c", SCRIPT], installed))
+    let was_built = installed
+        .as_ref()
+        .is_some_and(|it| fs::read(it.folder.join(BUILT_MARK)).is_ok_and(|mark| !mark.is_empty()));
+    let mut launch =
+        interpreter::launch(description, &["python3", options, "-c", SCRIPT], installed)?;
+    if was_built && description.is_confined {
+        let sentence = "The package or a dependency has no wheel, so pip ran its build, which was not confined.";
+        launch.caveats.push(("its build, which ran unconfined", sentence.into()));
+    }
+    Ok(launch)
 }
 
 fn fuzz_target(description: &Description) -> Result<EngineBuild> {
@@ -78,7 +89,7 @@ fn fuzz_target(description: &Description) -> Result<EngineBuild> {
         .map_err(|cause| error!("cannot write {}: {cause}", script.display()))?;
     let installed =
         description.package.as_deref().map(|package| install(description, package)).transpose()?;
-    let mut launch = interpreter::launch(description, &[script], installed);
+    let mut launch = interpreter::launch(description, &[script], installed)?;
     launch.env.push(("PYTHONDONTWRITEBYTECODE", "1".into()));
     launch.env.extend(description.is_standard.then(|| ("BASEDIFF_IS_STANDARD", "1".into())));
     Ok(EngineBuild::built("atheris", launch))
@@ -108,7 +119,10 @@ fn install(description: &Description, package: &str) -> Result<Installed> {
         .next()
         .unwrap_or_default();
     // Compiled extensions fit one interpreter only.
-    let runtime = cache::run("starting python3", description.command("python3").arg("-VV"))?;
+    let runtime = cache::ask("starting python3", description.command("python3").arg("-VV"))?;
+    let settings = cache::ask("starting pip", pip(description).args(["config", "list"]))?;
+    let sources =
+        settings.lines().filter(|line| line.contains("index") || line.contains("find-links"));
     let installer = Installer {
         registry: "pypi",
         requirement,
@@ -116,11 +130,14 @@ fn install(description: &Description, package: &str) -> Result<Installed> {
             .split_once("==")
             .map(|(_, version)| version)
             .filter(|version| !version.contains('*')),
-        runtime: &runtime,
+        origin: &sources.fold(runtime, |origin, line| origin + line),
         install: &|slot, folder| {
             let mut pip = pip(description);
-            pip.args(["install", "--quiet", "--no-input", "--target"]).arg(folder).arg(requirement);
-            slot.run(&format!("installing {requirement} with pip"), &mut pip)
+            pip.args(["install", "--no-input", "--target"]).arg(folder).arg(requirement);
+            let log = slot.run(&format!("installing {requirement} with pip"), &mut pip)?;
+            let has_built = log.contains("Building wheel") || log.contains("Running setup.py");
+            slot.write(&format!("packages/{BUILT_MARK}"), if has_built { "yes" } else { "" })?;
+            Ok(log)
         },
         version_in: &|folder| installed_version(folder, name),
     };
@@ -135,6 +152,11 @@ fn releases(description: &Description, name: &str) -> Result<Vec<String>> {
     )?;
     let newest_first = answer.lines().find_map(|line| line.strip_prefix("Available versions: "));
     Ok(newest_first.into_iter().flat_map(|list| list.rsplit(", ")).map(String::from).collect())
+}
+
+fn order(a: &str, b: &str) -> std::cmp::Ordering {
+    let key = |version: &str| version.parse::<pep440_rs::Version>().ok();
+    key(a).cmp(&key(b))
 }
 
 fn installed_version(folder: &Path, name: &str) -> Option<String> {

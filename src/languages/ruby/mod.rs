@@ -31,5 +31,5 @@ fn adapter(description: &Description) -> Result<Launch> {
         true => &["env", "-u", "RUBYLIB", "-u", "RUBYOPT", "ruby", "-e", SCRIPT],
         false => &["ruby", "-I.", "-Ilib", "-e", SCRIPT],
     };
-    Ok(interpreter::launch(description, words, None))
+    interpreter::launch(description, words, None)
 }

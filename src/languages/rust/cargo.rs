@@ -1,14 +1,15 @@
 //! A small Cargo project in the cache that depends on the crate under test.
 //!
 //! For a crate on disk it is built as that crate's own workspace would be: from its folder, so that its
-//! toolchain file and `.cargo/config.toml` apply, and with its lock file, patches and release profile.
+//! toolchain file and `.cargo/config.toml` apply, and with its lock file, patches and release profile. A
+//! published crate is built from the working folder, so that it comes from where that folder's crates do.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use cargo_metadata::diagnostic::DiagnosticLevel;
-use cargo_metadata::{Message, Metadata};
+use cargo_metadata::{Message, Metadata, Package};
 use toml_edit::{Array, DocumentMut, InlineTable, Item, TableLike, value};
 
 use crate::description::Description;
@@ -26,6 +27,11 @@ edition = "2021"
 
 [dependencies]
 "#;
+
+pub(super) const EMPTY_MAIN: &str = "fn main() {}";
+
+/// The name that lock files have for the default registry, whichever source replaces it.
+const CRATES_IO: &str = "registry+https://github.com/rust-lang/crates.io-index";
 
 /// The crate under test.
 enum Dependency {
@@ -110,8 +116,14 @@ impl Dependency {
     fn lock_file(&self) -> Option<String> {
         match self {
             Self::OnDisk { workspace, .. } => fs::read_to_string(workspace.join("Cargo.lock")).ok(),
-            Self::Published { requirement, .. } => {
-                semver::Version::parse(requirement.strip_prefix('=')?).ok().map(|_| String::new())
+            // Cargo takes a yanked release only if the lock file has it already.
+            Self::Published { name, requirement } => {
+                let version = semver::Version::parse(requirement.strip_prefix('=')?).ok()?;
+                let name = value(name);
+                Some(format!(
+                    "version = 3\n[[package]]\nname = 'basediff-adapter'\nversion = '0.0.0'\ndependencies = [{name}]\n\
+                     [[package]]\nname = {name}\nversion = '{version}'\nsource = '{CRATES_IO}'\n"
+                ))
             }
         }
     }
@@ -120,6 +132,14 @@ impl Dependency {
 pub(super) fn cargo_home(description: &Description) -> PathBuf {
     let chosen = description.variable("CARGO_HOME").map(PathBuf::from);
     chosen.or_else(|| Some(dirs::home_dir()?.join(".cargo"))).unwrap_or_default()
+}
+
+/// The configuration files that apply in the working folder. They say where crates come from.
+fn configuration(description: &Description) -> Vec<u8> {
+    let folder = description.folder().canonicalize().unwrap_or_default();
+    let folders = folder.ancestors().map(|it| it.join(".cargo")).chain([cargo_home(description)]);
+    let files = folders.flat_map(|folder| [folder.join("config"), folder.join("config.toml")]);
+    files.flat_map(fs::read).flatten().collect()
 }
 
 fn metadata(folder: &Path) -> Result<Metadata> {
@@ -136,7 +156,7 @@ pub(super) fn libraries(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
     let root = folder
         .canonicalize()
         .map_err(|cause| error!("cannot read {}: {cause}", folder.display()))?;
-    let library = |package: cargo_metadata::Package| {
+    let library = |package: Package| {
         let target = package.targets.iter().find(|target| target.is_lib() || target.is_rlib())?;
         let inside = package.manifest_path.parent()?.strip_prefix(&root).ok()?;
         Some((target.name.replace('-', "_"), folder.join(inside).components().collect()))
@@ -204,8 +224,9 @@ impl<'a> Project<'a> {
             manifest["dependencies"]["libfuzzer-sys"] = value("0.4");
         }
         let manifest = manifest.to_string();
+        let settings = [description.is_sanitized().into(), description.is_confined.into()];
         let slot =
-            Slot::claim("rust", &[manifest.as_bytes(), &[description.is_sanitized().into()]])?;
+            Slot::claim("rust", &[manifest.as_bytes(), &settings, &configuration(description)])?;
         slot.write("Cargo.toml", &manifest)?;
         slot.write("src/main.rs", main)?;
 
@@ -288,8 +309,8 @@ impl<'a> Project<'a> {
         Ok(lines)
     }
 
-    /// The crate under test, as Cargo has resolved it.
-    pub(super) fn package(&self) -> Result<cargo_metadata::Package> {
+    /// The crate under test as Cargo has resolved it, and the libraries that it depends on, by their names in it.
+    pub(super) fn packages(&self) -> Result<(Package, Vec<(String, Package)>)> {
         let mut cargo = self.tool("cargo");
         cargo.args([
             "metadata",
@@ -303,19 +324,15 @@ impl<'a> Project<'a> {
             self.slot.run("fetching the crate", cargo.arg(self.slot.folder.join("Cargo.toml")))?;
         let metadata: Metadata =
             serde_json::from_str(&metadata).map_err(|cause| error!("cargo metadata: {cause}"))?;
-        let resolved = metadata.resolve.as_ref().and_then(|graph| {
-            graph
-                .nodes
-                .iter()
-                .find(|node| Some(&node.id) == graph.root.as_ref())?
-                .dependencies
-                .first()
-        });
-        resolved.map(|id| metadata[id].clone()).ok_or_else(|| error!("the crate has no library"))
+        let graph = metadata.resolve.as_ref().ok_or_else(|| error!("cargo resolved nothing"))?;
+        let own = graph.root.as_ref().and_then(|root| graph[root].dependencies.first());
+        let own = own.ok_or_else(|| error!("the crate has no library"))?;
+        let others = graph[own].deps.iter().map(|it| (it.name.clone(), metadata[&it.pkg].clone()));
+        Ok((metadata[own].clone(), others.collect()))
     }
 
     /// What rustdoc says of a library, in its JSON format.
-    pub(super) fn documentation(&self, package: &cargo_metadata::Package) -> Result<String> {
+    pub(super) fn documentation(&self, package: &Package) -> Result<serde_json::Value> {
         let library = package.targets.iter().find(|target| target.is_lib() || target.is_rlib());
         let name =
             library.ok_or_else(|| error!("the crate has no library"))?.name.replace('-', "_");
@@ -325,7 +342,9 @@ impl<'a> Project<'a> {
             .env("RUSTC_BOOTSTRAP", &name);
         cargo.env("RUSTDOCFLAGS", "-Zunstable-options --output-format=json --cap-lints=allow");
         self.slot.build("compiling the crate", &mut cargo, self.confinement.as_ref())?;
-        files::read_text(&self.slot.folder.join(format!("target/{}/doc/{name}.json", self.host()?)))
+        let path = self.slot.folder.join(format!("target/{}/doc/{name}.json", self.host()?));
+        serde_json::from_str(&files::read_text(&path)?)
+            .map_err(|cause| error!("rustdoc's JSON: {cause}"))
     }
 
     /// Builds it, or lets Cargo find that nothing has changed.

@@ -1,12 +1,10 @@
 //! The releases of a crate. Cargo has no command that lists them, so it is made to fetch the crate's
 //! entry of the index, from wherever it is set to, and that is read from its cache.
 
-use std::path::PathBuf;
-
 use serde::Deserialize;
 
+use super::cargo::{EMPTY_MAIN, Project, cargo_home};
 use crate::description::Description;
-use crate::languages::cache::{self, Slot};
 use crate::languages::packages;
 use crate::support::{Result, error};
 
@@ -19,26 +17,12 @@ struct IndexEntry {
 
 /// Yanked releases are left out, as Cargo would not choose them.
 pub(super) fn releases(description: &Description, name: &str) -> Result<Vec<String>> {
-    let slot = Slot::claim("rust", &[b"releases"])?;
-    slot.write("src/lib.rs", "")?;
-    let dependency = serde_json::Value::from(name);
-    let manifest = slot.write("Cargo.toml", &format!("[package]\nname = 'basediff-releases'\nversion = '0.0.0'\n[workspace]\n[dependencies]\n{dependency} = '*'\n"))?;
-    let mut cargo = description.command("cargo");
-    cargo.args(["generate-lockfile", "--quiet", "--manifest-path"]).arg(manifest).current_dir("/");
-    cache::run(&format!("asking cargo for the releases of {name}"), &mut cargo)?;
-
-    let home = description
-        .variable("CARGO_HOME")
-        .map(PathBuf::from)
-        .or_else(|| Some(dirs::home_dir()?.join(".cargo")));
-    let indexes = std::fs::read_dir(home.unwrap_or_default().join("registry/index"))
-        .into_iter()
-        .flatten()
-        .flatten();
-    let entries =
-        indexes.map(|index| index.path().join(".cache").join(entry_path(&name.to_lowercase())));
-    let newest = entries.max_by_key(|path| path.metadata().and_then(|it| it.modified()).ok());
-    let entry = newest.and_then(|path| std::fs::read(path).ok());
+    let (package, _) =
+        Project::write(&description.at_version("latest"), EMPTY_MAIN, false)?.packages()?;
+    // A registry's sources and its index lie in folders of one name.
+    let registry = package.manifest_path.ancestors().nth(2).and_then(|folder| folder.file_name());
+    let index = cargo_home(description).join("registry/index").join(registry.unwrap_or_default());
+    let entry = std::fs::read(index.join(".cache").join(entry_path(&name.to_lowercase()))).ok();
     let entry = entry.ok_or_else(|| {
         error!("cargo keeps no list of the releases of {name}; name them with --versions")
     })?;

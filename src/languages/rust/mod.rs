@@ -56,6 +56,7 @@ pub(super) static RUST: Language = Language {
         prefix: "crate:",
         before_version: "@",
         releases: cargo_index::releases,
+        order: super::packages::semantic_order,
     }),
     adapter: Some(adapter),
     finder: Some(discovery::FINDER),
@@ -139,34 +140,6 @@ fn build(description: &Description, is_fuzzed: bool) -> Result<Launch> {
     let mut launch = native::launch(built.binary, project.slot);
     (launch.version, launch.sources) = (built.version, built.sources);
     Ok(launch)
-}
-
-/// What a crate offers.
-struct CrateApi {
-    version: String,
-    /// The features beyond the default ones that let it return a `String` or a `Vec`.
-    features: Vec<String>,
-    /// rustdoc's JSON.
-    documentation: Value,
-}
-
-fn crate_api(description: &Description) -> Result<CrateApi> {
-    const EMPTY: &str = "fn main() {}";
-    let package = Project::write(description, EMPTY, false)?.package()?;
-    let is_default = |name: &String| {
-        package
-            .features
-            .get("default")
-            .is_some_and(|list| list.iter().any(|it| it == name || it == "std"))
-    };
-    let features = ["alloc", "std"].map(String::from).into_iter();
-    let features: Vec<String> =
-        features.filter(|name| package.features.contains_key(name) && !is_default(name)).collect();
-    let description = Description { features: features.clone(), ..description.clone() };
-    let text = Project::write(&description, EMPTY, false)?.documentation(&package)?;
-    let documentation =
-        serde_json::from_str(&text).map_err(|cause| error!("rustdoc's JSON: {cause}"))?;
-    Ok(CrateApi { version: package.version.to_string(), features, documentation })
 }
 
 /// The lines of the description's code that do not compile.
