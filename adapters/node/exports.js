@@ -1,14 +1,21 @@
 // @ts-check
 // Lists the functions that a package exports, and calls none of them. It runs as an adapter's import.
 
-/** @typedef {{ import: string, call: string, owner: string, name: string }} Export */
+/** @typedef {{ import: string, call: string, owner: string, name: string, may_need_more: boolean, same_as?: string }} Export */
 
 const DEEPEST = 4;
 const MOST = 2000;
 const MOST_VARIANTS = 12;
 
+/** What a package's classes may inherit from, and is not the package's. */
+const INHERITED = new Set([Object, Function, Error, Array, Map, Uint8Array, Buffer, require("node:events"), ...Object.values(require("node:stream"))]
+  .flatMap((/** @type {any} */ kind) => [kind, kind.prototype]));
+
+/** @type {(value: Function) => string} */
+const sourceOf = (value) => Function.prototype.toString.call(value);
+
 /** @type {(value: any) => boolean} */
-const isClass = (value) => /^class\b/.test(Function.prototype.toString.call(value)) || methodsOf(value.prototype).length > 0;
+const isClass = (value) => /^class\b/.test(sourceOf(value)) || methodsOf(value.prototype).length > 0;
 
 /**
  * The public names of an object, and of its prototypes up to the built-in ones.
@@ -17,7 +24,7 @@ const isClass = (value) => /^class\b/.test(Function.prototype.toString.call(valu
  */
 function methodsOf(object) {
   const names = [];
-  for (let it = object; it && it !== Object.prototype && it !== Function.prototype; it = Object.getPrototypeOf(it)) {
+  for (let it = object; it && !INHERITED.has(it); it = Object.getPrototypeOf(it)) {
     names.push(...Object.getOwnPropertyNames(it));
   }
   const builtIn = ["constructor", "prototype", "arguments", "caller", "length", "name"];
@@ -30,7 +37,7 @@ function methodsOf(object) {
  * @returns {string[]}
  */
 function variantsOf(callee) {
-  const source = callee.length < 2 ? "" : Function.prototype.toString.call(callee);
+  const source = callee.length < 2 ? "" : sourceOf(callee);
   return [...source.matchAll(/\bcase\s*["']([\w-]+)["']/g)].map((match) => match[1]).slice(0, MOST_VARIANTS);
 }
 
@@ -39,7 +46,7 @@ function variantsOf(callee) {
  * @param {any} root
  * @param {string} statement
  * @param {string} binding
- * @param {Map<any, Set<any>>} seen the functions that are listed, each with the objects that it is a method of
+ * @param {Map<any, Map<any, string>>} seen the functions that are listed, each with its call as a method of each object
  * @returns {Export[]}
  */
 function exportsOf(root, statement, binding, seen) {
@@ -52,20 +59,22 @@ function exportsOf(root, statement, binding, seen) {
     if (typeof value === "function" && isClass(value)) {
       const instance = `new ${path.join(".")}()`;
       for (const method of seen.has(value) ? [] : methodsOf(value.prototype)) {
-        found.push({ import: statement, call: `${instance}.${method}({})`, owner: instance, name: method });
+        const member = Object.getOwnPropertyDescriptor(value.prototype, method)?.value;
+        // A method without parameters works on what its object was made of.
+        const may_need_more = value.length > 0 || member?.length !== 1;
+        found.push({ import: statement, call: `${instance}.${method}({})`, owner: instance, name: method, may_need_more });
       }
-      seen.set(value, new Set());
+      seen.set(value, new Map());
     } else if (typeof value === "function") {
       // A method may do something else on another object.
-      const receiver = /\bthis\b/.test(Function.prototype.toString.call(value)) ? parent : undefined;
-      if (!seen.get(value)?.has(receiver)) {
-        const [callee, owner] = [path.join("."), path.slice(0, -1).join(".")];
-        found.push({ import: statement, call: `${callee}({})`, owner, name });
-        for (const variant of variantsOf(value)) {
-          found.push({ import: statement, call: `${callee}({}, "${variant}")`, owner: `${owner} ${variant}`, name });
-        }
+      const receiver = /\bthis\b/.test(sourceOf(value)) ? parent : undefined;
+      const [callee, owner, calls] = [path.join("."), path.slice(0, -1).join("."), seen.get(value) ?? new Map()];
+      const [call, same_as] = [`${callee}({})`, calls.get(receiver)];
+      found.push({ import: statement, call, owner, name, may_need_more: value.length > 1, same_as });
+      for (const variant of same_as ? [] : variantsOf(value)) {
+        found.push({ import: statement, call: `${callee}({}, "${variant}")`, owner: `${owner} ${variant}`, name, may_need_more: value.length > 2 });
       }
-      seen.set(value, (seen.get(value) ?? new Set()).add(receiver));
+      seen.set(value, calls.set(receiver, same_as ?? call));
     }
     const isPlain = Object(value) === value && !Array.isArray(value) && !ArrayBuffer.isView(value) && value !== globalThis;
     if (isPlain && !opened.has(value) && path.length < DEEPEST && queue.length < MOST) {
@@ -87,8 +96,10 @@ function exportsOf(root, statement, binding, seen) {
  * @returns {Promise<string>}
  */
 async function listExports(request) {
-  const [seen, found, failures] = [new Map(), /** @type {Export[]} */ ([]), /** @type {string[]} */ ([])];
-  for (const [specifier, binding] of JSON.parse(request)) {
+  const [seen, found, failures] = [new Map(), /** @type {Export[]} */ ([]), /** @type {object[]} */ ([])];
+  for (const [module, binding] of JSON.parse(request)) {
+    // With a final slash, the name of one of Node's own modules means the package.
+    const specifier = require("node:module").builtinModules.includes(module) ? `${module}/` : module;
     const quoted = JSON.stringify(specifier);
     try {
       const loaded = (() => { try { return require(specifier); } catch { return undefined; } })();
@@ -97,7 +108,7 @@ async function listExports(request) {
       const statement = isModule ? `import * as ${binding} from ${quoted}` : `const ${binding} = require(${quoted})`;
       found.push(...exportsOf(isModule ? await import(specifier) : loaded, statement, binding, seen));
     } catch (error) {
-      failures.push(`${specifier}: ${error}`);
+      failures.push({ module, why: String(error) });
     }
   }
   return JSON.stringify({ exports: found, failures });

@@ -1,7 +1,10 @@
 """Lists the functions that a package exports, and calls none of them. It runs as an adapter's import."""
 
+from __future__ import annotations
+
 import ast
 import builtins
+import functools
 import importlib
 import inspect
 import json
@@ -15,6 +18,7 @@ DEEPEST = 4
 NOT_LIBRARY = re.compile(
     r"_.*|setup|conftest|noxfile|tests?|test_.*|.*_test|docs?|examples?|bench.*"
 )
+NOT_NAMESPACE = re.compile(r"src|build|dist|bin|venv|env|scripts|tools|node_modules|target|vendor")
 
 
 def needs_at_most(function: Any, count: int) -> bool:
@@ -30,7 +34,16 @@ def needs_at_most(function: Any, count: int) -> bool:
     return True
 
 
+def has_signature(function: Any) -> bool:
+    try:
+        return bool(inspect.signature(function)) and not inspect.isbuiltin(function)
+    except (TypeError, ValueError):
+        return False
+
+
 def is_standard(value: Any) -> bool:
+    if isinstance(value, functools.partial):
+        return False
     origin = getattr(value, "__module__", None) or ""
     if origin == "builtins" and (inspect.isbuiltin(value) or inspect.isclass(value)):
         # An extension that names no module for its functions and classes gets this one.
@@ -38,28 +51,46 @@ def is_standard(value: Any) -> bool:
     return origin.split(".")[0] in getattr(sys, "stdlib_module_names", ())
 
 
-def defines_codec(path: str, pattern: str) -> bool:
-    """Whether a file's own names suggest a codec. A script that does not is never imported."""
+def defined_names(path: str) -> list[str]:
+    """The functions and classes at the top of a file, which is not run."""
     try:
         with open(path, "rb") as source:
             tree = ast.parse(source.read())
     except (OSError, SyntaxError, ValueError):
-        return False
-    kinds = (ast.FunctionDef, ast.ClassDef)
-    return any(isinstance(it, kinds) and re.search(pattern, it.name) for it in tree.body)
+        return []
+    return [it.name for it in tree.body if isinstance(it, (ast.FunctionDef, ast.ClassDef))]
 
 
-def modules_in(folders: list[str], prefix: str, pattern: str) -> list[str]:
-    """The packages at the top, and the modules that suggest a codec."""
-    names = []
-    for module in pkgutil.iter_modules(folders):
-        folder, name = getattr(module.module_finder, "path", ""), module.name
+def entries(folder: str) -> list[tuple[str, bool]]:
+    """The modules of a folder, and its namespace packages, which are no modules to import."""
+    modules = [it.name for it in pkgutil.iter_modules([folder])]
+    others = sorted(os.listdir(folder)) if os.path.isdir(folder) else []
+    namespaces = [
+        name
+        for name in others
+        if name.isidentifier() and name not in modules and not NOT_NAMESPACE.fullmatch(name)
+    ]
+    return [(name, True) for name in modules] + [(name, False) for name in namespaces]
+
+
+def modules_in(folder: str, prefix: str, pattern: str) -> dict[str, list[str]]:
+    """The packages at the top, and the modules that suggest a codec, with what each defines.
+
+    A script whose names suggest none is never imported.
+    """
+    found = {}
+    for name, is_module in entries(folder):
         path = os.path.join(folder, name)
-        is_wanted = re.search(pattern, name) or defines_codec(path + ".py", pattern)
-        if not NOT_LIBRARY.fullmatch(name):
-            names += [prefix + name] if is_wanted or (module.ispkg and not prefix) else []
-            names += modules_in([path], f"{prefix}{name}.", pattern) if module.ispkg else []
-    return names
+        if NOT_LIBRARY.fullmatch(name) or prefix.count(".") >= DEEPEST:
+            continue
+        names = defined_names(path + ".py") + defined_names(os.path.join(path, "__init__.py"))
+        is_package = os.path.isdir(path)
+        is_wanted = any(re.search(pattern, it) for it in [name, *names])
+        if is_module and (is_wanted or (is_package and not prefix)):
+            found[prefix + name] = names
+        if is_package:
+            found.update(modules_in(path, f"{prefix}{name}.", pattern))
+    return found
 
 
 def installed_names(folder: str, package: str) -> set[str]:
@@ -79,32 +110,46 @@ def members(owner: Any) -> list[tuple[str, Any]]:
     return [(name, inspect.getattr_static(owner, name, None)) for name in names]
 
 
-def exports_of(module: str, seen: set[int]) -> list[dict[str, str]]:
+def exports_of(module: str, seen: dict[int, str]) -> list[dict[str, Any]]:
     found = []
 
-    def add(owner: str, name: str) -> None:
-        call = f"{owner}.{name}({{}})"
-        found.append({"import": f"import {module}", "call": call, "owner": owner, "name": name})
+    def add(owner: str, name: str, function: Any, is_callable: bool) -> str:
+        call = f"{owner}.{name}({{}})" if is_callable else ""
+        found.append(
+            {
+                "import": f"import {module}",
+                "call": call,
+                "owner": owner,
+                "module": module,
+                "name": name,
+                "may_need_more": not has_signature(function),
+                "same_as": seen.get(id(function)) if owner == module else None,
+            }
+        )
+        return call
 
     for name, value in members(importlib.import_module(module)):
-        if id(value) in seen or inspect.ismodule(value) or is_standard(value):
+        if inspect.ismodule(value) or is_standard(value):
             continue
-        seen.add(id(value))
-        path, is_class = f"{module}.{name}", inspect.isclass(value)
-        if not is_class and callable(value) and needs_at_most(value, 1):
-            add(module, name)
-        if inspect.isroutine(value) or (not is_class and is_standard(type(value))):
+        path, is_class, is_new = f"{module}.{name}", inspect.isclass(value), id(value) not in seen
+        is_function = not is_class and callable(value)
+        call = add(module, name, value, needs_at_most(value, 1)) if is_function else ""
+        seen.setdefault(id(value), call)
+        if not is_new or inspect.isroutine(value) or (not is_class and is_standard(type(value))):
             continue
         for method, member in members(value):
             is_static = isinstance(member, (staticmethod, classmethod))
-            if not (is_static or callable(member)) or is_standard(
-                getattr(member, "__objclass__", None)
-            ):
+            is_inherited = is_standard(getattr(member, "__objclass__", None)) or (
+                inspect.isfunction(member) and is_standard(member)
+            )
+            if not (is_static or callable(member)) or is_inherited:
                 continue
+            function = getattr(value, method, member)
             if is_static or not is_class:
-                add(path, method)
-            elif needs_at_most(value, 0):
-                add(path + "()", method)
+                add(path, method, function, needs_at_most(function, 1))
+            else:
+                is_callable = needs_at_most(value, 0) and needs_at_most(function, 2)
+                add(path + "()", method, function, is_callable)
     return found
 
 
@@ -112,17 +157,19 @@ def list_exports(request: bytes) -> str:
     """The request is JSON: the package's name or null, and the pattern of names that suggest a codec."""
     package, pattern = json.loads(request)
     folder = os.environ.get("BASEDIFF_PACKAGES") or os.environ["BASEDIFF_FOLDER"]
-    modules = modules_in([folder, os.path.join(folder, "src")], "", pattern)
+    modules = modules_in(os.path.join(folder, "src"), "", pattern)
+    modules.update(modules_in(folder, "", pattern))
     if package:
         own = installed_names(folder, package)
-        modules = [name for name in modules if name.split(".")[0] in own]
-        modules += [name for name in own - set(modules) if os.path.isfile(f"{folder}/{name}.py")]
-    found: list[dict[str, str]] = []
-    failures: list[str] = []
-    seen: set[int] = set()
+        modules = {name: names for name, names in modules.items() if name.split(".")[0] in own}
+        modules.update({it: [] for it in own - set(modules) if os.path.isfile(f"{folder}/{it}.py")})
+    found: list[dict[str, Any]] = []
+    failures: list[dict[str, Any]] = []
+    seen: dict[int, str] = {}
     for module in sorted(modules, key=lambda name: (name.count("."), name)):
         try:
-            found += exports_of(module, seen) if module.count(".") < DEEPEST else []
+            found += exports_of(module, seen)
         except (Exception, SystemExit) as error:
-            failures.append(f"{module}: {type(error).__name__}: {error}")
+            why = f"{type(error).__name__}: {error}"
+            failures.append({"module": module, "why": why, "names": modules[module]})
     return json.dumps({"exports": found, "failures": failures})

@@ -1,4 +1,4 @@
-//! A function that a package exports, and whether its name makes it safe to try.
+//! A function that a package exports.
 
 use std::sync::LazyLock;
 
@@ -10,10 +10,6 @@ use crate::description::TextAs;
 /// Names that suggest a codec. Python reads this pattern too.
 pub(crate) const CODEC: &str =
     r"(?i)encod|decod|codec|base_?[0-9]|b(16|32|45|58|64|85)|hex|z85|crockford|radix|atob|btoa";
-/// What a function may be called, if only its package's name suggests a codec.
-const CONVERSION: &str = r"^(from|to|as|enc|dec|parse|stringify|default|serialize|deserialize|dumps|loads|pack|unpack|bytes|string)$";
-/// Words for what reaches outside a process.
-const HARM: &str = r"^(files?|path|dir|folder|save|store|write|delete|remove|rm|unlink|wipe|purge|destroy|drop|clean(up)?|reset|main|cli|run|exec|spawn|exit|kill|open|fetch|download|upload|send|post|install|deploy|publish|serve|stdin|test|bench)$";
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
@@ -24,19 +20,33 @@ pub(crate) struct Export {
     pub(crate) call: String,
     /// The module, object or value that it belongs to, with any other arguments.
     pub(crate) owner: String,
+    /// The start of `owner` that is a module. If it is empty, that is the first part.
+    pub(crate) module: String,
     pub(crate) name: String,
     /// The type of its input, where that is declared.
     pub(crate) takes: Option<TextAs>,
     /// It writes to `out`.
     pub(crate) is_into: bool,
     pub(crate) is_deprecated: bool,
+    /// It may need more than its input, as far as its signature tells.
+    pub(crate) may_need_more: bool,
+    /// The call of an earlier export that is the same function.
+    pub(crate) same_as: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
 pub(crate) struct Listing {
     pub(crate) exports: Vec<Export>,
-    /// Why modules could not be loaded.
-    pub(crate) failures: Vec<String>,
+    pub(crate) failures: Vec<LoadFailure>,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct LoadFailure {
+    pub(crate) module: String,
+    pub(crate) why: String,
+    /// The functions and classes that its source defines, where that can be told.
+    pub(crate) names: Vec<String>,
 }
 
 /// `fromByteArray` and `from_byte_array` are both `from`, `byte` and `array`.
@@ -46,7 +56,7 @@ pub(crate) fn words(name: &str) -> Vec<String> {
     WORD.find_iter(name).map(|word| word.as_str().to_lowercase()).collect()
 }
 
-fn pattern(text: &str) -> Regex {
+pub(crate) fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the pattern is fixed")
 }
 
@@ -56,44 +66,19 @@ pub(crate) fn suggests_codec(name: &str) -> bool {
 }
 
 impl Export {
-    /// Whether its name, or its owner's, suggests a codec, and nothing suggests harm.
-    pub(crate) fn is_plausible(&self, package: &str) -> bool {
-        static PATTERNS: LazyLock<[Regex; 2]> = LazyLock::new(|| [CONVERSION, HARM].map(pattern));
-        let ([conversion, harm], words) = (&*PATTERNS, words(&self.name));
-        // The first part of an owner is the package's own name.
-        let inner_owner = self.owner.split_once(['.', ':']).map_or("", |(_, rest)| rest);
-        let is_conversion = words.iter().any(|word| conversion.is_match(word));
-        let is_suggested = suggests_codec(&self.name)
-            || suggests_codec(inner_owner)
-            || (is_conversion && (suggests_codec(package) || suggests_codec(&self.owner)));
-        !self.call.is_empty() && is_suggested && !words.iter().any(|word| harm.is_match(word))
+    /// Its owner, without any other arguments and without the making of an instance.
+    pub(crate) fn owner_path(&self) -> &str {
+        let owner = self.owner.trim_start_matches("new ").trim_start_matches("new(");
+        owner.split([' ', '(', ')']).next().unwrap_or_default()
     }
 
-    pub(crate) fn label(&self) -> String {
-        if self.call.is_empty() {
-            format!("{}.{}", self.owner, self.name)
-        } else {
-            self.call.replace("{}", "…")
+    /// As reports and `--skip-call` have it: `lib.hex.decode`.
+    pub(crate) fn path(&self) -> String {
+        match self.owner_path() {
+            "" => self.name.clone(),
+            // Only Rust has no statement that imports a function.
+            owner if self.import.is_empty() => format!("{owner}::{}", self.name),
+            owner => format!("{owner}.{}", self.name),
         }
     }
-}
-
-#[test]
-fn only_what_suggests_a_codec_is_tried() {
-    let is_tried = |package: &str, owner: &str, name: &str| {
-        Export { call: "f({})".into(), owner: owner.into(), name: name.into(), ..Export::default() }
-            .is_plausible(package)
-    };
-    assert!(
-        is_tried("tokens", "tokens", "b64urlDecode") && is_tried("tokens", "tokens.Base32", "wrap")
-    );
-    assert!(
-        is_tried("base64-x", "x", "fromByteArray")
-            && !is_tried("tokens", "tokens", "fromByteArray")
-    );
-    assert!(
-        !is_tried("base64-x", "x", "migrate")
-            && !is_tried("x", "x", "encodeFile")
-            && !is_tried("x", "x.hex", "delete_all")
-    );
 }

@@ -1,12 +1,34 @@
 //! What discovery has to know about a language.
 
+use std::collections::BTreeSet;
+
 use super::export::Listing;
 use super::trial::{Attempt, Form};
 use crate::description::Description;
 use crate::support::{Result, error};
 
-/// Exports, with the description, pinned to a release, that their calls start from.
-pub(crate) type Part = (Description, Listing);
+/// One package of a project, or the part of it that one adapter can reach.
+pub(crate) struct Part {
+    /// What its calls start from, pinned to a release.
+    pub(crate) start: Description,
+    /// What its manifest calls it.
+    pub(crate) name: Option<String>,
+    pub(crate) version: Option<String>,
+    pub(crate) listing: Listing,
+}
+
+/// The one adapter behind which all attempts stand.
+pub(crate) struct Dispatcher {
+    pub(crate) description: Description,
+    /// The numbers of the attempts that do not compile.
+    pub(crate) unusable: BTreeSet<usize>,
+}
+
+impl From<Description> for Dispatcher {
+    fn from(description: Description) -> Self {
+        Self { description, unusable: BTreeSet::new() }
+    }
+}
 
 /// How a language's strings stand to its bytes.
 #[derive(Clone, Copy, PartialEq)]
@@ -28,8 +50,7 @@ pub(crate) struct Finder {
     pub(crate) list: fn(&Description) -> Result<Vec<Part>>,
     /// The likeliest comes first.
     pub(crate) forms: &'static [Form],
-    /// The description of the one adapter behind which all attempts stand.
-    pub(crate) dispatcher: fn(&Description, &[Attempt]) -> Result<Description>,
+    pub(crate) dispatcher: fn(&Description, &[Attempt]) -> Result<Dispatcher>,
 }
 
 pub(crate) fn parse_listing(answer: &[u8]) -> Result<Listing> {

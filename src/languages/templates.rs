@@ -93,3 +93,11 @@ pub(crate) fn is_identifier(name: &str) -> bool {
 pub(crate) fn test_folder(out: Option<&Path>) -> &Path {
     out.map_or(Path::new("."), files::folder_of)
 }
+
+/// For a codec that was found in a folder, the relative path from its exported test to that folder.
+pub(crate) fn way_to_project(description: &Description, out: Option<&Path>) -> Option<String> {
+    description.discovered.as_ref().filter(|_| description.package.is_none())?;
+    let real = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+    let way = pathdiff::diff_paths(real(description.folder())?, real(test_folder(out))?)?;
+    way.to_str().map(String::from)
+}

@@ -25,11 +25,21 @@ pub(crate) struct Form {
     pub(crate) argument: &'static str,
     /// Whether that is bytes or a string.
     pub(crate) kind: TextAs,
+    /// The input is decimal digits, and the function gets their number.
+    pub(crate) is_number: bool,
 }
 
 pub(crate) const fn form(op: Op, argument: &'static str, kind: TextAs) -> Form {
-    Form { op, argument, kind }
+    Form { op, argument, kind, is_number: false }
 }
+
+pub(crate) const fn number_form(argument: &'static str) -> Form {
+    Form { op: Op::Encode, argument, kind: TextAs::Bytes, is_number: true }
+}
+
+/// What a dispatcher puts before its words for a result that is no text and no bytes: `number 7`, `object …`
+/// for a plain collection, or `instance …` for one of a class.
+pub(crate) const OTHER_RESULT: &[u8] = b"\0basediff ";
 
 #[derive(Clone, Copy)]
 pub(crate) struct Attempt<'a> {
@@ -60,7 +70,7 @@ pub(crate) fn imports<'a>(attempts: impl IntoIterator<Item = &'a Attempt<'a>>) -
 }
 
 pub(crate) struct Trial {
-    pub(crate) started: Started,
+    started: Started,
     _folder: tempfile::TempDir,
 }
 

@@ -22,14 +22,29 @@ type export struct {
 	Takes  string `json:"takes,omitempty"`
 }
 
+type failure struct {
+	Module string `json:"module"`
+	Why    string `json:"why"`
+}
+
 type listing struct {
-	Exports  []export `json:"exports"`
-	Failures []string `json:"failures"`
+	Exports  []export  `json:"exports"`
+	Failures []failure `json:"failures"`
+	// The name of the package that is being listed.
+	alias string
 }
 
 // kind is "bytes", "str", or empty for any other type.
 func kind(t types.Type) string {
 	return map[string]string{"[]byte": "bytes", "[]uint8": "bytes", "string": "str"}[t.Underlying().String()]
+}
+
+// converted is the input as a parameter takes it. A string has to be converted to a named type.
+func (l *listing) converted(function *types.Func, t types.Type) string {
+	if named, isNamed := t.(*types.Named); isNamed && kind(t) == "str" && named.Obj().Pkg() == function.Pkg() && named.Obj().Exported() {
+		return fmt.Sprintf("%s.%s({})", l.alias, named.Obj().Name())
+	}
+	return "{}"
 }
 
 func (l *listing) add(statement, owner string, function *types.Func) {
@@ -42,7 +57,8 @@ func (l *listing) add(statement, owner string, function *types.Func) {
 	if function.Exported() {
 		found := export{Import: statement, Owner: owner, Name: function.Name()}
 		if required == 1 && results.Len() > 0 && kind(results.At(0).Type()) != "" && kind(parameters.At(0).Type()) != "" {
-			found.Call, found.Takes = fmt.Sprintf("%s.%s({})", owner, function.Name()), kind(parameters.At(0).Type())
+			input := l.converted(function, parameters.At(0).Type())
+			found.Call, found.Takes = fmt.Sprintf("%s.%s(%s)", owner, function.Name(), input), kind(parameters.At(0).Type())
 		}
 		l.Exports = append(l.Exports, found)
 	}
@@ -56,6 +72,7 @@ func (l *listing) addMethods(statement, receiver string, t types.Type) {
 }
 
 func (l *listing) addPackage(pkg *types.Package, alias string) {
+	l.alias = alias
 	statement, scope := fmt.Sprintf("import %q", pkg.Path()), pkg.Scope()
 	if alias != pkg.Name() {
 		statement = fmt.Sprintf("import %s %q", alias, pkg.Path())
@@ -90,9 +107,9 @@ func main() {
 	var complaints strings.Builder
 	list.Stderr = &complaints
 	output, _ := list.Output()
-	result := listing{Exports: []export{}, Failures: []string{}}
+	result := listing{Exports: []export{}, Failures: []failure{}}
 	if complaints.Len() > 0 {
-		result.Failures = append(result.Failures, complaints.String())
+		result.Failures = append(result.Failures, failure{"./...", complaints.String()})
 	}
 	files, taken := map[string]string{}, map[string]int{}
 	reader := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(files[path]) })
@@ -104,7 +121,7 @@ func main() {
 			}
 			pkg, err := reader.Import(path)
 			if err != nil {
-				result.Failures = append(result.Failures, path+" does not compile")
+				result.Failures = append(result.Failures, failure{path, "it does not compile"})
 				continue
 			}
 			if taken[name]++; taken[name] > 1 || name == "data" || name == "text" {

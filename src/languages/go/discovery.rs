@@ -3,7 +3,7 @@
 use super::go_exports;
 use crate::description::{Description, TextAs};
 use crate::languages::export::Listing;
-use crate::languages::finder::{Finder, Part, Strings, parse_listing};
+use crate::languages::finder::{Dispatcher, Finder, Part, Strings, parse_listing};
 use crate::languages::trial::{self, Attempt, form};
 use crate::reference::Op;
 use crate::support::Result;
@@ -34,18 +34,18 @@ fn list(start: &Description) -> Result<Vec<Part>> {
     let part = |own: Option<String>| {
         let exports =
             exports.iter().filter(|export| reach(&export.import) == own).cloned().collect();
-        (
-            start.clone(),
-            Listing {
-                exports,
-                failures: failures.iter().filter(|_| own.is_none()).cloned().collect(),
-            },
-        )
+        let failures = failures.iter().filter(|_| own.is_none()).cloned().collect();
+        Part {
+            start: start.clone(),
+            name: None,
+            version: None,
+            listing: Listing { exports, failures },
+        }
     };
     Ok(reaches.into_iter().map(part).collect())
 }
 
-fn dispatcher(start: &Description, attempts: &[Attempt]) -> Result<Description> {
+fn dispatcher(start: &Description, attempts: &[Attempt]) -> Result<Dispatcher> {
     let function = |attempt: &Attempt| {
         format!(
             "func(data, text []byte) (interface{{}}, error) {{ return codecValue({}) }},\n",
@@ -58,5 +58,5 @@ fn dispatcher(start: &Description, attempts: &[Attempt]) -> Result<Description> 
         "var basediffTrials = []func(data, text []byte) (interface{{}}, error){{\n{functions}}}"
     ));
     let encode = "basediffTrials[int(data[0])<<8|int(data[1])](data[2:], data[2:])";
-    Ok(Description { import, encode: Some(encode.into()), ..start.clone() })
+    Ok(Description { import, encode: Some(encode.into()), ..start.clone() }.into())
 }

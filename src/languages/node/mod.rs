@@ -1,6 +1,7 @@
 //! Node, and packages from npm.
 
 mod discovery;
+mod modules;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -12,7 +13,7 @@ use super::language::{
 };
 use super::packages::{Installed, Installer};
 use super::snippet::Snippet;
-use super::templates::{Templates, adapter_file, template_files, test_folder};
+use super::templates::{Templates, adapter_file, template_files, test_folder, way_to_project};
 use super::{cache, interpreter, packages};
 use crate::description::{Description, TextAs};
 use crate::process::launch::Launch;
@@ -104,7 +105,18 @@ fn typescript_loader(description: &Description) -> Result<Option<String>> {
 fn test(description: &Description, mut test: Value, out: Option<&Path>) -> Result<String> {
     test["shared"] = interpreter::shared_part(SCRIPT).into();
     test["module"] = is_es_module(description, out).into();
-    TEMPLATES.render("node/test.js", description, test)
+    let mut description = description.clone();
+    if let Some(folder) = way_to_project(&description, out) {
+        let start = serde_json::json!(format!("./{folder}/"))
+            .to_string()
+            .replace("./../", "../")
+            .replace(".//", "./");
+        description
+            .import
+            .iter_mut()
+            .for_each(|code| *code = code.replace("\"./", start.trim_end_matches('"')));
+    }
+    TEMPLATES.render("node/test.js", &description, test)
 }
 
 /// Whether Node will load the file as an ES module, or has to because the description imports that way.

@@ -1,14 +1,16 @@
 //! Discovery in a Python package.
 
-use serde_json::json;
+use std::path::Path;
+
+use serde_json::{Value, json};
 
 use crate::description::{Description, TextAs};
-use crate::languages::export::CODEC;
-use crate::languages::finder::{Finder, Part, Strings, parse_listing};
+use crate::languages::export::{CODEC, pattern};
+use crate::languages::finder::{Dispatcher, Finder, Part, Strings, parse_listing};
 use crate::languages::templates::adapter_file;
-use crate::languages::trial::{self, Attempt, Trial, form};
+use crate::languages::trial::{self, Attempt, Trial, form, number_form};
 use crate::reference::Op;
-use crate::support::Result;
+use crate::support::{Result, files};
 
 pub(super) const FINDER: Finder = Finder {
     manifests: &["pyproject.toml", "setup.py", "setup.cfg"],
@@ -18,6 +20,7 @@ pub(super) const FINDER: Finder = Finder {
     forms: &[
         form(Op::Encode, "data", TextAs::Bytes),
         form(Op::Encode, "data.decode(\"latin-1\")", TextAs::Str),
+        number_form("int(data)"),
         form(Op::Decode, "text", TextAs::Bytes),
         form(Op::Decode, "text", TextAs::Str),
     ],
@@ -28,19 +31,43 @@ fn list(start: &Description) -> Result<Vec<Part>> {
     let request = json!([start.package_parts().map(|(name, _)| name), CODEC]);
     let (answer, version) =
         Trial::ask(start, adapter_file!("python/exports.py"), "list_exports(data)", request)?;
-    Ok(vec![(start.at_version(&version), parse_listing(&answer)?)])
+    let listing = parse_listing(&answer)?;
+    Ok(vec![match start.package {
+        Some(_) => {
+            Part { start: start.at_version(&version), name: None, version: Some(version), listing }
+        }
+        None => {
+            let [name, version] = ["name", "version"].map(|key| stated(start.folder(), key));
+            Part { start: start.clone(), name, version, listing }
+        }
+    }])
 }
 
-fn dispatcher(start: &Description, attempts: &[Attempt]) -> Result<Description> {
+/// What a project says of itself, as far as that can be read without running it.
+fn stated(folder: &Path, key: &str) -> Option<String> {
+    let read = |file: &str| files::read_text(&folder.join(file)).ok();
+    let in_pyproject = || {
+        let tables: Value = toml::from_str(&read("pyproject.toml")?).ok()?;
+        tables["project"][key].as_str().or(tables["tool"]["poetry"][key].as_str()).map(String::from)
+    };
+    let in_setup = |(file, value): (&str, &str)| {
+        Some(pattern(&format!(r"(?m)\b{key}\s*=\s*{value}")).captures(&read(file)?)?[1].to_owned())
+    };
+    let setups = [("setup.cfg", r"([\w.!+-]+)\s*$"), ("setup.py", r#"["']([\w.!+-]+)["']"#)];
+    in_pyproject().or_else(|| setups.into_iter().find_map(in_setup))
+}
+
+fn dispatcher(start: &Description, attempts: &[Attempt]) -> Result<Dispatcher> {
     let function = |attempt: &Attempt| {
         let text = if attempt.takes_str() { "data.decode()" } else { "data" };
         format!("lambda data: (lambda text: {})({text}),\n", attempt.expression())
     };
     let mut import = trial::imports(attempts);
+    import.push(adapter_file!("python/other_result.py").into());
     import.push(format!(
         "basediff_trials = [\n{}]",
         attempts.iter().map(function).collect::<String>()
     ));
-    let encode = "basediff_trials[data[0] * 256 + data[1]](data[2:])";
-    Ok(Description { import, encode: Some(encode.into()), ..start.clone() })
+    let encode = "basediff_result(basediff_trials[data[0] * 256 + data[1]](data[2:]))";
+    Ok(Description { import, encode: Some(encode.into()), ..start.clone() }.into())
 }

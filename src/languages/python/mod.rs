@@ -14,7 +14,7 @@ use super::interpreter;
 use super::language::{Escape, Language, Registry, STREAM_FLAGS, TYPE_FLAGS, TestFile};
 use super::packages::{Installed, Installer};
 use super::snippet::Snippet;
-use super::templates::{Templates, adapter_file, template_files};
+use super::templates::{Templates, adapter_file, template_files, way_to_project};
 use crate::description::Description;
 use crate::process::engine::EngineBuild;
 use crate::process::launch::Launch;
@@ -95,8 +95,11 @@ fn fuzz_target(description: &Description) -> Result<EngineBuild> {
     Ok(EngineBuild::built("atheris", launch))
 }
 
-fn test(description: &Description, mut test: Value, _: Option<&Path>) -> Result<String> {
+fn test(description: &Description, mut test: Value, out: Option<&Path>) -> Result<String> {
     test["shared"] = interpreter::shared_part(SCRIPT).into();
+    let folders = way_to_project(description, out)
+        .map(|folder| [Path::new(&folder).join("src"), folder.into()]);
+    test["folders"] = folders.map(|folders| serde_json::json!(folders).to_string()).into();
     TEMPLATES.render("python/test.py", description, test)
 }
 

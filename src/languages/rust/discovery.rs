@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::cargo::libraries;
-use super::{crate_api, lines_with_errors, rustdoc};
+use super::cargo::{EMPTY_MAIN, Project, libraries};
+use super::{lines_with_errors, rustdoc};
 use crate::description::{Description, TextAs};
-use crate::languages::export::Listing;
-use crate::languages::finder::{Finder, Part, Strings};
+use crate::languages::export::{Listing, LoadFailure, suggests_codec};
+use crate::languages::finder::{Dispatcher, Finder, Part, Strings};
 use crate::languages::trial::{Attempt, form};
 use crate::reference::Op;
 use crate::support::Result;
@@ -44,16 +44,42 @@ fn list(start: &Description) -> Result<Vec<Part>> {
         Some(_) => vec![start.clone()],
         None => libraries(start.folder())?.into_iter().map(on_disk).collect(),
     };
-    let listing = |own: Description| {
-        let api = crate_api(&Description { no_sanitize: true, ..own.clone() })?;
-        let own = if start.package.is_some() { own.at_version(&api.version) } else { own };
-        let exports = rustdoc::exports(&api.documentation);
-        Ok((
-            Description { features: api.features, ..own },
-            Listing { exports, failures: Vec::new() },
-        ))
+    crates.into_iter().map(|own| part(own, start.package.is_some())).collect()
+}
+
+fn part(own: Description, is_published: bool) -> Result<Part> {
+    let unsanitized = Description { no_sanitize: true, ..own.clone() };
+    let (package, _) = Project::write(&unsanitized, EMPTY_MAIN, false)?.packages()?;
+    // These let it return a `String` or a `Vec`.
+    let defaults = package.features.get("default").map_or(&[][..], Vec::as_slice);
+    let is_needed = |name: &String| {
+        package.features.contains_key(name) && !defaults.iter().any(|it| it == name || it == "std")
     };
-    crates.into_iter().map(listing).collect()
+    let features: Vec<String> =
+        ["alloc", "std"].map(String::from).into_iter().filter(is_needed).collect();
+    let version = package.version.to_string();
+    let start =
+        Description { features, ..if is_published { own.at_version(&version) } else { own } };
+
+    let unsanitized = Description { no_sanitize: true, ..start.clone() };
+    let project = Project::write(&unsanitized, EMPTY_MAIN, false)?;
+    let (documentation, (_, libraries)) = (project.documentation(&package)?, project.packages()?);
+    let mut listing = Listing { exports: rustdoc::exports(&documentation), failures: Vec::new() };
+    let reexports = rustdoc::reexports(&documentation);
+    for (name, library) in libraries {
+        let own = || reexports.iter().filter(|it| it.library == name);
+        if own().any(|it| suggests_codec(&it.source) || suggests_codec(&it.path)) {
+            match project.documentation(&library) {
+                Ok(theirs) => listing.exports.extend(own().flat_map(|it| it.exports(&theirs))),
+                Err(cause) => listing.failures.push(LoadFailure {
+                    module: name,
+                    why: cause.0,
+                    names: Vec::new(),
+                }),
+            }
+        }
+    }
+    Ok(Part { name: Some(package.name.to_string()), version: Some(version), start, listing })
 }
 
 fn function(number: usize, attempt: &Attempt) -> String {
@@ -74,7 +100,7 @@ fn function(number: usize, attempt: &Attempt) -> String {
     )
 }
 
-fn dispatcher(start: &Description, attempts: &[Attempt]) -> Result<Description> {
+fn dispatcher(start: &Description, attempts: &[Attempt]) -> Result<Dispatcher> {
     let described = |failing: &BTreeSet<usize>| {
         let numbers = || (0..attempts.len()).filter(|number| !failing.contains(number));
         let functions: String =
@@ -102,5 +128,5 @@ fn dispatcher(start: &Description, attempts: &[Attempt]) -> Result<Description> 
             break;
         }
     }
-    Ok(described(&failing))
+    Ok(Dispatcher { description: described(&failing), unusable: failing })
 }

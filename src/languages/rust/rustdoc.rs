@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 
 use serde_json::Value;
 
-use crate::languages::export::Export;
+use crate::languages::export::{Export, pattern};
 
 /// The most calls that one function gives, over all values of its other parameters.
 const MOST_CALLS: usize = 64;
@@ -15,6 +15,8 @@ struct Crate<'a> {
     index: &'a Value,
     /// The shortest public path of each item, in the order of their discovery.
     paths: Vec<(&'a Value, String)>,
+    /// Each `pub use` of an item of another crate, with the path that it gives that item.
+    foreign: Vec<(&'a Value, String)>,
 }
 
 fn list(value: &Value) -> &[Value] {
@@ -46,12 +48,53 @@ fn combinations(lists: &[Vec<String>]) -> Vec<Vec<String>> {
 }
 
 pub(super) fn exports(documentation: &Value) -> Vec<Export> {
-    let mut own = Crate { index: &documentation["index"], paths: Vec::new() };
-    own.walk(&documentation["root"]);
+    let own = Crate::read(documentation);
     own.paths.iter().flat_map(|(item, path)| own.exports_of(item, path)).collect()
 }
 
+/// An item of another crate that a crate offers as its own.
+pub(super) struct Reexport {
+    pub(super) library: String,
+    /// As the `use` spells it.
+    pub(super) source: String,
+    pub(super) path: String,
+}
+
+pub(super) fn reexports(documentation: &Value) -> Vec<Reexport> {
+    let reexport = |(import, path): (&Value, String)| {
+        let library = documentation["paths"][import["id"].to_string()]["path"][0].as_str()?.into();
+        Some(Reexport { library, source: import["source"].as_str()?.into(), path })
+    };
+    Crate::read(documentation).foreign.into_iter().filter_map(reexport).collect()
+}
+
+impl Reexport {
+    /// The calls of the other crate that it makes available, under the paths that it gives them.
+    pub(super) fn exports(&self, theirs: &Value) -> Vec<Export> {
+        let item = self.source.rsplit("::").next().filter(|last| *last != self.library);
+        let ending = item.map(|item| format!(r"(::\w+)*::{item}")).unwrap_or_default();
+        let old = pattern(&format!(r"\b{}{ending}\b", self.library));
+        let renamed = |export: Export| {
+            let whole =
+                old.replace(&format!("{}::{}", export.owner, export.name), &self.path).into_owned();
+            let (owner, name) = whole
+                .rsplit_once("::")
+                .filter(|_| !whole.starts_with(&format!("{}::", self.library)))?;
+            let call = old.replace_all(&export.call, &self.path).into();
+            Some(Export { call, owner: owner.into(), name: name.into(), ..export })
+        };
+        exports(theirs).into_iter().filter_map(renamed).collect()
+    }
+}
+
 impl<'a> Crate<'a> {
+    fn read(documentation: &'a Value) -> Self {
+        let mut own =
+            Self { index: &documentation["index"], paths: Vec::new(), foreign: Vec::new() };
+        own.walk(&documentation["root"]);
+        own
+    }
+
     fn item(&self, id: &Value) -> &'a Value {
         &self.index[id.as_str().map_or_else(|| id.to_string(), String::from)]
     }
@@ -73,13 +116,19 @@ impl<'a> Crate<'a> {
                 .map(|id| self.item(id))
                 .collect::<Vec<_>>()
             {
-                let (item, name, is_glob) = match item["inner"].get("use") {
+                let import = item["inner"].get("use");
+                let (item, name, is_glob) = match import {
                     Some(import) => {
                         (self.item(&import["id"]), name(import), import["is_glob"] == true)
                     }
                     None => (item, name(item), false),
                 };
-                if is_glob {
+                if let Some(import) = import.filter(|_| item.is_null()) {
+                    self.foreign.push((
+                        import,
+                        if is_glob { path.clone() } else { format!("{path}::{name}") },
+                    ));
+                } else if is_glob {
                     modules.push_front((item, path.clone()));
                 } else if item["inner"].get("module").is_some() {
                     modules.push_back((item, format!("{path}::{name}")));
