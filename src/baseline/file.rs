@@ -120,6 +120,14 @@ impl Baseline {
         (&self.name, &self.text)
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn codec_names(&self) -> impl Iterator<Item = &str> {
+        self.audited
+            .iter()
+            .map(|it| &it.codec[..])
+            .chain(self.entries.iter().map(|it| &it.codec[..]))
+    }
+
     pub(crate) fn read(path: &Path) -> Result<Self> {
         Self::parse(&path.display().to_string(), files::read_text(path)?)
     }

@@ -1,6 +1,7 @@
 //! `basediff adapter`. Built-in codecs are audited through it, so that an abort or a hang is a finding.
 
-use super::selection::{Selection, Timeout};
+use super::selection::Selection;
+use super::timeout::Timeout;
 use crate::builtin;
 use crate::codec::{InProcess, Runner};
 use crate::findings::Status;

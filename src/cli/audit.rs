@@ -4,11 +4,14 @@ use std::time::Duration;
 
 use super::jobs::Jobs;
 use super::output::{self, Output};
-use super::selection::{Selection, Timeout};
+use super::selection::Selection;
+use super::spelling;
 use super::stored::{Store, update_command};
+use super::timeout::Timeout;
 use crate::audit::Audit;
 use crate::codec::Runner;
 use crate::description::Description;
+use crate::discover::Source;
 use crate::findings::{Report, Status};
 use crate::session::Unchecked;
 use crate::support::{Result, error};
@@ -85,6 +88,7 @@ impl Args {
 
         let baseline = self.store.open(self.output.target(), &self.selection.files(&codecs))?;
 
+        spelling::respell(&mut codecs, &baseline);
         let reports = all(&codecs, &|codec, work| {
             self.timeout.report(codec, &self.job(command), |subject, runner| {
                 let audit = Audit {
@@ -98,10 +102,14 @@ impl Args {
             })
         });
         let mut reports = reports.into_iter().collect::<Result<Vec<Report>>>()?;
-        reports.extend(baseline.vanished(
-            |codec, encoding| self.selection.takes_in(&self.codecs, codec, encoding),
-            &reports,
-        ));
+        let sources: Vec<Source> =
+            self.codecs.iter().flat_map(|name| Source::parse(name)).collect();
+        let whole = sources.iter().filter(|source| source.variant.is_none());
+        let packages: Vec<&str> =
+            whole.map(|source| spelling::title_in(&baseline, &source.title)).collect();
+        let is_expected =
+            |codec: &str, encoding| self.selection.takes_in(&packages, codec, encoding);
+        reports.extend(baseline.vanished(is_expected, &reports));
         reports.iter_mut().for_each(|report| report.seed = self.seed);
 
         let saved = self.store.save.as_deref().map_or(Ok(()), |path| output::save(&reports, path));

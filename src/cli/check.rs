@@ -2,7 +2,8 @@
 
 use super::jobs::Jobs;
 use super::output::{self, Output};
-use super::selection::{Selection, Timeout};
+use super::selection::Selection;
+use super::timeout::Timeout;
 use super::vector_files::{self, VectorFiles};
 use crate::check;
 use crate::findings::{Report, Status, Subject};

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use super::output::{self, TextOrJson};
-use super::selection::{Selection, Timeout};
+use super::selection::Selection;
 use super::stored::Store;
+use super::timeout::Timeout;
 use crate::description::Description;
 use crate::diff::{Comparison, Options, Side, Waiver, diff};
 use crate::findings::Status;

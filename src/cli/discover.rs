@@ -5,7 +5,7 @@ use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, value};
 use super::output;
 use super::selection::Selection;
 use crate::baseline::wire_table;
-use crate::description::Description;
+use crate::description::{CallStatus, Description, Discovered};
 use crate::discover::Source;
 use crate::findings::Status;
 use crate::support::Result;
@@ -37,7 +37,14 @@ fn table(codec: &Description) -> Table {
 
 impl Args {
     pub(super) fn run(self) -> Result<Status> {
-        let codecs = self.selection.discovered(&Source::parse(&self.name)?, true)?;
+        let codecs = self.selection.discovered(&Source::parse(&self.name)?)?;
+        if let Some(Discovered { package, .. }) = &codecs[0].discovered {
+            let left = package.calls.iter().filter(|call| call.status != CallStatus::Audited);
+            left.for_each(|call| {
+                output::remark(&format!("left out {}: {}", call.call, call.reason))
+            });
+            package.caveats.iter().for_each(|(_, sentence)| output::remark(sentence));
+        }
         let mut document = DocumentMut::new();
         document["codec"] =
             Item::ArrayOfTables(codecs.iter().map(table).collect::<ArrayOfTables>());

@@ -7,7 +7,8 @@ use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
 use super::output;
-use super::selection::{Selection, Timeout};
+use super::selection::Selection;
+use super::timeout::Timeout;
 use super::vector_files::{self, VectorFiles};
 use crate::baseline::Baseline;
 use crate::check;
@@ -111,7 +112,7 @@ fn nothing_to_export(count: usize) -> Error {
 
 impl Args {
     pub(super) fn run(self) -> Result<Status> {
-        let (out, codecs) = (self.out.as_deref(), self.selection.resolve(&self.codecs)?);
+        let (out, mut codecs) = (self.out.as_deref(), self.selection.resolve(&self.codecs)?);
         let inputs =
             [&self.vectors.paths, self.baseline.as_slice(), &self.selection.files(&codecs)]
                 .concat();
@@ -120,6 +121,9 @@ impl Args {
             return Err(error!("--baseline needs a codec, whose entries it applies"));
         }
 
+        if let Some(path) = &self.baseline {
+            super::spelling::respell(&mut codecs, &Baseline::read(path)?);
+        }
         // A run that found nothing saves a file without vectors, and that must not spoil a merge.
         let read =
             self.vectors.read(&codecs, &self.selection.flags, self.vectors.paths.len() == 1)?;

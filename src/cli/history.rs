@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use super::jobs::Jobs;
 use super::output::{self, TextOrJson};
-use super::selection::{Selection, Timeout};
+use super::selection::Selection;
+use super::timeout::Timeout;
 use crate::audit::Audit;
 use crate::description::Description;
 use crate::discover::Source;
@@ -66,7 +67,7 @@ impl Args {
             let version = |at: &usize| history.releases[*at].version.clone();
             let audits = self.jobs.map_named("releases", &due, version, |at, progress| {
                 let codecs = match &source {
-                    Some(source) => self.selection.discovered(&source.at(&version(at)), false),
+                    Some(source) => self.selection.discovered(&source.at(&version(at))),
                     None => {
                         Ok(vec![Description { builtin: false, ..package.at_version(&version(at)) }])
                     }

@@ -1,12 +1,11 @@
 //! Which codecs a command is about: catalogue names, a config file, or a description in flags.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use crate::codec::Runner;
+use globset::{Glob, GlobSet};
+
 use crate::description::{Description, catalogue, read_config};
 use crate::discover::{Source, discover};
-use crate::findings::{Address, Report, Subject};
 use crate::reference::{Scheme, Wire};
 use crate::support::interrupt::watch_for_interrupts;
 use crate::support::{Result, error, names};
@@ -14,6 +13,8 @@ use crate::support::{Result, error, names};
 pub(super) struct Selection {
     pub(super) config: Option<PathBuf>,
     pub(super) flags: Description,
+    skipped: GlobSet,
+    no_confine: bool,
 }
 
 // A selection as it is typed, with `--alphabet` still apart from the encoding.
@@ -22,17 +23,23 @@ struct Typed {
     /// A TOML file of [[codec]] tables, whose keys are the flags that describe a codec
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
+    /// Do not try the functions of a package whose path matches, such as 'lib.hex.*'. May be repeated
+    #[arg(long, value_name = "GLOB")]
+    skip_call: Vec<Glob>,
+    /// Let a package or a folder write files, open connections and read all variables
+    #[arg(long)]
+    no_confine: bool,
     #[command(flatten)]
     flags: Description,
 }
 
 impl clap::FromArgMatches for Selection {
     fn from_arg_matches(matches: &clap::ArgMatches) -> Result<Self, clap::Error> {
-        let Typed { config, mut flags } = Typed::from_arg_matches(matches)?;
-        flags
-            .settle_alphabet()
-            .map_err(|cause| clap::Error::raw(clap::error::ErrorKind::InvalidValue, cause))?;
-        Ok(Self { config, flags })
+        let Typed { config, mut flags, skip_call, no_confine } = Typed::from_arg_matches(matches)?;
+        let invalid = |cause: String| clap::Error::raw(clap::error::ErrorKind::InvalidValue, cause);
+        flags.settle_alphabet().map_err(|cause| invalid(cause.0))?;
+        let skipped = GlobSet::new(skip_call).map_err(|cause| invalid(cause.to_string()))?;
+        Ok(Self { config, flags, skipped, no_confine })
     }
 
     fn update_from_arg_matches(&mut self, matches: &clap::ArgMatches) -> Result<(), clap::Error> {
@@ -48,21 +55,6 @@ impl clap::Args for Selection {
     fn augment_args_for_update(command: clap::Command) -> clap::Command {
         Typed::augment_args_for_update(command)
     }
-}
-
-const DEFAULT_TIMEOUT: &str = "2s";
-
-#[derive(clap::Args)]
-pub(super) struct Timeout {
-    /// How long a codec may take for one case
-    #[arg(long, value_name = "TIME", default_value = DEFAULT_TIMEOUT, value_parser = positive_duration)]
-    pub(super) case_timeout: Duration,
-}
-
-fn positive_duration(text: &str) -> Result<Duration, String> {
-    let duration = humantime::parse_duration(text).map_err(|cause| cause.to_string())?;
-    let is_sane = (Duration::from_millis(1)..=Duration::from_secs(86_400)).contains(&duration);
-    if is_sane { Ok(duration) } else { Err("it must be between 1ms and 24h".into()) }
 }
 
 /// A folder that is called like a group of the catalogue has to be written `./NAME`.
@@ -89,7 +81,7 @@ impl Selection {
             match known.iter().find(|codec| codec.title() == *name) {
                 Some(codec) => codecs.push(self.single(codec)?),
                 None if is_package(name, &known) => {
-                    codecs.extend(self.discovered(&Source::parse(name)?, true)?)
+                    codecs.extend(self.discovered(&Source::parse(name)?)?)
                 }
                 None => codecs.extend(self.group(name, &known)?),
             }
@@ -103,32 +95,30 @@ impl Selection {
         Ok(codecs)
     }
 
-    /// The codecs of a package. With `is_told`, the user is told what was tried.
-    pub(super) fn discovered(&self, source: &Source, is_told: bool) -> Result<Vec<Description>> {
+    /// The codecs of a package.
+    pub(super) fn discovered(&self, source: &Source) -> Result<Vec<Description>> {
         watch_for_interrupts();
-        let found = discover(source)?;
-        if is_told {
-            super::output::remark(&format!("{}: {}", source.title, found.describe_trials()));
-            found.failures.iter().for_each(|failure| {
-                super::output::remark(&format!("cannot load {}", failure.trim()))
-            });
-            if let Some(gap) = &found.gap {
-                super::output::remark(&format!("{}: {gap}", source.title));
-            }
+        let surrounded = |start: &Description| {
+            // A folder is its own working folder.
+            let cwd = self.flags.cwd.clone().filter(|_| start.package.is_some());
+            let flags = Description { cwd, ..self.flags.clone() };
+            Description { is_confined: !self.no_confine, ..start.clone() }.surrounded_as(&flags)
+        };
+        let source =
+            Source { starts: source.starts.iter().map(surrounded).collect(), ..source.clone() };
+        let codecs = discover(&source, &self.skipped)?;
+        match source.variant {
+            Some(_) => codecs.iter().map(|codec| self.single(codec)).collect(),
+            None => self.members(&source.title, codecs.iter()),
         }
-        self.members(&source.title, found.codecs.iter())
     }
 
-    /// Whether a package among `names` would give a codec of this name and encoding, if it had one.
-    pub(super) fn takes_in(&self, names: &[String], codec: &str, encoding: Scheme) -> bool {
-        let is_its_own = |source: Source| {
-            source.variant.is_none()
-                && codec.rsplit_once('#').is_some_and(|(title, _)| title == source.title)
-        };
+    /// Whether one of `packages` would give a codec of this name and encoding, if it had one.
+    pub(super) fn takes_in(&self, packages: &[&str], codec: &str, encoding: Scheme) -> bool {
         let flags =
             Description { encoding: self.flags.encoding.or(Some(encoding)), ..self.flags.clone() };
         let is_selected = flags.encoding == Some(encoding) && flags.misfit().is_none();
-        is_selected && names.iter().flat_map(|name| Source::parse(name)).any(is_its_own)
+        is_selected && codec.rsplit_once('#').is_some_and(|(title, _)| packages.contains(&title))
     }
 
     /// The config file, and the files that the codecs' descriptions name.
@@ -150,7 +140,7 @@ impl Selection {
     /// `codec`, with the wire options and the profile of the command line added to its own.
     fn adjusted(&self, codec: &Description) -> Description {
         // The format that discovery has seen is not one that was given.
-        let is_replaced = self.flags.exact_format && codec.passed_over.is_some();
+        let is_replaced = self.flags.exact_format && codec.discovered.is_some();
         let (flags, own) =
             (self.flags.wire, if is_replaced { Wire::default() } else { codec.wire });
         let wire = Wire {
@@ -163,14 +153,15 @@ impl Selection {
             final_newline_if: flags.final_newline_if.or(own.final_newline_if),
         };
         let no_sanitize = self.flags.no_sanitize || codec.no_sanitize;
-        Description {
+        let codec = Description {
             wire,
             no_sanitize,
             exact_format: self.flags.exact_format || codec.exact_format,
             profile: self.flags.profile.or(codec.profile),
             ..codec.clone()
-        }
-        .surrounded_as(&self.flags)
+        };
+        // Discovery has had the surroundings already.
+        if codec.discovered.is_some() { codec } else { codec.surrounded_as(&self.flags) }
     }
 
     fn single(&self, codec: &Description) -> Result<Description> {
@@ -223,50 +214,5 @@ impl Selection {
             (false, None) => {}
         }
         Ok(fitting)
-    }
-}
-
-impl Timeout {
-    /// Starts the codec and hands it to `work`. A codec that cannot start gives an incomplete report.
-    /// `job` is the subcommand with the options that would do that work again.
-    pub(super) fn report(
-        &self,
-        codec: &Description,
-        job: &[String],
-        work: impl FnOnce(Subject, &mut dyn Runner) -> Report,
-    ) -> Result<Report> {
-        let subject = Subject {
-            codec: codec.title(),
-            stated: codec.wire,
-            is_exact: codec.exact_format,
-            profile: codec.profile.unwrap_or_default(),
-            ..Subject::new(codec.format()?)
-        };
-        let report = match codec.start(self.case_timeout) {
-            Ok(mut started) => {
-                work(Subject { version: started.version, ..subject }, &mut *started.runner)
-            }
-            Err(cause) => Report::new(&subject).because(cause.0),
-        };
-        let timeout = humantime::format_duration(self.case_timeout).to_string();
-        let timeout = (timeout != DEFAULT_TIMEOUT).then(|| ["--case-timeout".into(), timeout]);
-        let address = Address {
-            job: job
-                .iter()
-                .cloned()
-                .chain(codec.exact_format.then(|| "--exact-format".into()))
-                .collect(),
-            codec: timeout.into_iter().flatten().chain(codec.words()).collect(),
-        };
-        let mut discovered = codec.call_flags();
-        discovered.retain(|(flag, _)| {
-            codec.passed_over.is_some() && !["--lang", "--package", "--cwd"].contains(flag)
-        });
-        Ok(Report {
-            address: Some(address),
-            discovered,
-            description: Some(codec.clone()),
-            ..report
-        })
     }
 }

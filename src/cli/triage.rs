@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::output::{self, Output};
-use super::selection::Timeout;
+use super::timeout::Timeout;
 use crate::builtin::Builtin;
 use crate::cargo_fuzz::targets::{self, FuzzTarget, TARGETS};
 use crate::description::{EncodingParser, catalogue};

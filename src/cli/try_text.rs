@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 
 use super::jobs::Jobs;
 use super::output::{self, TextOrJson};
-use super::selection::{Selection, Timeout};
+use super::selection::Selection;
+use super::timeout::Timeout;
 use crate::codec::{Call, Case, History, Reply};
 use crate::description::{Description, catalogue};
 use crate::findings::Status;

@@ -4,6 +4,7 @@ pub(crate) mod catalogue;
 mod config;
 mod encoding_flag;
 mod expressions;
+mod package;
 mod surroundings;
 mod validate;
 
@@ -12,6 +13,7 @@ use std::path::PathBuf;
 pub(crate) use config::read_config;
 pub(crate) use encoding_flag::EncodingParser;
 pub(crate) use expressions::{Expression, Role};
+pub(crate) use package::{CallAccount, CallStatus, Discovered, Package};
 use serde::{Deserialize, Deserializer};
 pub(crate) use surroundings::CONFINEMENT_HINT;
 
@@ -136,10 +138,10 @@ pub(crate) struct Description {
     #[arg(skip)]
     #[serde(skip)]
     pub(crate) scratch: Option<PathBuf>,
-    /// Set if its calls were discovered: to the other calls of its package that do the same, and are not audited.
+    /// Set if its calls were discovered.
     #[arg(skip)]
     #[serde(skip)]
-    pub(crate) passed_over: Option<Vec<String>>,
+    pub(crate) discovered: Option<Discovered>,
     /// The words that name this codec on a command line, if it has a name there.
     #[arg(skip)]
     #[serde(skip)]

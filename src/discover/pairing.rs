@@ -2,21 +2,26 @@
 
 use std::cmp::Reverse;
 
+use super::candidate::{Candidate, Role};
+use super::name::Name;
 use super::recognise::Match;
-use crate::description::{Description, TextAs};
+use crate::description::TextAs;
 use crate::languages::export::words;
 use crate::languages::finder::Strings;
-use crate::languages::trial::{self, Attempt};
+use crate::languages::trial::Attempt;
 use crate::reference::{Format, Scheme};
 
-pub(super) struct Encoder<'a> {
-    pub(super) attempt: Attempt<'a>,
-    pub(super) writes: Match,
+struct Encoder<'a> {
+    attempt: Attempt<'a>,
+    name: &'a Name,
+    writes: Match,
 }
 
-pub(super) struct Decoder<'a> {
-    pub(super) attempt: Attempt<'a>,
-    pub(super) reads: Vec<Match>,
+/// One way to call a decoder.
+struct Decoder<'a> {
+    attempt: Attempt<'a>,
+    name: &'a Name,
+    reads: &'a [Match],
 }
 
 impl Decoder<'_> {
@@ -33,17 +38,38 @@ impl Decoder<'_> {
         best(&|other| encoding.is_sibling_of(other)).filter(|it| it.score == own.score).map(|_| own)
     }
 
+    fn best(&self) -> Option<&Match> {
+        self.reads.iter().min_by_key(|it| Reverse(it.score))
+    }
+
     fn score_for(&self, format: Format) -> usize {
         self.reads.iter().find(|it| it.format == format.on_one_line()).map_or(0, |it| it.score)
     }
 }
 
-struct CallPair<'a> {
-    format: Format,
-    encoder: Option<Attempt<'a>>,
-    decoder: Option<Attempt<'a>>,
-    /// The type of text, where the same decoder is also audited with another.
-    suffix: Option<TextAs>,
+/// The calls of one codec.
+pub(super) struct CallPair<'a> {
+    pub(super) format: Format,
+    pub(super) encoder: Option<Attempt<'a>>,
+    pub(super) decoder: Option<Attempt<'a>>,
+    /// The type of text, where the decoder of the pair before it is also audited with another.
+    pub(super) suffix: Option<TextAs>,
+    /// Its calls do the job of another pair once more.
+    pub(super) is_second: bool,
+}
+
+impl<'a> CallPair<'a> {
+    fn new(format: Format, encoder: Option<Attempt<'a>>, decoder: Option<Attempt<'a>>) -> Self {
+        Self { format, encoder, decoder, suffix: None, is_second: false }
+    }
+
+    pub(super) fn calls(&self) -> impl Iterator<Item = &Attempt<'a>> {
+        self.encoder.iter().chain(&self.decoder)
+    }
+}
+
+fn is_in(pairs: &[CallPair], attempt: &Attempt) -> bool {
+    pairs.iter().flat_map(CallPair::calls).any(|it| is_same_function(it, attempt))
 }
 
 /// How alike two names are, once the words for the direction are gone.
@@ -62,10 +88,13 @@ fn is_same_function(a: &Attempt, b: &Attempt) -> bool {
     std::ptr::eq(a.export, b.export)
 }
 
-/// The decoder that goes with an encoder. One that returns bytes is better than one that returns text.
-fn partner<'d, 'a>(encoder: &Encoder, decoders: &'d [Decoder<'a>]) -> Option<&'d Decoder<'a>> {
+/// The decoder that reads an encoder's text. One that returns bytes is better than one that returns text.
+fn partner<'d, 'a>(
+    encoder: &Encoder,
+    decoders: impl Iterator<Item = &'d Decoder<'a>>,
+) -> Option<&'d Decoder<'a>> {
     let (format, own) = (encoder.writes.format, encoder.attempt.export);
-    let ranked = decoders.iter().filter_map(|decoder| {
+    let ranked = decoders.filter_map(|decoder| {
         let (best, other) = (decoder.best_in(format.encoding)?, decoder.attempt.export);
         let is_near =
             other.owner == own.owner || other.owner.starts_with(&format!("{}.decode", own.owner));
@@ -86,16 +115,29 @@ fn partner<'d, 'a>(encoder: &Encoder, decoders: &'d [Decoder<'a>]) -> Option<&'d
     ranked.min_by_key(|(rank, _)| *rank).map(|(_, decoder)| decoder)
 }
 
-fn pair<'a>(encoders: &[Encoder<'a>], decoders: &[Decoder<'a>]) -> Vec<CallPair<'a>> {
-    let mut order: Vec<&Encoder> = encoders.iter().collect();
-    order.sort_by_key(|it| {
-        (standing(&it.attempt), it.attempt.form.kind == TextAs::Str, it.attempt.export.name.len())
-    });
-    let mut codecs: Vec<CallPair> = Vec::new();
-    for encoder in order {
+/// The decoder that its name pairs with an encoder, whatever it reads.
+fn twin<'d, 'a>(
+    encoder: &Encoder,
+    decoders: impl Iterator<Item = &'d Decoder<'a>> + Clone,
+) -> Option<&'d Decoder<'a>> {
+    let twins = decoders.filter(|it| it.name.mirrors(encoder.name));
+    let rank = |it: &&Decoder| {
+        Reverse((
+            likeness(&encoder.attempt.export.name, &it.attempt.export.name),
+            it.best().map(|it| it.score),
+        ))
+    };
+    partner(encoder, twins.clone()).or_else(|| twins.min_by_key(rank))
+}
+
+/// One codec for each format, and one more for each owner that has a pair of its own for it.
+fn first_pairs<'a>(encoders: &[Encoder<'a>], decoders: &[Decoder<'a>]) -> Vec<CallPair<'a>> {
+    let mut pairs: Vec<CallPair> = Vec::new();
+    for encoder in encoders {
         let (format, export) = (encoder.writes.format, encoder.attempt.export);
-        let decoder = partner(encoder, decoders).map(|decoder| decoder.attempt);
-        // A second codec of one format is a variant only if it is a thing of its own, with its own decoder.
+        let decoder = partner(encoder, decoders.iter())
+            .or_else(|| twin(encoder, decoders.iter()))
+            .map(|it| it.attempt);
         let is_apart = |known: &CallPair| {
             let is_used = known.decoder.zip(decoder).is_some_and(|(a, b)| is_same_function(&a, &b));
             let has_own_decoder =
@@ -104,32 +146,103 @@ fn pair<'a>(encoders: &[Encoder<'a>], decoders: &[Decoder<'a>]) -> Vec<CallPair<
                 && !export.is_deprecated
                 && known.encoder.is_some_and(|it| it.export.owner != export.owner)
         };
-        if codecs.iter().filter(|known| known.format == format).all(is_apart) {
-            codecs.push(CallPair { format, encoder: Some(encoder.attempt), decoder, suffix: None });
+        if pairs.iter().filter(|known| known.format == format).all(is_apart) {
+            pairs.push(CallPair::new(format, Some(encoder.attempt), decoder));
         }
     }
-    let mut order: Vec<&Decoder> = decoders.iter().collect();
-    order.sort_by_key(|it| (it.reads.iter().all(|it| it.returns_text), standing(&it.attempt)));
-    for decoder in order {
-        let is_covered = |codec: &CallPair| {
-            codec.decoder.is_some() && decoder.best_in(codec.format.encoding).is_some()
+    for decoder in decoders {
+        let is_covered = |pair: &CallPair| {
+            let is_its_own = pair.decoder.is_some_and(|it| is_same_function(&it, &decoder.attempt));
+            is_its_own
+                || (pair.decoder.is_some() && decoder.best_in(pair.format.encoding).is_some())
         };
-        if let Some(best) = decoder
-            .reads
-            .iter()
-            .min_by_key(|it| Reverse(it.score))
-            .filter(|_| !codecs.iter().any(is_covered))
-        {
-            codecs.push(CallPair {
-                format: best.format,
-                encoder: None,
-                decoder: Some(decoder.attempt),
-                suffix: None,
-            });
+        if let Some(best) = decoder.best().filter(|_| !pairs.iter().any(is_covered)) {
+            pairs.push(CallPair::new(best.format, None, Some(decoder.attempt)));
         }
     }
-    codecs.sort_by_key(|codec| (codec.format.encoding, codec.format.wire().flags().len()));
-    codecs
+    pairs.sort_by_key(|pair| (pair.format.encoding, pair.format.wire().flags().len()));
+    pairs
+}
+
+/// Adds a codec for each call that is not in one yet, and for each pair whose halves have been kept apart.
+fn add_second_calls<'a>(
+    pairs: &mut Vec<CallPair<'a>>,
+    encoders: &[Encoder<'a>],
+    decoders: &[Decoder<'a>],
+) {
+    for encoder in encoders {
+        let format = encoder.writes.format;
+        let own = twin(encoder, decoders.iter());
+        let misfit = own.filter(|it| it.best_in(format.encoding).is_none());
+        let is_paired_with = |decoder: &Decoder| {
+            pairs.iter().any(|pair| {
+                [encoder.attempt, decoder.attempt]
+                    .iter()
+                    .all(|call| is_in(std::slice::from_ref(pair), call))
+            })
+        };
+        let decoder = match misfit {
+            Some(decoder) if !is_paired_with(decoder) => Some(decoder),
+            _ if is_in(pairs, &encoder.attempt) => continue,
+            _ => twin(encoder, decoders.iter().filter(|it| !is_in(pairs, &it.attempt))),
+        };
+        let pair = CallPair::new(format, Some(encoder.attempt), decoder.map(|it| it.attempt));
+        pairs.push(CallPair { is_second: true, ..pair });
+    }
+    for decoder in decoders {
+        let Some(best) = decoder.best().filter(|_| !is_in(pairs, &decoder.attempt)) else {
+            continue;
+        };
+        // It is held to the format that its owner writes, or else its package, if it reads that.
+        let written = pairs.iter().filter(|pair| decoder.best_in(pair.format.encoding).is_some());
+        let is_elsewhere = |pair: &CallPair| {
+            pair.calls().all(|it| it.export.owner != decoder.attempt.export.owner)
+        };
+        let written = written
+            .filter(|pair| decoder.score_for(pair.format) == best.score)
+            .min_by_key(|pair| (is_elsewhere(pair), pair.format.has_lines()));
+        let pair = CallPair::new(
+            written.map_or(best.format, |pair| pair.format),
+            None,
+            Some(decoder.attempt),
+        );
+        pairs.push(CallPair { is_second: true, ..pair });
+    }
+}
+
+/// Every encoder and decoder among the candidates is in one of the pairs.
+pub(super) fn pair<'a>(candidates: &'a [Candidate<'a>], strings: Strings) -> Vec<CallPair<'a>> {
+    let (mut encoders, mut decoders) = (Vec::new(), Vec::new());
+    for Candidate { name, role, .. } in candidates {
+        match role {
+            &Role::Encoder(attempt, writes) => encoders.push(Encoder { attempt, name, writes }),
+            Role::Decoder(forms) => {
+                decoders.extend(forms.iter().map(|(attempt, reads)| Decoder {
+                    attempt: *attempt,
+                    name,
+                    reads,
+                }));
+            }
+            _ => {}
+        }
+    }
+    // A call that is only held to a format by its name must not take the place of one that is seen to have it.
+    encoders.sort_by_key(|it| {
+        (
+            !it.writes.is_near(),
+            standing(&it.attempt),
+            it.attempt.form.kind == TextAs::Str,
+            it.attempt.export.name.len(),
+        )
+    });
+    decoders.sort_by_key(|it| (it.reads.iter().all(|it| it.returns_text), standing(&it.attempt)));
+    let mut pairs = first_pairs(&encoders, &decoders);
+    add_second_calls(&mut pairs, &encoders, &decoders);
+    let with_both_texts = |pair: CallPair<'a>| {
+        let other = with_other_text(&pair, &decoders, strings);
+        [pair].into_iter().chain(other)
+    };
+    pairs.into_iter().flat_map(with_both_texts).collect()
 }
 
 /// The codec's decoder with the other type of text, if it takes that too.
@@ -145,106 +258,5 @@ fn with_other_text<'a>(
     let other = own
         .find(|it| it.attempt.form.kind != first.form.kind && score_of(it) == Some(best))?
         .attempt;
-    Some(CallPair {
-        format: codec.format,
-        encoder: None,
-        decoder: Some(other),
-        suffix: Some(other.form.kind),
-    })
-}
-
-/// `base32-unpadded-lower`.
-fn variant_name(format: Format) -> String {
-    let (wire, encoding) = (format.wire(), format.encoding);
-    let stem = match encoding.own_symbols() {
-        None => encoding.to_string(),
-        Some(_) if encoding.stem() == Scheme::RADIX => format!("radix{}", encoding.radix()),
-        Some(_) => format!("{}-custom", encoding.stem()),
-    };
-    let parts = [
-        (wire.no_padding, "-unpadded"),
-        (wire.lowercase, "-lower"),
-        (format.fill_left, "-left"),
-        (format.has_lines(), "-lines"),
-    ];
-    parts.iter().filter(|(applies, _)| *applies).fold(stem, |name, (_, part)| name + part)
-}
-
-impl CallPair<'_> {
-    fn describe(&self, start: &Description) -> Description {
-        let call = |attempt: Option<Attempt>, is_into: bool| {
-            attempt.filter(|it| it.export.is_into == is_into).map(|it| it.expression())
-        };
-        Description {
-            encoding: Some(self.format.encoding),
-            wire: self.format.wire(),
-            import: trial::imports(self.encoder.iter().chain(&self.decoder)),
-            encode: call(self.encoder, false),
-            encode_into: call(self.encoder, true),
-            decode: call(self.decoder, false),
-            decode_into: call(self.decoder, true),
-            text_as: self
-                .decoder
-                .filter(|_| start.finder().strings != Strings::AnyBytes)
-                .map(|it| it.form.kind),
-            ..start.clone()
-        }
-    }
-}
-
-/// A description for each encoding and variant, named `TITLE#VARIANT`.
-pub(super) fn describe(
-    title: &str,
-    start: &Description,
-    encoders: &[Encoder],
-    decoders: &[Decoder],
-) -> Vec<Description> {
-    let codecs = pair(encoders, decoders);
-    let is_chosen = |attempt: &Attempt| {
-        codecs
-            .iter()
-            .flat_map(|it| it.encoder.iter().chain(&it.decoder))
-            .any(|it| is_same_function(it, attempt))
-    };
-    let (mut names, mut descriptions) = (Vec::<String>::new(), Vec::new());
-    for codec in &codecs {
-        let mut name = variant_name(codec.format);
-        if names.contains(&name) {
-            let owner = codec
-                .encoder
-                .or(codec.decoder)
-                .map(|it| words(&it.export.owner))
-                .unwrap_or_default();
-            name = format!("{name}-{}", owner.last().map_or("other", String::as_str));
-        }
-        names.push(name.clone());
-        let count = names.iter().filter(|known| **known == name).count();
-        name.extend((count > 1).then(|| format!("-{count}")));
-
-        let writers =
-            encoders.iter().filter(|it| it.writes.format == codec.format).map(|it| &it.attempt);
-        let readers = decoders
-            .iter()
-            .filter(|it| it.best_in(codec.format.encoding).is_some())
-            .map(|it| &it.attempt);
-        let mut others: Vec<String> = writers
-            .chain(readers)
-            .filter(|it| !is_chosen(it))
-            .map(|it| it.export.label())
-            .collect();
-        others.dedup();
-        let second = with_other_text(codec, decoders, start.finder().strings);
-        for (codec, others) in
-            [(codec, others)].into_iter().chain(second.as_ref().map(|it| (it, Vec::new())))
-        {
-            let suffix = codec.suffix.map(|kind| format!("-{kind}")).unwrap_or_default();
-            let name = Some(format!("{title}#{name}{suffix}"));
-            descriptions.push(Description {
-                name,
-                passed_over: Some(others),
-                ..codec.describe(start)
-            });
-        }
-    }
-    descriptions
+    Some(CallPair { encoder: None, decoder: Some(other), suffix: Some(other.form.kind), ..*codec })
 }

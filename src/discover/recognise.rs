@@ -34,6 +34,10 @@ pub(super) struct Match {
     pub(super) takes_binary: bool,
     /// It is right for text in UTF-8.
     takes_utf8: bool,
+    /// It is right for all text in ASCII.
+    takes_ascii: bool,
+    /// Some result has the right length.
+    pub(super) has_right_length: bool,
     /// It returns data as a string of one character a byte.
     pub(super) returns_text: bool,
 }
@@ -47,8 +51,22 @@ impl Match {
                 .iter()
                 .any(|&(content, score)| content == SampleKind::Binary && score >= MOSTLY),
             takes_utf8: scores.contains(&(SampleKind::Utf8, RIGHT)),
+            takes_ascii: scores
+                .iter()
+                .all(|&(content, score)| content != SampleKind::Ascii || score == RIGHT),
+            has_right_length: true,
             returns_text,
         }
+    }
+
+    /// For a call that is held to a format by its name, whatever it returns.
+    pub(super) fn claimed(format: Format) -> Self {
+        Self::new(format, &[(SampleKind::Ascii, 0)], false)
+    }
+
+    /// Whether it is right for ASCII, and for no data that is not text.
+    pub(super) fn is_for_ascii_only(&self) -> bool {
+        self.takes_ascii && !self.takes_binary
     }
 
     pub(super) fn is_near(&self) -> bool {
@@ -79,7 +97,7 @@ fn score(got: Option<&[u8]>, right: &[u8]) -> usize {
 }
 
 /// The formats without lines of the named encodings, and then of `others`.
-fn plain_formats(others: &[Scheme]) -> Vec<Format> {
+pub(super) fn plain_formats(others: &[Scheme]) -> Vec<Format> {
     let mut formats: Vec<Format> = Vec::new();
     for format in
         Scheme::named().chain(others.iter().copied()).flat_map(|encoding| variants(encoding.into()))
@@ -121,8 +139,14 @@ fn is_mistyped(encoding: Scheme) -> bool {
     })
 }
 
-/// The format that the call comes nearest to writing.
-pub(super) fn as_encoder(call: Function) -> Option<Match> {
+pub(super) enum Writes {
+    Nearly(Match),
+    /// To put `0x` or a multibase code before every text is another format, and no bug.
+    Prefixed(Vec<u8>, Format),
+}
+
+/// The format that the call comes nearest to writing. If `radix` is given, no other will do.
+pub(super) fn as_encoder(call: Function, radix: Option<usize>) -> Option<Writes> {
     let results: Vec<_> =
         samples().into_iter().map(|(content, data)| (content, call(&data), data)).collect();
     let long_text = results.iter().rev().find_map(|(_, text, _)| text.as_deref())?;
@@ -132,34 +156,50 @@ pub(super) fn as_encoder(call: Function) -> Option<Match> {
             .filter(|(_, _, data)| format.covers(Op::Encode, data))
             .map(|(content, text, data)| (*content, score(text.as_deref(), &format.encode(data))))
             .collect();
-        Match::new(format, &scores, false)
+        let is_as_long = |(_, text, data): &(_, Option<Vec<u8>>, Vec<u8>)| {
+            text.as_ref().is_some_and(|it| it.len() == format.encode(data).len())
+        };
+        Match {
+            has_right_length: results.iter().any(is_as_long),
+            ..Match::new(format, &scores, false)
+        }
     };
     let nearest_among = |others: &[Scheme]| {
         let formats =
             plain_formats(others).into_iter().flat_map(|format| lines_of(format, long_text));
-        formats.map(fit).filter(Match::is_near).min_by_key(|it| RIGHT - it.score)
+        formats
+            .filter(|it| radix.is_none_or(|radix| it.encoding.radix() == radix))
+            .map(fit)
+            .filter(Match::is_near)
+            .min_by_key(|it| RIGHT - it.score)
     };
-    let nearest = nearest_among(&[])
-        .filter(Match::is_exact)
-        .or_else(|| nearest_among(&own_alphabets(call)))?;
-    // To put `0x` or a multibase code before every text is another format, and no bug.
-    let prefix = |(_, text, data): &(SampleKind, Option<Vec<u8>>, Vec<u8>)| {
-        Some(text.as_ref()?.strip_suffix(&nearest.format.encode(data)[..])?.to_vec())
+    let prefixed = |format: Format| {
+        let prefix = |(_, text, data): &(_, Option<Vec<u8>>, Vec<u8>)| {
+            Some(text.as_ref()?.strip_suffix(&format.encode(data)[..])?.to_vec())
+        };
+        let first = prefix(&results[0]).filter(|prefix| !prefix.is_empty())?;
+        let mut covered = results.iter().filter(|(_, _, data)| format.covers(Op::Encode, data));
+        covered
+            .all(|it| prefix(it).as_ref() == Some(&first))
+            .then_some(Writes::Prefixed(first, format))
     };
-    let first = prefix(&results[0]).filter(|prefix| !prefix.is_empty());
-    let mut covered = results.iter().filter(|(_, _, data)| nearest.format.covers(Op::Encode, data));
-    (first.is_none() || covered.any(|it| prefix(it) != first)).then_some(nearest)
+    let exact = nearest_among(&[]).filter(Match::is_exact).map(Writes::Nearly);
+    exact.or_else(|| plain_formats(&[]).into_iter().find_map(prefixed)).or_else(|| {
+        let nearest = nearest_among(&own_alphabets(call))?;
+        prefixed(nearest.format).or(Some(Writes::Nearly(nearest)))
+    })
 }
 
 /// Every format that the call nearly reads, of the named encodings and of those that its package writes.
 pub(super) fn as_decoder(call: Function, written: &[Scheme]) -> Vec<Match> {
     let samples = samples();
     let mut fit = |format: Format| {
-        let mut returns_text = false;
+        let (mut returns_text, mut has_right_length) = (false, false);
         let mut result = |(content, data): &(SampleKind, Vec<u8>)| {
             let got = call(&format.encode(data));
             let as_characters: String = data.iter().copied().map(char::from).collect();
             let as_text = score(got.as_deref(), as_characters.as_bytes());
+            has_right_length |= got.as_ref().is_some_and(|got| got.len() == data.len());
             returns_text |= *content == SampleKind::Binary && as_text == RIGHT;
             (*content, score(got.as_deref(), data).max(as_text))
         };
@@ -170,7 +210,7 @@ pub(super) fn as_decoder(call: Function, written: &[Scheme]) -> Vec<Match> {
                 samples[3..].iter().filter(|(_, data)| format.covers(Op::Encode, data)).map(result),
             );
         }
-        Match::new(format, &scores, returns_text)
+        Match { has_right_length, ..Match::new(format, &scores, returns_text) }
     };
     plain_formats(written).into_iter().map(&mut fit).filter(Match::is_near).collect()
 }

@@ -1,6 +1,6 @@
 //! The names that stand for a package or a project: `npm:NAME`, `pypi:NAME`, `crate:NAME`, or a folder.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::description::Description;
 use crate::languages::{LANGUAGES, Lang, Registry};
@@ -50,7 +50,36 @@ impl Source {
                 show::text(name.as_bytes())
             ));
         }
-        Ok(Self { title: format!("{prefix}{package}"), starts: vec![start], variant })
+        // With a version, the name cannot be taken for a folder.
+        let starts = vec![start.at_version(version.unwrap_or("latest"))];
+        Ok(Self { title: format!("{prefix}{package}"), starts, variant })
+    }
+
+    /// The folder that it is, however its path is spelt.
+    pub(crate) fn folder(&self) -> Option<PathBuf> {
+        registry_of(&self.title).is_none().then(|| Path::new(&self.title).canonicalize().ok())?
+    }
+
+    /// The name of the package, or the last part of the folder's path.
+    pub(super) fn own_name(&self) -> String {
+        let of_folder = || Some(self.folder()?.file_name()?.to_string_lossy().into_owned());
+        self.starts[0]
+            .package_parts()
+            .map(|(name, _)| name.into())
+            .or_else(of_folder)
+            .unwrap_or_default()
+    }
+
+    /// The words that name one of its codecs, at the release that `start` is pinned to.
+    pub(super) fn address(&self, start: &Description, variant: &str) -> Vec<String> {
+        let pinned = registry_of(&self.title).zip(start.package.as_ref());
+        let name = pinned.map_or(self.title.clone(), |((_, registry), package)| {
+            format!("{}{package}", registry.prefix)
+        });
+        let mut words = vec![format!("{name}#{variant}")];
+        words.extend((!start.is_confined).then(|| "--no-confine".into()));
+        words.extend(start.env.iter().flat_map(|variable| ["--env".into(), variable.clone()]));
+        words
     }
 
     /// The same package at one release.

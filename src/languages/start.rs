@@ -72,12 +72,9 @@ pub(crate) fn prepare(description: &Description) -> Result<Launch> {
     if description.package.is_none() && !description.is_standard {
         launch.sources.push(description.folder().into());
     }
-    if let Some(others) = description.passed_over.as_ref().filter(|others| !others.is_empty()) {
-        let sentence = format!(
-            "These calls also encode or decode it, and were not audited: {}.",
-            others.join("; ")
-        );
-        launch.caveats.push(("other calls of the package", sentence));
+    if let Some(discovered) = &description.discovered {
+        launch.version = Some(discovered.version.clone());
+        launch.caveats.extend(discovered.package.caveats.iter().cloned());
     }
     tell(description, &mut launch)?;
     Ok(launch)

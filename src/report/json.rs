@@ -108,6 +108,6 @@ pub(crate) fn to_text(value: &Value) -> String {
 pub(crate) fn render(reports: &[Report]) -> String {
     let seed = reports.first().map_or(0, |report| report.seed);
     to_text(
-        &json!({"format": 1, "seed": seed, "audits": reports.iter().map(audit).collect::<Vec<_>>()}),
+        &json!({"format": 1, "seed": seed, "audits": reports.iter().map(audit).collect::<Vec<_>>(), "packages": super::packages::json(reports)}),
     )
 }

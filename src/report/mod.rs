@@ -13,6 +13,8 @@ pub(crate) mod json;
 pub(crate) mod junit;
 #[cfg(feature = "cli")]
 pub(crate) mod markdown;
+#[cfg(feature = "cli")]
+mod packages;
 mod reproduce;
 #[cfg(all(test, feature = "cli"))]
 mod tests;

@@ -77,6 +77,7 @@ pub(crate) fn audit(report: &Report, color: bool) -> String {
 #[cfg(feature = "cli")]
 pub(crate) fn render(reports: &[Report], color: bool) -> String {
     let mut out = reports.iter().map(|report| audit(report, color)).collect::<Vec<_>>().join("\n");
+    super::packages::lines(reports).iter().for_each(|line| out += &format!("\n{line}\n"));
     if reports.len() > 1 {
         let count = |status: &Status| {
             format!(

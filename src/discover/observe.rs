@@ -1,0 +1,267 @@
+//! Calls the open candidates, and gives each the role that its results, or else its name, show.
+
+use super::candidate::{Candidate, Role};
+use super::other;
+use super::recognise::{self, Match, Writes};
+use crate::description::{Description, TextAs};
+use crate::dialect::readable;
+use crate::languages::trial::{Attempt, Trial};
+use crate::reference::{Format, Op, Scheme};
+use crate::support::interrupt::interrupted;
+use crate::support::{Result, show};
+
+const FOR_TEXT: &str = "it is for strings of text, and not for bytes";
+const OTHER_LENGTH: &str = "it adds to the text, or takes from it";
+
+struct Observer<'a> {
+    trial: Trial,
+    /// The ways to call each candidate, each with its number in the trial.
+    attempts: Vec<Vec<(usize, Attempt<'a>)>>,
+    /// The encodings that the package's encoders write, which may have symbols of their own.
+    written: Vec<Scheme>,
+    /// The prefixes that they write, each with the format that follows it.
+    prefixes: Vec<(Vec<u8>, Format)>,
+    /// For each of those, the candidate that writes it.
+    prefix_writers: Vec<(usize, Attempt<'a>)>,
+}
+
+pub(super) fn observe(start: &Description, candidates: &mut [Candidate]) -> Result<()> {
+    let open: Vec<usize> =
+        (0..candidates.len()).filter(|&at| matches!(candidates[at].role, Role::Open)).collect();
+    if open.is_empty() {
+        return Ok(());
+    }
+    let mut observer = Observer::start(start, candidates, &open)?;
+    // Encoders come first, as they show which alphabets and prefixes to try the decoders on.
+    for &op in Op::ALL {
+        for &at in &open {
+            interrupted()?;
+            let Candidate { name, role, .. } = &candidates[at];
+            if matches!(role, Role::Open) && (name.binds.is_none() || name.op == Some(op)) {
+                candidates[at].role = match op {
+                    Op::Encode => observer.as_encoder(at, &candidates[at]),
+                    Op::Decode => observer.as_decoder(at, &candidates[at]),
+                };
+            }
+        }
+    }
+    observer.hold_prefixes_that_are_not_read(candidates);
+    // Decoders come first now, as one that returns a type of the package's own excuses its encoder.
+    let mut rest: Vec<usize> =
+        open.into_iter().filter(|&at| matches!(candidates[at].role, Role::Open)).collect();
+    rest.sort_by_key(|&at| candidates[at].name.op != Some(Op::Decode));
+    for at in rest {
+        interrupted()?;
+        candidates[at].role = observer.by_name(at, candidates);
+    }
+    Ok(())
+}
+
+impl<'a> Observer<'a> {
+    fn start(start: &Description, candidates: &[Candidate<'a>], open: &[usize]) -> Result<Self> {
+        let mut all = Vec::new();
+        for &at in open {
+            let export = candidates[at].export;
+            let forms = start
+                .finder()
+                .forms
+                .iter()
+                .filter(|form| export.takes.is_none_or(|kind| kind == form.kind));
+            all.extend(forms.map(|form| (at, Attempt { export, form })));
+        }
+        let dispatcher =
+            (start.finder().dispatcher)(start, &Vec::from_iter(all.iter().map(|it| it.1)))?;
+        let mut attempts = vec![Vec::new(); candidates.len()];
+        for (number, (at, attempt)) in all.into_iter().enumerate() {
+            attempts[at]
+                .extend((!dispatcher.unusable.contains(&number)).then_some((number, attempt)));
+        }
+        let trial = Trial::start(dispatcher.description)?;
+        Ok(Self {
+            trial,
+            attempts,
+            written: Vec::new(),
+            prefixes: Vec::new(),
+            prefix_writers: Vec::new(),
+        })
+    }
+
+    /// The ways to give a candidate data or text.
+    fn attempts(&self, at: usize, op: Op) -> Vec<(usize, Attempt<'a>)> {
+        self.attempts[at]
+            .iter()
+            .copied()
+            .filter(|(_, it)| it.form.op == op && !it.form.is_number)
+            .collect()
+    }
+
+    /// Keeps one form of the function: the first, unless a later one is exact and it is not.
+    fn as_encoder(&mut self, at: usize, candidate: &Candidate) -> Role<'a> {
+        let (name, mut role) = (&candidate.name, Role::Open);
+        let radix = name.radix.filter(|_| name.is_plain);
+        for (number, attempt) in self.attempts(at, Op::Encode) {
+            // A string stands for bytes only where the function shows that it takes it so.
+            let is_converted = attempt.form.kind == TextAs::Str && attempt.export.takes.is_none();
+            let seen = match recognise::as_encoder(&mut self.trial.results(number), radix) {
+                Some(Writes::Prefixed(prefix, format)) if matches!(role, Role::Open) => {
+                    let reason = format!("it writes {} before every text", show::text(&prefix));
+                    self.prefixes.push((prefix, format));
+                    self.prefix_writers.push((at, attempt));
+                    return Role::other(reason);
+                }
+                Some(Writes::Nearly(it))
+                    if it.is_for_text_only() || (is_converted && it.is_for_ascii_only()) =>
+                {
+                    Role::other(FOR_TEXT)
+                }
+                Some(Writes::Nearly(it)) if is_converted && !it.takes_binary => continue,
+                Some(Writes::Nearly(it)) if !it.has_right_length && !name.is_plain => {
+                    Role::other(OTHER_LENGTH)
+                }
+                Some(Writes::Nearly(it)) => Role::Encoder(attempt, it),
+                _ => continue,
+            };
+            match (&role, &seen) {
+                (_, Role::Encoder(_, writes)) if writes.is_exact() => {
+                    role = seen;
+                    break;
+                }
+                (Role::Open, _) | (Role::Left(..), Role::Encoder(..)) => role = seen,
+                _ => {}
+            }
+        }
+        if let Role::Encoder(_, writes) = &role {
+            self.written.push(writes.format.encoding);
+        }
+        role
+    }
+
+    fn as_decoder(&mut self, at: usize, candidate: &Candidate) -> Role<'a> {
+        let (name, mut forms, mut reason) = (&candidate.name, Vec::new(), None);
+        for (number, attempt) in self.attempts(at, Op::Decode) {
+            let call = &mut self.trial.results(number);
+            let mut reads = recognise::as_decoder(call, &self.written);
+            reads.retain(|it| {
+                name.binds.is_none_or(|own| own.radix() == it.format.encoding.radix())
+            });
+            let is_inexact = !reads.iter().any(Match::is_exact);
+            if let Some(needed) =
+                is_inexact.then(|| other::needs_prefix(call, &self.prefixes)).flatten()
+            {
+                reason = Some(needed);
+            } else if reads.iter().any(Match::is_for_text_only)
+                && !reads.iter().any(|it| it.takes_binary)
+            {
+                reason = Some(FOR_TEXT.into());
+            } else if !name.is_plain
+                && !reads.is_empty()
+                && !reads.iter().any(|it| it.has_right_length)
+            {
+                reason = Some(OTHER_LENGTH.into());
+            } else if !reads.is_empty() {
+                forms.push((attempt, reads));
+            }
+        }
+        if forms.is_empty() { reason.map_or(Role::Open, Role::other) } else { Role::Decoder(forms) }
+    }
+
+    /// An encoder whose own decoder reads its text only without the prefix has a bug, and no prefix.
+    fn hold_prefixes_that_are_not_read(&mut self, candidates: &mut [Candidate<'a>]) {
+        for ((prefix, format), &(at, attempt)) in self.prefixes.iter().zip(&self.prefix_writers) {
+            let is_twin = |it: &usize| {
+                candidates[*it].name.mirrors(&candidates[at].name)
+                    && matches!(candidates[*it].role, Role::Decoder(_))
+            };
+            let ways: Vec<usize> = (0..candidates.len())
+                .filter(is_twin)
+                .flat_map(|twin| self.attempts(twin, Op::Decode))
+                .map(|it| it.0)
+                .collect();
+            let has_plain_twin = |it: &Candidate| {
+                it.name.job == candidates[at].name.job && matches!(it.role, Role::Encoder(..))
+            };
+            let is_read = ways
+                .iter()
+                .any(|&number| other::reads_with(&mut self.trial.results(number), prefix, *format));
+            if !ways.is_empty() && !is_read && !candidates.iter().any(has_plain_twin) {
+                candidates[at].role = Role::Encoder(attempt, Match::claimed(*format));
+            }
+        }
+    }
+
+    /// The role of a candidate whose results come near to no format.
+    fn by_name(&mut self, at: usize, candidates: &[Candidate<'a>]) -> Role<'a> {
+        let Candidate { export, name, .. } = &candidates[at];
+        let twins = || candidates.iter().filter(|it| it.name.mirrors(name));
+        let promised = twins().find_map(|it| format_of(&it.role)).or(name.binds.map(Format::of));
+        // The same function may have been recognised with other arguments or another type of result.
+        let is_known = candidates
+            .iter()
+            .any(|it| it.export.path() == export.path() && format_of(&it.role).is_some());
+        let Some((op, format)) = name.op.zip(promised).filter(|_| !is_known) else {
+            return match self
+                .answering(at, Op::Encode, b"00")
+                .or_else(|| self.answering(at, Op::Decode, b"00"))
+            {
+                Some(_) => Role::other("its results are of no encoding that basediff has"),
+                None => Role::uncalled("no input was found that it takes"),
+            };
+        };
+        let sample = if op == Op::Encode { readable(12) } else { format.encode(&readable(12)) };
+        let answering = self.answering(at, op, &sample);
+        if let Some(reason) = self.other_job(at, op, format, answering.is_none()) {
+            return Role::other(reason);
+        }
+        if op == Op::Encode
+            && twins()
+                .any(|it| matches!(&it.role, Role::Left(_, why) if why == other::RETURNS_OBJECT))
+        {
+            return Role::other("it takes the objects that its decoder returns");
+        }
+        let attempt = answering.or_else(|| self.attempts(at, op).first().map(|it| it.1));
+        match (attempt.filter(|_| !export.may_need_more && !export.is_into), op) {
+            (None, _) => Role::uncalled("it needs other arguments"),
+            (Some(attempt), Op::Encode) => Role::Encoder(attempt, Match::claimed(format)),
+            (Some(attempt), Op::Decode) => {
+                Role::Decoder(vec![(attempt, vec![Match::claimed(format.on_one_line())])])
+            }
+        }
+    }
+
+    /// The first way to call a candidate in which it returns something.
+    fn answering(&mut self, at: usize, op: Op, input: &[u8]) -> Option<Attempt<'a>> {
+        let mut attempts = self.attempts(at, op).into_iter();
+        attempts.find(|(number, _)| self.trial.results(*number)(input).is_some()).map(|it| it.1)
+    }
+
+    /// Why a candidate is seen to be right for another type of argument or result, if it is.
+    fn other_job(
+        &mut self,
+        at: usize,
+        op: Op,
+        format: Format,
+        refuses_bytes: bool,
+    ) -> Option<String> {
+        self.attempts[at].iter().find_map(|&(number, Attempt { form, .. })| {
+            let call = &mut self.trial.results(number);
+            match (op, form.op) {
+                (Op::Encode, _) if form.is_number => other::takes_numbers(call, refuses_bytes),
+                (Op::Encode, Op::Decode) => other::transcodes(call),
+                (Op::Decode, Op::Decode) => other::returns_other_than_bytes(call, format),
+                _ => None,
+            }
+        })
+    }
+}
+
+/// The format that a call is seen to write or read best.
+fn format_of(role: &Role) -> Option<Format> {
+    let best = match role {
+        Role::Encoder(_, writes) => Some(writes),
+        Role::Decoder(forms) => {
+            forms.iter().flat_map(|(_, reads)| reads).min_by_key(|it| std::cmp::Reverse(it.score))
+        }
+        _ => None,
+    };
+    best.filter(|it| it.is_near()).map(|it| it.format)
+}

@@ -1,0 +1,73 @@
+//! The packages that a run's codecs come from, and what has become of their calls.
+
+use serde_json::{Value, json};
+
+use crate::description::{CallAccount, CallStatus, Package};
+use crate::findings::Report;
+use crate::support::show;
+
+/// The most calls that one line names.
+const MOST_NAMED: usize = 6;
+
+fn package_of(report: &Report) -> Option<&Package> {
+    Some(&*report.description.as_ref()?.discovered.as_ref()?.package)
+}
+
+/// Each package once, with its calls. A call counts as audited only if one of its codecs was selected.
+fn accounts(reports: &[Report]) -> Vec<(&Package, Vec<CallAccount>)> {
+    let mut packages: Vec<&Package> = Vec::new();
+    for package in reports.iter().filter_map(package_of) {
+        packages.extend((!packages.contains(&package)).then_some(package));
+    }
+    let accounts = |package| {
+        let own = reports.iter().filter(|report| package_of(report) == Some(package));
+        let variants: Vec<&str> =
+            own.filter_map(|report| Some(report.codec.rsplit_once('#')?.1)).collect();
+        let account = |call: &CallAccount| match call.status {
+            CallStatus::Audited if !call.variants.iter().any(|it| variants.contains(&&it[..])) => {
+                CallAccount {
+                    status: CallStatus::Skipped,
+                    reason: "its codec was not selected".into(),
+                    ..call.clone()
+                }
+            }
+            _ => call.clone(),
+        };
+        (package, package.calls.iter().map(account).collect())
+    };
+    packages.into_iter().map(accounts).collect()
+}
+
+pub(super) fn json(reports: &[Report]) -> Vec<Value> {
+    let package = |(package, calls): (&Package, Vec<CallAccount>)| json!({"name": package.name, "version": package.version, "confined": package.is_confined, "calls": calls});
+    accounts(reports).into_iter().map(package).collect()
+}
+
+/// A line for each package with calls that were not audited, which names some of them.
+pub(super) fn lines(reports: &[Report]) -> Vec<String> {
+    let labels = [
+        (CallStatus::Uncalled, "could not be called"),
+        (CallStatus::Skipped, "skipped"),
+        (CallStatus::Other, "no codec for bytes"),
+    ];
+    let line = |(package, calls): (&Package, Vec<CallAccount>)| {
+        let part = |(status, label): (CallStatus, &str)| {
+            let paths: Vec<&str> =
+                calls.iter().filter(|it| it.status == status).map(|it| &it.call[..]).collect();
+            let more = paths.len().checked_sub(MOST_NAMED).filter(|&more| more > 0);
+            let more = more.map(|more| format!(" and {more} more")).unwrap_or_default();
+            (!paths.is_empty()).then(|| {
+                format!("{label}: {}{more}", paths[..paths.len().min(MOST_NAMED)].join(", "))
+            })
+        };
+        let parts: Vec<String> = labels.into_iter().filter_map(part).collect();
+        let audited = calls.iter().filter(|it| it.status == CallStatus::Audited).count();
+        let head = format!(
+            "{}: {audited} of {} audited",
+            package.name,
+            show::counted(calls.len(), "call")
+        );
+        (!parts.is_empty()).then(|| show::line(&format!("{head}; {}", parts.join("; "))))
+    };
+    accounts(reports).into_iter().filter_map(line).collect()
+}
