@@ -103,32 +103,30 @@ impl Timeline {
         }
     }
 
-    /// Whether a release has a finding of another. One that is incomplete never counts as lacking it.
+    /// Whether a release has a finding of another. It lacks it only if it answers the witness rightly, and is complete.
     fn has(&self, home: FindingAt, release: usize) -> Option<bool> {
         let (finding, codec) =
             (home.finding(&self.releases), home.counterpart(&self.releases, release)?);
-        let at_home =
-            self.replays.get(&(home, home.release)).filter(|(_, violation)| violation.is_some());
-        let has = match at_home {
-            _ if (release, codec) == (home.release, home.codec) => true,
-            Some((own, rule)) => {
-                let (reply, violation) =
-                    self.replays.get(&(home, release)).filter(|(it, _)| *it != Reply::Skip)?;
-                // A departure is its very result. Another bug may give other wrong bytes in each release.
-                let is_alike = if finding.departure.is_some() {
-                    reply.same_as(own)
-                } else {
-                    reply.kind() == own.kind()
-                };
-                violation == rule && is_alike
-            }
-            None => self.releases[release].codecs()[codec]
-                .1
-                .findings
-                .iter()
-                .any(|other| other.rule == finding.rule),
+        if (release, codec) == (home.release, home.codec) {
+            return Some(true);
+        }
+        let Some(own) = self.replays.get(&(home, home.release)).filter(|it| it.violation.is_some())
+        else {
+            // No witness brings it back, so nothing can show that it is gone.
+            let findings = &self.releases[release].codecs()[codec].1.findings;
+            return findings.iter().any(|other| other.rule == finding.rule).then_some(true);
         };
-        (has || self.releases[release].is_complete()).then_some(has)
+        let theirs = self.replays.get(&(home, release)).filter(|it| it.reply != Reply::Skip)?;
+        // A departure is its very result. Another bug may give other wrong bytes in each release.
+        let is_alike = match finding.departure {
+            Some(_) => theirs.reply.same_as(&own.reply),
+            None => theirs.reply.kind() == own.reply.kind(),
+        };
+        let is_right = theirs.works && theirs.violation.is_none_or(|it| it.level > finding.level);
+        match theirs.violation == own.violation && is_alike {
+            true => Some(true),
+            false => (is_right && self.releases[release].is_complete()).then_some(false),
+        }
     }
 
     /// Each finding once, worst first.

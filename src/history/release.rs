@@ -38,13 +38,23 @@ impl Release {
         self.status().is_some_and(|status| status != Status::Incomplete)
     }
 
-    /// Which of its codecs stands in for one of another release. Names and types change as APIs do.
-    pub(super) fn counterpart(&self, other: &Description, op: Op) -> Option<usize> {
-        let able = (0..self.codecs().len()).map(|at| (at, &self.codecs()[at].0));
-        let able = able.filter(|(_, own)| own.encoding == other.encoding && own.call(op).is_some());
+    /// Which of its codecs stands in for one of the release `home`. That is the same call, or if the API has
+    /// changed, a call that `home` lacked: one that it had beside `other` does not replace that.
+    pub(super) fn counterpart(&self, home: &Self, other: &Description, op: Op) -> Option<usize> {
+        let is_same_call = |own: &Description| own.call(op) == other.call(op);
+        let is_new =
+            |own: &Description| home.codecs().iter().all(|(old, _)| old.call(op) != own.call(op));
+        let codecs = self.codecs().iter().map(|(own, _)| own).enumerate();
+        let able = codecs.filter(|(_, own)| {
+            own.encoding == other.encoding
+                && own.call(op).is_some()
+                && (is_same_call(own) || is_new(own))
+        });
         let distance = |own: &Description| {
+            let has_other_text = op == Op::Decode && own.takes_str() != other.takes_str();
             (
-                op == Op::Decode && own.takes_str() != other.takes_str(),
+                !is_same_call(own),
+                has_other_text,
                 own.title() != other.title(),
                 own.wire != other.wire,
             )

@@ -4,14 +4,22 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::release::Release;
-use crate::codec::Reply;
+use crate::codec::{Case, Reply};
+use crate::dialect::readable;
 use crate::findings::Finding;
 use crate::judge::{Judge, Violation};
+use crate::reference::Op;
 use crate::session::Session;
 use crate::support::Result;
 
 /// What a witness gives on one release.
-pub(crate) type WitnessResult = (Reply, Option<Violation>);
+#[derive(Clone)]
+pub(crate) struct WitnessResult {
+    pub(super) reply: Reply,
+    pub(super) violation: Option<Violation>,
+    /// The call is right for some valid input. One that refuses everything has mended nothing.
+    pub(super) works: bool,
+}
 
 /// A finding of one codec of one release.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,7 +36,7 @@ impl FindingAt {
 
     pub(super) fn counterpart(self, releases: &[Release], release: usize) -> Option<usize> {
         let own = &releases[self.release].codecs()[self.codec].0;
-        releases[release].counterpart(own, self.finding(releases).case.op)
+        releases[release].counterpart(&releases[self.release], own, self.finding(releases).case.op)
     }
 }
 
@@ -78,11 +86,28 @@ pub(super) fn replay(
                 home,
                 twin.unwrap_or_else(|| {
                     let call = session.examine(&judge, history, case);
-                    (call.reply, call.verdict.map(|verdict| verdict.violation))
+                    let violation = call.verdict.map(|verdict| verdict.violation);
+                    WitnessResult {
+                        reply: call.reply,
+                        violation,
+                        works: works(session, &judge, case.op),
+                    }
                 }),
             ));
         }
         session.ledger.halt.take().map_or(Ok(()), Err)?;
     }
     Ok(replays)
+}
+
+fn works(session: &mut Session, judge: &Judge, op: Op) -> bool {
+    (1..=12).map(|length| judge.format.fitted(readable(length))).any(|data| {
+        let case = if op == Op::Encode {
+            Case::encode(data)
+        } else {
+            Case::decode(judge.format.encode(&data))
+        };
+        let call = session.assess_call(judge, case);
+        call.reply.output().is_some() && call.verdict.is_none()
+    })
 }
