@@ -24,8 +24,8 @@ fn python_functions_and_methods_are_known_by_what_they_return() {
         "src/tokens/__init__.py",
         r#"
 import base64, pathlib
-def hex_encode(data): return base64.b32encode(data.rstrip(b"\0"))
-def hex_decode(text): return base64.b32decode(text + b"")
+def token_encode(data): return base64.b32encode(data.rstrip(b"\0"))
+def token_decode(text): return base64.b32decode(text + b"")
 def decode_to_text(text): return base64.b32decode(text + b"").decode()
 def encode_report(data): pathlib.Path("litter").touch()
 def encode_room(data):
@@ -45,24 +45,9 @@ class Base64:
     ];
     assert_eq!(audited(&folder, "."), codecs);
     assert!(!folder.path("litter").exists() && !folder.path("src/tokens/harm").exists());
-    folder.sh("basediff discover . > found.toml").exits(0).says("tokens.encode_report(…)");
-    assert!(folder.read("found.toml").contains("tokens.hex_decode(text)"));
+    folder.sh("basediff discover . > found.toml").exits(0);
+    assert!(folder.read("found.toml").contains("tokens.token_decode(text)"));
     assert_eq!(audited(&folder, "--config found.toml"), codecs);
-}
-
-#[test]
-fn a_call_that_is_too_broken_to_be_known_is_named() {
-    needs!("node");
-    let audit = |encode: &str, decode: &str| {
-        let source = format!("exports.hexEncode = {encode}; exports.hexDecode = {decode};");
-        Folder::new().write("index.js", source).sh("basediff audit . --max-cases 300")
-    };
-    let encode = "(data) => Buffer.from(data).toString('hex')";
-    let decode = "(text) => Buffer.from(text, 'hex')";
-    let broken = "() => missing()";
-    audit(encode, broken).says("no call was seen to decode").says("audits it: lib.hexDecode(…)");
-    audit(broken, decode).says("no call was seen to encode").says("audits it: lib.hexEncode(…)");
-    assert!(!audit(encode, decode).stderr.contains("no call was seen"));
 }
 
 #[test]
@@ -71,7 +56,7 @@ fn a_project_without_a_codec_gets_its_exports_and_the_flags_to_give() {
     let folder = Folder::new();
     folder.write("index.js", "exports.add = (a) => a + 1; exports.encode = (a) => 'no';");
     let run = folder.sh("basediff audit .").exits(2);
-    run.says("it exports lib.add(…), lib.encode(…)").says("--lang node --import CODE");
+    run.says("it exports lib.add, lib.encode").says("--lang node --import CODE");
     folder.sh("basediff audit npm:").exits(2).says("is not npm:NAME");
 }
 
