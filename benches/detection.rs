@@ -1,6 +1,8 @@
 //! Which faults the default audit finds, beside three simpler methods. It prints Markdown.
 //! An argument runs one part alone.
 
+#[path = "support/broken.rs"]
+mod broken;
 #[path = "support/campaign.rs"]
 mod campaign;
 #[path = "support/discovery.rs"]
@@ -284,6 +286,7 @@ fn main() -> ExitCode {
         ("waivers", &pairs::measure),
         ("survey", &survey::measure),
         ("discovery", &discovery::measure),
+        ("broken", &broken::measure),
         ("campaign", &campaign::measure),
     ])
 }

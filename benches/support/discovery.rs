@@ -7,6 +7,7 @@ use crate::support::{basediff, json};
 const LIST: &str = "benches/packages.toml";
 const FLAGS: [&str; 3] = ["--max-cases=20000", "--no-sanitize", "--format=json"];
 const TARGET_PERCENT: usize = 90;
+const MOST_INCOMPLETE: usize = 2;
 
 /// Discovery states the wire format, so it gets no note about that.
 fn causes(audit: &Value) -> Vec<[&Value; 3]> {
@@ -15,8 +16,8 @@ fn causes(audit: &Value) -> Vec<[&Value; 3]> {
     findings.map(|finding| ["rule", "impact", "input"].map(|key| &finding[key])).collect()
 }
 
-/// Prints a row, and says whether one of the discovered codecs is the described one.
-fn agrees(described: &Value) -> bool {
+/// Prints a row. Says whether one of the discovered codecs is the described one, and whether any is incomplete.
+fn agrees(described: &Value) -> (bool, bool) {
     let text = |key: &str| described[key].as_str().unwrap_or_default();
     let output =
         basediff(&[&["audit", text("codec"), "-e", text("encoding")], &FLAGS[..]].concat())
@@ -37,7 +38,11 @@ fn agrees(described: &Value) -> bool {
         causes(described).len(),
         twin.unwrap_or("none")
     );
-    twin.is_some() && described["status"] != "incomplete"
+    let is_incomplete = |audit: &Value| audit["status"] == "incomplete";
+    (
+        twin.is_some() && !is_incomplete(described),
+        audits.is_empty() || audits.iter().any(is_incomplete),
+    )
 }
 
 pub(crate) fn measure() -> bool {
@@ -46,7 +51,9 @@ pub(crate) fn measure() -> bool {
     );
     let report = json(&[&["audit", "--config", LIST], &FLAGS[..2]].concat());
     let described = report["audits"].as_array().expect("a report has audits");
-    let count = described.iter().filter(|audit| agrees(audit)).count();
-    println!("\n{count} of {} packages.", described.len());
-    100 * count >= TARGET_PERCENT * described.len()
+    let rows: Vec<(bool, bool)> = described.iter().map(agrees).collect();
+    let count = rows.iter().filter(|(agrees, _)| *agrees).count();
+    let incomplete = rows.iter().filter(|(_, is_incomplete)| *is_incomplete).count();
+    println!("\n{count} of {} packages; {incomplete} incomplete.", rows.len());
+    100 * count >= TARGET_PERCENT * rows.len() && incomplete <= MOST_INCOMPLETE
 }

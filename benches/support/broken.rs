@@ -1,0 +1,115 @@
+//! Breaks one call of a real package at a time, and sees whether auditing its folder says so.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+
+use crate::support::basediff;
+
+/// The language, the package, and for Python the file that the damage is added to.
+const PACKAGES: &[(&str, &str, &str)] = &[
+    ("node", "base64-js@1.5.1", ""),
+    ("node", "base64-arraybuffer@1.0.2", ""),
+    ("node", "thirty-two@1.0.2", ""),
+    ("node", "base45@3.0.0", ""),
+    ("node", "bs58@5.0.0", ""),
+    ("python", "base45==0.4.4", "base45/__init__.py"),
+    ("python", "base58==2.1.1", "base58/__init__.py"),
+    ("python", "unpaddedbase64==2.1.0", "unpaddedbase64/__init__.py"),
+];
+const DAMAGES: [&str; 4] = ["throws", "nothing", "garbage", "symbol"];
+
+/// `symbol` has an encoder write 8 for 7, and a decoder read 7 as 8.
+const NODE: &str = r#"
+const swap = (text) => typeof text === 'string' ? text.replaceAll('7', '8') : text.map((b) => b === 55 ? 56 : b);
+const damaged = (real) => ({
+  throws: (input) => { throw new Error('broken'); },
+  nothing: (input) => undefined,
+  garbage: (input) => DECODES ? Buffer.from([1, 2, 3]) : '?!?',
+  symbol: (input) => DECODES ? real(swap(input)) : swap(real(input)),
+})[DAMAGE];
+const replaced = (owner, [name, ...rest]) =>
+  ({ ...owner, [name]: rest.length ? replaced(owner[name], rest) : damaged(owner[name]) });
+if (CALL) module.exports = replaced(module.exports, CALL.split('.').slice(1));
+"#;
+const PYTHON: &str = r#"
+def _damaged(real):
+    swap = lambda text: text.replace("7", "8") if isinstance(text, str) else text.replace(b"7", b"8")
+    def throws(value): raise RuntimeError("broken")
+    def nothing(value): return None
+    def garbage(value): return b"\1\2\3" if DECODES else "?!?"
+    def symbol(value): return real(swap(value)) if DECODES else swap(real(value))
+    return locals()[DAMAGE]
+if CALL:
+    globals()[CALL.split(".")[-1]] = _damaged(globals()[CALL.split(".")[-1]])
+"#;
+
+/// The exit code, the report, and each error as its codec, rule and input.
+fn audit(folder: &Path) -> (Option<i32>, Value, BTreeSet<String>) {
+    let flags = ["audit", ".", "--max-cases=600", "--format=json"];
+    let output = basediff(&flags).current_dir(folder).output().expect("basediff starts");
+    let report: Value = serde_json::from_slice(&output.stdout).unwrap_or_default();
+    let mut errors = BTreeSet::new();
+    for audit in report["audits"].as_array().into_iter().flatten() {
+        for finding in crate::findings(audit).iter().filter(|it| it["level"] == "error") {
+            errors.insert(format!("{} {} {}", audit["codec"], finding["rule"], finding["input"]));
+        }
+    }
+    (output.status.code(), report, errors)
+}
+
+/// Prints a row. Returns how many damaged copies there were, and how many of them were noticed.
+fn measure_package(&(language, package, file): &(&str, &str, &str)) -> (usize, usize) {
+    let folder = tempfile::tempdir().expect("a temporary folder");
+    let is_node = language == "node";
+    let name = package.split(['@', '=']).next().unwrap_or(package);
+    let install = match is_node {
+        true => format!("npm init -y && npm install {package} && npm pkg set name={name}"),
+        false => format!("python3 -m pip install --no-compile --target . {package}"),
+    };
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &install]).current_dir(&folder).stdout(Stdio::null()).stderr(Stdio::null());
+    assert!(shell.status().is_ok_and(|it| it.success()), "cannot install {package}");
+    let path = folder.path().join(if is_node { "index.js" } else { file });
+    let source = std::fs::read_to_string(&path)
+        .unwrap_or_else(|_| format!("module.exports = require({name:?});"));
+    let write = |call: &str, damage: &str, decodes: bool| {
+        let code = (if is_node { NODE } else { PYTHON })
+            .replace("CALL", &format!("{call:?}"))
+            .replace("DAMAGE", &format!("{damage:?}"))
+            .replace("DECODES", if decodes { "1" } else { "0" });
+        std::fs::write(&path, source.clone() + &code).expect("the copy is writable");
+    };
+    write("", "throws", false);
+    let (_, report, known) = audit(folder.path());
+    let found = basediff(&["discover", "."]).current_dir(&folder).output().expect("it starts");
+    let found = String::from_utf8_lossy(&found.stdout);
+    let calls = report["packages"][0]["calls"].as_array().expect("the package is audited");
+    let (mut count, mut missed) = (0, Vec::new());
+    for call in
+        calls.iter().filter(|it| it["status"] == "audited").flat_map(|it| it["call"].as_str())
+    {
+        let name = format!(".{}(", call.rsplit('.').next().unwrap_or(call));
+        let decodes = found.lines().any(|line| line.starts_with("decode") && line.contains(&name));
+        for damage in DAMAGES {
+            write(call, damage, decodes);
+            let (code, _, errors) = audit(folder.path());
+            // A package that fails anyway has to fail in a new way.
+            let is_noticed = code == Some(2) || (code == Some(1) && !errors.is_subset(&known));
+            missed.extend((!is_noticed).then(|| format!("{call} {damage}")));
+            count += 1;
+        }
+    }
+    println!("| {package} | {count} | {} |", missed.join(", "));
+    (count, count - missed.len())
+}
+
+pub(crate) fn measure() -> bool {
+    println!("| package | damaged copies | not noticed |\n|---|--:|---|");
+    let (counts, noticed): (Vec<usize>, Vec<usize>) = PACKAGES.iter().map(measure_package).unzip();
+    let (count, noticed) = (counts.iter().sum::<usize>(), noticed.iter().sum::<usize>());
+    println!("\nNoticed {noticed} of {count}.");
+    noticed == count
+}
