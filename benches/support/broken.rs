@@ -66,7 +66,9 @@ fn measure_package(&(language, package, file): &(&str, &str, &str)) -> (usize, u
     let is_node = language == "node";
     let name = package.split(['@', '=']).next().unwrap_or(package);
     let install = match is_node {
-        true => format!("npm init -y && npm install {package} && npm pkg set name={name}"),
+        true => {
+            format!("echo {{}} > package.json && npm install {package} && npm pkg set name={name}")
+        }
         false => format!("python3 -m pip install --no-compile --target . {package}"),
     };
     let mut shell = Command::new("sh");
