@@ -37,6 +37,9 @@ pub(super) struct Args {
     /// The report's format
     #[arg(long, value_enum, default_value = "text")]
     format: TextOrJson,
+    /// Show every finding in full, with the command that repeats it
+    #[arg(short, long)]
+    verbose: bool,
     /// Write the report to a file
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -83,7 +86,9 @@ impl Args {
             due = history.bisect();
         }
         let content = match self.format {
-            TextOrJson::Text => report::history::text(&history, self.out.is_none(), output::table),
+            TextOrJson::Text => {
+                report::history::text(&history, output::layout(self.out.as_deref()), self.verbose)
+            }
             TextOrJson::Json => report::history::json(&history),
         };
         output::deliver(self.out.as_deref(), &content)?;

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use crate::findings::{Finding, Report, Status};
 use crate::judge::Impact;
 use crate::reference::Rule;
-use crate::report::{html, json, junit, markdown, text};
+use crate::report::layout::Layout;
+use crate::report::{brief, html, json, junit, markdown, text};
 use crate::support::{Result, error, show, store};
 use crate::vectors::VectorFile;
 
@@ -25,7 +26,11 @@ pub(super) enum TextOrJson {
     Json,
 }
 
+/// The width of text in a file or a pipe.
+const PIPE_WIDTH: usize = 120;
+
 #[derive(clap::Args)]
+#[command(next_help_heading = "The report")]
 pub(super) struct Output {
     /// The report's format
     #[arg(long, value_enum, default_value = "text")]
@@ -33,6 +38,9 @@ pub(super) struct Output {
     /// Write the report to a file
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Show every finding in full, with the command that repeats it
+    #[arg(short, long)]
+    verbose: bool,
     /// Fail only on errors of this impact or worse [default: on every error]
     #[arg(long, value_name = "IMPACT")]
     fail_on: Option<Impact>,
@@ -50,7 +58,8 @@ impl Output {
             .for_each(|report| report.fail_on = self.fail_on.unwrap_or(Impact::Other));
         let reports = &*reports;
         let report = match self.format {
-            ReportFormat::Text => text::render(reports, self.out.is_none()),
+            ReportFormat::Text if self.verbose => text::render(reports, self.out.is_none()),
+            ReportFormat::Text => brief::render(reports, layout(self.out.as_deref())),
             ReportFormat::Json => json::render(reports),
             ReportFormat::Junit => junit::render(reports)?,
             ReportFormat::Markdown => markdown::render(reports),
@@ -73,6 +82,11 @@ impl Output {
         }
         written.map(|()| reports.iter().map(Report::status).max().unwrap_or(Status::Pass))
     }
+}
+
+pub(super) fn layout(out: Option<&Path>) -> Layout {
+    let terminal = console::Term::stdout().size_checked().filter(|_| out.is_none());
+    Layout::new(terminal.map_or(PIPE_WIDTH, |(_, columns)| columns.into()), out.is_none())
 }
 
 pub(super) fn deliver(out: Option<&Path>, content: &str) -> Result<()> {

@@ -12,6 +12,6 @@ pub(crate) use exploration::Exploration;
 pub(crate) use finding::Extent;
 pub use finding::Finding;
 pub(crate) use footprint::{Footprint, Mark, SectionPrint};
-pub(crate) use report::{Address, Fit, Stale};
+pub(crate) use report::{Address, Fit, Remedy, Stale};
 pub use report::{Report, Status};
 pub(crate) use subject::Subject;

@@ -55,6 +55,15 @@ pub(crate) struct Stale {
     pub(crate) reason: String,
 }
 
+/// A way to do the codec's job that was audited, and has no errors.
+#[derive(Clone, Debug, serde::Serialize)]
+pub(crate) struct Remedy {
+    pub(crate) kind: &'static str,
+    pub(crate) summary: String,
+    /// The arguments after `basediff audit` that show it.
+    pub(crate) flags: Vec<String>,
+}
+
 /// What an audit found. It prints as the text report.
 #[derive(Clone, Debug)]
 #[must_use = "a report does not fail a test by itself; call `assert_pass`"]
@@ -87,6 +96,7 @@ pub struct Report {
     pub(crate) stale: Vec<Stale>,
     /// How the codec differs from the one that the baseline was written for.
     pub(crate) changes: Vec<String>,
+    pub(crate) remedies: Vec<Remedy>,
     pub(crate) address: Option<Address>,
     /// The flags of the description, if discovery has made it.
     pub(crate) discovered: Vec<(&'static str, String)>,
@@ -117,6 +127,7 @@ impl Report {
             footprints: [None, None],
             stale: Vec::new(),
             changes: Vec::new(),
+            remedies: Vec::new(),
             address: None,
             discovered: Vec::new(),
             #[cfg(feature = "cli")]

@@ -2,7 +2,7 @@
 
 use super::reproduce;
 use crate::codec::Reply;
-use crate::findings::{Finding, Report, Stale};
+use crate::findings::{Finding, Remedy, Report, Stale};
 use crate::judge::Impact;
 use crate::reference::{Level, Op, Reading, Validity};
 use crate::session::Unchecked;
@@ -184,4 +184,11 @@ pub(super) fn stale_entries(report: &Report) -> Vec<String> {
 /// The calls that discovery chose, as flag and value.
 pub(super) fn calls(report: &Report) -> Vec<(&'static str, String)> {
     report.discovered.iter().map(|(flag, code)| (&flag[2..], show::line(code))).collect()
+}
+
+pub(super) fn remedies(report: &Report) -> Vec<String> {
+    let line = |(at, remedy): (usize, &Remedy)| {
+        format!("{} {}", if at == 0 { "Instead:" } else { "Or:" }, show::line(&remedy.summary))
+    };
+    report.remedies.iter().enumerate().map(line).collect()
 }

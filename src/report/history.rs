@@ -1,13 +1,14 @@
 //! The result of `basediff history`, as text and as JSON.
 
-use std::fmt::Write;
+use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use super::text::paint;
-use super::{details, json};
+use super::layout::Layout;
+use super::{brief, details, json};
 use crate::findings::{Report, Status};
 use crate::history::{Release, Timeline, Trace};
+use crate::reference::Level;
 use crate::session::Unchecked;
 use crate::support::show;
 
@@ -50,24 +51,71 @@ fn span(history: &Timeline, trace: &Trace) -> String {
     format!("{range}{gaps}; {end}")
 }
 
-/// The findings in words, and then releases by findings, laid out by `table`.
-pub(crate) fn text(
-    history: &Timeline,
-    color: bool,
-    table: fn(Vec<Vec<String>>) -> String,
-) -> String {
-    let (traces, mut out) = (history.traces(), String::new());
+/// How many releases fail, and what the newest does.
+fn verdict(history: &Timeline) -> String {
+    let audited: Vec<&Release> =
+        history.releases.iter().filter(|it| it.audited.is_some()).collect();
+    let count = |wanted| audited.iter().filter(|it| it.status() == Some(wanted)).count();
+    let counts = Status::ALL
+        .iter()
+        .rev()
+        .filter(|&&it| count(it) > 0)
+        .map(|&it| format!("{} {it}", count(it)));
+    let newest = audited
+        .last()
+        .map(|it| format!(" (the newest, {}: {})", show::line(&it.version), status(it)));
+    format!(
+        "{}: {}{}",
+        show::counted(audited.len(), "release"),
+        counts.collect::<Vec<_>>().join(", "),
+        newest.unwrap_or_default()
+    )
+}
+
+/// The first release after the last that fails, if it was seen to mend every error.
+fn remedy(history: &Timeline, traces: &[Trace]) -> Option<String> {
+    let errors =
+        traces.iter().filter(|it| it.home.finding(&history.releases).level == Level::Error);
+    let mended = errors.map(Trace::fixed).collect::<Option<Vec<usize>>>()?.into_iter().max()?;
+    let release = history.releases[mended..].iter().find(|it| it.status() == Some(Status::Pass))?;
+    Some(format!("Instead: upgrade to {}, which has no errors.", show::line(&release.version)))
+}
+
+/// The verdict, the findings in words, and then releases by findings.
+pub(crate) fn text(history: &Timeline, mut layout: Layout, is_verbose: bool) -> String {
+    let traces = history.traces();
+    layout.paragraph("", 4, &verdict(history));
+    layout.gap();
+    let names: BTreeSet<&str> = traces.iter().map(|it| &report_of(history, it).codec[..]).collect();
     for (number, trace) in (1..).zip(&traces) {
         let (report, finding) = (report_of(history, trace), trace.home.finding(&history.releases));
-        let head =
-            paint(color, finding.level.name(), &format!("{}[{}]", finding.level, finding.rule));
-        let _ = writeln!(out, "{number}. {head} {} {}", show::line(&report.codec), finding.summary);
-        for (name, value) in
-            [("releases", span(history, trace))].into_iter().chain(details::rows(report, finding))
-        {
-            let _ = writeln!(out, "  {name:<9} {value}");
+        let (level, codec, span) =
+            (finding.level.name(), show::line(&report.codec), span(history, trace));
+        if is_verbose || brief::is_severe(finding) {
+            let head = layout.painted(level, &format!("{level}[{}]", finding.rule));
+            layout.gap();
+            layout.paragraph("", 4, &format!("{number}. {head} {codec} {}", finding.summary));
+            layout.labelled("releases", &span);
+            match is_verbose {
+                true => details::rows(report, finding)
+                    .iter()
+                    .for_each(|(label, value)| layout.unbroken(label, value)),
+                false => brief::rows(&mut layout, report, finding),
+            }
+            layout.gap();
+        } else {
+            let label = if finding.level == Level::Note { level } else { finding.impact.name() };
+            let label = layout.painted(level, &format!("{label:<8}"));
+            let variant =
+                codec.rsplit_once('#').filter(|_| names.len() > 1).map(|(_, it)| format!("{it} "));
+            let start = format!(
+                "{number}. {label}  {span}: {}{}",
+                variant.unwrap_or_default(),
+                finding.summary
+            );
+            let whole = format!("{start}  {}", brief::example(finding));
+            layout.line(if layout.fits(&whole) { &whole } else { &start });
         }
-        out.push('\n');
     }
     let header = ["release".into(), "status".into()]
         .into_iter()
@@ -82,22 +130,26 @@ pub(crate) fn text(
     };
     let audited =
         history.releases.iter().enumerate().filter(|(_, release)| release.audited.is_some());
-    out += &table([header.collect()].into_iter().chain(audited.map(row)).collect());
-    out += "\nx has the finding, . lacks it, ? is not known\n";
+    layout.gap();
+    layout.table(&Vec::from_iter([header.collect()].into_iter().chain(audited.map(row))));
+    if !traces.is_empty() {
+        layout.paragraph("", 0, "x has the finding, . lacks it, ? is not known");
+    }
+    layout.gap();
     for release in &history.releases {
         if let Some(problem) = release.problems().first() {
             let start: Vec<String> =
                 show::lines(problem).iter().take(2).map(|line| line.trim().to_owned()).collect();
-            let _ = writeln!(
-                out,
-                "{} is incomplete: {}",
-                show::line(&release.version),
-                start.join(": ")
+            layout.paragraph(
+                "",
+                4,
+                &format!("{} is incomplete: {}", show::line(&release.version), start.join(": ")),
             );
         }
     }
-    let _ = writeln!(out, "not checked: {}", unchecked(history).join(" "));
-    out
+    remedy(history, &traces).iter().for_each(|remedy| layout.paragraph("", 4, remedy));
+    layout.paragraph("", 0, &unchecked(history).join(" "));
+    layout.finish()
 }
 
 pub(crate) fn json(history: &Timeline) -> String {

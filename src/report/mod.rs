@@ -1,5 +1,7 @@
 //! Findings, written out. A codec's name, output and messages are hostile text in every format.
 
+#[cfg(feature = "cli")]
+pub(crate) mod brief;
 mod details;
 #[cfg(feature = "cli")]
 pub(crate) mod diff;
@@ -11,6 +13,8 @@ pub(crate) mod html;
 pub(crate) mod json;
 #[cfg(feature = "cli")]
 pub(crate) mod junit;
+#[cfg(feature = "cli")]
+pub(crate) mod layout;
 #[cfg(feature = "cli")]
 pub(crate) mod markdown;
 #[cfg(feature = "cli")]

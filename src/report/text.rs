@@ -1,4 +1,4 @@
-//! The text report. A finding reads like a compiler diagnostic.
+//! The text of `--verbose`, and of the library. A finding reads like a compiler diagnostic.
 
 use std::fmt::Write;
 
@@ -68,6 +68,7 @@ pub(crate) fn audit(report: &Report, color: bool) -> String {
     if let Some(dialect) = details::dialect(report) {
         let _ = writeln!(out, "  {:<9} {dialect}", "dialect");
     }
+    details::remedies(report).iter().for_each(|remedy| out += &format!("  {remedy}\n"));
     for problem in &report.problems {
         let _ = writeln!(out, "  {:<9} {}", "because", show::lines(problem).join("\n"));
     }
