@@ -47,6 +47,8 @@ mod probe;
 mod process;
 mod reduce;
 mod reference;
+#[cfg(feature = "cli")]
+mod remedy;
 mod report;
 mod session;
 mod support;

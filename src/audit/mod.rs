@@ -22,10 +22,14 @@ use crate::inputs::COSTLY_CASE_LIMIT;
 use crate::probe::{Probed, probe};
 use crate::reduce::{Origin, cover_ledger, reduce};
 use crate::reference::{Format, Profile};
-use crate::session::{Progress, Session};
-use crate::support::Result;
+use crate::session::{Progress, Session, Unchecked};
+use crate::support::{Result, show};
 
-/// A case limit below this asks for a quick run, which leaves out the largest inputs.
+/// The case limit of a quick run, and of one whose every case costs a process.
+const QUICK: usize = 20_000;
+const QUICK_IF_COSTLY: usize = 100;
+
+/// A case limit below this leaves out the largest inputs.
 const WHOLE_PLAN: usize = 100_000;
 
 /// What to hold a codec to, and how hard to look.
@@ -38,6 +42,8 @@ pub struct Audit {
     pub(crate) baseline: Baseline,
     /// Holds the plan to about this many cases.
     pub(crate) case_limit: Option<usize>,
+    /// Runs a sample that suits the codec's speed.
+    pub(crate) is_quick: bool,
 }
 
 impl Audit {
@@ -49,6 +55,7 @@ impl Audit {
             budget: Duration::ZERO,
             baseline: Baseline::default(),
             case_limit: None,
+            is_quick: false,
         }
     }
 
@@ -121,10 +128,12 @@ impl Audit {
         }
 
         let Probed { judge, other_format, log } = probe(session, &self.subject);
+        let quick = if session.abilities.costly { QUICK_IF_COSTLY } else { QUICK };
+        let case_limit = self.case_limit.or(self.is_quick.then_some(quick));
         let fixed = FixedPart {
             judge: &judge,
             probes: &log,
-            case_limit: self.case_limit.or(session.abilities.costly.then_some(COSTLY_CASE_LIMIT)),
+            case_limit: case_limit.or(session.abilities.costly.then_some(COSTLY_CASE_LIMIT)),
             takes_footprint: self.baseline.is_in_use(),
         };
         let Swept { failures, at_size, fit, footprints } = run_plan(
@@ -132,7 +141,7 @@ impl Audit {
             &fixed,
             self.seed,
             search,
-            self.case_limit.is_none_or(|limit| limit >= WHOLE_PLAN),
+            case_limit.is_none_or(|limit| limit >= WHOLE_PLAN),
         );
         let other_profiles = failures.other_profiles.clone();
         report.findings =
@@ -146,7 +155,18 @@ impl Audit {
         };
         self.baseline.waive(session, &judge, &mut report, footprints, &retake);
 
-        self.baseline.compare_codec(Report { used: judge.format, fit, ..report }.finish(session))
+        let mut report = Report { used: judge.format, fit, ..report }.finish(session);
+        if self.is_quick {
+            let sentence = format!(
+                "This was a --quick run, which left out {}.",
+                show::counted(report.left_out, "case")
+            );
+            report.unchecked.retain(|it| !matches!(it, Unchecked::LeftOut(_)));
+            report
+                .unchecked
+                .insert(0, Unchecked::Other("most cases, as this was a --quick run", sentence));
+        }
+        self.baseline.compare_codec(report)
     }
 
     /// Why the audit cannot begin.

@@ -1,5 +1,6 @@
 //! `basediff audit`.
 
+use std::sync::Mutex;
 use std::time::Duration;
 
 use super::jobs::Jobs;
@@ -13,10 +14,13 @@ use crate::codec::Runner;
 use crate::description::Description;
 use crate::discover::Source;
 use crate::findings::{Report, Status};
+use crate::remedy::RemedySearch;
 use crate::session::Unchecked;
 use crate::support::{Result, error};
 
-/// Run the whole input plan against codecs, and explain what they get wrong
+pub(super) const EFFORT: &str = "How long it runs";
+
+/// Check codecs against their specification, and say what they get wrong and what to do
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -27,23 +31,30 @@ pub(super) struct Args {
     /// npm:NAME, pypi:NAME, crate:NAME, a project's folder, catalogue entries or groups (see `basediff list`), or names from --config
     #[arg(value_name = "CODEC")]
     codecs: Vec<String>,
-    /// Seeds the random part of the plan
-    #[arg(long, value_name = "N", default_value_t = 0)]
+    /// Run a sample of the cases, for every save. With --update-baseline, all of them run
+    #[arg(long, conflicts_with = "max_cases", help_heading = EFFORT)]
+    quick: bool,
+    /// Do not look for another call or a guard that has no errors
+    #[arg(long, help_heading = EFFORT)]
+    no_remedies: bool,
+    /// Seeds the random cases
+    #[arg(long, value_name = "N", default_value_t = 0, help_heading = EFFORT)]
     seed: u64,
     /// Search each codec further for this long, such as 30s
-    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
+    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration, help_heading = EFFORT)]
     pub(super) budget: Option<Duration>,
-    /// Sample the plan down to about N cases [default: all, or 2000 for a shell command]
-    #[arg(long, value_name = "N")]
+    /// Run about N cases [default: all, or 2000 for a shell command]
+    #[arg(long, value_name = "N", help_heading = EFFORT)]
     max_cases: Option<usize>,
-    #[command(flatten)]
-    store: Store,
+
     #[command(flatten)]
     pub(super) timeout: Timeout,
     #[command(flatten)]
     pub(super) jobs: Jobs,
     #[command(flatten)]
     output: Output,
+    #[command(flatten)]
+    store: Store,
     #[command(flatten)]
     selection: Selection,
 }
@@ -59,8 +70,52 @@ impl Args {
             (self.seed != 0).then(|| format!("--seed={}", self.seed)),
             self.budget.map(|budget| format!("--budget={}", humantime::format_duration(budget))),
             self.max_cases.map(|limit| format!("--max-cases={limit}")),
+            self.is_quick().then(|| "--quick".into()),
         ];
         [command.into()].into_iter().chain(options.into_iter().flatten()).collect()
+    }
+
+    fn is_quick(&self) -> bool {
+        self.quick && !self.store.update_baseline
+    }
+
+    /// A remedy has to pass every case, also after a quick run.
+    fn add_remedies(&self, codecs: &[Description], reports: &mut [Report]) {
+        let audit = |codec: &Description| {
+            let report = self.timeout.report(codec, &[], |subject, runner| {
+                let audit = Audit { case_limit: self.max_cases, ..Audit::new(subject.format) };
+                Audit { subject, ..audit }.run_on(runner, &|_, _| {})
+            });
+            report.ok()
+        };
+        let search = RemedySearch {
+            audit: &audit,
+            options: self
+                .max_cases
+                .map(|limit| format!("--max-cases={limit}"))
+                .into_iter()
+                .chain(self.timeout.words())
+                .collect(),
+            case_timeout: self.timeout.case_timeout,
+            verdicts: Mutex::default(),
+        };
+        let audited = || codecs.iter().zip(&*reports);
+        audited()
+            .filter(|_| !self.is_quick())
+            .for_each(|(codec, report)| search.note(codec, report));
+        let failing: Vec<_> = audited()
+            .enumerate()
+            .filter(|(_, (_, report))| report.open_errors().next().is_some())
+            .collect();
+        let found = self.jobs.map_named(
+            "remedies",
+            &failing,
+            |(_, (codec, _))| format!("a remedy for {}", codec.title()),
+            |&(at, (codec, report)), _| {
+                (at, search.remedies(codec, report, &self.selection.siblings(codec, codecs)))
+            },
+        );
+        found.into_iter().for_each(|(at, remedies)| reports[at].remedies = remedies);
     }
 
     pub(super) fn run(self) -> Result<Status> {
@@ -97,11 +152,15 @@ impl Args {
                     budget: self.budget.unwrap_or_default(),
                     baseline: baseline.clone().renaming(codec.former_title(), &codec.title()),
                     case_limit: self.max_cases,
+                    is_quick: self.is_quick(),
                 };
                 work(audit, runner)
             })
         });
         let mut reports = reports.into_iter().collect::<Result<Vec<Report>>>()?;
+        if !self.no_remedies && !self.store.update_baseline {
+            self.add_remedies(&codecs, &mut reports);
+        }
         let sources: Vec<Source> =
             self.codecs.iter().flat_map(|name| Source::parse(name)).collect();
         let whole = sources.iter().filter(|source| source.variant.is_none());

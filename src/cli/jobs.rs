@@ -16,7 +16,7 @@ const MOST_BY_DEFAULT: usize = 4;
 #[derive(clap::Args)]
 pub(super) struct Jobs {
     /// How many codecs run at once [default: the number of cores, up to 4]
-    #[arg(short, long, value_name = "N")]
+    #[arg(short, long, value_name = "N", help_heading = super::audit::EFFORT)]
     jobs: Option<NonZeroUsize>,
 }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use globset::{Glob, GlobSet};
 
-use crate::description::{Description, catalogue, read_config};
+use crate::description::{Description, Discovered, catalogue, read_config};
 use crate::discover::{Source, discover};
 use crate::reference::{Scheme, Wire};
 use crate::support::interrupt::watch_for_interrupts;
@@ -19,6 +19,7 @@ pub(super) struct Selection {
 
 // A selection as it is typed, with `--alphabet` still apart from the encoding.
 #[derive(clap::Args)]
+#[command(next_help_heading = "Choosing codecs")]
 struct Typed {
     /// A TOML file of [[codec]] tables, whose keys are the flags that describe a codec
     #[arg(long, value_name = "FILE")]
@@ -113,6 +114,30 @@ impl Selection {
         }
     }
 
+    /// The codecs of the package that `codec` is from. If they are not all among `selected`, they are found again.
+    pub(super) fn siblings(
+        &self,
+        codec: &Description,
+        selected: &[Description],
+    ) -> Vec<Description> {
+        let Some(Discovered { package, .. }) = &codec.discovered else { return Vec::new() };
+        let is_sibling = |other: &&Description| {
+            other.discovered.as_ref().is_some_and(|it| it.package == *package)
+        };
+        let siblings: Vec<Description> = selected.iter().filter(is_sibling).cloned().collect();
+        let is_selected = |variant: &String| {
+            siblings.iter().any(|it| it.title().ends_with(&format!("#{variant}")))
+        };
+        if self.flags.encoding.is_some()
+            || package.calls.iter().flat_map(|call| &call.variants).all(is_selected)
+        {
+            return siblings;
+        }
+        let whole =
+            codec.address.iter().find_map(|word| word.rsplit_once('#')).map(|(whole, _)| whole);
+        whole.and_then(|name| self.discovered(&Source::parse(name).ok()?).ok()).unwrap_or(siblings)
+    }
+
     /// Whether one of `packages` would give a codec of this name and encoding, if it had one.
     pub(super) fn takes_in(&self, packages: &[&str], codec: &str, encoding: Scheme) -> bool {
         let flags =
@@ -184,7 +209,14 @@ impl Selection {
         let mut choices: Vec<&str> =
             titles.iter().map(|title| catalogue::group_of(title)).collect();
         choices.extend(titles.iter().map(String::as_str).chain([catalogue::ALL]));
-        Err(error!("{} (see `basediff list`)", names::unknown("codec", name, &choices)))
+        let is_bare = name.chars().all(|c| c.is_ascii_alphanumeric() || "@/._-=".contains(c))
+            && (name.starts_with('@') || !name.contains('/'));
+        let packages = if is_bare {
+            format!("\n  for a package, write npm:{name}, pypi:{name} or crate:{name}")
+        } else {
+            String::new()
+        };
+        Err(error!("{} (see `basediff list`){packages}", names::unknown("codec", name, &choices)))
     }
 
     /// Those of `codecs` that the encoding, the wire options and the profile apply to.

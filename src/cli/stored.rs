@@ -9,6 +9,7 @@ use crate::support::{Result, error, show, store};
 use crate::vectors::VectorFile;
 
 #[derive(clap::Args)]
+#[command(next_help_heading = "Files that last")]
 pub(super) struct Store {
     /// Merge a regression vector for each finding into this file
     #[arg(long, value_name = "FILE")]
@@ -18,7 +19,7 @@ pub(super) struct Store {
     baseline: Option<PathBuf>,
     /// Rewrite the baseline to match this run, keeping reasons and comments
     #[arg(long, requires = "baseline")]
-    update_baseline: bool,
+    pub(super) update_baseline: bool,
 }
 
 impl Store {

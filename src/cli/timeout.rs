@@ -12,7 +12,7 @@ const DEFAULT_TIMEOUT: &str = "2s";
 #[derive(clap::Args)]
 pub(super) struct Timeout {
     /// How long a codec may take for one case
-    #[arg(long, value_name = "TIME", default_value = DEFAULT_TIMEOUT, value_parser = positive_duration)]
+    #[arg(long, value_name = "TIME", default_value = DEFAULT_TIMEOUT, value_parser = positive_duration, help_heading = super::audit::EFFORT)]
     pub(super) case_timeout: Duration,
 }
 
@@ -23,6 +23,12 @@ fn positive_duration(text: &str) -> Result<Duration, String> {
 }
 
 impl Timeout {
+    /// The flag, unless it has its default.
+    pub(super) fn words(&self) -> Vec<String> {
+        let timeout = humantime::format_duration(self.case_timeout).to_string();
+        if timeout == DEFAULT_TIMEOUT { Vec::new() } else { vec!["--case-timeout".into(), timeout] }
+    }
+
     /// Starts the codec and hands it to `work`. A codec that cannot start gives an incomplete report.
     /// `job` is the subcommand with the options that would do that work again.
     pub(super) fn report(
@@ -48,15 +54,14 @@ impl Timeout {
         if codec.is_confined && report.findings.iter().any(|finding| finding.actual.is_denial()) {
             report.problems.push(format!("the system refused it something; {CONFINEMENT_HINT}"));
         }
-        let timeout = humantime::format_duration(self.case_timeout).to_string();
-        let timeout = (timeout != DEFAULT_TIMEOUT).then(|| ["--case-timeout".into(), timeout]);
+
         let address = Address {
             job: job
                 .iter()
                 .cloned()
                 .chain(codec.exact_format.then(|| "--exact-format".into()))
                 .collect(),
-            codec: timeout.into_iter().flatten().chain(codec.words()).collect(),
+            codec: [self.words(), codec.words()].concat(),
         };
         let mut discovered = codec.call_flags();
         discovered.retain(|(flag, _)| {

@@ -47,7 +47,7 @@ pub(crate) struct Description {
     #[arg(long, help_heading = "Wire format")]
     pub(crate) exact_format: bool,
     /// How strict a decoder must be [default: rfc]
-    #[arg(long)]
+    #[arg(long, help_heading = "Wire format")]
     pub(crate) profile: Option<Profile>,
 
     /// The language of the expressions; `sh` for shell commands that filter stdin to stdout
@@ -115,7 +115,7 @@ pub(crate) struct Description {
     #[arg(long, help_heading = DESCRIBE)]
     pub(crate) name: Option<String>,
     /// Your own adapter, which speaks protocol 1
-    #[arg(last = true)]
+    #[arg(last = true, help_heading = DESCRIBE)]
     pub(crate) command: Vec<String>,
 
     /// The codec is compiled into basediff, under `name`.

@@ -179,6 +179,11 @@ impl Report {
         finding.level == Level::Error && finding.impact <= self.fail_on && !finding.is_waived()
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn open_errors(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(|it| it.level == Level::Error && !it.is_waived())
+    }
+
     /// The findings, worst first, and so errors before notes.
     pub fn findings(&self) -> &[Finding] {
         &self.findings

@@ -61,6 +61,9 @@ pub(crate) struct Language {
     pub(crate) endings: &'static [&'static str],
     /// The template of a few lines that make one call, for a bug report.
     pub(crate) snippet: Snippet,
+    /// Expressions that decode, and refuse a text that does not encode back to itself. `DECODE` and `ENCODE`
+    /// stand for the codec's own. They differ in the types that they expect, and the first that passes is offered.
+    pub(crate) guards: &'static [&'static str],
     /// How tests are exported in it.
     pub(crate) test_file: Option<TestFile>,
 }
@@ -125,6 +128,7 @@ impl Language {
             escape: Escape::Octal,
             complete_import: str::to_owned,
         },
+        guards: &[],
         test_file: None,
     };
 

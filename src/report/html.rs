@@ -60,6 +60,7 @@ pub(crate) fn render(reports: &[Report]) -> Result<String> {
             "scope": details::scope(report),
             "calls": details::calls(report),
             "dialect": details::dialect(report),
+            "remedies": details::remedies(report),
             "problems": problems.collect::<Vec<_>>(),
             "cells": rules.iter().map(|&rule| cell(report, rule)).collect::<Vec<_>>(),
         })

@@ -85,6 +85,7 @@ fn audit(report: &Report) -> Value {
         "dialect": dialect,
         "engine": report.exploration,
         "findings": report.findings.iter().map(|each| finding(report, each)).collect::<Vec<_>>(),
+        "remedies": report.remedies,
         "stale": stale.collect::<Vec<_>>(),
         "changes": report.changes,
         "problems": report.problems,

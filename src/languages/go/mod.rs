@@ -50,6 +50,10 @@ pub(super) static GO: Language = Language {
         escape: Escape::Hex,
         complete_import,
     },
+    guards: &[
+        "func() ([]byte, bool) { data, err := DECODE; return data, err == nil && string(ENCODE) == string(text) }()",
+        "func() ([]byte, bool) { data := DECODE; return data, string(ENCODE) == string(text) }()",
+    ],
     adapter: Some(adapter),
     finder: Some(discovery::FINDER),
     test_file: Some(TestFile {

@@ -29,6 +29,9 @@ pub(super) static JAVA: Language = Language {
         escape: Escape::Octal,
         complete_import,
     },
+    guards: &[
+        "{ byte[] data = DECODE; return data != null && ENCODE.equals(text) ? data : null; }",
+    ],
     adapter: Some(adapter),
     test_file: Some(TestFile {
         format: ("java", "A JUnit 5 class"),

@@ -43,6 +43,10 @@ pub(super) static NODE: Language = Language {
         releases,
         order: packages::semantic_order,
     }),
+    guards: &[
+        "{ const data = DECODE; return ENCODE === text ? data : null }",
+        "{ const got = DECODE, data = Buffer.from(got ?? '', 'latin1'); return got != null && Buffer.from(ENCODE).equals(Buffer.from(text)) ? got : null }",
+    ],
     adapter: Some(adapter),
     finder: Some(discovery::FINDER),
     test_file: Some(TestFile {

@@ -18,6 +18,7 @@ pub(super) static PERL: Language = Language {
         escape: Escape::Octal,
         complete_import: str::to_owned,
     },
+    guards: &["do { my $data = DECODE; defined($data) && ENCODE eq $text ? $data : undef }"],
     adapter: Some(adapter),
     ..Language::PLAIN
 };

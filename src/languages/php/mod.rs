@@ -18,6 +18,7 @@ pub(super) static PHP: Language = Language {
         escape: Escape::Octal,
         complete_import: str::to_owned,
     },
+    guards: &["is_string($data = DECODE) && ENCODE === $text ? $data : false"],
     adapter: Some(adapter),
     ..Language::PLAIN
 };

@@ -36,6 +36,11 @@ pub(super) static PYTHON: Language = Language {
         complete_import: str::to_owned,
     },
     registry: Some(Registry { prefix: "pypi:", before_version: "==", releases, order }),
+    guards: &[
+        "data if (data := DECODE) is not None and ENCODE == text else None",
+        "data if (data := DECODE) is not None and ENCODE.encode() == text else None",
+        "data if (data := DECODE) is not None and ENCODE.decode() == text else None",
+    ],
     adapter: Some(adapter),
     finder: Some(discovery::FINDER),
     test_file: Some(TestFile {

@@ -20,6 +20,7 @@ pub(super) static RUBY: Language = Language {
         escape: Escape::Octal,
         complete_import: str::to_owned,
     },
+    guards: &["(data = DECODE; data if data && ENCODE == text)"],
     adapter: Some(adapter),
     ..Language::PLAIN
 };

@@ -58,6 +58,9 @@ pub(super) static RUST: Language = Language {
         releases: cargo_index::releases,
         order: super::packages::semantic_order,
     }),
+    guards: &[
+        "DECODE.into_iter().find(|data| { let data = &data[..]; ENCODE.as_bytes() == AsRef::<[u8]>::as_ref(text) })",
+    ],
     adapter: Some(adapter),
     finder: Some(discovery::FINDER),
     test_file: Some(TestFile {

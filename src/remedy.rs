@@ -1,0 +1,223 @@
+//! What to use instead of a codec that has errors. Nothing is offered that has not passed an audit.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use crate::codec::{Case, History, Reply};
+use crate::description::{Description, Role, catalogue};
+use crate::findings::{Finding, Remedy, Report, Status};
+use crate::judge::{Assessment, Judge};
+use crate::reference::{Level, Op, Profile, Validity};
+use crate::session::Session;
+use crate::support::interrupt::interrupted;
+use crate::support::show;
+use crate::{dialect, inputs};
+
+pub(crate) struct RemedySearch<'a> {
+    /// Audits a codec.
+    pub(crate) audit: &'a (dyn Fn(&Description) -> Option<Report> + Sync),
+    /// The options that make `basediff audit` do just what that does.
+    pub(crate) options: Vec<String>,
+    pub(crate) case_timeout: Duration,
+    /// Whether the codec that these flags name has passed.
+    pub(crate) verdicts: Mutex<HashMap<Vec<String>, bool>>,
+}
+
+/// A codec with errors.
+struct Failing<'a> {
+    codec: &'a Description,
+    report: &'a Report,
+    errors: Vec<&'a Finding>,
+    /// The inputs of its errors, and texts that show what a decoder takes.
+    cases: Vec<Case>,
+}
+
+fn has_no_errors(report: &Report) -> bool {
+    report.status() != Status::Incomplete
+        && report.findings.iter().all(|it| it.level != Level::Error)
+}
+
+impl RemedySearch<'_> {
+    /// Keeps the verdict of an audit that has run anyway.
+    pub(crate) fn note(&self, codec: &Description, report: &Report) {
+        let mut verdicts = self.verdicts.lock().unwrap_or_else(PoisonError::into_inner);
+        verdicts.insert(self.flags(codec), has_no_errors(report));
+    }
+
+    /// The first other call that passes, and the first guard. `siblings` are the codecs of its package.
+    pub(crate) fn remedies(
+        &self,
+        codec: &Description,
+        report: &Report,
+        siblings: &[Description],
+    ) -> Vec<Remedy> {
+        let errors: Vec<&Finding> = report.open_errors().collect();
+        let plain = |finding: &&Finding| match finding.case.op {
+            Op::Encode => Case::encode(finding.case.input.clone()),
+            Op::Decode => Case::decode(finding.case.input.clone()),
+        };
+        let mut cases: Vec<Case> = errors.iter().map(plain).collect();
+        cases.extend(inputs::vector_cases(report.used));
+        cases.extend(dialect::most_telling(report.used).into_iter().map(Case::decode));
+        let failing = Failing { codec, report, errors, cases };
+        let first = |kind, candidates: Vec<Description>| {
+            candidates.iter().find_map(|candidate| self.try_out(kind, &failing, candidate))
+        };
+        first("call", failing.other_calls(siblings))
+            .into_iter()
+            .chain(first("guard", failing.guards()))
+            .collect()
+    }
+
+    fn flags(&self, codec: &Description) -> Vec<String> {
+        let mut flags = self.options.clone();
+        if codec.address.is_empty() {
+            flags.extend(codec.encoding.iter().flat_map(|it| ["-e".into(), it.to_string()]));
+            flags.extend(codec.wire.flags().iter().flat_map(|it| it.split(' ')).map(String::from));
+        }
+        let profile = codec.profile.filter(|&profile| profile != Profile::Rfc);
+        flags.extend(profile.map(|profile| format!("--profile={profile}")));
+        [flags, codec.words()].concat()
+    }
+
+    fn assessments(&self, codec: &Description, cases: &[Case]) -> Option<Vec<Assessment>> {
+        let mut started = codec.start(self.case_timeout).ok()?;
+        let judge = Judge::new(codec.format().ok()?, codec.profile.unwrap_or_default());
+        let mut session = Session::new(&mut *started.runner, judge.format, judge.profile);
+        let assess = |case: &Case| session.examine(&judge, &History::default(), case);
+        Some(cases.iter().map(assess).collect())
+    }
+
+    /// An error that only fuzzing has found is no part of an audit, so those cases come first.
+    fn try_out(
+        &self,
+        kind: &'static str,
+        failing: &Failing,
+        candidate: &Description,
+    ) -> Option<Remedy> {
+        let flags = self.flags(candidate);
+        let known = || self.verdicts.lock().ok()?.get(&flags).copied();
+        if interrupted().is_err() || known() == Some(false) {
+            return None;
+        }
+        let new = self.assessments(candidate, &failing.cases)?;
+        if new.iter().any(Assessment::is_error) {
+            return None;
+        }
+        if known().is_none() {
+            self.note(candidate, &(self.audit)(candidate)?);
+        }
+        known().filter(|&has_passed| has_passed)?;
+        let old = self.assessments(failing.codec, &failing.cases)?;
+        Some(Remedy { kind, summary: failing.summary(candidate, &old, &new), flags })
+    }
+}
+
+impl Failing<'_> {
+    fn failing_ops(&self) -> BTreeSet<Op> {
+        self.errors.iter().map(|finding| finding.case.op).collect()
+    }
+
+    /// Calls of the same shape in its package, and then in its language's catalogue. Its own wire format comes first.
+    fn other_calls(&self, siblings: &[Description]) -> Vec<Description> {
+        let Self { codec, report, .. } = self;
+        let runtime =
+            Description { interpreter: codec.interpreter.clone(), ..Description::default() };
+        // One shell command is no other call of another.
+        let is_of_its_language =
+            |entry: &Description| entry.lang == codec.lang && codec.language().adapter.is_some();
+        let entries = catalogue::entries().into_iter().filter(is_of_its_language);
+        let role = |codec: &Description, op: Op| -> Option<Role> {
+            codec.expressions().iter().find(|it| it.op == op).map(|it| it.role)
+        };
+        let does_its_job = |other: &Description| {
+            other.encoding == Some(report.used.encoding)
+                && (other.wire == report.used.wire() || !codec.exact_format)
+                && self.failing_ops().iter().all(|&op| role(other, op) == role(codec, op))
+                && other.title() != codec.title()
+        };
+        let mut calls: Vec<Description> = siblings
+            .iter()
+            .cloned()
+            .chain(entries.map(|entry| entry.surrounded_as(&runtime)))
+            .filter(does_its_job)
+            .map(|other| Description { profile: codec.profile, ..other })
+            .collect();
+        calls.sort_by_key(|other| other.wire != report.used.wire());
+        calls
+    }
+
+    /// Its decoder, behind a check that its encoder gives the text back. That can only refuse more.
+    fn guards(&self) -> Vec<Description> {
+        let Self { codec, report, .. } = self;
+        let is_too_lenient = |finding: &&Finding| {
+            finding.case.op == Op::Decode
+                && finding.actual.is_acceptance()
+                && finding.expected.validity != Validity::Valid
+        };
+        let may_help =
+            self.errors.iter().all(is_too_lenient) && !report.used.has_lines() && !codec.builtin;
+        let Some((encode, decode)) =
+            codec.encode.as_ref().zip(codec.decode.as_ref()).filter(|_| may_help)
+        else {
+            return Vec::new();
+        };
+        let guard = |template: &&str| {
+            let pieces: Vec<String> =
+                template.split("DECODE").map(|it| it.replace("ENCODE", encode)).collect();
+            Description {
+                encoding: Some(report.used.encoding),
+                wire: report.used.wire(),
+                decode: Some(pieces.join(decode)),
+                decode_into: None,
+                decode_size: None,
+                decode_chunks: None,
+                address: Vec::new(),
+                ..(*codec).clone()
+            }
+        };
+        codec.language().guards.iter().map(guard).collect()
+    }
+
+    /// The call, what it refuses that the codec took, and any other wire format.
+    fn summary(&self, remedy: &Description, old: &[Assessment], new: &[Assessment]) -> String {
+        let one_line = |code: &str| code.split_whitespace().collect::<Vec<_>>().join(" ");
+        let calls: Vec<String> =
+            self.failing_ops().iter().filter_map(|&op| remedy.call(op)).map(one_line).collect();
+        let mut words = calls.join(" and ");
+        words.extend(
+            remedy
+                .package
+                .as_ref()
+                .filter(|_| remedy.builtin)
+                .map(|package| format!(", of {package},")),
+        );
+        words += if calls.len() > 1 { " have no errors." } else { " has no errors." };
+
+        let format = self.report.used;
+        let is_newly_refused = |(old, new): &(&Assessment, &Assessment)| {
+            old.case.op == Op::Decode
+                && old.reply.is_acceptance()
+                && matches!(new.reply, Reply::Reject(_))
+        };
+        let flaws: BTreeSet<_> = old
+            .iter()
+            .zip(new)
+            .filter(is_newly_refused)
+            .map(|(old, _)| Profile::Rfc.read(format, &old.case.input).rule)
+            .collect();
+        let subjects: Vec<&str> =
+            flaws.iter().flatten().map(|&rule| format.encoding.subject_of(rule)).collect();
+        if !subjects.is_empty() {
+            words += &format!(" It now refuses text with {}.", subjects.join(", "));
+        }
+        if flaws.contains(&None) {
+            words += " It also refuses some text that is valid in the present format.";
+        }
+        if let Some(other) = remedy.format().ok().filter(|&other| other != format) {
+            words += &format!(" Its wire format is another: {other}.");
+        }
+        show::line(&words)
+    }
+}
