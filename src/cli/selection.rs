@@ -79,8 +79,14 @@ impl Selection {
             .chain(if names.is_empty() { Vec::new() } else { catalogue::entries() })
             .collect();
         for name in names {
+            let is_combination =
+                |codec: &Description| codec.title().starts_with(&format!("{name}["));
             match known.iter().find(|codec| codec.title() == *name) {
                 Some(codec) => codecs.push(self.single(codec)?),
+                None if known.iter().any(is_combination) => {
+                    let combinations = known.iter().filter(|it| is_combination(it));
+                    codecs.extend(self.members(name, combinations)?);
+                }
                 None if is_package(name, &known) => {
                     codecs.extend(self.discovered(&Source::parse(name)?)?)
                 }

@@ -4,6 +4,7 @@ pub(crate) mod catalogue;
 mod config;
 mod encoding_flag;
 mod expressions;
+mod matrix;
 mod package;
 mod surroundings;
 mod validate;
@@ -101,6 +102,9 @@ pub(crate) struct Description {
     /// Build C, C++ and Rust without AddressSanitizer
     #[arg(long, help_heading = DESCRIBE)]
     pub(crate) no_sanitize: bool,
+    /// The interpreter of Python, Node, Ruby, PHP or Perl, such as python3.9
+    #[arg(long, value_name = "PROGRAM", help_heading = DESCRIBE)]
+    pub(crate) interpreter: Option<String>,
     /// An environment variable for the codec and its build. May be repeated
     #[arg(long, value_name = "NAME=VALUE", help_heading = DESCRIBE)]
     #[serde(deserialize_with = "variables")]
@@ -196,6 +200,7 @@ impl Description {
             one("--text-as", &self.text_as.map(|text_as| text_as.to_string())),
             many("--rejects", &self.rejects),
             one("--cflags", &self.cflags),
+            one("--interpreter", &self.interpreter),
             many("--env", &self.env),
             one("--cwd", &self.cwd),
             one("--version-command", &self.version_command),
@@ -210,7 +215,8 @@ impl Description {
 
     /// Whether a codec is described at all, rather than only its format, profile or surroundings.
     pub(crate) fn describes_a_codec(&self) -> bool {
-        let is_about_calls = |(flag, _): &(&str, String)| !["--env", "--cwd"].contains(flag);
+        let is_about_calls =
+            |(flag, _): &(&str, String)| !["--interpreter", "--env", "--cwd"].contains(flag);
         !self.command.is_empty() || self.call_flags().iter().any(is_about_calls)
     }
 

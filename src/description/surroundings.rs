@@ -13,16 +13,29 @@ pub(crate) const CONFINEMENT_HINT: &str =
     "if it has to write files, connect or read a variable, pass --no-confine or --env";
 
 impl Description {
-    /// The same codec, with the variables and the folder of `flags`, unless those are for a codec of their own.
+    /// The same codec, with the interpreter, the variables and the folder of `flags`, unless those are for a codec of their own.
     pub(crate) fn surrounded_as(mut self, flags: &Self) -> Self {
         if !flags.describes_a_codec() {
             self.env.extend(flags.env.iter().cloned());
             self.cwd = flags.cwd.clone().or(self.cwd);
+            self.interpreter = flags.interpreter.clone().or(self.interpreter);
             if !self.address.is_empty() {
                 self.address.extend(flags.words());
             }
         }
         self
+    }
+
+    /// Its interpreter or compiler. A path is made absolute, as discovery runs in another folder.
+    pub(crate) fn program(&self) -> String {
+        match &self.interpreter {
+            Some(path) if path.contains('/') => std::path::absolute(self.path(path))
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into_owned(),
+            Some(name) => name.clone(),
+            None => self.language().programs.first().copied().unwrap_or_default().into(),
+        }
     }
 
     pub(crate) fn folder(&self) -> &Path {

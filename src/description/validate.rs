@@ -82,6 +82,7 @@ impl Description {
     pub(crate) fn missing_program(&self) -> Option<&str> {
         let mut programs =
             self.lang.filter(|_| !self.builtin).map_or(&[][..], |lang| lang.programs).to_vec();
+        programs = self.interpreter.as_deref().map_or(programs, |own| vec![own]);
         programs.extend(self.command.first().map(String::as_str));
         programs.extend(
             self.version_command.iter().filter_map(|command| command.split_whitespace().next()),
@@ -102,6 +103,9 @@ impl Description {
     }
 
     pub(crate) fn check_runtime(&self) -> Result<()> {
+        if self.interpreter.is_some() && !self.language().takes("--interpreter") {
+            return Err(error!("--interpreter does not go with {}", self.title()));
+        }
         if !self.folder().is_dir() {
             return Err(error!("the working folder {} does not exist", self.folder().display()));
         }

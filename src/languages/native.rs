@@ -7,7 +7,7 @@ use super::cache::Slot;
 use super::templates::adapter_file;
 use crate::description::Description;
 use crate::process::launch::Launch;
-use crate::support::{Result, content_id};
+use crate::support::{Result, content_id, error};
 
 pub(crate) const CALL_HEADER: &str = adapter_file!("c/basediff_call.h");
 const FILES: &[(&str, &str)] = &[
@@ -86,4 +86,19 @@ pub(crate) fn launch(binary: PathBuf, slot: Slot) -> Launch {
     launch.env =
         vec![("ASAN_OPTIONS", ASAN_OPTIONS.into()), ("UBSAN_OPTIONS", "symbolize=0".into())];
     launch
+}
+
+/// Refuses a build that this machine's CPU could not run. Each list has what a compiler says that it may use:
+/// with the codec's flags, and with those for this machine. A compiler that cannot tell refuses nothing.
+pub(crate) fn check_cpu(needed: Result<Vec<String>>, present: Result<Vec<String>>) -> Result<()> {
+    let (Ok(mut lacking), Ok(present)) = (needed, present) else { return Ok(()) };
+    lacking.retain(|feature| !present.contains(feature));
+    lacking.sort();
+    match lacking.is_empty() {
+        true => Ok(()),
+        false => Err(error!(
+            "not checked: it is built for a CPU with {}, which this machine lacks",
+            lacking.join(", ")
+        )),
+    }
 }

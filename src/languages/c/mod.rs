@@ -7,7 +7,7 @@ use std::process::Command;
 use regex_lite::{Captures, Regex};
 use serde_json::{Value, json};
 
-use super::cache::{COMPILING, Slot};
+use super::cache::{self, COMPILING, Slot};
 use super::language::{BUFFER_FLAGS, Escape, Language, STREAM_FLAGS, TYPE_FLAGS, TestFile};
 use super::native;
 use super::snippet::Snippet;
@@ -136,6 +136,26 @@ fn fuzz_target(description: &Description) -> Result<EngineBuild> {
     })
 }
 
+/// Each instruction set has a macro such as `__AVX2__`.
+fn check_cpu(compiler: &dyn Fn() -> Command, flags: &[String]) -> Result<()> {
+    let is_for_the_cpu =
+        |flag: &&String| flag.starts_with("-m") && !["-m32", "-mx32"].contains(&flag.as_str());
+    let chosen: Vec<&str> = flags.iter().filter(is_for_the_cpu).map(String::as_str).collect();
+    if chosen.is_empty() {
+        return Ok(());
+    }
+    let features = |flags: &[&str]| {
+        let macros = cache::ask(
+            COMPILING,
+            compiler().args(flags).args(["-dM", "-E", "-x", "c", "/dev/null"]),
+        )?;
+        let names =
+            macros.lines().filter_map(|line| line.strip_prefix("#define __")?.strip_suffix("__ 1"));
+        Ok(names.filter(|name| !name.contains(char::is_lowercase)).map(String::from).collect())
+    };
+    native::check_cpu(features(&chosen), features(&["-march=native"]))
+}
+
 /// Compiled and linked on every run: no list of what a C build reads would be complete.
 fn build(
     description: &Description,
@@ -143,6 +163,7 @@ fn build(
     is_fuzzed: bool,
 ) -> Result<Launch> {
     let (flags, is_sanitized) = (flags(description)?, description.is_sanitized());
+    check_cpu(compiler, &flags)?;
     let slot = Slot::claim("c", &[])?;
     let source = TEMPLATES.render(
         "c/codec.c",

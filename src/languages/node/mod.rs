@@ -25,7 +25,7 @@ pub(super) static NODE: Language = Language {
 
     programs: &["node"],
     variables: &["NODE_PATH", "NODE_OPTIONS", "NVM_DIR", "NODENV_*", "VOLTA_HOME"],
-    flags: &[STREAM_FLAGS, BUFFER_FLAGS, TYPE_FLAGS, &["--package"]],
+    flags: &[STREAM_FLAGS, BUFFER_FLAGS, TYPE_FLAGS, &["--package", "--interpreter"]],
     text_as: TextAs::Str,
     has_views: true,
     can_reuse_results: true,
@@ -79,8 +79,9 @@ fn adapter(description: &Description) -> Result<Launch> {
         .filter(|name| name.starts_with(|c: char| c.is_alphabetic() || c == '@'));
     let names = description.package_parts().map(|(name, _)| name).into_iter().chain(quoted);
     let loader = typescript_loader(description)?;
+    let program = description.program();
     let words: Vec<&str> =
-        ["node"].into_iter().chain(loader.as_deref()).chain(["-e", SCRIPT]).collect();
+        [program.as_str()].into_iter().chain(loader.as_deref()).chain(["-e", SCRIPT]).collect();
     let mut launch = interpreter::launch(description, &words, installed)?;
     launch.sources =
         names.map(|name| modules.join(name)).filter(|folder| folder.is_dir()).collect();

@@ -1,7 +1,7 @@
 //! Perl.
 
 use super::interpreter;
-use super::language::{Escape, Language};
+use super::language::{Escape, Language, STREAM_FLAGS, TYPE_FLAGS};
 use super::snippet::Snippet;
 use super::templates::adapter_file;
 use crate::description::Description;
@@ -13,6 +13,7 @@ pub(super) static PERL: Language = Language {
     catalogue: Some(adapter_file!("perl/catalogue.toml")),
 
     programs: &["perl"],
+    flags: &[STREAM_FLAGS, TYPE_FLAGS, &["--interpreter"]],
     snippet: Snippet {
         template: adapter_file!("perl/snippet.j2"),
         escape: Escape::Octal,
@@ -26,9 +27,12 @@ pub(super) static PERL: Language = Language {
 const SCRIPT: &str = adapter_file!("perl/adapter.pl");
 
 fn adapter(description: &Description) -> Result<Launch> {
+    let program = &description.program()[..];
     let words: &[&str] = match description.is_standard {
-        true => &["env", "-u", "PERL5LIB", "-u", "PERLLIB", "-u", "PERL5OPT", "perl", "-e", SCRIPT],
-        false => &["perl", "-I.", "-Ilib", "-e", SCRIPT],
+        true => {
+            &["env", "-u", "PERL5LIB", "-u", "PERLLIB", "-u", "PERL5OPT", program, "-e", SCRIPT]
+        }
+        false => &[program, "-I.", "-Ilib", "-e", SCRIPT],
     };
     interpreter::launch(description, words, None)
 }

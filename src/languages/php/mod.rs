@@ -1,7 +1,7 @@
 //! PHP.
 
 use super::interpreter;
-use super::language::{Escape, Language};
+use super::language::{Escape, Language, STREAM_FLAGS, TYPE_FLAGS};
 use super::snippet::Snippet;
 use super::templates::adapter_file;
 use crate::description::Description;
@@ -13,6 +13,7 @@ pub(super) static PHP: Language = Language {
     catalogue: Some(adapter_file!("php/catalogue.toml")),
 
     programs: &["php"],
+    flags: &[STREAM_FLAGS, TYPE_FLAGS, &["--interpreter"]],
     snippet: Snippet {
         template: adapter_file!("php/snippet.j2"),
         escape: Escape::Octal,
@@ -26,9 +27,10 @@ pub(super) static PHP: Language = Language {
 const SCRIPT: &str = adapter_file!("php/adapter.php");
 
 fn adapter(description: &Description) -> Result<Launch> {
+    let program = &description.program()[..];
     interpreter::launch(
         description,
-        &["php", "-d", "memory_limit=-1", "-r", SCRIPT.trim_start_matches("<?php")],
+        &[program, "-d", "memory_limit=-1", "-r", SCRIPT.trim_start_matches("<?php")],
         None,
     )
 }

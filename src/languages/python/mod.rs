@@ -26,7 +26,7 @@ pub(super) static PYTHON: Language = Language {
 
     programs: &["python3"],
     variables: &["PYTHON*", "PYENV_*", "VIRTUAL_ENV", "CONDA_PREFIX"],
-    flags: &[STREAM_FLAGS, TYPE_FLAGS, &["--package"]],
+    flags: &[STREAM_FLAGS, TYPE_FLAGS, &["--package", "--interpreter"]],
     can_reuse_results: true,
     endings: &["py"],
     fuzz_target: Some(fuzz_target),
@@ -68,8 +68,11 @@ fn adapter(description: &Description) -> Result<Launch> {
     let was_built = installed
         .as_ref()
         .is_some_and(|it| fs::read(it.folder.join(BUILT_MARK)).is_ok_and(|mark| !mark.is_empty()));
-    let mut launch =
-        interpreter::launch(description, &["python3", options, "-c", SCRIPT], installed)?;
+    let mut launch = interpreter::launch(
+        description,
+        &[description.program().as_str(), options, "-c", SCRIPT],
+        installed,
+    )?;
     if was_built && description.is_confined {
         let sentence = "The package or a dependency has no wheel, so pip ran its build, which was not confined.";
         launch.caveats.push(("its build, which ran unconfined", sentence.into()));
@@ -78,6 +81,11 @@ fn adapter(description: &Description) -> Result<Launch> {
 }
 
 fn fuzz_target(description: &Description) -> Result<EngineBuild> {
+    if description.interpreter.is_some() {
+        return Ok(EngineBuild::Missing(
+            "atheris runs only on the python3 of your PATH, and not with --interpreter",
+        ));
+    }
     let look =
         ["-c", "import importlib.util, sys; sys.exit(not importlib.util.find_spec('atheris'))"];
     if cache::run("looking for atheris", description.command("python3").args(look)).is_err() {
@@ -110,7 +118,7 @@ fn test(description: &Description, mut test: Value, out: Option<&Path>) -> Resul
 
 /// pip, without the working folder on its path.
 fn pip(description: &Description) -> Command {
-    let mut python = description.command("python3");
+    let mut python = description.command(description.program());
     let script = concat!(
         "import sys; sys.path = [path for path in sys.path if path]\n",
         adapter_file!("python/run_pip.py")
@@ -127,7 +135,8 @@ fn install(description: &Description, package: &str) -> Result<Installed> {
         .next()
         .unwrap_or_default();
     // Compiled extensions fit one interpreter only.
-    let runtime = cache::ask("starting python3", description.command("python3").arg("-VV"))?;
+    let runtime =
+        cache::ask("starting python3", description.command(description.program()).arg("-VV"))?;
     let settings = cache::ask("starting pip", pip(description).args(["config", "list"]))?;
     let sources =
         settings.lines().filter(|line| line.contains("index") || line.contains("find-links"));

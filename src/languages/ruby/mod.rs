@@ -1,7 +1,7 @@
 //! Ruby.
 
 use super::interpreter;
-use super::language::{Escape, Language};
+use super::language::{Escape, Language, STREAM_FLAGS, TYPE_FLAGS};
 use super::snippet::Snippet;
 use super::templates::adapter_file;
 use crate::description::Description;
@@ -13,6 +13,7 @@ pub(super) static RUBY: Language = Language {
     catalogue: Some(adapter_file!("ruby/catalogue.toml")),
 
     programs: &["ruby"],
+    flags: &[STREAM_FLAGS, TYPE_FLAGS, &["--interpreter"]],
     can_reuse_results: true,
     endings: &["rb"],
     snippet: Snippet {
@@ -28,9 +29,10 @@ pub(super) static RUBY: Language = Language {
 const SCRIPT: &str = adapter_file!("ruby/adapter.rb");
 
 fn adapter(description: &Description) -> Result<Launch> {
+    let program = &description.program()[..];
     let words: &[&str] = match description.is_standard {
-        true => &["env", "-u", "RUBYLIB", "-u", "RUBYOPT", "ruby", "-e", SCRIPT],
-        false => &["ruby", "-I.", "-Ilib", "-e", SCRIPT],
+        true => &["env", "-u", "RUBYLIB", "-u", "RUBYOPT", program, "-e", SCRIPT],
+        false => &[program, "-I.", "-Ilib", "-e", SCRIPT],
     };
     interpreter::launch(description, words, None)
 }

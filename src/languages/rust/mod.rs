@@ -112,7 +112,28 @@ fn fuzz_target(description: &Description) -> Result<EngineBuild> {
     Ok(EngineBuild::built("libFuzzer", build(description, true)?))
 }
 
+fn check_cpu(description: &Description) -> Result<()> {
+    let flags =
+        description.variable("RUSTFLAGS").unwrap_or_default().to_string_lossy().into_owned();
+    if !flags.contains("target-") {
+        return Ok(());
+    }
+    let features = |flags: &str| {
+        let mut rustc = description.command("rustc");
+        let settings = super::cache::ask(
+            "starting rustc",
+            rustc.arg("--print=cfg").args(flags.split_whitespace()),
+        )?;
+        let names = settings
+            .lines()
+            .filter_map(|line| line.strip_prefix("target_feature=\"")?.strip_suffix('"'));
+        Ok(names.filter(|name| *name != "crt-static").map(String::from).collect())
+    };
+    native::check_cpu(features(&flags), features("-Ctarget-cpu=native"))
+}
+
 fn build(description: &Description, is_fuzzed: bool) -> Result<Launch> {
+    check_cpu(description)?;
     let is_sanitized = description.is_sanitized();
     let main = TEMPLATES.render(
         "rust/main.rs",
