@@ -78,7 +78,16 @@ impl CaseRow<'_> {
             None => self.replies.iter().map(|&reply| reply.clone()).collect(),
         };
         let (case, written) = (self.case.clone(), written.map(<[u8]>::to_vec));
-        Difference { key, case, written, replies, pairs, is_from_sample: false, waived: None }
+        Difference {
+            key,
+            case,
+            written,
+            replies,
+            pairs,
+            cause: None,
+            is_from_sample: false,
+            waived: None,
+        }
     }
 
     /// Data that does not arrive, when one side writes it and another reads it.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::cause::TestedCause;
 use crate::codec::{Case, Reply};
 use crate::reference::Rule;
 use crate::support::names::named;
@@ -52,6 +53,7 @@ pub(crate) struct Difference {
     /// What each side does with that text, or else with the case.
     pub(crate) replies: Vec<Reply>,
     pub(crate) pairs: BTreeSet<Pair>,
+    pub(crate) cause: Option<TestedCause>,
     /// It is built from the user's own token.
     pub(crate) is_from_sample: bool,
     /// Set if the baseline waives it, to the reason given there.

@@ -1,5 +1,6 @@
 //! Where codecs disagree with each other. None has to be right.
 
+mod cause;
 mod compare;
 mod comparison;
 mod difference;
@@ -11,6 +12,7 @@ mod witnesses;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use cause::{TestedCause, Trial};
 use compare::compare;
 pub(crate) use comparison::{Comparison, Side};
 pub(crate) use difference::{Difference, Disagreement};
@@ -169,7 +171,8 @@ impl Job<'_, '_> {
             wanted.retain(|(key, pair)| *key != found.key || !shown.contains(pair));
             match confirmed {
                 Some(difference) => {
-                    self.result.differences.push(Difference { waived, ..difference })
+                    let cause = self.cause(&difference);
+                    self.result.differences.push(Difference { waived, cause, ..difference })
                 }
                 None => self.result.problems.push(format!(
                     "a difference on {} did not repeat; audit the codecs for unstable results",
@@ -200,6 +203,27 @@ impl Job<'_, '_> {
             }
         });
         same
+    }
+
+    fn cause(&mut self, difference: &Difference) -> Option<TestedCause> {
+        difference.key.flaw?;
+        let mut trial = |text: &[u8]| {
+            let case = Case::decode(text.to_vec());
+            let replies: Vec<Reply> = self.sessions.iter_mut().map(|it| it.call(&case)).collect();
+            let pairs = || difference.pairs.iter().map(|&(a, b)| (&replies[a], &replies[b]));
+            let differs_as_before = |(a, b): (&Reply, &Reply)| match difference.key.kind {
+                Disagreement::OneAccepts => a.is_acceptance() && matches!(b, Reply::Reject(_)),
+                _ => a.is_acceptance() && b.is_acceptance() && !a.same_as(b),
+            };
+            if pairs().all(|(a, b)| a.is_acceptance() && a.same_as(b)) {
+                Trial::AcceptAlike
+            } else if pairs().all(differs_as_before) {
+                Trial::Differ
+            } else {
+                Trial::Other
+            }
+        };
+        cause::find(self.format, &difference.case.input, &mut trial)
     }
 
     /// Shrinks a difference unless it is from the user's token, and sees it once more on fresh codecs.

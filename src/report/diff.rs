@@ -21,10 +21,13 @@ fn names(comparison: &Comparison, sides: impl IntoIterator<Item = usize>) -> Str
 }
 
 fn summary(comparison: &Comparison, difference: &Difference) -> String {
-    let input = match (difference.case.op, difference.key.flaw) {
-        (Op::Encode, _) => "data".into(),
-        (Op::Decode, Some(flaw)) => format!("text with {}", flaw.subject()),
-        (Op::Decode, None) => "valid text".into(),
+    let input = match (difference.case.op, &difference.cause, difference.key.flaw) {
+        (Op::Encode, ..) => "data".into(),
+        (_, Some(cause), _) => {
+            format!("text with {}", comparison.sides[0].format.encoding.subject_of(cause.flaw))
+        }
+        (_, None, Some(_)) => "this invalid text".into(),
+        (_, None, None) => "valid text".into(),
     };
     let Some(&(one, other)) = difference.pairs.first().filter(|_| comparison.sides.len() == 2)
     else {
@@ -119,6 +122,10 @@ pub(crate) fn text(comparison: &Comparison, color: bool) -> String {
             difference.case.describe()
         );
         result_lines(comparison, difference).iter().for_each(|line| out += &format!("  {line}\n"));
+        if let Some(cause) = difference.cause.as_ref().filter(|it| it.text != difference.case.input)
+        {
+            let _ = writeln!(out, "  likewise  {}", show::text(&cause.text));
+        }
         if let Some(reason) = difference.waived.as_ref().filter(|reason| !reason.is_empty()) {
             let _ = writeln!(out, "  reason    {}", show::line(reason));
         }
@@ -140,11 +147,30 @@ pub(crate) fn text(comparison: &Comparison, color: bool) -> String {
         show::counted(comparison.compared, "case"),
         unchecked.join(", ")
     );
-    for (at, group) in comparison.groups().into_iter().enumerate() {
-        let head = if at == 0 { "groups that agree:\n" } else { "" };
-        let _ = writeln!(out, "{head}  {}", names(comparison, group));
-    }
-    out
+    out + &agreement(comparison)
+}
+
+/// Who agrees with whom, and on what.
+fn agreement(comparison: &Comparison) -> String {
+    let (alike, apart): (Vec<_>, Vec<_>) =
+        comparison.groups().into_iter().partition(|group| group.len() > 1);
+    let line = |group: &Vec<usize>| {
+        let cannot_read = |(sides, item): &(Vec<usize>, Unchecked)| {
+            *item == Unchecked::Operation(Op::Decode)
+                && sides.iter().any(|side| group.contains(side))
+        };
+        let words = match comparison.unchecked.iter().any(cannot_read) {
+            true => "These agree on every case that they could both run",
+            false => "These read every text alike, of those that each was given",
+        };
+        format!("{words}: {}\n", names(comparison, group.clone()))
+    };
+    let last = match (alike.is_empty(), apart.is_empty()) {
+        (_, true) => String::new(),
+        (true, false) => "No two of them agree on everything.\n".into(),
+        (false, false) => format!("In no such group: {}\n", names(comparison, apart.concat())),
+    };
+    alike.iter().map(line).collect::<String>() + &last
 }
 
 fn difference_json(comparison: &Comparison, difference: &Difference) -> Value {
@@ -158,6 +184,7 @@ fn difference_json(comparison: &Comparison, difference: &Difference) -> Value {
         "kind": difference.key.kind,
         "side": letter.map(|pair| ["a", "b"][pair.0]),
         "rule": difference.key.flaw.map(|rule| rule.to_string()),
+        "cause": difference.cause.as_ref().map(|cause| cause.flaw.to_string()),
         "summary": summary(comparison, difference),
         "op": difference.case.op,
         "input": hex::encode(&difference.case.input),

@@ -21,7 +21,9 @@ fn each_witness_shows_every_codec_and_the_groups_come_last() {
         sh("basediff diff rust/base64 rust/data-encoding-base64 rust/base64ct --max-cases 2000")
             .exits(1);
     assert!(
-        run.stdout.ends_with("agree:\n  rust/base64, rust/base64ct\n  rust/data-encoding-base64\n"),
+        run.stdout.ends_with(
+            "given: rust/base64, rust/base64ct\nIn no such group: rust/data-encoding-base64\n"
+        ),
         "{}",
         run.stdout
     );
