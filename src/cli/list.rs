@@ -13,7 +13,7 @@ use crate::support::{Result, names};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  basediff list\n  basediff list python -e base64")]
 pub(super) struct Args {
-    /// Only this group
+    /// Only this group. The planted faults are the group `faulty`
     group: Option<String>,
     /// Only this encoding
     #[arg(short, long, ignore_case = true, value_parser = EncodingParser)]
@@ -38,6 +38,8 @@ impl Args {
             .retain(|codec| self.encoding.is_none_or(|encoding| codec.encoding == Some(encoding)));
         let content = match self.format {
             TextOrJson::Text => {
+                let group = self.group.as_deref().unwrap_or(catalogue::ALL);
+                codecs.retain(|codec| catalogue::is_in(group, &codec.title()));
                 let header = ["codec", "runs here", "wire format", "decodes with"]
                     .map(String::from)
                     .to_vec();

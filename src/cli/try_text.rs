@@ -1,5 +1,6 @@
 //! `basediff try`.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 
 use serde_json::{Value, json};
@@ -12,7 +13,7 @@ use crate::codec::{Call, Case, History, Reply};
 use crate::description::{Description, catalogue};
 use crate::findings::Status;
 use crate::judge::{Assessment, Judge, Violation};
-use crate::reference::{Level, Op};
+use crate::reference::{Format, Level, Op};
 use crate::report::{expectation, json};
 use crate::session::Session;
 use crate::support::interrupt::interrupted;
@@ -20,9 +21,10 @@ use crate::support::{Error, Result, error, hex, show};
 
 /// Show what decoders make of one text, beside the reference and its reason
 #[derive(clap::Args)]
-#[command(mut_arg("encoding", |encoding| encoding.required(true)), after_help = "\
+#[command(after_help = "\
 Examples:
   basediff try -e base45 V5
+  basediff try V5 rust/base45
   basediff try -e base45 --op encode --hex 0010 rust faulty/base45-trailing-zero
   basediff try -e base64 -- -- rust/base64")]
 pub(super) struct Args {
@@ -110,7 +112,13 @@ impl Args {
 
     pub(super) fn run(mut self) -> Result<Status> {
         let case = self.case()?;
-        let encoding = self.selection.flags.format()?.encoding;
+        let mut codecs = self.selection.resolve(&self.codecs)?;
+        let flags = &mut self.selection.flags;
+        if flags.encoding.is_none() {
+            let format = shared_format(&codecs)?;
+            (flags.encoding, flags.wire) = (Some(format.encoding), flags.wire.apply(format).wire());
+        }
+        let encoding = flags.format()?.encoding;
         if case.op == Op::Encode && !case.input.len().is_multiple_of(encoding.data_step()) {
             return Err(error!(
                 "{encoding} is defined only for whole blocks of {} bytes",
@@ -118,7 +126,6 @@ impl Args {
             ));
         }
         let history = History::parse(&self.after, self.rounds).map_err(Error)?;
-        let mut codecs = self.selection.resolve(&self.codecs)?;
         if codecs.is_empty()
             && catalogue::entries().iter().any(|codec| {
                 codec.encoding == Some(encoding) && catalogue::is_in(catalogue::ALL, &codec.title())
@@ -159,6 +166,24 @@ impl Args {
             }
         };
         Ok(results.iter().map(status).fold(Status::Pass, Status::max))
+    }
+}
+
+/// The format of the codecs, if they have one encoding. Where their wire formats differ, it is the encoding's own.
+fn shared_format(codecs: &[Description]) -> Result<Format> {
+    let formats = codecs.iter().map(Description::format).collect::<Result<BTreeSet<Format>>>()?;
+    let encodings: BTreeSet<_> = formats.iter().map(|format| format.encoding).collect();
+    match (formats.first(), formats.len(), encodings.len()) {
+        (None, ..) => Err(error!("pass -e to name the encoding, or name a codec")),
+        (Some(&only), 1, _) => Ok(only),
+        (Some(first), _, 1) => Ok(first.encoding.into()),
+        _ => {
+            let names: Vec<&str> = encodings.iter().map(|encoding| encoding.name()).collect();
+            Err(error!(
+                "the codecs have several encodings; pass -e with one of {}",
+                names.join(", ")
+            ))
+        }
     }
 }
 

@@ -5,7 +5,9 @@ use std::fmt::Write;
 use super::details;
 use crate::codec::Setting;
 use crate::description::Description;
-use crate::findings::{Finding, Report};
+use crate::findings::{Finding, Report, Status};
+use crate::reference::{Level, Op};
+use crate::session::Unchecked;
 use crate::support::show;
 
 /// More backticks than `text` has in a row, and at least `least`.
@@ -23,13 +25,45 @@ fn block(language: &str, text: &str) -> String {
     format!("{fence}{language}\n{text}\n{fence}\n\n")
 }
 
-fn finding(report: &Report, finding: &Finding, commit: Option<&str>) -> String {
-    let mut out = format!(
-        "### {}: `{}`\n\n- **what it does:** {}\n",
-        details::label(finding),
-        finding.rule,
-        span(&finding.summary)
-    );
+/// Words that cannot be taken for markup stand as they are, and any others in a code span.
+fn prose(text: &str) -> String {
+    let is_plain = text.chars().all(|c| c.is_ascii_alphanumeric() || " ,;'()-".contains(c));
+    if is_plain { text.into() } else { span(text) }
+}
+
+/// A row's label, for a reader who does not know basediff. Some rows mean nothing to them.
+fn plain_label(label: &str) -> Option<&str> {
+    Some(match label {
+        "impact" | "baseline" | "reproduce" => return None,
+        "after" => "earlier call",
+        "call" => "how it is called",
+        "rounds" => "repeated",
+        "site" => "where",
+        "unsplit" => "in one piece it gives",
+        "plainly" => "an ordinary call gives",
+        "alone" => "with no earlier call it gives",
+        "read back" => "that decodes to",
+        "extent" => "also fails for",
+        "vectors" => "test vectors",
+        "reason" => "accepted because",
+        other => other,
+    })
+}
+
+fn finding(report: &Report, finding: &Finding) -> String {
+    let kind = match finding.level {
+        _ if finding.is_waived() => "Known",
+        Level::Error => "Bug",
+        Level::Note => "Minor",
+    };
+    let who = if finding.case.op == Op::Encode { "encoder" } else { "decoder" };
+    let mut out = format!("### {kind} in the {who}: {}\n\n", prose(&finding.summary));
+    if let Some(description) = report.description.as_ref().filter(|_| finding.history.is_empty())
+        && let Some((lang, lines)) =
+            description.lang.zip(description.snippet(&finding.case, &report.version))
+    {
+        out += &block(lang.name, &show::lines(&lines).join("\n"));
+    }
     let op = format!("--{}", finding.case.op);
     let calls = report.description.as_ref().map(Description::call_flags).unwrap_or_default();
     let call = |flag: &str| calls.iter().find(|(known, _)| *known == flag).map(|(_, code)| code);
@@ -48,57 +82,60 @@ fn finding(report: &Report, finding: &Finding, commit: Option<&str>) -> String {
             span(&show::line(&code.split_whitespace().collect::<Vec<_>>().join(" ")))
         );
     }
-    let _ = writeln!(out, "- **version:** {}", span(&details::subject(report)));
-    out.extend(
-        commit.map(|commit| format!("- **run in commit:** {}\n", span(&show::line(commit)))),
-    );
-    let (command, rows): (Vec<_>, Vec<_>) =
-        details::rows(report, finding).into_iter().partition(|(name, _)| *name == "reproduce");
-    for (name, value) in rows {
-        let value = value.strip_suffix(&format!(" ({})", finding.clause())).unwrap_or(&value);
-        let _ = writeln!(out, "- **{name}:** {}", span(value));
-    }
-    let _ = writeln!(out, "- **clause:** {}\n", finding.clause());
-    if let Some(description) = report.description.as_ref().filter(|_| finding.history.is_empty())
-        && let Some((lang, lines)) =
-            description.lang.zip(description.snippet(&finding.case, &report.version))
+    let rows = details::rows(report, finding);
+    for (label, value) in
+        rows.iter().filter_map(|(label, value)| Some((plain_label(label)?, value)))
     {
-        out += "These lines show it:\n\n";
-        out += &block(lang.name, &show::lines(&lines).join("\n"));
+        let value = value.strip_suffix(&format!(" ({})", finding.clause())).unwrap_or(value);
+        let _ = writeln!(out, "- **{label}:** {}", span(value));
     }
-    command.iter().for_each(|(_, command)| {
-        out += &format!("To reproduce it with basediff:\n\n{}", block("sh", command))
-    });
+    let _ = writeln!(out, "- **specification:** {}\n", finding.clause());
+    for (_, command) in rows.iter().filter(|(label, _)| *label == "reproduce") {
+        out += &format!("To see it with basediff:\n\n{}", block("sh", command));
+    }
     out
 }
 
 fn audit(report: &Report) -> String {
-    let mut out = format!(
-        "## {}: {}\n\n{} ({}).\n\n",
-        span(&details::subject(report)),
-        report.status(),
-        details::tally(report),
-        details::scope(report)
+    let errors = report.open_errors().count();
+    let verdict = match report.status() {
+        Status::Incomplete => "the check did not finish".into(),
+        _ if errors == 0 => "no new bug found".into(),
+        _ => format!("{} found", show::counted(errors, "bug")),
+    };
+    let mut out = format!("## {}: {verdict}\n\n", span(&details::subject(report)));
+    let commit = report.description.as_ref().and_then(Description::commit);
+    let commit = commit.map(|commit| format!(", at commit {}", span(&show::line(&commit))));
+    let _ = writeln!(
+        out,
+        "It was tested as {} on {}{}.\n",
+        span(&report.used.to_string()),
+        show::counted(report.run, "input"),
+        commit.unwrap_or_default()
     );
-    if let Some(dialect) = details::dialect(report) {
-        let _ = writeln!(out, "Dialect: {}\n", span(&dialect));
-    }
-    details::calls(report)
-        .iter()
-        .for_each(|(name, code)| out += &format!("{name}: {}\n\n", span(code)));
     for problem in report.problems.iter().chain(&details::stale_entries(report)) {
         out += &block("text", &show::lines(problem).join("\n"));
     }
-    let commit = report.description.as_ref().and_then(Description::commit);
-    out + &report
-        .findings
-        .iter()
-        .map(|each| finding(report, each, commit.as_deref()))
-        .collect::<String>()
+    let mut findings: Vec<&Finding> = report.findings.iter().collect();
+    findings.sort_by_key(|it| (it.is_waived(), it.level));
+    out.extend(findings.into_iter().map(|each| finding(report, each)));
+    if !report.remedies.is_empty() {
+        out += "### Until it is fixed\n\n";
+        out.extend(report.remedies.iter().map(|it| block("text", &show::line(&it.summary))));
+    }
+    out + &Unchecked::summary(&report.unchecked)
+        .map(|gaps| format!("This was {gaps}.\n\n"))
+        .unwrap_or_default()
 }
 
 pub(crate) fn render(reports: &[Report]) -> String {
-    reports.iter().map(audit).collect::<String>()
+    let mut worst_first: Vec<&Report> = reports.iter().collect();
+    worst_first.sort_by_key(|report| {
+        let worst = report.open_errors().map(Finding::impact).min();
+        (worst.is_none(), worst)
+    });
+    let left_out = super::packages::lines(reports).into_iter().map(|line| block("text", &line));
+    worst_first.into_iter().map(audit).chain(left_out).collect::<String>()
         + &format!(
             "Reported by basediff {}. Data is in hex, and text in quotes.\n",
             env!("CARGO_PKG_VERSION")
