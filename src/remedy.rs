@@ -4,10 +4,10 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use crate::codec::{Case, History, Reply};
+use crate::codec::{Case, Reply};
 use crate::description::{Description, Role, catalogue};
 use crate::findings::{Finding, Remedy, Report, Status};
-use crate::judge::{Assessment, Judge};
+use crate::judge::Judge;
 use crate::reference::{Level, Op, Profile, Validity};
 use crate::session::Session;
 use crate::support::interrupt::interrupted;
@@ -23,6 +23,8 @@ pub(crate) struct RemedySearch<'a> {
     /// Whether the codec that these flags name has passed.
     pub(crate) verdicts: Mutex<HashMap<Vec<String>, bool>>,
 }
+
+type Replies = HashMap<Case, Reply>;
 
 /// A codec with errors.
 struct Failing<'a> {
@@ -81,12 +83,17 @@ impl RemedySearch<'_> {
         [flags, codec.words()].concat()
     }
 
-    fn assessments(&self, codec: &Description, cases: &[Case]) -> Option<Vec<Assessment>> {
+    /// The codec's replies, and whether any of them is an error.
+    fn replies(&self, codec: &Description, cases: &[Case]) -> Option<(Replies, bool)> {
         let mut started = codec.start(self.case_timeout).ok()?;
         let judge = Judge::new(codec.format().ok()?, codec.profile.unwrap_or_default());
         let mut session = Session::new(&mut *started.runner, judge.format, judge.profile);
-        let assess = |case: &Case| session.examine(&judge, &History::default(), case);
-        Some(cases.iter().map(assess).collect())
+        let (mut replies, mut has_error) = (Replies::new(), false);
+        session.assess_all(&judge, cases.iter().cloned(), &mut |call| {
+            has_error |= call.is_error();
+            replies.insert(call.case.clone(), call.reply.clone());
+        });
+        Some((replies, has_error))
     }
 
     /// An error that only fuzzing has found is no part of an audit, so those cases come first.
@@ -101,15 +108,13 @@ impl RemedySearch<'_> {
         if interrupted().is_err() || known() == Some(false) {
             return None;
         }
-        let new = self.assessments(candidate, &failing.cases)?;
-        if new.iter().any(Assessment::is_error) {
-            return None;
-        }
+        let (new, _) =
+            self.replies(candidate, &failing.cases).filter(|(_, has_error)| !has_error)?;
         if known().is_none() {
             self.note(candidate, &(self.audit)(candidate)?);
         }
         known().filter(|&has_passed| has_passed)?;
-        let old = self.assessments(failing.codec, &failing.cases)?;
+        let (old, _) = self.replies(failing.codec, &failing.cases)?;
         Some(Remedy { kind, summary: failing.summary(candidate, &old, &new), flags })
     }
 }
@@ -181,7 +186,7 @@ impl Failing<'_> {
     }
 
     /// The call, what it refuses that the codec took, and any other wire format.
-    fn summary(&self, remedy: &Description, old: &[Assessment], new: &[Assessment]) -> String {
+    fn summary(&self, remedy: &Description, old: &Replies, new: &Replies) -> String {
         let one_line = |code: &str| code.split_whitespace().collect::<Vec<_>>().join(" ");
         let calls: Vec<String> =
             self.failing_ops().iter().filter_map(|&op| remedy.call(op)).map(one_line).collect();
@@ -196,16 +201,15 @@ impl Failing<'_> {
         words += if calls.len() > 1 { " have no errors." } else { " has no errors." };
 
         let format = self.report.used;
-        let is_newly_refused = |(old, new): &(&Assessment, &Assessment)| {
-            old.case.op == Op::Decode
-                && old.reply.is_acceptance()
-                && matches!(new.reply, Reply::Reject(_))
+        let is_newly_refused = |(case, reply): &(&Case, &Reply)| {
+            case.op == Op::Decode
+                && reply.is_acceptance()
+                && matches!(new.get(*case), Some(Reply::Reject(_)))
         };
         let flaws: BTreeSet<_> = old
             .iter()
-            .zip(new)
             .filter(is_newly_refused)
-            .map(|(old, _)| Profile::Rfc.read(format, &old.case.input).rule)
+            .map(|(case, _)| Profile::Rfc.read(format, &case.input).rule)
             .collect();
         let subjects: Vec<&str> =
             flaws.iter().flatten().map(|&rule| format.encoding.subject_of(rule)).collect();

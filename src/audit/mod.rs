@@ -164,7 +164,7 @@ impl Audit {
             report.unchecked.retain(|it| !matches!(it, Unchecked::LeftOut(_)));
             report
                 .unchecked
-                .insert(0, Unchecked::Other("most cases, as this was a --quick run", sentence));
+                .insert(0, Unchecked::Other("most cases (this was a --quick run)", sentence));
         }
         self.baseline.compare_codec(report)
     }

@@ -35,7 +35,10 @@ enum Edit {
 fn mended(format: Format, text: &[u8], flaw: Rule, edit: Edit) -> Option<Vec<u8>> {
     let (mut text, zero) = (text.to_vec(), format.symbols()[0]);
     for _ in 0..MOST_EDITS {
-        let Some(error) = format.decode(&text).err().filter(|error| error.rule == flaw) else {
+        // Missing padding is too little once it has its first pad.
+        let remains =
+            |rule| rule == flaw || (flaw, rule) == (Rule::PaddingMissing, Rule::PaddingShort);
+        let Some(error) = format.decode(&text).err().filter(|error| remains(error.rule)) else {
             return Some(text);
         };
         let at = error.position.min(text.len().checked_sub(1)?);

@@ -1,5 +1,6 @@
 //! The result of `basediff diff`, as text and as JSON. Two codecs are also called A and B.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use serde_json::{Value, json};
@@ -96,6 +97,14 @@ fn unchecked_brief(comparison: &Comparison, (sides, item): &(Vec<usize>, Uncheck
     }
 }
 
+/// Texts with other flaws beside the cause are differences of their own to a baseline, but not to a reader.
+fn has_one_cause(one: &Difference, other: &Difference) -> bool {
+    let flaw = |it: &Difference| it.cause.as_ref().map(|cause| cause.flaw);
+    flaw(one).is_some()
+        && (flaw(one), one.key.kind, &one.pairs, &one.waived)
+            == (flaw(other), other.key.kind, &other.pairs, &other.waived)
+}
+
 pub(crate) fn text(comparison: &Comparison, color: bool) -> String {
     let mut out = String::new();
     for (at, side) in comparison.sides.iter().enumerate() {
@@ -108,7 +117,10 @@ pub(crate) fn text(comparison: &Comparison, color: bool) -> String {
             side.format
         );
     }
-    for difference in &comparison.differences {
+    for (at, difference) in comparison.differences.iter().enumerate() {
+        if comparison.differences[..at].iter().any(|earlier| has_one_cause(earlier, difference)) {
+            continue;
+        }
         let (hue, label) = if difference.waived.is_some() {
             ("waived", "waived")
         } else {
@@ -122,9 +134,16 @@ pub(crate) fn text(comparison: &Comparison, color: bool) -> String {
             difference.case.describe()
         );
         result_lines(comparison, difference).iter().for_each(|line| out += &format!("  {line}\n"));
-        if let Some(cause) = difference.cause.as_ref().filter(|it| it.text != difference.case.input)
-        {
-            let _ = writeln!(out, "  likewise  {}", show::text(&cause.text));
+        let alike = comparison.differences.iter().filter(|it| has_one_cause(it, difference));
+        let mut texts: BTreeSet<&Vec<u8>> = alike.map(|it| &it.case.input).collect();
+        texts.extend(difference.cause.iter().map(|cause| &cause.text));
+        texts.remove(&difference.case.input);
+        if !texts.is_empty() {
+            let _ = writeln!(
+                out,
+                "  likewise  {}",
+                Vec::from_iter(texts.iter().map(|it| show::text(it))).join(", ")
+            );
         }
         if let Some(reason) = difference.waived.as_ref().filter(|reason| !reason.is_empty()) {
             let _ = writeln!(out, "  reason    {}", show::line(reason));
