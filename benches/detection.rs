@@ -55,7 +55,8 @@ const CONTROLS: &[&str] =
     &["libsodium", "mbedtls", "nettle", "base64", "data-encoding", "base64ct"];
 
 fn report(command: &str, codec: &str, more: &[&str]) -> Value {
-    json(&[&[command, codec], &CONFIG[..], more].concat())["audits"][0].take()
+    let plain: &[&str] = if command == "audit" { &["--no-remedies"] } else { &[] };
+    json(&[&[command, codec], &CONFIG[..], plain, more].concat())["audits"][0].take()
 }
 
 fn findings(audit: &Value) -> &[Value] {
@@ -211,6 +212,27 @@ fn faults() -> bool {
     clean == CORRECT.len() && missed.is_empty() && planted.iter().all(|row| row[0] == Some(true))
 }
 
+/// Prints what `--quick` misses of `faults`, and returns whether it finds nine in ten.
+fn quick() -> bool {
+    let audit = |codec: &str| report("audit", codec, &["--quick"]);
+    let faulty = json(&["list", "faulty"]);
+    let names =
+        faulty["codecs"].as_array().into_iter().flatten().flat_map(|it| it["codec"].as_str());
+    let planted = names.map(|codec| (codec, audit(codec)["status"] == "fail"));
+    let published =
+        known::BUGS.iter().map(|bug| (bug.codec, bug.is_in(&audit(bug.codec)).is_some()));
+    let rows: Vec<(&str, bool)> = planted.chain(published).collect();
+    let missed: Vec<&str> =
+        rows.iter().filter(|(_, is_found)| !is_found).map(|(codec, _)| *codec).collect();
+    println!(
+        "--quick finds {} of {}, and misses: {}.",
+        rows.len() - missed.len(),
+        rows.len(),
+        missed.join(", ")
+    );
+    10 * missed.len() <= rows.len()
+}
+
 /// Prints the faults that are planted in C and C++, and returns whether all are found and the controls are clean.
 fn memory() -> bool {
     println!("| fault | found | seconds | first finding |\n|---|---|--:|---|");
@@ -282,6 +304,7 @@ fn main() -> ExitCode {
     support::run_parts(&[
         ("rare", &rare),
         ("faults", &faults),
+        ("quick", &quick),
         ("memory", &memory),
         ("waivers", &pairs::measure),
         ("survey", &survey::measure),

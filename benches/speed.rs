@@ -54,7 +54,7 @@ fn adapter_overhead(folder: &Path, codec: &str) {
             .stdout(File::create(folder.join("replies")).expect("it can be made"));
         adapter
     };
-    let [audit, alone] = race([&|| quiet(&["audit", codec]), &alone]);
+    let [audit, alone] = race([&|| quiet(&["audit", "--no-remedies", codec]), &alone]);
     row(
         &format!("audit of {codec} / its adapter alone"),
         &format!("{audit:.2} s / {alone:.2} s"),
@@ -89,7 +89,9 @@ fn fuzz_rates(folder: &Path, length: usize) {
 }
 
 fn scaling_in_cases() {
-    let arguments = |case_limit: &'static str| ["audit", "rust/base45", "--max-cases", case_limit];
+    let arguments = |case_limit: &'static str| {
+        ["audit", "--no-remedies", "rust/base45", "--max-cases", case_limit]
+    };
     let [many, few] = ["150000", "4000"].map(|case_limit| {
         json(&arguments(case_limit))["audits"][0]["cases"]["run"].as_f64().expect("a count")
     });

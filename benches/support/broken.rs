@@ -48,7 +48,7 @@ if CALL:
 
 /// The exit code, the report, and each error as its codec, rule and input.
 fn audit(folder: &Path) -> (Option<i32>, Value, BTreeSet<String>) {
-    let flags = ["audit", ".", "--max-cases=600", "--format=json"];
+    let flags = ["audit", ".", "--max-cases=600", "--no-remedies", "--format=json"];
     let output = basediff(&flags).current_dir(folder).output().expect("basediff starts");
     let report: Value = serde_json::from_slice(&output.stdout).unwrap_or_default();
     let mut errors = BTreeSet::new();
@@ -69,7 +69,7 @@ fn measure_package(&(language, package, file): &(&str, &str, &str)) -> (usize, u
         true => {
             format!("echo {{}} > package.json && npm install {package} && npm pkg set name={name}")
         }
-        false => format!("python3 -m pip install --no-compile --target . {package}"),
+        false => format!("touch pyproject.toml && python3 -m pip install --target . {package}"),
     };
     let mut shell = Command::new("sh");
     shell.args(["-c", &install]).current_dir(&folder).stdout(Stdio::null()).stderr(Stdio::null());

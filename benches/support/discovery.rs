@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::support::{basediff, json};
 
 const LIST: &str = "benches/packages.toml";
-const FLAGS: [&str; 3] = ["--max-cases=20000", "--no-sanitize", "--format=json"];
+const FLAGS: [&str; 4] = ["--max-cases=20000", "--no-sanitize", "--no-remedies", "--format=json"];
 const TARGET_PERCENT: usize = 90;
 const MOST_INCOMPLETE: usize = 2;
 
@@ -49,7 +49,7 @@ pub(crate) fn measure() -> bool {
     println!(
         "| package | codecs of that encoding | findings | the codec that has the same |\n|---|--:|--:|---|"
     );
-    let report = json(&[&["audit", "--config", LIST], &FLAGS[..2]].concat());
+    let report = json(&[&["audit", "--config", LIST], &FLAGS[..3]].concat());
     let described = report["audits"].as_array().expect("a report has audits");
     let rows: Vec<(bool, bool)> = described.iter().map(agrees).collect();
     let count = rows.iter().filter(|(agrees, _)| *agrees).count();

@@ -133,8 +133,8 @@ fn multibase_tables_and_arrays_of_pairs_load_as_they_are() {
     folder
         .sh("basediff check --vectors old.csv --vectors new.csv")
         .exits(0)
-        .says("(base45,")
-        .says("(z-base-32,");
+        .says("(base45)")
+        .says("(z-base-32)");
 }
 
 #[test]

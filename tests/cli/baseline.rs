@@ -4,7 +4,7 @@ use crate::support::Folder;
 
 /// Audits `codec` under one name, as if it were a project that changes.
 fn gate(folder: &Folder, codec: &str, flags: &str) -> crate::support::Run {
-    folder.sh(&format!("basediff audit -e base45 --name ours --max-cases 5000 --baseline known.toml {flags} -- basediff adapter {codec}"))
+    folder.sh(&format!("basediff audit -e base45 --name ours --verbose --max-cases 5000 --baseline known.toml {flags} -- basediff adapter {codec}"))
 }
 
 #[test]

@@ -14,9 +14,10 @@ fn group(whole: &str, name: &str) -> Vec<Value> {
 
 /// Each one-shot decoder has at most 10 findings, and a dialect that predicts every fresh input.
 fn checked(arguments: &str) -> Vec<Value> {
-    let audits = sh(&format!("basediff audit {arguments} --format json --case-timeout 20s"))
-        .exits(1)
-        .audits();
+    let audits =
+        sh(&format!("basediff audit {arguments} --no-remedies --format json --case-timeout 20s"))
+            .exits(1)
+            .audits();
     for audit in &audits {
         let (codec, dialect) = (text(&audit["codec"]), &audit["dialect"]);
         assert!(
@@ -110,5 +111,7 @@ fn openssl() {
             .audits();
     assert_known_bugs(&audits);
     assert!(findings(&audits[0]).len() <= 10, "{:#}", audits[0]);
-    sh("basediff check openssl/base64-one-line --case-timeout 20s").exits(1).says("decode.length");
+    sh("basediff check --verbose openssl/base64-one-line --case-timeout 20s")
+        .exits(1)
+        .says("decode.length");
 }

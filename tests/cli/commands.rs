@@ -44,7 +44,7 @@ fn every_planted_fault_is_found_once_and_its_saved_vector_fails_it_but_not_the_r
 #[test]
 fn the_built_in_crates_diverge_exactly_as_the_fuzzer_knows() {
     sh("basediff audit rust --max-cases 20000 --profile canonical --baseline \"$ROOT/vectors/known-divergences.toml\"").exits(0);
-    sh("basediff audit rust/base45")
+    sh("basediff audit rust/base45 --verbose --no-remedies")
         .exits(1)
         .says("error[decode.tail-overflow] rust/base45 3.2.0")
         .says("1,769 of 2,025 two-symbol texts");
@@ -66,7 +66,7 @@ fn check_runs_the_built_in_vectors_or_the_files_given() {
         .write("wrong.csv", "hex,base45\n0010,G0\n")
         .write("lax.csv", "hex,base64,result\n67,Zg,acceptable\n");
     folder.sh("basediff check --vectors wrong.csv").exits(1).says("encode.wrong-output");
-    folder.sh("basediff check --vectors lax.csv").exits(1).says("decode.wrong-output");
+    folder.sh("basediff check --verbose --vectors lax.csv").exits(1).says("decode.wrong-output");
     folder.sh("basediff check rust/base64 --vectors wrong.csv").exits(2).says("no base64 vector");
 }
 

@@ -4,7 +4,7 @@ use crate::support::{Folder, ROOT, has, needs, sh};
 
 /// The command, with the plan sampled. Only the README's commands run all of it.
 fn sampled(command: &str) -> String {
-    if command.contains("--max-cases") {
+    if command.contains("--max-cases") || command.contains("--quick") {
         return command.into();
     }
     command
@@ -79,6 +79,7 @@ pages! {
     memory: "docs/memory.md",
     packages: "docs/packages.md",
     rules: "docs/rules.md",
+    tutorial: "docs/tutorial.md",
 }
 
 #[test]

@@ -41,4 +41,6 @@ fn a_finding_is_followed_through_a_new_api_and_a_broken_release() {
     let [finding] = &report["findings"].as_array().unwrap()[..] else { panic!("{report}") };
     let keys = ["input", "first", "last", "fixed"].map(|key| &finding[key]);
     assert_eq!(json!(keys), json!(["ff", "1.1", "1.2", "1.10"]));
+    let text = "PIP_NO_INDEX=1 PIP_FIND_LINKS=$PWD basediff history pypi:mine --versions 1.10,1.2 --max-cases 3000";
+    folder.sh(text).exits(1).says("2 releases: 1 fail, 1 pass").says("upgrade to 1.10");
 }

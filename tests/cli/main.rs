@@ -1,6 +1,7 @@
 //! The binary, end to end. One test crate, so that it is linked once.
 
 mod alphabets;
+mod answers;
 mod baseline;
 mod builds;
 mod catalogue;
@@ -14,12 +15,14 @@ mod files;
 mod fuzz;
 mod history;
 mod languages;
+mod matrix;
 mod memory;
 mod misbehaviour;
 mod packages;
 mod public_vectors;
 mod published;
 mod released;
+mod remedies;
 mod replay;
 mod reports;
 mod sentences;

@@ -7,7 +7,7 @@ use crate::support::{Folder, findings, has, needs, sh, text};
 #[path = "../../benches/support/native.rs"]
 mod native;
 
-const SAMPLED: &str = "--max-cases 3000 --case-timeout 20s";
+const SAMPLED: &str = "--max-cases 3000 --case-timeout 20s --no-remedies";
 
 fn planted(name: &str) -> &'static native::Fault {
     native::FAULTS.iter().find(|fault| fault.name == name).unwrap()

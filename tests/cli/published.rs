@@ -30,7 +30,9 @@ fn audit(registry: &str) -> Vec<Value> {
         .map(|bug| format!("'{}' ", bug.codec));
     let config = "--config \"$ROOT/benches/published.toml\" --format json --max-cases 20000";
     let audits =
-        sh(&format!("basediff audit {config} {}", names.collect::<String>())).exits(1).audits();
+        sh(&format!("basediff audit --no-remedies {config} {}", names.collect::<String>()))
+            .exits(1)
+            .audits();
     assert_known_bugs(&audits);
     audits
 }

@@ -81,7 +81,7 @@ fn every_job_has_the_same_rule_for_skips_and_says_what_it_left() {
 #[test]
 fn clauses_follow_the_profile_and_the_fault() {
     sh("basediff try -e base64 --profile mime Z=g rust/base64").says("RFC 2045 §6.8");
-    sh("basediff audit faulty/base32-digits-as-letters --max-cases 100")
+    sh("basediff audit --verbose faulty/base32-digits-as-letters --max-cases 100")
         .exits(1)
         .says("RFC 4648 §3.4");
 }

@@ -28,7 +28,7 @@ fn audit(call: &str) -> Value {
         "-e base64 --lang python --import 'from decoders import *' --max-cases 3000 --format json";
     Folder::new()
         .write("decoders.py", DECODERS)
-        .sh(&format!("basediff audit {flags} {call}"))
+        .sh(&format!("basediff audit --no-remedies {flags} {call}"))
         .audits()
         .remove(0)
 }
@@ -91,7 +91,9 @@ fn fail_on_lets_milder_errors_pass() {
         ("faulty/base45-trailing-zero", "memory", "corrupts"),
     ] {
         let audit = |impact: &str| {
-            sh(&format!("basediff audit {codec} --max-cases 2000 --fail-on {impact}"))
+            sh(&format!(
+                "basediff audit {codec} --max-cases 2000 --verbose --no-remedies --fail-on {impact}"
+            ))
         };
         audit(mildest_that_passes).exits(0).says(&format!("1 error (1 {own}); no error reaches"));
         audit(own).exits(1).says(&format!("impact    {own}"));
@@ -117,7 +119,7 @@ fn an_adapter_is_named_after_its_script_and_its_former_name_still_waives() {
     let audit = |flags: &str| {
         folder.sh(&format!("basediff audit -e base45 --max-cases 500 --baseline known.toml {flags} -- sh -e mine.sh"))
     };
-    audit("--update-baseline").exits(0).says("pass sh mine.sh");
+    audit("--update-baseline").exits(0).says("sh mine.sh  passes");
     folder.write("known.toml", folder.read("known.toml").replace("sh mine.sh", "sh -e"));
     audit("").exits(0).says("1 waived");
 }

@@ -50,3 +50,21 @@ fn code_on_disk_is_named_by_its_commit() {
         .sh("basediff audit -e base16 --lang python --encode data --max-cases 50 --format markdown")
         .says(&format!("`{}`", commit.trim()));
 }
+
+#[test]
+fn every_snippet_of_a_report_prints_what_the_report_says_it_got() {
+    needs!("python3");
+    let folder = Folder::new();
+    let report = folder.sh("basediff audit python/base64 --max-cases 200 --format markdown").stdout;
+    let findings: Vec<&str> = report.split("### ").filter(|it| it.contains("**got:**")).collect();
+    assert!(findings.len() >= 3 && findings[0].starts_with("Bug in the decoder"), "{report}");
+    for finding in findings {
+        let snippet = finding.split("```").nth(1).unwrap().strip_prefix("python").unwrap();
+        let got = finding.split("**got:** `").nth(1).unwrap().split('`').next().unwrap();
+        let hex = "python3 main.py | python3 -c 'print(eval(input()).hex() or \"no bytes\")'";
+        assert_eq!(folder.write("main.py", snippet).sh(hex).stdout.trim(), got, "{finding}");
+    }
+    for term in ["dialect", "witness", "impact", "extent", "profile", "decode.symbol"] {
+        assert!(!report.contains(term), "{term} in {report}");
+    }
+}

@@ -82,8 +82,10 @@ impl Run {
 
     #[track_caller]
     pub(crate) fn says(self, words: &str) -> Self {
+        // Text is broken into lines wherever the width runs out.
+        let flat = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
         assert!(
-            self.stdout.contains(words) || self.stderr.contains(words),
+            [&self.stdout, &self.stderr].iter().any(|text| flat(text).contains(&flat(words))),
             "{words:?} is not in:\n{}\n{}",
             self.stdout,
             self.stderr
