@@ -13,6 +13,9 @@ use crate::{dialect, inputs};
 
 /// Probes that are run again, to see whether their results have changed.
 const REPEATED: usize = 400;
+/// The repeats end this edition of the plan. A later one must not come between: what fails in a codec with
+/// state depends on the calls before, and stored footprints hold that.
+const EDITION_OF_REPEATS: u32 = 2;
 
 pub(super) struct FixedPart<'a> {
     pub(super) judge: &'a Judge,
@@ -39,11 +42,18 @@ impl FixedPart<'_> {
         for (&op, print) in Op::ALL.iter().zip(self.judge_probes(session, collector)) {
             keep(op, "probes", print);
         }
-        for section in self.sections(session) {
+        let (earlier, later): (Vec<Section>, Vec<Section>) = self
+            .sections(session)
+            .into_iter()
+            .partition(|section| section.since <= EDITION_OF_REPEATS);
+        for section in earlier {
             keep(section.op, section.name, self.run_section(session, collector, &section));
         }
         for (&op, print) in Op::ALL.iter().zip(self.repeat_probes(session, collector)) {
             keep(op, "repeats", print);
+        }
+        for section in later {
+            keep(section.op, section.name, self.run_section(session, collector, &section));
         }
         footprints
     }

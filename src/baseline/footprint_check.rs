@@ -51,7 +51,8 @@ impl FootprintCheck<'_, '_> {
         };
 
         let is_sample = size(now.case_limit) < size(stored.max_cases);
-        let can_wait = is_sample && unlisted.is_empty();
+        // In a codec with state, a sample can fail where the whole plan does not.
+        let can_wait = is_sample && unlisted.is_empty() && stored.change(&now).is_none();
         let retaken = (now.case_limit != stored.max_cases && !can_wait)
             .then(|| (self.retake)(self.session, stored.max_cases)[op as usize].clone());
         let compared = retaken.as_ref().unwrap_or(&now);

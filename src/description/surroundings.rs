@@ -7,6 +7,7 @@ use std::process::Command;
 use super::Description;
 use crate::process::child;
 use crate::process::confinement::Confinement;
+use crate::support::interrupt::interrupted;
 use crate::support::{Error, Result, error};
 
 pub(crate) const CONFINEMENT_HINT: &str =
@@ -72,7 +73,8 @@ impl Description {
 
     /// A failure to build or load the codec, with the way out if confinement may be its cause.
     pub(crate) fn with_hint(&self, cause: Error) -> Error {
-        let is_due = self.is_confined && !cause.0.contains(CONFINEMENT_HINT);
+        let is_due =
+            self.is_confined && interrupted().is_ok() && !cause.0.contains(CONFINEMENT_HINT);
         if is_due { error!("{cause}\n  {CONFINEMENT_HINT}") } else { cause }
     }
 

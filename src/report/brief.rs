@@ -144,6 +144,9 @@ fn advice(report: &Report) -> Vec<String> {
 fn footer(layout: &mut Layout, reports: &[Report]) {
     let mut gaps: Vec<(String, usize)> = Vec::new();
     let mut skipped = 0;
+    let size =
+        |item: &Unchecked| if let Unchecked::Above(size) = item { Some(*size) } else { None };
+    let least_size = reports.iter().flat_map(|report| &report.unchecked).filter_map(size).min();
     for item in reports.iter().flat_map(|report| &report.unchecked) {
         let brief = match item {
             Unchecked::Skipped(count) => {
@@ -153,6 +156,8 @@ fn footer(layout: &mut Layout, reports: &[Report]) {
             Unchecked::LeftOut(_) if reports.len() > 1 => {
                 "cases left out (--max-cases runs more)".into()
             }
+            // Of several sizes, the least is the one that all codecs have reached.
+            Unchecked::Above(size) => Unchecked::Above(least_size.unwrap_or(*size)).brief(),
             _ => item.brief(),
         };
         match gaps.iter_mut().find(|(known, _)| *known == brief) {

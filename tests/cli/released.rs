@@ -125,3 +125,8 @@ fn the_second_releases_footprints_and_discovered_names_still_pass() {
     assert_keeps(&old["vectors"], &new["vectors"], "vectors");
     folder.sh("basediff check --vectors vectors.csv").exits(0);
 }
+
+#[test]
+fn the_footprint_of_a_codec_with_state_outlives_a_wider_plan() {
+    released(2).sh("basediff audit faulty/base64-stale-buffer --baseline stateful.toml").exits(0);
+}
