@@ -97,7 +97,7 @@ impl Campaign<'_> {
         let (name, runs) = match self.codec.fuzz_target()? {
             EngineBuild::Built(engine) => (
                 engine.name,
-                Some(EngineRuns::new(engine, self, dictionary, judge.format, &inputs)?),
+                Some(EngineRuns::new(*engine, self, dictionary, judge.format, &inputs)?),
             ),
             EngineBuild::Missing(advice) => {
                 let sentence = format!("The search had no coverage to guide it: {advice}.");

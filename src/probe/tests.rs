@@ -99,10 +99,10 @@ fn a_sentence_that_a_text_refutes_names_that_text() {
     assert_eq!(report.findings[0].input(), b"Zm 9v");
 }
 
+type Pairs<'a> = &'a mut dyn Iterator<Item = [Option<u8>; 2]>;
+
 /// What is said of a hex decoder that refuses odd lengths, and reads each pair so.
-fn said_of_pairs(
-    read: fn(&mut dyn Iterator<Item = [Option<u8>; 2]>) -> Option<Vec<u8>>,
-) -> Vec<String> {
+fn said_of_pairs(read: fn(Pairs) -> Option<Vec<u8>>) -> Vec<String> {
     let decode = move |text: &[u8]| {
         let value = |digit: u8| Format::new(Base16).alphabet().value(digit);
         let (pairs, []) = text.as_chunks::<2>() else { return None };

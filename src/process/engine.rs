@@ -12,7 +12,7 @@ use crate::process::protocol;
 use crate::support::Result;
 
 pub(crate) enum EngineBuild {
-    Built(Engine),
+    Built(Box<Engine>),
     /// Why there is no engine, and how to get one.
     Missing(&'static str),
 }
@@ -31,7 +31,7 @@ pub(crate) enum EngineEvent {
 
 impl EngineBuild {
     pub(crate) fn built(name: &'static str, launch: Launch) -> Self {
-        Self::Built(Engine { name, launch })
+        Self::Built(Box::new(Engine { name, launch }))
     }
 }
 

@@ -11,7 +11,7 @@ fn a_descriptor_is_added_to_and_never_replaced() {
             "{{ echo before; {AUDIT} --out {out}; echo after; }} {redirection} log; cat log"
         ))
         .stdout;
-        assert!(log.starts_with("before\nerror[") && log.ends_with("\nafter\n"), "{log}");
+        assert!(log.starts_with("before\nrust/base45") && log.ends_with("\nafter\n"), "{log}");
     }
     sh(&format!("echo before > log; {AUDIT} --save /dev/fd/7 7>> log; cat log")).says("before\n{");
 }

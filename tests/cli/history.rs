@@ -20,6 +20,9 @@ for version, source in sources.items():
         wheel.writestr(info + "RECORD", "mine.py,,\n")
 "#;
 
+const INDEX: &str = ". env/bin/activate
+    export PIP_USER=1 PIP_NO_INDEX=1 PIP_NO_CACHE_DIR=1 PIP_FIND_LINKS=$PWD BASEDIFF_CACHE=$PWD/cache";
+
 #[test]
 fn a_finding_is_followed_through_a_new_api_and_a_broken_release() {
     if !has("python3 -m pip --version") {
@@ -27,11 +30,7 @@ fn a_finding_is_followed_through_a_new_api_and_a_broken_release() {
     }
     let folder = Folder::new();
     folder.write("releases.py", RELEASES);
-    let run = folder.sh(
-        "python3 releases.py && python3 -m venv --without-pip env && . env/bin/activate
-         export PIP_USER=1 PIP_NO_INDEX=1 PIP_NO_CACHE_DIR=1 PIP_FIND_LINKS=$PWD BASEDIFF_CACHE=$PWD/cache
-         basediff history pypi:mine --max-cases 3000 --format json",
-    );
+    let run = folder.sh(&format!("python3 releases.py && python3 -m venv --without-pip env\n{INDEX}\nbasediff history pypi:mine --max-cases 3000 --format json"));
     let report = run.exits(2).json();
     let column = |key: &str| {
         json!(Vec::from_iter(report["versions"].as_array().unwrap().iter().map(|it| &it[key])))
@@ -41,6 +40,6 @@ fn a_finding_is_followed_through_a_new_api_and_a_broken_release() {
     let [finding] = &report["findings"].as_array().unwrap()[..] else { panic!("{report}") };
     let keys = ["input", "first", "last", "fixed"].map(|key| &finding[key]);
     assert_eq!(json!(keys), json!(["ff", "1.1", "1.2", "1.10"]));
-    let text = "PIP_NO_INDEX=1 PIP_FIND_LINKS=$PWD basediff history pypi:mine --versions 1.10,1.2 --max-cases 3000";
-    folder.sh(text).exits(1).says("2 releases: 1 fail, 1 pass").says("upgrade to 1.10");
+    let text = format!("{INDEX}\nbasediff history pypi:mine --versions 1.10,1.2 --max-cases 3000");
+    folder.sh(&text).exits(1).says("2 releases: 1 fail, 1 pass").says("upgrade to 1.10");
 }

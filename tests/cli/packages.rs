@@ -45,7 +45,7 @@ fn every_candidate_has_a_status_and_what_is_no_codec_raises_no_alarm() {
         "exports.hexEncode = {ENCODE}; exports.hexDecode = {DECODE};
          exports.hexDecodeFast = (text) => Buffer.from(text, 'hex');
          exports.sha256Hex = (data) => require('crypto').createHash('sha256').update(data).digest('hex');
-         exports.numberToHex = (n) => {{ if (typeof n !== 'number') throw new TypeError('no'); return n.toString(16); }};
+         exports.toHex = (n) => {{ if (typeof n !== 'number') throw new TypeError('no'); return n.toString(16); }};
          exports.encodeFile = (path) => path;"
     ));
     let run = folder.sh(AUDIT).exits(1);
@@ -54,8 +54,8 @@ fn every_candidate_has_a_status_and_what_is_no_codec_raises_no_alarm() {
         "lib.hexDecode audited",
         "lib.hexDecodeFast audited",
         "lib.hexEncode audited",
-        "lib.numberToHex other",
         "lib.sha256Hex other",
+        "lib.toHex other",
     ];
     assert_eq!(statuses(&run), expected);
     assert!(run.audits()[0]["unchecked"].to_string().contains("lib.encodeFile"));

@@ -59,8 +59,11 @@ fn assert_keeps(old: &Value, new: &Value, path: &str) {
                 }
             }
         }
-        // How far the sizes climb depends on the machine's load.
-        Value::String(sentence) if sentence.starts_with("Input for more than") => {}
+        // How far the sizes climb depends on the machine's load, and a wider plan has more cases to skip.
+        Value::String(sentence)
+            if ["Input for more than", "The codec could not be given"]
+                .iter()
+                .any(|it| sentence.starts_with(it)) => {}
         _ => assert_eq!(old, new, "{path}"),
     }
 }

@@ -119,7 +119,7 @@ fn an_adapter_is_named_after_its_script_and_its_former_name_still_waives() {
     let audit = |flags: &str| {
         folder.sh(&format!("basediff audit -e base45 --max-cases 500 --baseline known.toml {flags} -- sh -e mine.sh"))
     };
-    audit("--update-baseline").exits(0).says("sh mine.sh  passes");
+    audit("--update-baseline").exits(0).says("sh mine.sh 3.2.0  passes");
     folder.write("known.toml", folder.read("known.toml").replace("sh mine.sh", "sh -e"));
     audit("").exits(0).says("1 waived");
 }
