@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use crate::reference::{Format, Op, Rule, Validity};
-use crate::report::json::{to_text, without_nulls};
+use crate::support::json::{to_text, without_nulls};
 use crate::support::{hex, show};
 use crate::vectors::Vector;
 use crate::vectors::foreign::one_way_flag;

@@ -8,14 +8,7 @@ use crate::findings::{Finding, Report};
 use crate::reference::{Reading, Validity};
 use crate::session::Unchecked;
 use crate::support::hex;
-
-/// Drops the keys that have nothing to say.
-pub(crate) fn without_nulls(mut object: Value) -> Value {
-    if let Some(keys) = object.as_object_mut() {
-        keys.retain(|_, value| !value.is_null());
-    }
-    object
-}
+pub(crate) use crate::support::json::{to_text, without_nulls};
 
 fn unless_empty<T>(items: &[T]) -> Option<&[T]> {
     Some(items).filter(|items| !items.is_empty())
@@ -90,20 +83,6 @@ fn audit(report: &Report) -> Value {
         "changes": report.changes,
         "problems": report.problems,
     }))
-}
-
-/// Pretty JSON in ASCII alone, so that it is also safe on a terminal.
-pub(crate) fn to_text(value: &Value) -> String {
-    let mut out = String::new();
-    for c in format!("{value:#}\n").chars() {
-        match c {
-            '\n' | ' '..='~' => out.push(c),
-            _ => {
-                c.encode_utf16(&mut [0; 2]).iter().for_each(|unit| out += &format!("\\u{unit:04x}"))
-            }
-        }
-    }
-    out
 }
 
 pub(crate) fn render(reports: &[Report]) -> String {
