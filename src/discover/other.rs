@@ -16,8 +16,9 @@ const LENGTH: usize = 12;
 /// The forms in which data is most often kept as text.
 fn common_texts(data: &[u8]) -> Vec<Vec<u8>> {
     let (hex, url) = (Format::new(Encoding::Base16), Format::new(Encoding::Base64Url));
-    let mut texts =
-        [hex, hex.lowercase(), Encoding::Base64.into(), url].map(|it| it.encode(data)).to_vec();
+    let mut texts = [hex, hex.lowercase(), Encoding::Base64.into(), url, url.no_padding()]
+        .map(|it| it.encode(data))
+        .to_vec();
     texts.push([b"0x", &texts[1][..]].concat());
     texts
 }

@@ -46,11 +46,13 @@ fn every_candidate_has_a_status_and_what_is_no_codec_raises_no_alarm() {
          exports.hexDecodeFast = (text) => Buffer.from(text, 'hex');
          exports.sha256Hex = (data) => require('crypto').createHash('sha256').update(data).digest('hex');
          exports.toHex = (n) => {{ if (typeof n !== 'number') throw new TypeError('no'); return n.toString(16); }};
+         exports.fromBase64 = (text) => text.replaceAll('=', '').replaceAll('+', '-').replaceAll('/', '_');
          exports.encodeFile = (path) => path;"
     ));
     let run = folder.sh(AUDIT).exits(1);
     let expected = [
         "lib.encodeFile uncalled",
+        "lib.fromBase64 other",
         "lib.hexDecode audited",
         "lib.hexDecodeFast audited",
         "lib.hexEncode audited",
