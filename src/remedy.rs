@@ -1,5 +1,6 @@
 //! What to use instead of a codec that has errors. Nothing is offered that has not passed an audit.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashMap};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
@@ -33,6 +34,8 @@ struct Failing<'a> {
     errors: Vec<&'a Finding>,
     /// The inputs of its errors, and texts that show what a decoder takes.
     cases: Vec<Case>,
+    /// What it gives for those, once a remedy needs that. To start a codec may mean to compile it.
+    replies: OnceCell<Option<(Replies, bool)>>,
 }
 
 fn has_no_errors(report: &Report) -> bool {
@@ -54,15 +57,11 @@ impl RemedySearch<'_> {
         report: &Report,
         siblings: &[Description],
     ) -> Vec<Remedy> {
-        let errors: Vec<&Finding> = report.open_errors().collect();
-        let plain = |finding: &&Finding| match finding.case.op {
-            Op::Encode => Case::encode(finding.case.input.clone()),
-            Op::Decode => Case::decode(finding.case.input.clone()),
-        };
-        let mut cases: Vec<Case> = errors.iter().map(plain).collect();
+        let errors = report.open(Level::Error);
+        let mut cases: Vec<Case> = errors.iter().map(|finding| finding.case.whole()).collect();
         cases.extend(inputs::vector_cases(report.used));
         cases.extend(dialect::most_telling(report.used).into_iter().map(Case::decode));
-        let failing = Failing { codec, report, errors, cases };
+        let failing = Failing { codec, report, errors, cases, replies: OnceCell::new() };
         let first = |kind, candidates: Vec<Description>| {
             candidates.iter().find_map(|candidate| self.try_out(kind, &failing, candidate))
         };
@@ -76,7 +75,7 @@ impl RemedySearch<'_> {
         let mut flags = self.options.clone();
         if codec.address.is_empty() {
             flags.extend(codec.encoding.iter().flat_map(|it| ["-e".into(), it.to_string()]));
-            flags.extend(codec.wire.flags().iter().flat_map(|it| it.split(' ')).map(String::from));
+            flags.extend(codec.wire.words());
         }
         let profile = codec.profile.filter(|&profile| profile != Profile::Rfc);
         flags.extend(profile.map(|profile| format!("--profile={profile}")));
@@ -114,8 +113,9 @@ impl RemedySearch<'_> {
             self.note(candidate, &(self.audit)(candidate)?);
         }
         known().filter(|&has_passed| has_passed)?;
-        let (old, _) = self.replies(failing.codec, &failing.cases)?;
-        Some(Remedy { kind, summary: failing.summary(candidate, &old, &new), flags })
+        let (old, _) =
+            failing.replies.get_or_init(|| self.replies(failing.codec, &failing.cases)).as_ref()?;
+        Some(Remedy { kind, summary: failing.summary(candidate, old, &new), flags })
     }
 }
 

@@ -14,6 +14,7 @@ use crate::codec::Runner;
 use crate::description::Description;
 use crate::discover::Source;
 use crate::findings::{Report, Status};
+use crate::reference::Level;
 use crate::remedy::RemedySearch;
 use crate::session::Unchecked;
 use crate::support::{Result, error};
@@ -105,7 +106,7 @@ impl Args {
             .for_each(|(codec, report)| search.note(codec, report));
         let failing: Vec<_> = audited()
             .enumerate()
-            .filter(|(_, (_, report))| report.open_errors().next().is_some())
+            .filter(|(_, (_, report))| !report.open(Level::Error).is_empty())
             .collect();
         let found = self.jobs.map_named(
             "remedies",

@@ -179,9 +179,9 @@ impl Report {
         finding.level == Level::Error && finding.impact <= self.fail_on && !finding.is_waived()
     }
 
-    #[cfg(feature = "cli")]
-    pub(crate) fn open_errors(&self) -> impl Iterator<Item = &Finding> {
-        self.findings.iter().filter(|it| it.level == Level::Error && !it.is_waived())
+    /// The findings of one level that no baseline waives.
+    pub(crate) fn open(&self, level: Level) -> Vec<&Finding> {
+        self.findings.iter().filter(|it| it.level == level && !it.is_waived()).collect()
     }
 
     /// The findings, worst first, and so errors before notes.

@@ -252,6 +252,11 @@ impl Wire {
         Format { crlf: crlf && new.has_lines(), final_newline_if, ..new }
     }
 
+    /// The flags as separate words of a command line.
+    pub(crate) fn words(self) -> Vec<String> {
+        self.flags().iter().flat_map(|flag| flag.split(' ')).map(String::from).collect()
+    }
+
     pub(crate) fn flags(self) -> Vec<String> {
         let flags = [
             self.no_padding.then(|| "--no-padding".into()),

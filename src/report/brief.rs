@@ -16,10 +16,6 @@ pub(super) fn is_severe(finding: &Finding) -> bool {
     finding.impact <= Impact::Crash
 }
 
-fn open(report: &Report, level: Level) -> Vec<&Finding> {
-    report.findings.iter().filter(|it| it.level == level && !it.is_waived()).collect()
-}
-
 /// `"Zg==A" → 66`.
 pub(super) fn example(finding: &Finding) -> String {
     let result = match finding.actual {
@@ -38,7 +34,7 @@ fn counts(report: &Report) -> String {
     let waived = report.findings.iter().filter(|it| it.is_waived()).count();
     let stale = report.stale.len() + report.changes.len();
     let of_level = |&level: &Level| {
-        let count = open(report, level).len();
+        let count = report.open(level).len();
         (count > 0).then(|| show::counted(count, level.name()))
     };
     let mut parts: Vec<String> = Level::ALL.iter().filter_map(of_level).collect();
@@ -61,7 +57,7 @@ fn verdict(layout: &mut Layout, report: &Report) {
     let mut line =
         format!("{}  {}: ", details::subject(report), layout.painted(status.name(), &words));
     line += &counts(report);
-    if status == Status::Pass && !open(report, Level::Error).is_empty() {
+    if status == Status::Pass && !report.open(Level::Error).is_empty() {
         line += &format!("; no error reaches --fail-on {}", report.fail_on);
     }
     layout.paragraph("", 4, &line);
@@ -94,7 +90,7 @@ fn error_lines(layout: &mut Layout, errors: &[&Finding]) {
 }
 
 fn findings(layout: &mut Layout, report: &Report) {
-    let errors = open(report, Level::Error);
+    let errors = report.open(Level::Error);
     let (severe, mild): (Vec<&Finding>, Vec<&Finding>) =
         errors.iter().partition(|it| is_severe(it));
     for (label, code) in details::calls(report) {
@@ -120,7 +116,7 @@ fn findings(layout: &mut Layout, report: &Report) {
 }
 
 fn notes(report: &Report) -> Option<String> {
-    let notes: Vec<&str> = open(report, Level::Note).iter().map(|it| &it.summary[..]).collect();
+    let notes: Vec<&str> = report.open(Level::Note).iter().map(|it| &it.summary[..]).collect();
     (!notes.is_empty()).then(|| notes.join("; "))
 }
 
@@ -136,7 +132,7 @@ fn advice(report: &Report) -> Vec<String> {
     let mut comforts =
         Vec::from_iter(is_right_on_valid_input.then(|| "No valid input was misread.".into()));
     comforts.extend(report.passes.map(|profile| format!("It passes --profile {profile}.")));
-    let has_comfort = !comforts.is_empty() && !open(report, Level::Error).is_empty();
+    let has_comfort = !comforts.is_empty() && !report.open(Level::Error).is_empty();
     has_comfort.then(|| comforts.join(" ")).into_iter().chain(details::remedies(report)).collect()
 }
 
@@ -201,7 +197,7 @@ fn several(layout: &mut Layout, reports: &[Report]) {
     layout.line(&format!("{} codecs: {}", reports.len(), parts.join(", ")));
 
     let has_block =
-        |report: &Report| report.status() != Status::Pass || !open(report, Level::Error).is_empty();
+        |report: &Report| report.status() != Status::Pass || !report.open(Level::Error).is_empty();
     for report in reports.iter().filter(|report| has_block(report)) {
         layout.gap();
         verdict(layout, report);

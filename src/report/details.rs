@@ -113,8 +113,7 @@ pub(super) fn tally(report: &Report) -> String {
     let (waived, open): (Vec<&Finding>, Vec<&Finding>) =
         report.findings.iter().partition(|it| it.is_waived());
     let of_level = |&level: &Level| {
-        let impacts: Vec<Impact> =
-            open.iter().filter(|it| it.level == level).map(|it| it.impact).collect();
+        let impacts: Vec<Impact> = report.open(level).iter().map(|it| it.impact).collect();
         let counted = |run: &[Impact]| format!("{} {}", run.len(), run[0]);
         let by_impact: Vec<String> = impacts.chunk_by(|a, b| a == b).map(counted).collect();
         let total = show::counted(impacts.len(), level.name());

@@ -97,7 +97,7 @@ fn finding(report: &Report, finding: &Finding) -> String {
 }
 
 fn audit(report: &Report) -> String {
-    let errors = report.open_errors().count();
+    let errors = report.open(Level::Error).len();
     let verdict = match report.status() {
         Status::Incomplete => "the check did not finish".into(),
         _ if errors == 0 => "no new bug found".into(),
@@ -131,7 +131,7 @@ fn audit(report: &Report) -> String {
 pub(crate) fn render(reports: &[Report]) -> String {
     let mut worst_first: Vec<&Report> = reports.iter().collect();
     worst_first.sort_by_key(|report| {
-        let worst = report.open_errors().map(Finding::impact).min();
+        let worst = report.open(Level::Error).into_iter().map(Finding::impact).min();
         (worst.is_none(), worst)
     });
     let left_out = super::packages::lines(reports).into_iter().map(|line| block("text", &line));

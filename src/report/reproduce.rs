@@ -41,7 +41,7 @@ pub(super) fn command(report: &Report, finding: &Finding) -> Option<String> {
 
 fn terms(format: Format, profile: Profile) -> Vec<String> {
     let mut words = vec!["-e".into(), format.encoding.to_string()];
-    words.extend(format.wire().flags().iter().flat_map(|flag| flag.split(' ')).map(String::from));
+    words.extend(format.wire().words());
     if profile != Profile::Rfc {
         words.extend(["--profile".into(), profile.to_string()]);
     }
