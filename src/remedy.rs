@@ -209,10 +209,14 @@ impl Failing<'_> {
         let flaws: BTreeSet<_> = old
             .iter()
             .filter(is_newly_refused)
-            .map(|(case, _)| Profile::Rfc.read(format, &case.input).rule)
+            .map(|(case, _)| {
+                Profile::Rfc
+                    .read(format, &case.input)
+                    .rule
+                    .map(|rule| (rule, format.flaw_in(&case.input, rule)))
+            })
             .collect();
-        let subjects: Vec<&str> =
-            flaws.iter().flatten().map(|&rule| format.encoding.subject_of(rule)).collect();
+        let subjects: Vec<&str> = flaws.iter().flatten().map(|&(_, subject)| subject).collect();
         if !subjects.is_empty() {
             words += &format!(" It now refuses text with {}.", subjects.join(", "));
         }

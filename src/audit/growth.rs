@@ -27,11 +27,12 @@ pub(super) fn finding(
     judge: &Judge,
     collector: &mut Collector,
 ) -> Option<Finding> {
-    let group = judge.format.on_one_line().encode(&varied(judge.format.encoding.group_bytes()));
+    let group =
+        judge.format.bare().on_one_line().encode(&varied(judge.format.encoding.group_bytes()));
     let fills = FILLS.into_iter().filter(|&(byte, _)| !judge.format.is_symbol(byte));
     // A group stands before the run, after it, or on both sides.
     fills.flat_map(|fill| [(0, 1), (1, 0), (1, 1)].map(|ends| (fill, ends))).find_map(|((byte, what), (before, after))| {
-        let text = |length: usize| Case::decode([group.repeat(before), vec![byte; length], group.repeat(after)].concat());
+        let text = |length: usize| Case::decode(judge.format.add_affixes([group.repeat(before), vec![byte; length], group.repeat(after)].concat()));
         let mut time = |length: usize| {
             let (case, reply, time) = session.timed(text(length))?;
             let call = session.assess(judge, case, reply, None);

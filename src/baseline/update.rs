@@ -134,11 +134,14 @@ fn needs_entry(finding: &Finding) -> bool {
 
 /// The options as the keys of a config file.
 pub(crate) fn wire_table(wire: Wire) -> InlineTable {
-    let entry = |flag: &String| {
-        let (key, setting) = flag[2..].split_once(' ').unwrap_or((&flag[2..], "true"));
-        (key.to_owned(), setting.parse().unwrap_or_else(|_| Value::from(setting)))
+    let entry = |words: Vec<String>| {
+        let value = match (words.get(1), wire.wrap) {
+            (Some(_), Some(width)) if words[0] == "--wrap" => Value::from(width as i64),
+            (text, _) => text.map_or(true.into(), Value::from),
+        };
+        (words[0][2..].to_owned(), value)
     };
-    wire.flags().iter().map(entry).collect()
+    wire.settings().map(entry).collect()
 }
 
 fn fill(table: &mut Table, codec: &str, encoding: &str, finding: &Finding) {

@@ -172,17 +172,7 @@ impl Selection {
     fn adjusted(&self, codec: &Description) -> Description {
         // The format that discovery has seen is not one that was given.
         let is_replaced = self.flags.exact_format && codec.discovered.is_some();
-        let (flags, own) =
-            (self.flags.wire, if is_replaced { Wire::default() } else { codec.wire });
-        let wire = Wire {
-            no_padding: flags.no_padding || own.no_padding,
-            lowercase: flags.lowercase || own.lowercase,
-            fill_left: flags.fill_left || own.fill_left,
-            wrap: flags.wrap.or(own.wrap),
-            line_end: flags.line_end.or(own.line_end),
-            final_newline: flags.final_newline || own.final_newline,
-            final_newline_if: flags.final_newline_if.or(own.final_newline_if),
-        };
+        let wire = self.flags.wire.or(if is_replaced { Wire::default() } else { codec.wire });
         let no_sanitize = self.flags.no_sanitize || codec.no_sanitize;
         let codec = Description {
             wire,

@@ -194,7 +194,7 @@ fn reason(judge: &Judge, case: &Case) -> Option<String> {
     if let Some(rule) = judge.expect(case.op, &case.input).rule.filter(|&rule| rule != error.rule) {
         return Some(format!(
             "{} ({rule}), {}",
-            judge.format.encoding.subject_of(rule),
+            judge.format.flaw_in(&case.input, rule),
             judge.profile.clause(rule, judge.format.encoding)
         ));
     }

@@ -158,9 +158,10 @@ pub(super) fn for_wide(format: Format) -> Vec<Vec<u8>> {
 }
 
 /// The probes that every decoder gets, whatever it answers. Baselines hold their footprint, so they never change.
-pub(crate) fn most_telling(format: Format) -> Vec<Vec<u8>> {
+pub(crate) fn most_telling(affixed: Format) -> Vec<Vec<u8>> {
+    let format = affixed.bare();
     let foreign = (0..=255).filter(|&byte| !format.is_symbol(byte));
     let each_byte = foreign
         .flat_map(|byte| contexts(format, &[byte]).into_iter().take(2).chain([vec![byte; 2]]));
-    for_steps(format).into_iter().chain(each_byte).collect()
+    for_steps(format).into_iter().chain(each_byte).map(|text| affixed.add_affixes(text)).collect()
 }

@@ -80,7 +80,12 @@ pub(crate) fn render(vectors: &[Vector]) -> String {
             text_hex,
             prose(&vector.rules.join(" ")),
             prose(&vector.comment),
-            if wire.is_default() { String::new() } else { serde_json::json!(wire).to_string() },
+            // Some spreadsheets would start a cell at a semicolon in a prefix.
+            if wire.is_default() {
+                String::new()
+            } else {
+                serde_json::json!(wire).to_string().replace(';', "\\u003b")
+            },
             vector.profile.map(|profile| profile.to_string()).unwrap_or_default(),
             vector.only.map(|op| op.to_string()).unwrap_or_default(),
             vector.call.splits.iter().map(usize::to_string).collect::<Vec<_>>().join(" "),

@@ -1,5 +1,6 @@
 //! What a codec is asked: exhaustive sets, sweeps, and seeded structured cases.
 
+mod affixes;
 mod calls;
 mod content;
 mod digits;
@@ -102,6 +103,16 @@ impl Section {
         Self { case, ..self }
     }
 
+    /// The same section, with the affixes of `format` around each of its texts.
+    fn affixed(self, format: Format) -> Self {
+        if self.op == Op::Encode || !format.has_affixes() {
+            return self;
+        }
+        let (case, added) = (Rc::clone(&self.case), format.add_affixes(Vec::new()).len());
+        let case = Rc::new(move |index| Case::decode(format.add_affixes(case(index).input)));
+        Self { case, exhausts: self.exhausts.map(|(length, what)| (length + added, what)), ..self }
+    }
+
     fn complete_for(self, length: usize, what: &'static str) -> Self {
         Self { exhausts: Some((length, what)), ..self }
     }
@@ -164,20 +175,24 @@ pub(crate) fn vector_cases(format: Format) -> Vec<Case> {
 
 /// The part of the plan that does not depend on the seed, small inputs first.
 pub(crate) fn fixed_plan(format: Format) -> Vec<Section> {
+    let bare = format.bare();
+    let affixed =
+        |sections: Vec<Section>| Vec::from_iter(sections.into_iter().map(|it| it.affixed(format)));
     let parts = [
-        exhaustive::sections(format),
+        affixed(exhaustive::sections(bare)),
         lengths::short(format),
-        every_byte::sections(format),
-        vec![wrappers::section(format), unicode::section(format)],
-        content::sections(format),
-        placements::sections(format),
+        affixed(every_byte::sections(bare)),
+        affixed(vec![wrappers::section(bare), unicode::section(bare)]),
+        affixed(content::sections(bare)),
+        affixed(placements::sections(bare)),
         streams::sections(format),
-        digits::sections(format),
-        lengths::long(format),
+        affixed(digits::sections(bare)),
+        affixed(lengths::long(bare)),
         lengths::between(format),
-        vec![every_byte::long(format)],
+        affixed(vec![every_byte::long(bare)]),
         calls::sections(format),
-        Vec::from_iter(lengths::longest_invalid(format)),
+        affixed(Vec::from_iter(lengths::longest_invalid(bare))),
+        Vec::from_iter(affixes::section(format)),
     ];
     parts.into_iter().flatten().map(|section| section.fitted(format)).collect()
 }

@@ -30,11 +30,11 @@ pub(crate) fn data(entropy: &mut Unstructured<'_>) -> Result<Vec<u8>> {
 
 /// Valid text after a few edits. With `utf8`, the edits keep it a valid string.
 pub(crate) fn text(entropy: &mut Unstructured<'_>, format: Format, utf8: bool) -> Result<Vec<u8>> {
-    let mut text = format.encode(&data(entropy)?);
+    let mut text = format.bare().encode(&data(entropy)?);
     for _ in 0..entropy.int_in_range(1..=3)? {
-        edit(entropy, format, utf8, &mut text)?;
+        edit(entropy, format.bare(), utf8, &mut text)?;
     }
-    Ok(text)
+    Ok(format.add_affixes(text))
 }
 
 pub(crate) fn edit(

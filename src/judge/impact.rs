@@ -77,7 +77,8 @@ impl Judge {
 
     /// Whether `data` is what all symbols of `text` stand for: as one text, or as one between each two pads.
     fn symbols_stand_for(&self, text: &[u8], data: &[u8]) -> bool {
-        let format = self.decoding().on_one_line().no_padding();
+        let (format, text) =
+            (self.decoding().bare().on_one_line().no_padding(), self.format.without_affixes(text));
         let read = |piece: &[u8]| {
             let is_symbol = |byte: &u8| {
                 format.is_symbol(*byte)

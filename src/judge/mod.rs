@@ -125,6 +125,13 @@ impl Judge {
             _ => {}
         }
         let violation = Violation::of(op, expected, reply)?;
+        let lacks_affix = op == Op::Decode && self.format.inside_affixes(input).is_none();
+        if lacks_affix
+            && reply.is_acceptance()
+            && reply.output().is_none_or(|data| expected.natural.as_deref() != Some(data))
+        {
+            return None;
+        }
         match (violation.rule, reply.output()) {
             // Some codecs refuse large input on purpose.
             (Rule::RejectsValid(_), _) if is_large(op, input, expected) => {
@@ -137,13 +144,17 @@ impl Judge {
             (Rule::WrongOutput(Op::Encode), Some(text))
                 if input.is_empty()
                     && self.format.final_newline
-                    && text == self.format.line_end() =>
+                    && self.format.inside_affixes(text) == Some(self.format.line_end()) =>
             {
                 None
             }
             (Rule::WrongOutput(Op::Decode), Some(data))
                 if expected.rule == Some(Rule::PaddingInside)
-                    && self.profile.allows_at_inner_pad(self.format, input, data) =>
+                    && self.profile.allows_at_inner_pad(
+                        self.format.bare(),
+                        self.format.without_affixes(input),
+                        data,
+                    ) =>
             {
                 Some(Violation { rule: Rule::PaddingInside, level: Level::Note })
             }
@@ -159,10 +170,11 @@ impl Judge {
         reply: &Reply,
         violation: Violation,
     ) -> Option<Departures> {
-        let dialect =
-            self.dialect.as_ref().filter(|_| op == Op::Decode && reply.is_acceptance())?;
-        let prediction = dialect
-            .predict(input)
+        if op != Op::Decode || !reply.is_acceptance() {
+            return None;
+        }
+        let prediction = self
+            .prediction(input)
             .filter(|prediction| Prediction::holds(Some(prediction), reply))?;
         let is_required =
             |departure: &Departure| self.profile.validity(departure.rule()) == Validity::Valid;
@@ -190,9 +202,14 @@ impl Judge {
         }
     }
 
+    /// What the dialect foresees for a text. It knows only what stands between the affixes.
+    pub(crate) fn prediction(&self, text: &[u8]) -> Option<Prediction> {
+        self.dialect.as_ref()?.predict(self.format.inside_affixes(text)?)
+    }
+
     /// Whether the dialect predicts `reply` for this text. To foresee garbage is no prediction.
     pub(crate) fn predicts(&self, text: &[u8], reply: &Reply) -> bool {
-        self.dialect.as_ref().map(|dialect| dialect.predict(text)).is_some_and(|prediction| {
+        self.dialect.as_ref().map(|_| self.prediction(text)).is_some_and(|prediction| {
             prediction.as_ref().is_none_or(Prediction::is_exact)
                 && Prediction::holds(prediction.as_ref(), reply)
         })
@@ -210,7 +227,7 @@ impl Judge {
         let is_own = |byte: &u8| format.is_symbol_or_pad(*byte) || format.line_end().contains(byte);
         if case.op == Op::Encode || format.decode(&case.input).is_ok() {
             TextForm::Canonical
-        } else if case.input.iter().all(is_own) {
+        } else if format.without_affixes(&case.input).iter().all(is_own) {
             TextForm::AlphabetAndPads
         } else {
             TextForm::Foreign

@@ -12,8 +12,8 @@ pub(super) fn learn(
     format: Format,
     log: &mut Vec<(Case, Reply)>,
 ) -> Option<Dropped> {
-    // Where spare bits come first, a zero in front is only a wrong length.
-    if format.fill_left {
+    // Where spare bits come first, a zero in front is only a wrong length. After a prefix, no symbol is at an end.
+    if format.fill_left || format.has_affixes() {
         return None;
     }
     let group = format.encoding.group_symbols();

@@ -1,6 +1,7 @@
 //! The first step of an audit: learns how the codec writes and reads, and makes the judge.
 
 mod advice;
+mod affixes;
 mod alphabet;
 mod dropped_symbol;
 #[cfg(test)]
@@ -56,12 +57,15 @@ pub(crate) fn dialect(
 ) -> Option<Dialect> {
     let count = if session.abilities.costly { EXTRA_PROBES / 10 } else { EXTRA_PROBES };
     let extra = |takes_str| {
-        inputs::random_texts(profile.decoding(format), takes_str, PROBE_SEED).take(count).collect()
+        inputs::random_texts(profile.decoding(format).bare(), takes_str, PROBE_SEED)
+            .take(count)
+            .collect()
     };
     session.abilities.decode.then(|| {
-        dialect::infer(format, profile, &extra, &mut |texts, seen| {
-            session.sweep(texts.into_iter().map(Case::decode), &mut |case, reply| {
-                seen.insert(case.input.clone(), reply.clone());
+        dialect::infer(format.bare(), profile, &extra, &mut |texts, seen| {
+            let cases = texts.into_iter().map(|text| Case::decode(format.add_affixes(text)));
+            session.sweep(cases, &mut |case, reply| {
+                seen.insert(format.without_affixes(&case.input).to_vec(), reply.clone());
                 log.push((case, reply));
             });
         })

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use super::advice::advice;
+use super::affixes;
 use super::alphabet::{self, Written};
 use crate::codec::{Case, Reply};
 use crate::findings::{Finding, Subject};
@@ -30,6 +31,8 @@ pub(crate) fn variants(lines: Format) -> impl Iterator<Item = Format> {
         crlf: lines.crlf,
         final_newline: lines.final_newline,
         final_newline_if: lines.final_newline_if,
+        prefix: lines.prefix,
+        suffix: lines.suffix,
         ..Format::of(encoding)
     };
     let own_first = [lines.encoding].into_iter().chain(lines.encoding.siblings());
@@ -134,6 +137,26 @@ fn nearest(
     (is_better && count(Op::Decode, used) >= count(Op::Decode, declared)).then_some(used)
 }
 
+/// For an encoder: the format with other affixes that all samples fit.
+fn with_other_affixes(
+    session: &mut Session,
+    judge: &Judge,
+    samples: &[Vec<u8>],
+    results: &[(Case, Reply)],
+) -> Option<Format> {
+    let (case, reply) = results.iter().rfind(|(_, reply)| reply.output().is_some())?;
+    let (text, declared) = (reply.output()?, judge.format);
+    let lines = [declared].into_iter().chain(lines_of(declared, text));
+    let formats = lines.flat_map(variants).filter(|it| judge.profile.applies_to(it.encoding));
+    let used = formats
+        .filter_map(|format| affixes::as_seen_in(format, &case.input, text))
+        .find(|&format| matches(Op::Encode, format, samples, results) == samples.len())?;
+    let mut read =
+        |format| matches(Op::Decode, format, samples, &run(session, Op::Decode, format, samples));
+    // An encoder whose own decoder does not read that format has a bug.
+    (read(used) >= read(declared)).then_some(used)
+}
+
 /// Runs the samples, and adds them to `log`. If the codec consistently uses another format, returns
 /// that format, and the one finding that says so.
 pub(super) fn detect(
@@ -156,13 +179,16 @@ pub(super) fn detect(
     let is_wrong = |(case, reply): &&(Case, Reply)| judge.assess(case, reply, None).is_some();
     let (case, reply) = results.iter().find(is_wrong)?.clone();
     let used = match op {
-        Op::Encode => long_text.as_ref().and_then(|text| {
-            lines_of(declared, text)
-                .into_iter()
-                .flat_map(variants)
-                .filter(is_allowed)
-                .find(|&format| fits(format, &results))
-        }),
+        Op::Encode => long_text
+            .as_ref()
+            .and_then(|text| {
+                lines_of(declared, text)
+                    .into_iter()
+                    .flat_map(variants)
+                    .filter(is_allowed)
+                    .find(|&format| fits(format, &results))
+            })
+            .or_else(|| with_other_affixes(session, judge, &samples, &results)),
         Op::Decode if matches!(reply, Reply::Reject(_)) && judge.profile.own_clause().is_none() => {
             variants(declared).find(|&format| fits(format, &run(session, op, format, &samples)))
         }
@@ -186,10 +212,12 @@ pub(super) fn detect(
 /// Says that the codec uses another format than the judge's, as `reply` shows.
 fn finding(judge: &Judge, subject: &Subject, used: Format, case: Case, reply: Reply) -> Finding {
     let (declared, op) = (judge.format, case.op);
-    // An option that the user has asked for is a requirement. Another alphabet is no matter of layout: its
+    // An option that the user has asked for is a requirement. Another alphabet or prefix is no matter of layout: its
     // text is misread, or refused, everywhere else.
     let is_demanded = subject.is_exact || subject.stated.apply(used) != used;
-    let is_open = !is_demanded && used.encoding == declared.encoding;
+    let is_open = !is_demanded
+        && used.encoding == declared.encoding
+        && used.encode(&[]) == declared.encode(&[]);
     // A decoder has to read the declared format, unless the encoding's own text leaves the choice open.
     let is_unnamed = is_open && (op == Op::Encode || used == declared.fill_left());
     let violation = match (op, reply.output()) {

@@ -33,7 +33,7 @@ pub(super) fn departures(
                 (witness.case.clone(), witness.reply.clone(), witness.symptom.violation, is_alone)
             });
         let level = judge.profile.level(departure.rule());
-        let summary = refute::sentence(session, dialect, departure, &failures.residue)
+        let summary = refute::sentence(session, judge, departure, &failures.residue)
             .unwrap_or_else(|| flawed_text::acceptance(session, judge, &case, &reply));
         let rule = if is_alone && seen.level == level { seen.rule } else { departure.rule() };
         let mut finding = Finding::new(judge, Violation { rule, level }, summary, case, reply);
@@ -73,7 +73,7 @@ fn showing(
     judge: &Judge,
     departure: Departure,
 ) -> Option<(Case, Reply, Violation, bool)> {
-    let case = Case::decode(judge.dialect.as_ref()?.showing(departure)?);
+    let case = Case::decode(judge.format.add_affixes(judge.dialect.as_ref()?.showing(departure)?));
     let Assessment { case, reply, verdict, .. } = session.assess_call(judge, case);
     let Verdict { violation, departures, .. } = verdict?;
     let shows_it = departures.contains(departure) && judge.is_evidence(violation, departure);

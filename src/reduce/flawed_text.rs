@@ -57,7 +57,7 @@ pub(super) fn flaw(format: Format, text: &[u8], rule: Rule) -> &'static str {
         {
             "a line end between its pads"
         }
-        _ => format.encoding.subject_of(rule),
+        _ => format.flaw_in(text, rule),
     }
 }
 
@@ -75,8 +75,10 @@ fn reading_of_foreign(
             && !format.line_end().contains(byte)
             && format.invitation(*byte).is_none()
     };
-    let start = text.iter().position(is_foreign)?;
-    let end = start + text[start..].iter().take_while(|byte| is_foreign(byte)).count();
+    let (first, last) =
+        (format.prefix().len(), format.prefix().len() + format.inside_affixes(text)?.len());
+    let start = first + text[first..last].iter().position(is_foreign)?;
+    let end = start + text[start..last].iter().take_while(|byte| is_foreign(byte)).count();
     let foreign = show::text(&text[start..end]);
     let mut reads_as = |piece: &[u8]| {
         session.call(&Case::decode([&text[..start], piece, &text[end..]].concat())).output()

@@ -2,7 +2,8 @@
 
 use super::sample::Sample;
 use crate::codec::{Case, Reply};
-use crate::dialect::{Claim, ClaimTest, Departure, Dialect, Prediction};
+use crate::dialect::{Claim, ClaimTest, Departure, Prediction};
+use crate::judge::Judge;
 use crate::reference::Op;
 use crate::session::Session;
 use crate::support::show;
@@ -13,16 +14,19 @@ const TRIALS: [usize; 2] = [400, 16];
 /// The departure's sentence, or a weaker one if a text refutes that. There is none if a third of the trials do.
 pub(super) fn sentence(
     session: &mut Session,
-    dialect: &Dialect,
+    judge: &Judge,
     departure: Departure,
     residue: &[Sample],
 ) -> Option<String> {
+    let dialect = judge.dialect.as_ref()?;
     let trials = dialect.trials(departure);
     let stride = trials.len().div_ceil(TRIALS[usize::from(session.abilities.costly)]).max(1);
     let results: Vec<_> = trials
         .into_iter()
         .step_by(stride)
-        .map(|trial| refutes(session, trial).filter(|(_, reply)| contradicts(departure, reply)))
+        .map(|trial| {
+            refutes(session, judge, trial).filter(|(_, reply)| contradicts(departure, reply))
+        })
         .collect();
     // A leniency says no more than its rule does, however rare it is.
     if 3 * results.iter().flatten().count() > results.len() && !departure.rule().is_leniency() {
@@ -32,7 +36,7 @@ pub(super) fn sentence(
         .into_iter()
         .flatten()
         .next()
-        .or_else(|| refutation_in(session, residue, dialect, departure));
+        .or_else(|| refutation_in(session, residue, judge, departure));
     let sentence = dialect.describe(departure);
     let Some((text, reply)) = refutation else { return Some(sentence) };
     let result = match reply {
@@ -52,14 +56,16 @@ fn contradicts(departure: Departure, reply: &Reply) -> bool {
 
 fn refutes(
     session: &mut Session,
+    judge: &Judge,
     ClaimTest { text, claim }: ClaimTest,
 ) -> Option<(Vec<u8>, Reply)> {
+    let text = judge.format.add_affixes(text);
     let reply = session.call(&Case::decode(text.clone()));
     let holds = match claim {
         _ if reply == Reply::Skip => true,
         // What is wrong with the valid text is another finding.
         Claim::ReadsAs(twin) => session
-            .call(&Case::decode(twin))
+            .call(&Case::decode(judge.format.add_affixes(twin)))
             .output()
             .is_none_or(|data| reply.output() == Some(data)),
         Claim::Predicted(prediction) => Prediction::holds(Some(&prediction), &reply),
@@ -71,7 +77,7 @@ fn refutes(
 fn refutation_in(
     session: &mut Session,
     residue: &[Sample],
-    dialect: &Dialect,
+    judge: &Judge,
     departure: Departure,
 ) -> Option<(Vec<u8>, Reply)> {
     const LONGEST: usize = 24;
@@ -85,11 +91,11 @@ fn refutation_in(
         );
     let refuting = short_texts.filter(|witness| {
         let prediction =
-            dialect.predict(&witness.case.input).filter(|it| it.departures == departure);
+            judge.prediction(&witness.case.input).filter(|it| it.departures == departure);
         let Some(data) = prediction.and_then(Prediction::into_bytes) else { return false };
         contradicts(departure, &witness.reply)
             && witness.reply.output() != Some(&data)
-            && session.call(&Case::decode(dialect.format.encode(&data))).output() == Some(&data)
+            && session.call(&Case::decode(judge.decoding().encode(&data))).output() == Some(&data)
     });
     let shortest = refuting.min_by_key(|witness| witness.case.input.len())?;
     Some((shortest.case.input.clone(), shortest.reply.clone()))

@@ -3,6 +3,7 @@
 use super::shrink_bytes::shrink;
 use super::witness::Witness;
 use crate::codec::{Case, Setting, roomy};
+use crate::dialect::Prediction;
 use crate::judge::{Judge, TextForm};
 use crate::reference::{Family, Format, Op};
 use crate::session::Session;
@@ -146,11 +147,11 @@ impl WitnessShrinker<'_, '_> {
     }
 
     fn repair(&mut self) -> bool {
-        let (format, start) = (self.judge.decoding(), self.best.symptom.form);
+        let (format, start) = (self.judge.decoding().bare(), self.best.symptom.form);
         if start == TextForm::Canonical {
             return false;
         }
-        let text = self.best.case.input.clone();
+        let text = self.judge.format.without_affixes(&self.best.case.input).to_vec();
         let is_own = |byte: &u8| format.is_symbol_or_pad(*byte);
         let removed: Vec<u8> = text.iter().copied().filter(is_own).collect();
         let replace = |byte: u8| {
@@ -167,14 +168,16 @@ impl WitnessShrinker<'_, '_> {
             _ => text.iter().copied().map(replace).collect(),
         };
         let predicted =
-            self.judge.dialect.as_ref().and_then(|dialect| dialect.predict(&text)?.into_bytes());
+            self.judge.prediction(&self.best.case.input).and_then(Prediction::into_bytes);
         let mut candidates = Vec::from_iter(predicted.map(|data| format.encode(&data)));
         candidates
             .extend([nearest_canonical(format, &removed), nearest_canonical(format, &replaced)]);
         if start == TextForm::Foreign {
             candidates.extend([removed, replaced].map(|text| format.add_line_ends(text)));
         }
-        candidates.iter().any(|candidate| self.attempt_input(candidate))
+        candidates
+            .into_iter()
+            .any(|candidate| self.attempt_input(&self.judge.format.add_affixes(candidate)))
     }
 
     /// Canonical text is shrunk as the data that it stands for, so that it stays canonical.
@@ -189,8 +192,11 @@ impl WitnessShrinker<'_, '_> {
                 self.attempt_input(&format.encode(data))
             }),
             (Op::Decode, Err(_)) => {
-                shrink(case.input, self.unit(Op::Decode), format.symbols(), &mut |text| {
-                    self.attempt_input(text)
+                // Affixes stay where they are, if the text has them.
+                let outer = format.inside_affixes(&case.input).map_or(format.bare(), |_| format);
+                let inside = outer.without_affixes(&case.input).to_vec();
+                shrink(inside, self.unit(Op::Decode), format.symbols(), &mut |text| {
+                    self.attempt_input(&outer.add_affixes(text.to_vec()))
                 })
             }
         };
@@ -203,7 +209,7 @@ impl WitnessShrinker<'_, '_> {
     fn shrink_digits(&mut self) {
         let (format, op) = (self.judge.decoding(), self.best.case.op);
         let Some(data) = self.best.data(self.judge) else { return };
-        let plain = format.on_one_line();
+        let plain = format.bare().on_one_line();
         shrink(plain.encode(&data), 1, format.symbols(), &mut |digits| {
             plain.decode(digits).is_ok_and(|data| match op {
                 Op::Encode => self.attempt_input(&data),

@@ -47,8 +47,9 @@ impl Signature {
             is_other_call,
             setting: case.call.setting.as_ref().map(discriminant),
             depends_on_address: depends_on_address(session, judge, witness),
-            marks: case
-                .input
+            marks: judge
+                .format
+                .without_affixes(&case.input)
                 .iter()
                 .copied()
                 .filter(|&byte| !judge.format.is_symbol(byte))

@@ -72,7 +72,11 @@ impl Symptom {
         let is_wrong = matches!(violation.rule, Rule::WrongOutput(_));
         let is_refused = matches!(violation.rule, Rule::RejectsValid(_));
         let lengths = reply.output().zip(expected.natural.as_ref());
-        let invited = case.input.iter().filter_map(|&byte| Some(judge.format.invitation(byte)?.0));
+        let invited = judge
+            .format
+            .without_affixes(&case.input)
+            .iter()
+            .filter_map(|&byte| Some(judge.format.invitation(byte)?.0));
         Self {
             shape: lengths
                 .filter(|_| is_wrong && form == TextForm::Canonical)

@@ -38,9 +38,10 @@ impl Format {
                     && longest.is_none_or(|longest| input.len() <= longest)
             }
             Op::Decode => longest.is_none_or(|longest| {
+                let symbols =
+                    || self.without_line_ends(input).len().saturating_sub(self.encode(&[]).len());
                 input.len() <= longest
-                    || self.encoding.bytes_in(self.without_line_ends(input).len().saturating_sub(1))
-                        <= longest
+                    || self.encoding.bytes_in(symbols().saturating_sub(1)) <= longest
             }),
         }
     }

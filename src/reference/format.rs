@@ -2,12 +2,11 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
-
+use super::affix::Affix;
 use super::alphabet::Alphabet;
+use super::wire::{FullLine, LineEnd, Wire};
 use super::{Encoding, Rule, Scheme};
 use crate::support::Result;
-use crate::support::names::named;
 
 /// An encoding with its wire-format options. An option that the encoding lacks has no effect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -21,6 +20,8 @@ pub struct Format {
     pub(crate) crlf: bool,
     pub(crate) final_newline: bool,
     pub(crate) final_newline_if: Option<FullLine>,
+    pub(crate) prefix: Option<Affix>,
+    pub(crate) suffix: Option<Affix>,
 }
 
 impl Format {
@@ -40,6 +41,8 @@ impl Format {
             crlf: false,
             final_newline: false,
             final_newline_if: None,
+            prefix: None,
+            suffix: None,
         }
     }
 
@@ -72,6 +75,24 @@ impl Format {
             lowercase: false,
             ..self
         })
+    }
+
+    /// Puts `prefix` before every text, and `suffix` after it. Either may be empty.
+    ///
+    /// ```
+    /// use basediff::{Encoding, Format};
+    ///
+    /// let hex = Format::new(Encoding::Base16).with_affixes("0x", "")?;
+    /// assert_eq!(basediff::encode(hex, [0x1f]), "0x1F");
+    /// # Ok::<(), basediff::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If one is longer than 256 bytes.
+    pub fn with_affixes(self, prefix: &str, suffix: &str) -> Result<Self> {
+        Ok(Wire { prefix: Some(prefix.parse()?), suffix: Some(suffix.parse()?), ..Wire::default() }
+            .apply(self))
     }
 
     /// Leaves out the final `=`.
@@ -152,6 +173,8 @@ impl Format {
             line_end: (self.crlf && self.has_lines()).then_some(LineEnd::Crlf),
             final_newline: self.final_newline,
             final_newline_if: self.final_newline_if,
+            prefix: self.prefix,
+            suffix: self.suffix,
         }
     }
 }
@@ -173,100 +196,5 @@ impl fmt::Display for Format {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.encoding)?;
         self.wire().flags().iter().try_for_each(|flag| write!(f, " {flag}"))
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum LineEnd {
-    Lf,
-    Crlf,
-}
-
-named!(LineEnd, "line end", { Lf => "lf", Crlf => "crlf" });
-
-/// The last lines that are ended, in a format that ends only some.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) enum FullLine {
-    Any,
-    /// One that is full without a pad, as in PostgreSQL.
-    Unpadded,
-}
-
-named!(FullLine, "kind of line", { Any => "full", Unpadded => "full-unpadded" });
-
-/// The wire-format options as users write them, in flags and in files.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default, rename_all = "kebab-case")]
-#[cfg_attr(feature = "cli", derive(clap::Args))]
-pub(crate) struct Wire {
-    /// The text has no final `=`
-    #[cfg_attr(feature = "cli", arg(long))]
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub(crate) no_padding: bool,
-    /// Base16 or base32 text is in lower case
-    #[cfg_attr(feature = "cli", arg(long))]
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub(crate) lowercase: bool,
-    /// Crockford's base32 is written as a number, with the spare bits first
-    #[cfg_attr(feature = "cli", arg(long))]
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub(crate) fill_left: bool,
-    /// Lines hold N characters
-    #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) wrap: Option<usize>,
-    /// How lines end [default: lf]
-    #[cfg_attr(feature = "cli", arg(long))]
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) line_end: Option<LineEnd>,
-    /// The last line is ended too
-    #[cfg_attr(feature = "cli", arg(long))]
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub(crate) final_newline: bool,
-    /// The last line is ended only if it is full, or full without a pad
-    #[cfg_attr(feature = "cli", arg(long, value_name = "LINE"))]
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) final_newline_if: Option<FullLine>,
-}
-
-impl Wire {
-    pub(crate) fn is_default(&self) -> bool {
-        *self == Self::default()
-    }
-
-    /// `format`, changed by the options that are set.
-    pub(crate) fn apply(self, format: impl Into<Format>) -> Format {
-        let old = format.into();
-        let new = Format {
-            padded: old.padded && !self.no_padding,
-            fill_left: old.fill_left || (self.fill_left && old.encoding.may_fill_left()),
-            wrap: self.wrap.unwrap_or(old.wrap),
-            final_newline: old.final_newline || self.final_newline,
-            ..if self.lowercase { old.lowercase() } else { old }
-        };
-        let crlf = self.line_end.map_or(old.crlf, |end| end == LineEnd::Crlf);
-        let final_newline_if = self
-            .final_newline_if
-            .or(old.final_newline_if)
-            .filter(|_| new.wrap > 0 && !new.final_newline);
-        Format { crlf: crlf && new.has_lines(), final_newline_if, ..new }
-    }
-
-    /// The flags as separate words of a command line.
-    pub(crate) fn words(self) -> Vec<String> {
-        self.flags().iter().flat_map(|flag| flag.split(' ')).map(String::from).collect()
-    }
-
-    pub(crate) fn flags(self) -> Vec<String> {
-        let flags = [
-            self.no_padding.then(|| "--no-padding".into()),
-            self.lowercase.then(|| "--lowercase".into()),
-            self.fill_left.then(|| "--fill-left".into()),
-            self.wrap.map(|width| format!("--wrap {width}")),
-            self.line_end.map(|end| format!("--line-end {end}")),
-            self.final_newline.then(|| "--final-newline".into()),
-            self.final_newline_if.map(|line| format!("--final-newline-if {line}")),
-        ];
-        flags.into_iter().flatten().collect()
     }
 }

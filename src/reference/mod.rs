@@ -1,5 +1,6 @@
 //! The strict codec, which is the only oracle. It shares no code with a peer.
 
+mod affix;
 mod alphabet;
 mod bits;
 mod blocks;
@@ -18,16 +19,17 @@ mod scheme;
 mod spelling;
 #[cfg(test)]
 mod tests;
+mod wire;
 
 pub use encoding::Encoding;
 pub(crate) use facts::Family;
 pub use format::Format;
-pub(crate) use format::{FullLine, Wire};
 pub(crate) use invited_byte::InvitedByte;
 pub use profile::Profile;
 pub(crate) use profile::{Reading, Validity};
 pub use rule::{Level, Op, Rule};
 pub(crate) use scheme::Scheme;
+pub(crate) use wire::{FullLine, Wire};
 
 pub(crate) const PAD: u8 = b'=';
 
@@ -76,12 +78,12 @@ pub fn decode(format: impl Into<Format>, text: impl AsRef<[u8]>) -> Result<Vec<u
 
 impl Format {
     pub(crate) fn encode(self, data: &[u8]) -> Vec<u8> {
-        self.add_line_ends(match self.encoding.family() {
+        self.add_affixes(self.add_line_ends(match self.encoding.family() {
             Family::Bits if self.fill_left => filled_left::encode(self, data),
             Family::Bits => bits::encode(self, data),
             Family::Number => number::encode(self, data),
             Family::Blocks(block) => blocks::encode(self, block, data),
-        })
+        }))
     }
 
     pub(crate) fn decode(self, text: &[u8]) -> Result<Vec<u8>, DecodeError> {
@@ -91,12 +93,21 @@ impl Format {
             Family::Number => number::decode(self, symbols),
             Family::Blocks(block) => blocks::decode(self, block, symbols),
         };
+        let in_lines = |text: &[u8]| {
+            if self.has_lines() { lines::decode(self, text, decode) } else { decode(text) }
+        };
         let result =
-            if self.has_lines() { lines::decode(self, text, decode) } else { decode(text) };
+            if self.has_affixes() { affix::decode(self, text, in_lines) } else { in_lines(text) };
         result.map_err(|(position, rule)| DecodeError {
             position,
             rule,
-            subject: self.encoding.subject_of(rule),
+            subject: self.flaw_in(text, rule),
         })
+    }
+
+    /// How `text` breaks `rule`, as a noun phrase.
+    pub(crate) fn flaw_in(self, text: &[u8], rule: Rule) -> &'static str {
+        let particular = if rule == Rule::Layout { self.missing_affix(text) } else { None };
+        particular.unwrap_or(self.encoding.subject_of(rule))
     }
 }

@@ -80,7 +80,12 @@ impl Profile {
 
     /// The format that decoders are held to. `whatwg` and `mime` read every wire format alike.
     pub(crate) fn decoding(self, format: Format) -> Format {
-        self.own_clause().map_or(format, |_| Format::of(format.encoding))
+        let Format { prefix, suffix, .. } = format;
+        self.own_clause().map_or(format, |_| Format {
+            prefix,
+            suffix,
+            ..Format::of(format.encoding)
+        })
     }
 
     /// Whether a decoder is to skip `byte` wherever it stands.
@@ -130,6 +135,9 @@ impl Profile {
     }
 
     pub(crate) fn read(self, format: Format, text: &[u8]) -> Reading {
+        if format.has_affixes() {
+            return super::affix::read(self, format, text);
+        }
         let format = self.decoding(format);
         match format.decode(text) {
             Ok(data) => Reading::valid(data),

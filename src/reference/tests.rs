@@ -156,13 +156,12 @@ fn lines_are_written_and_checked_exactly() {
 fn wire_options_change_what_applies_and_keep_the_rest() {
     let [lf, crlf] = ["lf", "crlf"].map(|end| end.parse().ok());
     let all = Wire {
-        fill_left: false,
-        final_newline_if: None,
         no_padding: true,
         lowercase: true,
         wrap: Some(8),
         line_end: crlf,
         final_newline: true,
+        ..Wire::default()
     };
     let changed = Format::new(Base32).no_padding().lowercase().wrap(8).crlf().final_newline();
     assert_eq!((all.apply(Base32), Wire::default().apply(changed)), (changed, changed));
@@ -304,13 +303,13 @@ fn any_format() -> impl Strategy<Value = Format> {
         .prop_map(|(encoding, [no_padding, lowercase, fill_left, crlf, final_newline], wrap)| {
             let line_end = crlf.then(|| "crlf".parse().unwrap());
             Wire {
-                final_newline_if: None,
                 no_padding,
                 lowercase,
                 fill_left,
                 wrap: Some(wrap),
                 line_end,
                 final_newline,
+                ..Wire::default()
             }
             .apply(encoding)
         })

@@ -25,7 +25,7 @@ fn summary(comparison: &Comparison, difference: &Difference) -> String {
     let input = match (difference.case.op, &difference.cause, difference.key.flaw) {
         (Op::Encode, ..) => "data".into(),
         (_, Some(cause), _) => {
-            format!("text with {}", comparison.sides[0].format.encoding.subject_of(cause.flaw))
+            format!("text with {}", comparison.sides[0].format.flaw_in(&cause.text, cause.flaw))
         }
         (_, None, Some(_)) => "this invalid text".into(),
         (_, None, None) => "valid text".into(),

@@ -1,6 +1,8 @@
 //! The plain call of a codec that only takes a buffer, and wants it to have the exact size.
 
-use crate::codec::{Abilities, Batch, Break, Case, Fault, Feed, Offer, Reply, Runner, Setting};
+use crate::codec::{
+    Abilities, Batch, Break, Case, Fault, Feed, Offer, Reply, Runner, Setting, roomy,
+};
 use crate::reference::{Format, Op};
 use crate::support::Result;
 
@@ -30,8 +32,9 @@ impl ExactBuffers {
                     && batch.replies.first().and_then(Reply::output).map(<[u8]>::len)
                         == Some(right.len())
             };
-            // In the smallest radices, a text can be longer than a roomy buffer.
-            let may_outgrow = op == Op::Encode && format.encoding.radix() < 4;
+            // In the smallest radices, and with a long prefix, a text can be longer than a roomy buffer.
+            let may_outgrow = op == Op::Encode
+                && (format.encoding.radix() < 4 || format.encode(&[]).len() > roomy(0) / 2);
             (may_outgrow || !is_right(case.clone()))
                 && is_right(case.with(Setting::Buffer(right.len())))
         };

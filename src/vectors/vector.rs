@@ -148,7 +148,8 @@ impl Vector {
         }
         let own = own_profile.read(self.format, &self.text);
         let agrees = own.validity == self.result
-            && (self.result == Validity::Invalid || own.natural.as_ref() == Some(&self.data));
+            && (self.result == Validity::Invalid
+                || own.natural.as_ref().is_none_or(|data| *data == self.data));
         if !agrees {
             return Self { format, ..self.clone() };
         }
@@ -158,12 +159,16 @@ impl Vector {
             let splits = self.call.splits.iter().copied().filter(|&at| at < length).collect();
             return Self { format, text, call: Call { splits, ..self.call }, ..self.clone() };
         }
-        let mut text = self.text.clone();
+        let mut text = self.format.without_affixes(&self.text).to_vec();
         if format.lowercase != self.format.lowercase {
             text.iter_mut()
                 .filter(|byte| byte.is_ascii_alphabetic())
                 .for_each(|byte| *byte ^= 0x20);
         }
+        let text = match self.format.inside_affixes(&self.text) {
+            Some(_) => format.add_affixes(text),
+            None => self.text.clone(),
+        };
         let reading = profile.read(format, &text);
         let new = Self::of_text(format, profile, &text, &reading);
         let rules = reading.rule.iter().map(ToString::to_string).collect();
