@@ -19,9 +19,10 @@ use crate::baseline::Baseline;
 use crate::codec::{Codec, InProcess, Runner};
 use crate::findings::{Report, Subject};
 use crate::inputs::COSTLY_CASE_LIMIT;
+use crate::judge::Impact;
 use crate::probe::{Probed, probe};
 use crate::reduce::{Origin, cover_ledger, reduce};
-use crate::reference::{Format, Profile};
+use crate::reference::{Format, Level, Profile, Rule};
 use crate::session::{Progress, Session, Unchecked};
 use crate::support::{Result, show};
 
@@ -148,6 +149,11 @@ impl Audit {
             other_format.into_iter().chain(reduce(session, &judge, failures)).collect();
         report.findings.extend(at_size);
         cover_ledger(session, &judge, &mut report.findings);
+        for finding in
+            report.findings.iter_mut().filter(|it| it.rule == Rule::Format && self.subject.is_exact)
+        {
+            (finding.level, finding.impact) = (Level::Error, Impact::Corrupts);
+        }
         report.passes =
             other_profiles.passed(&report.findings).filter(|_| !session.ledger.is_cut_short());
         let retake = |session: &mut Session, case_limit| {

@@ -83,7 +83,7 @@ fn test_dialect(
     seed: u64,
     count: usize,
 ) -> Option<Fit> {
-    let takes_str = judge.dialect.as_ref()?.takes_str;
+    let takes_str = judge.dialect.as_ref().is_some_and(|dialect| dialect.takes_str);
     let probed = probes.iter().filter(|(case, _)| case.op == Op::Decode);
     let mut taken: HashSet<Vec<u8>> = probed.map(|(case, _)| case.input.clone()).collect();
     let texts = inputs::random_texts(judge.format, takes_str, seed)
@@ -101,5 +101,5 @@ fn test_dialect(
             break;
         }
     }
-    Some(fit)
+    judge.dialect.as_ref().map(|_| fit)
 }

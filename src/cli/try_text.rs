@@ -13,7 +13,7 @@ use crate::codec::{Call, Case, History, Reply};
 use crate::description::{Description, catalogue};
 use crate::findings::Status;
 use crate::judge::{Assessment, Judge, Violation};
-use crate::reference::{Format, Level, Op};
+use crate::reference::{Format, Level, Op, Reading, Validity};
 use crate::report::{expectation, json};
 use crate::session::Session;
 use crate::support::interrupt::interrupted;
@@ -189,16 +189,15 @@ fn shared_format(codecs: &[Description]) -> Result<Format> {
 
 /// Why the strict reference rejects the text, if it does.
 fn reason(judge: &Judge, case: &Case) -> Option<String> {
-    let error = judge.decoding().decode(&case.input).err().filter(|_| case.op == Op::Decode)?;
+    let Reading { validity, rule, .. } = judge.expect(case.op, &case.input);
+    let rule =
+        rule.filter(|_| validity != Validity::Valid || judge.profile.own_clause().is_some())?;
+    let clause = judge.profile.clause(rule, judge.format.encoding);
     // A profile may pass over the first flaw, and object to a later one.
-    if let Some(rule) = judge.expect(case.op, &case.input).rule.filter(|&rule| rule != error.rule) {
-        return Some(format!(
-            "{} ({rule}), {}",
-            judge.format.flaw_in(&case.input, rule),
-            judge.profile.clause(rule, judge.format.encoding)
-        ));
-    }
-    Some(format!("{error}, {}", judge.profile.clause(error.rule, judge.format.encoding)))
+    Some(match judge.decoding().decode(&case.input) {
+        Err(error) if error.rule == rule => format!("{error}, {clause}"),
+        _ => format!("{} ({rule}), {clause}", judge.format.flaw_in(&case.input, rule)),
+    })
 }
 
 fn as_text(judge: &Judge, case: &Case, results: &[(String, Result<Answer>)]) -> String {

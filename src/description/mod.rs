@@ -351,6 +351,8 @@ impl Description {
             Some(format!("--lowercase does not apply to {encoding}, whose letter case is fixed"))
         } else if self.wire.fill_left && !encoding.may_fill_left() {
             Some(format!("--fill-left is for base32-crockford, not {encoding}"))
+        } else if self.wire.hrp.is_some() && !Format::of(encoding).has_hrp() {
+            Some(format!("--hrp is for bech32 and bech32m, not {encoding}"))
         } else if self.wire.line_end.is_some() && !self.wire.apply(encoding).has_lines() {
             Some("--line-end needs --wrap or --final-newline".into())
         } else if self.wire.final_newline_if.is_some()

@@ -1,9 +1,9 @@
 //! How much harm a failure does. That follows from what happened, and not from the rule.
 
-use super::{Judge, Violation};
+use super::{Judge, TextForm, Violation};
 use crate::codec::{Case, Reply};
 use crate::dialect::{Departure, Departures};
-use crate::reference::{Level, Reading, Rule, Validity};
+use crate::reference::{Level, Reading, Rule, Validity, ZERO_GROUP};
 use crate::support::names::named;
 
 /// How much harm a finding does. The worst comes first.
@@ -51,7 +51,9 @@ impl Judge {
             }
             (_, Reply::Hang | Reply::Crash(_)) if !reply.is_not_bytes() => Impact::Crash,
             _ if violation.level == Level::Note => Impact::Lenient,
-            _ if expected.validity == Validity::Valid => Impact::Corrupts,
+            _ if expected.validity == Validity::Valid || self.form(case) == TextForm::Canonical => {
+                Impact::Corrupts
+            }
             (_, Reply::Ok(data)) if self.symbols_stand_for(&case.input, data) => Impact::Lenient,
             // Another call, or another time, accepts the text.
             (_, Reply::Reject(_)) => Impact::Lenient,
@@ -84,8 +86,11 @@ impl Judge {
                 format.is_symbol(*byte)
                     || format.other_case(*byte).is_some()
                     || format.invitation(*byte).is_some()
+                    || (format.is_ascii85() && *byte == ZERO_GROUP)
             };
-            let symbols: Vec<u8> = piece.iter().copied().filter(is_symbol).collect();
+            let (hrp, rest) = piece.split_at(format.data_start(piece));
+            let hrp = hrp.iter().copied().filter(u8::is_ascii_graphic);
+            let symbols: Vec<u8> = hrp.chain(rest.iter().copied().filter(is_symbol)).collect();
             crate::reference::Profile::Rfc.read(format, &symbols).natural
         };
         let pieces: Option<Vec<Vec<u8>>> =

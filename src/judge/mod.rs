@@ -71,6 +71,10 @@ impl Judge {
     pub(crate) fn expect(&self, op: Op, input: &[u8]) -> Reading {
         match (&self.demand, op) {
             (Some(demand), _) => demand.clone(),
+            (None, Op::Encode) if self.format.may_refuse(input) => Reading {
+                validity: Validity::Acceptable,
+                ..Reading::valid(self.format.encode(input))
+            },
             (None, Op::Encode) => Reading::valid(self.format.encode(input)),
             (None, Op::Decode) => self.profile.read(self.format, input),
         }
@@ -117,7 +121,8 @@ impl Judge {
         let is_invited = self.profile.invites(self.format, expected);
         match reply {
             Reply::Reject(_) if is_invited => {
-                return Some(Violation { rule: Rule::RejectsValid(op), level: Level::Note });
+                let note = Violation { rule: Rule::RejectsValid(op), level: Level::Note };
+                return (!self.format.has_disputed_byte(input)).then_some(note);
             }
             Reply::Ok(data) if is_invited && expected.natural.as_ref() == Some(data) => {
                 return None;
@@ -157,6 +162,19 @@ impl Judge {
                     ) =>
             {
                 Some(Violation { rule: Rule::PaddingInside, level: Level::Note })
+            }
+            (Rule::WrongOutput(Op::Encode), Some(text))
+                if self.format.spells_zeros_out(input, text) =>
+            {
+                Some(self.breach(Rule::Format))
+            }
+            (Rule::WrongOutput(Op::Decode), _)
+                if let Some((rule, validity)) = expected
+                    .rule
+                    .and_then(|rule| self.format.rule_for_other_bytes(input, rule)) =>
+            {
+                let is_error = validity.max(expected.validity) == Validity::Invalid;
+                Some(Violation { rule, level: if is_error { Level::Error } else { Level::Note } })
             }
             _ => Some(violation),
         }
@@ -224,10 +242,11 @@ impl Judge {
 
     pub(crate) fn form(&self, case: &Case) -> TextForm {
         let format = self.decoding();
+        let bare = format.without_affixes(&case.input);
         let is_own = |byte: &u8| format.is_symbol_or_pad(*byte) || format.line_end().contains(byte);
         if case.op == Op::Encode || format.decode(&case.input).is_ok() {
             TextForm::Canonical
-        } else if format.without_affixes(&case.input).iter().all(is_own) {
+        } else if bare[format.data_start(bare)..].iter().all(is_own) {
             TextForm::AlphabetAndPads
         } else {
             TextForm::Foreign

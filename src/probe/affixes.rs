@@ -2,10 +2,11 @@
 
 use crate::reference::{Format, PAD};
 
-/// `format`, with whatever `text` has before and after the text of `data`.
+/// `format`, with the human-readable part of `text`, or whatever that has before and after the text of `data`.
 ///
 /// Stray pads, white space and control bytes are bugs, and no part of a format.
 pub(crate) fn as_seen_in(format: Format, data: &[u8], text: &[u8]) -> Option<Format> {
+    let format = format.with_hrp_of(text).unwrap_or(format);
     let (bare, text) = (format.bare().encode(data), str::from_utf8(text).ok()?);
     let (prefix, suffix) = text.split_once(str::from_utf8(&bare).ok()?)?;
     let is_meant = |affix: &str| {

@@ -33,7 +33,9 @@ impl Written {
     pub(crate) fn encoding(&self, shape: Scheme) -> Option<Scheme> {
         let used: BTreeSet<u8> = self.0.iter().flat_map(|(_, text)| text).copied().collect();
         let shape = match shape.family() {
-            Family::Number => Scheme::RADIX.with_symbols(&Vec::from_iter(used)).ok()?,
+            Family::Number if !shape.has_checksum() => {
+                Scheme::RADIX.with_symbols(&Vec::from_iter(used)).ok()?
+            }
             _ => shape,
         };
         let format = Format::of(shape);
@@ -59,6 +61,9 @@ fn spelt(shape: Scheme, symbols: &[u8]) -> Option<Scheme> {
 /// The encoding that is like `format`, and has the symbols that a decoder reads. Each printable byte is tried
 /// as the least significant digit of a group of zeros.
 pub(super) fn read_by(decode: Function, format: Format) -> Option<Scheme> {
+    if format.encoding.has_checksum() {
+        return None;
+    }
     let is_number = format.encoding.family() == Family::Number;
     let shape =
         if is_number { Scheme::RADIX.with_symbols(&printable()).ok()? } else { format.encoding };

@@ -12,8 +12,8 @@ pub(super) fn learn(
     format: Format,
     log: &mut Vec<(Case, Reply)>,
 ) -> Option<Dropped> {
-    // Where spare bits come first, a zero in front is only a wrong length. After a prefix, no symbol is at an end.
-    if format.fill_left || format.has_affixes() {
+    // Where spare bits come first, a zero in front is only a wrong length. Inside affixes or a layer, no symbol is at an end.
+    if format.fill_left || format.has_affixes() || format.encoding.layer().is_some() {
         return None;
     }
     let group = format.encoding.group_symbols();

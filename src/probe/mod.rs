@@ -48,7 +48,7 @@ pub(crate) fn probe(session: &mut Session, subject: &Subject) -> Probed {
     Probed { judge, other_format, log }
 }
 
-/// Infers the dialect of the decoder, if there is one, and adds the probes to `log`.
+/// Infers the dialect of the decoder, and adds the probes to `log`. The model does not reach under a layer.
 pub(crate) fn dialect(
     session: &mut Session,
     format: Format,
@@ -61,7 +61,7 @@ pub(crate) fn dialect(
             .take(count)
             .collect()
     };
-    session.abilities.decode.then(|| {
+    (session.abilities.decode && format.encoding.layer().is_none()).then(|| {
         dialect::infer(format.bare(), profile, &extra, &mut |texts, seen| {
             let cases = texts.into_iter().map(|text| Case::decode(format.add_affixes(text)));
             session.sweep(cases, &mut |case, reply| {

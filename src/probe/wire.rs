@@ -21,6 +21,7 @@ fn samples(format: Format) -> Vec<Vec<u8>> {
         .into_iter()
         .chain([3, 4, 5, 57, 700].map(varied))
         .map(|data| format.fitted(data))
+        .filter(|data| !format.may_refuse(data))
         .collect()
 }
 
@@ -33,6 +34,7 @@ pub(crate) fn variants(lines: Format) -> impl Iterator<Item = Format> {
         final_newline_if: lines.final_newline_if,
         prefix: lines.prefix,
         suffix: lines.suffix,
+        hrp: lines.hrp,
         ..Format::of(encoding)
     };
     let own_first = [lines.encoding].into_iter().chain(lines.encoding.siblings());

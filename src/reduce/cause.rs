@@ -48,9 +48,15 @@ impl Cause {
             self.symptom.violation.rule.op() == other.symptom.violation.rule.op()
         } else if !self.symptom.is_akin(&other.symptom) {
             false
-        } else if both(|it| it.symptom.violation.rule.is_leniency()) || both(|it| it.symptom.drops)
+        } else if both(|it| it.symptom.violation.rule.is_leniency())
+            || both(|it| it.symptom.drops)
+            || both(|it| it.symptom.violation.rule == Rule::Format)
         {
             true
+        } else if both(|it| it.symptom.is_flawed_under_layer) {
+            // A decoder that skips some bytes and misreads others has two faults.
+            self.symptom.misreads == other.symptom.misreads
+                || self.symptom.violation.rule != Rule::Symbol
         } else if both(|it| !it.symptom.invitations.is_empty()) {
             self.symptom.invitations == other.symptom.invitations
         } else if own.setting.is_some() || theirs.setting.is_some() {

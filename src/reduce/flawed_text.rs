@@ -2,7 +2,7 @@
 
 use crate::codec::{Case, Reply};
 use crate::judge::Judge;
-use crate::reference::{Format, InvitedByte, Rule};
+use crate::reference::{Format, InvitedByte, Rule, ZERO_GROUP};
 use crate::session::Session;
 use crate::support::show;
 
@@ -71,12 +71,16 @@ fn reading_of_foreign(
     let (format, text) = (judge.decoding(), &case.input);
     let data = reply.output().filter(|data| !data.is_empty())?;
     let is_foreign = |byte: &u8| {
-        !format.is_symbol_or_pad(*byte)
+        let is_lawful = (format.has_hrp() && format.other_case(*byte).is_some())
+            || (format.is_ascii85() && *byte == ZERO_GROUP);
+        !is_lawful
+            && !format.is_symbol_or_pad(*byte)
             && !format.line_end().contains(byte)
             && format.invitation(*byte).is_none()
     };
+    let bare = format.inside_affixes(text)?;
     let (first, last) =
-        (format.prefix().len(), format.prefix().len() + format.inside_affixes(text)?.len());
+        (format.prefix().len() + format.data_start(bare), format.prefix().len() + bare.len());
     let start = first + text[first..last].iter().position(is_foreign)?;
     let end = start + text[start..last].iter().take_while(|byte| is_foreign(byte)).count();
     let foreign = show::text(&text[start..end]);
@@ -87,8 +91,12 @@ fn reading_of_foreign(
     if reads_as(b"") {
         return Some(format!("ignores {foreign}"));
     }
-    match format.symbols().iter().filter(|&&symbol| reads_as(&[symbol])).collect::<Vec<_>>()[..] {
-        [&symbol] => Some(format!("reads {foreign} as {}", show::text(&[symbol]))),
+    // Bech32 is valid in upper case, but not in a mix of both.
+    let is_upper = format.has_hrp() && bare.iter().any(u8::is_ascii_uppercase);
+    let symbols =
+        if is_upper { format.symbols().to_ascii_uppercase() } else { format.symbols().to_vec() };
+    match symbols.into_iter().filter(|&symbol| reads_as(&[symbol])).collect::<Vec<_>>()[..] {
+        [symbol] => Some(format!("reads {foreign} as {}", show::text(&[symbol]))),
         _ => None,
     }
 }

@@ -86,7 +86,7 @@ fn summary(session: &mut Session, judge: &Judge, witness: &Witness, is_always: b
         (Op::Decode, None) if case.input.is_empty() => "empty text".into(),
         (Op::Decode, None) => "valid text".into(),
     };
-    let size = if size_class(case.input.len()) > 0 {
+    let size = if size_class(case.input.len()) > 0 && !symptom.is_flawed_under_layer {
         format!(" (in {} bytes of input)", show::count(case.input.len()))
     } else {
         String::new()
@@ -123,6 +123,9 @@ fn summary(session: &mut Session, judge: &Judge, witness: &Witness, is_always: b
             }
             (Rule::Chunking(op), _) => {
                 format!("{op}s {input} differently when the stream is split")
+            }
+            (Rule::Format, _) => {
+                return "writes five zero digits for a group of zeros, in place of \"z\"".into();
             }
             (Rule::Unstable(op), _) => format!("{op}s {input} differently"),
             _ => return flawed_text::acceptance(session, judge, case, &witness.reply),

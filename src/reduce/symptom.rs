@@ -29,6 +29,9 @@ pub(crate) struct Symptom {
     pub(super) misreads: bool,
     /// It comes of the symbol that the decoder drops.
     pub(crate) drops: bool,
+    /// It is a flawed text of a layered encoding. A checksum keeps such a text from being shrunk, so its size and
+    /// content say nothing about its cause.
+    pub(super) is_flawed_under_layer: bool,
 }
 
 fn site(reply: &Reply) -> Option<Site> {
@@ -65,6 +68,7 @@ impl Symptom {
             site: site(reply),
             misreads: false,
             drops: false,
+            is_flawed_under_layer: false,
         };
         if !case.call.is_plain() {
             return of_any_call;
@@ -89,6 +93,8 @@ impl Symptom {
             },
             misreads: verdict.impact == Impact::Misreads,
             drops: judge.comes_of_dropped_symbol(case, reply),
+            is_flawed_under_layer: judge.format.encoding.layer().is_some()
+                && expected.rule.is_some(),
             ..of_any_call
         }
     }

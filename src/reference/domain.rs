@@ -3,16 +3,19 @@
 use super::{Family, Format, Op, Scheme};
 
 /// The time for one number grows with the square of its length, and some libraries refuse more on purpose.
+/// Bech32 is meant for far less.
 const LONGEST_NUMBER: usize = 1_024;
 
 impl Scheme {
     /// The length of all data is a multiple of this.
     pub(crate) fn data_step(self) -> usize {
-        self.block().filter(|block| !block.may_be_short).map_or(1, |block| block.bytes)
+        self.block()
+            .filter(|block| !block.may_be_short && self.layer().is_none())
+            .map_or(1, |block| block.bytes)
     }
 
     pub(crate) fn longest_data(self) -> Option<usize> {
-        (self.family() == Family::Number).then_some(LONGEST_NUMBER)
+        (self.family() == Family::Number || self.has_checksum()).then_some(LONGEST_NUMBER)
     }
 
     pub(crate) fn takes_any_data(self) -> bool {

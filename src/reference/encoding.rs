@@ -1,8 +1,10 @@
 //! The encodings that have a name, a row each.
 
-use super::Rule;
+use super::base85::WHITE_SPACE;
+use super::bech32::{BECH32, BECH32M};
 use super::facts::Family::{Bits, Blocks, Number};
 use super::facts::{Block, Facts, LetterCase};
+use super::{Layer, Rule};
 use crate::support::names::named;
 
 macro_rules! encodings {
@@ -46,6 +48,21 @@ encodings! {
     Z85 = ("z85", Blocks(FRAME), "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ.-:+=^!/*?&<>()[]{}@%$#", "ZeroMQ RFC 32");
     /// It has Bitcoin's alphabet, and no checksum.
     Base58 = ("base58", Number, "123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz", "draft-msporny-base58");
+    /// A version byte is part of the data.
+    Base58Check = ("base58check", Number, "123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz", "Bitcoin's Base58Check")
+        .under(Layer::Base58Check);
+    /// The data is bytes, with no segwit version. The human-readable part is `bc`, unless the format has another.
+    Bech32 = ("bech32", Bits, "qpzry9x8gf2tvdw0s3jn54khce6mua7l", "BIP 173")
+        .in_case(LetterCase::Lower).under(Layer::Bech32 { constant: BECH32 });
+    /// It differs from Bech32 only in its checksum.
+    Bech32m = ("bech32m", Bits, "qpzry9x8gf2tvdw0s3jn54khce6mua7l", "BIP 350")
+        .in_case(LetterCase::Lower).under(Layer::Bech32 { constant: BECH32M });
+    /// It has no `<~` and `~>`, unless the format has them as affixes.
+    Ascii85 = ("ascii85", Blocks(FRAME), r##"!"#$%&'()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstu"##, "PDF 32000 §7.4.3")
+        .inviting(&[], WHITE_SPACE).under(Layer::Base85 { is_ascii85: true });
+    /// It has the alphabet of RFC 1924 and of git.
+    Base85 = ("base85", Blocks(FRAME), "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz!#$%&()*+-;<=>?@^_`{|}~", "Python's base85")
+        .under(Layer::Base85 { is_ascii85: false });
 }
 
 const TRIPLET: Block = Block {
@@ -57,7 +74,7 @@ const TRIPLET: Block = Block {
     overflows: &["GGW", "00X", "1AZ", ":::", "Q$-", "7+%", "V5", "06", "::", "7Z", "A$"],
 };
 
-const FRAME: Block = Block {
+pub(super) const FRAME: Block = Block {
     bytes: 4,
     digits: 5,
     is_big_endian: true,

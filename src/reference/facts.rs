@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use super::Rule;
 use super::alphabet::Alphabet;
+use super::{Layer, Rule};
 
 /// The way that bytes map onto symbols. Each family has one file.
 #[derive(Clone, Copy, PartialEq)]
@@ -28,7 +28,7 @@ pub(crate) struct Block {
     pub(crate) may_be_short: bool,
     /// What to call a block that is too large.
     pub(super) overflow: &'static str,
-    /// Blocks that are too large: the least, the greatest and some between, in the encoding's own symbols.
+    /// Blocks that are too large: the least, the greatest and some between, in the symbols of base45 or Z85.
     pub(super) overflows: &'static [&'static str],
 }
 
@@ -56,6 +56,7 @@ pub(super) struct Invited {
 pub(super) struct Facts {
     pub(super) name: &'static str,
     pub(super) family: Family,
+    pub(super) layer: Option<Layer>,
     /// The alphabet, and the same in the other letter case.
     pub(super) alphabets: [Alphabet; 2],
     pub(super) letter_case: LetterCase,
@@ -80,6 +81,7 @@ impl Facts {
         Self {
             name,
             family,
+            layer: None,
             alphabets: [alphabet, alphabet.in_other_case()],
             letter_case: LetterCase::Fixed,
             has_padding: false,
@@ -88,6 +90,10 @@ impl Facts {
             clause,
             clauses: &[],
         }
+    }
+
+    pub(super) const fn under(self, layer: Layer) -> Self {
+        Self { layer: Some(layer), ..self }
     }
 
     pub(super) const fn padded(self) -> Self {

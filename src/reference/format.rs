@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::affix::Affix;
 use super::alphabet::Alphabet;
+use super::hrp::Hrp;
 use super::wire::{FullLine, LineEnd, Wire};
 use super::{Encoding, Rule, Scheme};
 use crate::support::Result;
@@ -22,6 +23,8 @@ pub struct Format {
     pub(crate) final_newline_if: Option<FullLine>,
     pub(crate) prefix: Option<Affix>,
     pub(crate) suffix: Option<Affix>,
+    /// Only if it is not the default.
+    pub(crate) hrp: Option<Hrp>,
 }
 
 impl Format {
@@ -43,6 +46,7 @@ impl Format {
             final_newline_if: None,
             prefix: None,
             suffix: None,
+            hrp: None,
         }
     }
 
@@ -93,6 +97,15 @@ impl Format {
     pub fn with_affixes(self, prefix: &str, suffix: &str) -> Result<Self> {
         Ok(Wire { prefix: Some(prefix.parse()?), suffix: Some(suffix.parse()?), ..Wire::default() }
             .apply(self))
+    }
+
+    /// Sets the human-readable part of Bech32 and Bech32m.
+    ///
+    /// # Errors
+    ///
+    /// Unless it is 1 to 83 characters from `!` to `~`.
+    pub fn with_hrp(self, hrp: &str) -> Result<Self> {
+        Ok(Wire { hrp: Some(hrp.parse()?), ..Wire::default() }.apply(self))
     }
 
     /// Leaves out the final `=`.
@@ -175,6 +188,7 @@ impl Format {
             final_newline_if: self.final_newline_if,
             prefix: self.prefix,
             suffix: self.suffix,
+            hrp: self.hrp,
         }
     }
 }

@@ -2,6 +2,9 @@
 
 mod affix;
 mod alphabet;
+pub(crate) mod base58check;
+mod base85;
+pub(crate) mod bech32;
 mod bits;
 mod blocks;
 mod domain;
@@ -9,7 +12,9 @@ mod encoding;
 mod facts;
 mod filled_left;
 mod format;
+mod hrp;
 mod invited_byte;
+mod layer;
 mod lines;
 mod number;
 mod own_alphabet;
@@ -21,10 +26,12 @@ mod spelling;
 mod tests;
 mod wire;
 
+pub(crate) use base85::ZERO_GROUP;
 pub use encoding::Encoding;
 pub(crate) use facts::Family;
 pub use format::Format;
 pub(crate) use invited_byte::InvitedByte;
+pub(crate) use layer::Layer;
 pub use profile::Profile;
 pub(crate) use profile::{Reading, Validity};
 pub use rule::{Level, Op, Rule};
@@ -63,7 +70,8 @@ pub fn encode(format: impl Into<Format>, data: impl AsRef<[u8]>) -> String {
     String::from_utf8(format.into().encode(data.as_ref())).expect("every alphabet is ASCII")
 }
 
-/// Decodes `text` if, and only if, [`encode`] writes it for some data.
+/// Decodes `text` if [`encode`] writes it for some data. The only other texts that it takes are those which a
+/// specification calls valid too: Bech32 in upper case, and `!!!!!` for the `z` of Ascii85.
 ///
 /// ```
 /// use basediff::{Encoding, Rule};
@@ -73,12 +81,17 @@ pub fn encode(format: impl Into<Format>, data: impl AsRef<[u8]>) -> String {
 /// assert_eq!((error.position, error.rule), (3, Rule::TailOverflow));
 /// ```
 pub fn decode(format: impl Into<Format>, text: impl AsRef<[u8]>) -> Result<Vec<u8>, DecodeError> {
-    format.into().decode(text.as_ref())
+    let (format, text) = (format.into(), text.as_ref());
+    format.decode(text).or_else(|error| {
+        let reading = format.encoding.layer().map(|_| Profile::Rfc.read(format, text));
+        reading.filter(|it| it.validity == Validity::Valid).and_then(|it| it.natural).ok_or(error)
+    })
 }
 
 impl Format {
     pub(crate) fn encode(self, data: &[u8]) -> Vec<u8> {
         self.add_affixes(self.add_line_ends(match self.encoding.family() {
+            _ if let Some(layer) = self.encoding.layer() => layer.encode(self, data),
             Family::Bits if self.fill_left => filled_left::encode(self, data),
             Family::Bits => bits::encode(self, data),
             Family::Number => number::encode(self, data),
@@ -88,6 +101,7 @@ impl Format {
 
     pub(crate) fn decode(self, text: &[u8]) -> Result<Vec<u8>, DecodeError> {
         let decode = |symbols: &[u8]| match self.encoding.family() {
+            _ if let Some(layer) = self.encoding.layer() => layer.decode(self, symbols),
             Family::Bits if self.fill_left => filled_left::decode(self, symbols),
             Family::Bits => bits::decode(self, symbols),
             Family::Number => number::decode(self, symbols),
@@ -107,7 +121,11 @@ impl Format {
 
     /// How `text` breaks `rule`, as a noun phrase.
     pub(crate) fn flaw_in(self, text: &[u8], rule: Rule) -> &'static str {
-        let particular = if rule == Rule::Layout { self.missing_affix(text) } else { None };
-        particular.unwrap_or(self.encoding.subject_of(rule))
+        let of_layer =
+            || self.encoding.layer()?.flaw_in(self.bare(), self.without_affixes(text), rule);
+        self.missing_affix(text)
+            .filter(|_| rule == Rule::Layout)
+            .or_else(of_layer)
+            .unwrap_or(self.encoding.subject_of(rule))
     }
 }

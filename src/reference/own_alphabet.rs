@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::alphabet::Alphabet;
 use super::facts::{Facts, Family, LetterCase};
-use super::{Encoding, PAD, Scheme};
+use super::{Encoding, Format, PAD, Scheme};
 use crate::support::{Result, error, show};
 
 /// Records live as long as the process, so that a format can be copied. This bounds what a file can make it keep.
@@ -77,6 +77,12 @@ impl Scheme {
             return Err(error!(
                 "the alphabet has {}, and a radix needs at least 2",
                 show::counted(symbols.len(), "symbol")
+            ));
+        }
+        let own = Format::of(self);
+        if (own.has_hrp() || own.is_ascii85()) && symbols != own.symbols() {
+            return Err(error!(
+                "{self} takes no other alphabet, as more than its symbols has a meaning in it"
             ));
         }
         if self.has_padding() && symbols.contains(&PAD) {

@@ -47,7 +47,7 @@ impl Reading {
         Self { validity: Validity::Valid, rule: None, natural: Some(output) }
     }
 
-    fn invalid(rule: Rule) -> Self {
+    pub(super) fn invalid(rule: Rule) -> Self {
         Self { validity: Validity::Invalid, rule: Some(rule), natural: None }
     }
 
@@ -137,6 +137,9 @@ impl Profile {
     pub(crate) fn read(self, format: Format, text: &[u8]) -> Reading {
         if format.has_affixes() {
             return super::affix::read(self, format, text);
+        }
+        if let Some(layer) = format.encoding.layer() {
+            return layer.read(self, format, text);
         }
         let format = self.decoding(format);
         match format.decode(text) {

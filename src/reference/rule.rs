@@ -79,6 +79,8 @@ pub enum Rule {
     Undefined(Op),
     /// A decoder without an encoder reads another wire format.
     DecodeFormat,
+    /// The checksum of the text is wrong.
+    Checksum,
 }
 
 /// What a rule is about.
@@ -124,6 +126,7 @@ impl Rule {
             Layout,
             Format,
             DecodeFormat,
+            Checksum,
         ]);
         rules.extend(either.iter().flat_map(|rule| [rule(Op::Encode), rule(Op::Decode)]));
         rules.sort();
@@ -153,6 +156,7 @@ impl Rule {
             Self::PaddingInside => row(Decode, "padding-inside", Flaw, "padding before the end"),
             Self::Overflow => row(Decode, "overflow", Flaw, "a block above the largest value of its bytes"),
             Self::TailOverflow => row(Decode, "tail-overflow", Flaw, "a final pair above 255"),
+            Self::Checksum => row(Decode, "checksum", Flaw, "a wrong checksum"),
             Self::PaddingMissing => row(Decode, "padding-missing", Leniency, "missing padding"),
             Self::PaddingShort => row(Decode, "padding-short", Leniency, "too little padding"),
             Self::PaddingExcess => row(Decode, "padding-excess", Leniency, "too much padding"),

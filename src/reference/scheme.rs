@@ -5,7 +5,7 @@ use std::fmt;
 use super::alphabet::Alphabet;
 use super::encoding::{FACTS, RFC_4648};
 use super::facts::{Block, Facts, Family, LetterCase};
-use super::{Encoding, Rule};
+use super::{Encoding, Layer, Rule};
 
 /// One of the named encodings, or one of those with symbols of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -37,6 +37,14 @@ impl Scheme {
 
     pub(crate) fn family(self) -> Family {
         self.facts().family
+    }
+
+    pub(crate) fn layer(self) -> Option<Layer> {
+        self.facts().layer
+    }
+
+    pub(crate) fn has_checksum(self) -> bool {
+        matches!(self.layer(), Some(Layer::Base58Check | Layer::Bech32 { .. }))
     }
 
     pub(crate) fn block(self) -> Option<Block> {
@@ -97,12 +105,13 @@ impl Scheme {
 
     /// Whether some texts have bits that belong to no byte.
     pub(crate) fn has_spare_bits(self) -> bool {
-        self.family() == Family::Bits && self.group_bytes() > 1
+        self.family() == Family::Bits && self.group_bytes() > 1 && !self.has_checksum()
     }
 
-    /// Whether both cut data in the same way, and so differ at most in their symbols and padding.
+    /// Whether both cut data in the same way, and so differ at most in their symbols, padding and variant.
     pub(crate) fn is_sibling_of(self, other: Self) -> bool {
-        self.family() == other.family() && self.radix() == other.radix()
+        let kind = |it: Self| (it.family(), it.radix(), it.layer().is_some());
+        kind(self) == kind(other)
     }
 
     /// The siblings that have a name.
@@ -112,7 +121,7 @@ impl Scheme {
 
     /// Texts of one block that is too large.
     pub(crate) fn overflows(self) -> Vec<Vec<u8>> {
-        let named = Self::of(self.base).alphabet(false);
+        let named = Self::of(self.layer().map_or(self.base, |_| Encoding::Z85)).alphabet(false);
         let symbols = self.alphabet(false).symbols();
         let respell = |text: &&str| {
             text.bytes()

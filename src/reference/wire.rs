@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Format;
 use super::affix::Affix;
+use super::hrp::Hrp;
 use crate::support::names::named;
 use crate::support::show;
 
@@ -65,6 +66,10 @@ pub(crate) struct Wire {
     #[cfg_attr(feature = "cli", arg(long, value_name = "TEXT", allow_hyphen_values = true))]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) suffix: Option<Affix>,
+    /// The human-readable part of Bech32 [default: bc]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "TEXT", allow_hyphen_values = true))]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) hrp: Option<Hrp>,
 }
 
 impl Wire {
@@ -82,6 +87,7 @@ impl Wire {
             final_newline: old.final_newline || self.final_newline,
             prefix: self.prefix.or(old.prefix).filter(|it| !it.as_str().is_empty()),
             suffix: self.suffix.or(old.suffix).filter(|it| !it.as_str().is_empty()),
+            hrp: self.hrp.or(old.hrp).filter(|hrp| old.has_hrp() && !hrp.is_default()),
             ..if self.lowercase { old.lowercase() } else { old }
         };
         let crlf = self.line_end.map_or(old.crlf, |end| end == LineEnd::Crlf);
@@ -105,6 +111,7 @@ impl Wire {
             final_newline_if: self.final_newline_if.or(other.final_newline_if),
             prefix: self.prefix.or(other.prefix),
             suffix: self.suffix.or(other.suffix),
+            hrp: self.hrp.or(other.hrp),
         }
     }
 
@@ -124,6 +131,7 @@ impl Wire {
             valued("--final-newline-if", self.final_newline_if),
             valued("--prefix", self.prefix),
             valued("--suffix", self.suffix),
+            valued("--hrp", self.hrp),
         ];
         settings.into_iter().flatten()
     }

@@ -20,6 +20,11 @@ pub(super) const FILES: &[(&str, &str)] = embed![
     "specs/z85.json",
     "specs/base58.json",
     "specs/base32-crockford.json",
+    "specs/base58check.json",
+    "specs/bech32.json",
+    "specs/bech32m.json",
+    "specs/ascii85.json",
+    "specs/base85.json",
     "rules/base16.json",
     "rules/base32.json",
     "rules/base32hex.json",
@@ -53,7 +58,7 @@ pub(super) fn builtin() -> &'static [Vector] {
 
 /// Whether stored files could name the encoding from the start. Baselines hold the footprint of its plan,
 /// which takes its flawed texts from the files alone.
-pub(super) fn is_in_first_edition(encoding: Scheme) -> bool {
+fn is_in_first_edition(encoding: Scheme) -> bool {
     use Encoding::{Base16, Base32, Base32Hex, Base45, Base64, Base64Url};
     [Base16, Base32, Base32Hex, Base64, Base64Url, Base45].map(Scheme::of).contains(&encoding)
 }

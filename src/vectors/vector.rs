@@ -157,7 +157,17 @@ impl Vector {
             let text = format.encode(&self.data);
             let length = if self.only == Some(Op::Encode) { self.data.len() } else { text.len() };
             let splits = self.call.splits.iter().copied().filter(|&at| at < length).collect();
-            return Self { format, text, call: Call { splits, ..self.call }, ..self.clone() };
+            // Another human-readable part may take a text past the limit of Bech32, or back.
+            let result = profile.read(format, &text).validity;
+            let only = self.only.filter(|_| result == Validity::Valid);
+            return Self {
+                format,
+                result,
+                only,
+                text,
+                call: Call { splits, ..self.call },
+                ..self.clone()
+            };
         }
         let mut text = self.format.without_affixes(&self.text).to_vec();
         if format.lowercase != self.format.lowercase {

@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 
 use csv::ByteRecord;
 
-use crate::reference::{Scheme, Validity};
+use crate::reference::{Encoding, Scheme, Validity};
 use crate::support::{Error, Result, error, files, hex, show};
-use crate::vectors::builtin::is_in_first_edition;
 use crate::vectors::stored_vector::StoredVector;
 use crate::vectors::{Assumed, Vector};
 
@@ -63,10 +62,12 @@ struct Header {
 
 impl Header {
     fn read(row: &ByteRecord) -> Option<Self> {
-        Self::read_headings(row, false).or_else(|| Self::read_headings(row, true))
+        // Stored tables may have a column of the user's own that is named after a later encoding.
+        let newest = [Encoding::Base45, Encoding::Base58, Encoding::Base85];
+        newest.into_iter().find_map(|newest| Self::read_headings(row, newest.into()))
     }
 
-    fn read_headings(row: &ByteRecord, by_any_encoding: bool) -> Option<Self> {
+    fn read_headings(row: &ByteRecord, newest: Scheme) -> Option<Self> {
         let mut header = Self { width: row.len(), ..Self::default() };
         for (at, cell) in row.iter().enumerate() {
             let heading: String = cell
@@ -80,8 +81,7 @@ impl Header {
             let Some(column) = named.map(|(column, _)| *column).or(encoding.map(|_| "text")) else {
                 continue;
             };
-            // Beside another text column, this is a column of the user's own, which stored tables may have.
-            if encoding.is_some_and(|encoding| !is_in_first_edition(encoding)) && !by_any_encoding {
+            if encoding.is_some_and(|encoding| encoding > newest) {
                 continue;
             }
             if column == "text" {
