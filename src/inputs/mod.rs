@@ -1,7 +1,9 @@
 //! What a codec is asked: exhaustive sets, sweeps, and seeded structured cases.
 
 mod affixes;
+mod base85;
 mod calls;
+mod checksums;
 mod content;
 mod digits;
 mod every_byte;
@@ -192,6 +194,8 @@ pub(crate) fn fixed_plan(format: Format) -> Vec<Section> {
         affixed(vec![every_byte::long(bare)]),
         calls::sections(format),
         affixed(Vec::from_iter(lengths::longest_invalid(bare))),
+        affixed(checksums::sections(bare)),
+        affixed(base85::sections(bare)),
         Vec::from_iter(affixes::section(format)),
     ];
     parts.into_iter().flatten().map(|section| section.fitted(format)).collect()
