@@ -6,6 +6,7 @@ mod buffers;
 mod decoders;
 mod encoders;
 mod families;
+mod layers;
 mod streams;
 
 use super::{Builtin, PlainCall};
@@ -19,6 +20,7 @@ pub(super) fn all() -> impl Iterator<Item = &'static Builtin> {
         .chain(streams::FAULTS)
         .chain(buffers::FAULTS)
         .chain(families::FAULTS)
+        .chain(layers::FAULTS)
 }
 
 fn encode(format: Format, data: &[u8]) -> Outcome {
