@@ -24,7 +24,7 @@ use witnesses::Candidates;
 use crate::codec::{Case, Reply};
 use crate::inputs::COSTLY_CASE_LIMIT;
 use crate::reduce::shrink_input;
-use crate::reference::Format;
+use crate::reference::{Format, Op};
 use crate::session::Session;
 use crate::support::show;
 
@@ -46,13 +46,30 @@ struct Job<'a, 's> {
     /// The format by which flaws are named.
     format: Format,
     candidates: Candidates,
+    /// For each side, how its decoder has answered.
+    texts: Vec<Texts>,
     result: Comparison,
+}
+
+#[derive(Clone, Default)]
+struct Texts {
+    answered: usize,
+    accepted: usize,
+}
+
+impl Texts {
+    /// A strict decoder accepts a fifth of the plan or more. One that accepts next to none reads another format.
+    fn are_nearly_all_refused(&self) -> bool {
+        self.accepted * 100 < self.answered
+    }
 }
 
 pub(crate) fn diff(sides: Vec<Side>, sessions: Vec<Session>, options: &Options) -> Comparison {
     let format = sides[0].format;
+    let texts = vec![Texts::default(); sides.len()];
     let result = Comparison { sides, seed: options.seed, ..Comparison::default() };
-    let mut job = Job { options, sessions, format, candidates: Candidates::default(), result };
+    let mut job =
+        Job { options, sessions, format, candidates: Candidates::default(), texts, result };
     for list in job.plan() {
         job.sweep(list);
     }
@@ -114,7 +131,16 @@ impl Job<'_, '_> {
                 break;
             }
             let Comparison { sides, counts, compared, .. } = &mut self.result;
-            let run = &mut |side: usize, cases: &[Case]| run(&mut self.sessions[side], cases);
+            let run = &mut |side: usize, cases: &[Case]| {
+                let replies = run(&mut self.sessions[side], cases);
+                for (_, reply) in
+                    cases.iter().zip(&replies).filter(|(case, _)| case.op == Op::Decode)
+                {
+                    self.texts[side].answered += usize::from(*reply != Reply::Skip);
+                    self.texts[side].accepted += usize::from(reply.is_acceptance());
+                }
+                replies
+            };
             *compared += compare(self.format, sides.len(), &batch, run, &mut |new| {
                 // Each pair is counted on one plan, whichever other codecs take part.
                 let is_counted = |(a, b): &&Pair| {
@@ -248,6 +274,10 @@ impl Job<'_, '_> {
             result.problems.extend(
                 session.ledger.problems().iter().map(|problem| format!("{name}: {problem}")),
             );
+            if self.texts[at].are_nearly_all_refused() {
+                let Texts { answered, accepted } = self.texts[at];
+                result.problems.push(format!("{name} accepts only {} of {}, so agreement would show nothing; check that its encoding is {}, and whether its text has a checksum or a prefix", show::count(accepted), show::counted(answered, "text"), result.sides[at].format));
+            }
             for item in session.ledger.unchecked() {
                 match result.unchecked.iter_mut().find(|(_, known)| *known == item) {
                     Some((sides, _)) => sides.push(at),

@@ -4,7 +4,7 @@ use super::*;
 use crate::baseline::Baseline;
 use crate::codec::scripted::{Scripted, strict};
 use crate::findings::Status;
-use crate::reference::Encoding::{Base16, Base45};
+use crate::reference::Encoding::{Base16, Base45, Base58, Base58Check};
 use crate::reference::{Op, Profile};
 
 /// A base16 codec whose decoder skips these bytes.
@@ -99,4 +99,15 @@ fn a_waived_difference_that_spreads_fails() {
 fn codecs_without_a_common_case_are_incomplete() {
     let (comparison, _) = sampled(vec![skipping(b""), Scripted::new(|_, _| Reply::Skip)], "");
     assert_eq!((comparison.status(), comparison.groups().len()), (Status::Incomplete, 0));
+}
+
+#[test]
+fn decoders_that_accept_next_to_nothing_are_incomplete() {
+    let checking = || Scripted::decoder(|text| Format::new(Base58Check).decode(text).ok());
+    let (vacuous, _) = compared(Base58, vec![checking(), checking()], Some(5_000), "");
+    assert!(vacuous.problems[0].starts_with("a accepts only "), "{:?}", vacuous.problems);
+    assert_eq!(
+        compared(Base58Check, vec![checking(), checking()], Some(5_000), "").0.status(),
+        Status::Pass
+    );
 }
