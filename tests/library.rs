@@ -331,6 +331,7 @@ fn the_corpus_and_every_vector_replay_through_every_fuzz_target() {
         "base64_diff",
         "z85_diff",
         "alphabets_diff",
+        "checksums_diff",
         "structured",
     ] {
         let (fuzzer, seeds) = (Fuzzer::target(target).unwrap(), files(&format!("corpus/{target}")));

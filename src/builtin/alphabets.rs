@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::crates::{BASE32, BASE64, BS58, DATA_ENCODING, Text, Z85, peer};
+use super::crates::{BASE32, BASE64, BECH32, BS58, DATA_ENCODING, Text, Z85, peer};
 use super::{Builtin, CrateCalls, Style};
 use crate::codec::Outcome;
 use crate::reference::{Encoding, Format};
@@ -18,6 +18,15 @@ pub(super) static CRATES: LazyLock<Vec<Builtin>> = LazyLock::new(|| vec![
     peer!("bs58-ripple", BS58, format("base58:rpshnaf39wBUDNEGHJKLM4PQRST7VWXYZ2bcdeCg65jkm8oFqi1tuvAxyz"),
         |data| bs58::encode(data).with_alphabet(bs58::Alphabet::RIPPLE).into_string(),
         |text: &[u8]| bs58::decode(text).with_alphabet(bs58::Alphabet::RIPPLE).into_vec().ok()),
+    peer!("bs58-check", BS58, Encoding::Base58Check.into(),
+        |data| bs58::encode(data).with_check().into_string(),
+        |text: &[u8]| bs58::decode(text).with_check(None).into_vec().ok()),
+    peer!("bech32", BECH32, Encoding::Bech32.into(),
+        |data| bech32::encode::<bech32::Bech32>(bech32::hrp::BC, data).ok(),
+        |text: &str| bech32::primitives::decode::CheckedHrpstring::new::<bech32::Bech32>(text).ok().map(|it| it.byte_iter().collect::<Vec<u8>>())),
+    peer!("bech32m", BECH32, Encoding::Bech32m.into(),
+        |data| bech32::encode::<bech32::Bech32m>(bech32::hrp::BC, data).ok(),
+        |text: &str| bech32::decode(text).ok().map(|(_, data)| data)),
     peer!("z85", Z85, Encoding::Z85.into(), |data| z85::encode(data), |text: &[u8]| z85::decode(text).ok()),
     peer!("base32-crockford", BASE32, Encoding::Base32Crockford.into(),
         |data| base32::encode(base32::Alphabet::Crockford, data),

@@ -12,6 +12,7 @@ pub(super) const BASE45: (&str, &str) = ("base45", "3.2.0");
 pub(super) const BASE64: (&str, &str) = ("base64", "0.23.1");
 pub(super) const BASE64_SIMD: (&str, &str) = ("base64-simd", "0.8.0");
 pub(super) const BASE64CT: (&str, &str) = ("base64ct", "1.8.3");
+pub(super) const BECH32: (&str, &str) = ("bech32", "0.12.0");
 pub(super) const BS58: (&str, &str) = ("bs58", "0.5.1");
 pub(super) const DATA_ENCODING: (&str, &str) = ("data-encoding", "2.11.1");
 pub(super) const FASTER_HEX: (&str, &str) = ("faster-hex", "2.1.0");

@@ -19,7 +19,7 @@ use crate::audit::Audit;
 use crate::codec::{Case, Codec, InProcess};
 use crate::findings::Report;
 use crate::inputs::structured;
-use crate::reference::{Op, Reading};
+use crate::reference::{Format, Op, Reading};
 use crate::support::{show, store};
 
 /// How a target turns the fuzzer's bytes into cases.
@@ -92,13 +92,26 @@ impl Fuzzer {
         let mut reports = Vec::new();
         match self.mode {
             Mode::Raw => {
-                formats.iter_mut().for_each(|peers| compare(peers, input, input, &mut reports));
+                for peers in formats.iter_mut() {
+                    compare(peers, input, input, &mut reports);
+                    if let Some(text) = edited_under_checksum(peers[0].judge.format, input) {
+                        compare(peers, &[], &text, &mut reports);
+                    }
+                }
             }
             // Running out of entropy only ends the input early.
             Mode::Structured => _ = structured_cases(&mut formats, input, &mut reports),
         }
         reports
     }
+}
+
+/// No fuzzer gets past a checksum. So there, the input also stands for valid text with a few edits.
+fn edited_under_checksum(format: Format, input: &[u8]) -> Option<Vec<u8>> {
+    format
+        .encoding
+        .has_checksum()
+        .then(|| structured::text(&mut Unstructured::new(input), format, true).ok())?
 }
 
 /// Holds peers of one format to the reference.

@@ -6,8 +6,8 @@ use crate::baseline::Baseline;
 use crate::builtin::{self, Builtin};
 use crate::codec::{InProcess, Runner};
 use crate::reference::Encoding::{
-    self, Base16, Base32, Base32Crockford, Base32Hex, Base45, Base58, Base64, Base64Bcrypt,
-    Base64Url, Z85, ZBase32,
+    self, Base16, Base32, Base32Crockford, Base32Hex, Base45, Base58, Base58Check, Base64,
+    Base64Bcrypt, Base64Url, Bech32, Bech32m, Z85, ZBase32,
 };
 use crate::reference::{Profile, Scheme};
 use crate::support::{Result, names};
@@ -30,6 +30,7 @@ pub(crate) const TARGETS: &[FuzzTarget] = &[
     FuzzTarget { name: "base58_diff", encodings: &[Base58] },
     FuzzTarget { name: "z85_diff", encodings: &[Z85] },
     FuzzTarget { name: "alphabets_diff", encodings: &[Base32Crockford, ZBase32, Base64Bcrypt] },
+    FuzzTarget { name: "checksums_diff", encodings: &[Base58Check, Bech32, Bech32m] },
     FuzzTarget { name: "structured", encodings: &[] },
 ];
 
@@ -60,7 +61,8 @@ impl FuzzTarget {
         !self.encodings.is_empty()
     }
 
-    /// The peers are held to `canonical`, so that even a new leniency stops the fuzzer.
+    /// The peers are held to `canonical`, so that even a new leniency stops the fuzzer. Under a layer there is no
+    /// dialect to tell the known ones by, so only errors do.
     pub(crate) fn fuzzer(
         self,
         fault: Option<Builtin>,
@@ -68,11 +70,11 @@ impl FuzzTarget {
     ) -> Result<Fuzzer> {
         let baseline = Baseline::parse("known-divergences.toml", KNOWN.into())?;
         let peer = |codec: Builtin| {
+            let profile =
+                codec.format.encoding.layer().map_or(Profile::Canonical, |_| Profile::Rfc);
             let audit = Audit {
                 baseline: baseline.clone(),
-                ..Audit::new(codec.format)
-                    .name(codec.name, codec.version)
-                    .profile(Profile::Canonical)
+                ..Audit::new(codec.format).name(codec.name, codec.version).profile(profile)
             };
             Ok(Peer::new(audit, start(codec)?, Some(vec![codec.name.into()])))
         };
@@ -90,7 +92,7 @@ impl FuzzTarget {
 
 impl Fuzzer {
     /// One of basediff's own targets: `base16_diff`, `base32_diff`, `base45_diff`, `base58_diff`, `base64_diff`,
-    /// `z85_diff`, `alphabets_diff` or `structured`. The variable `BASEDIFF_FAULT` adds a faulty codec to its peers.
+    /// `z85_diff`, `alphabets_diff`, `checksums_diff` or `structured`. The variable `BASEDIFF_FAULT` adds a faulty codec to its peers.
     ///
     /// # Errors
     ///

@@ -51,7 +51,11 @@ impl Judge {
             }
             (_, Reply::Hang | Reply::Crash(_)) if !reply.is_not_bytes() => Impact::Crash,
             _ if violation.level == Level::Note => Impact::Lenient,
-            _ if expected.validity == Validity::Valid || self.form(case) == TextForm::Canonical => {
+            _ if expected.validity == Validity::Valid => Impact::Corrupts,
+            // The text is right, though a codec may refuse it.
+            _ if expected.validity == Validity::Acceptable
+                && self.form(case) == TextForm::Canonical =>
+            {
                 Impact::Corrupts
             }
             (_, Reply::Ok(data)) if self.symbols_stand_for(&case.input, data) => Impact::Lenient,
