@@ -7,6 +7,7 @@ use super::timeout::Timeout;
 use super::vector_files::{self, VectorFiles};
 use crate::check;
 use crate::findings::{Report, Status, Subject};
+use crate::session::Unchecked;
 use crate::support::{Result, error};
 use crate::vectors::Vector;
 
@@ -34,9 +35,18 @@ impl Args {
         let mut codecs = self.selection.resolve(&self.codecs)?;
         let inputs = [self.vectors.paths.clone(), self.selection.files(&codecs)].concat();
         output::keep_apart(&[self.output.target()], &inputs)?;
-        let vectors = self.vectors.read(&codecs, &self.selection.flags, true)?;
+        let (vectors, left_out) = self.vectors.read(&codecs, &self.selection.flags, true)?;
+        let emit = |mut reports: Vec<Report>| {
+            let unchecked = |sentence: &String| {
+                Unchecked::Other("some cases of a vector file", format!("{sentence}."))
+            };
+            reports
+                .iter_mut()
+                .for_each(|report| report.unchecked.extend(left_out.iter().map(unchecked)));
+            self.output.emit(&mut reports)
+        };
         if codecs.is_empty() {
-            return self.output.emit(&mut self.against_reference(vectors)?);
+            return emit(self.against_reference(vectors)?);
         }
         // Of a group, only the members that the vectors are for take part.
         let has_vectors = |codec: &crate::description::Description| {
@@ -51,7 +61,7 @@ impl Args {
             let own = vector_files::for_codec(&vectors, codec)?;
             self.timeout.report(codec, &job, |subject, runner| check::codec(&subject, &own, runner))
         });
-        self.output.emit(&mut reports.into_iter().collect::<Result<Vec<Report>>>()?)
+        emit(reports.into_iter().collect::<Result<_>>()?)
     }
 
     /// One report for each encoding.

@@ -125,7 +125,7 @@ impl Args {
             super::spelling::respell(&mut codecs, &Baseline::read(path)?);
         }
         // A run that found nothing saves a file without vectors, and that must not spoil a merge.
-        let read =
+        let (read, _) =
             self.vectors.read(&codecs, &self.selection.flags, self.vectors.paths.len() == 1)?;
         let count = read.len();
         let mut sets = Vec::new();

@@ -10,37 +10,41 @@ use crate::vectors::{self, Assumed, Vector, VectorFile};
 
 #[derive(clap::Args)]
 pub(super) struct VectorFiles {
-    /// A vector file: ours, Wycheproof-shaped JSON, a JSON array of pairs, CSV, TSV or multibase's CSV. May be repeated [default: the built-in files]
+    /// A vector file: ours, Wycheproof-shaped JSON, JSON lists of cases, CSV, TSV or multibase's CSV. May be repeated [default: the built-in files]
     #[arg(long = "vectors", value_name = "FILE")]
     pub(super) paths: Vec<PathBuf>,
 }
 
 impl VectorFiles {
     /// Reads the files. A lone codec, or else `flags`, gives the format where a file names none. With
-    /// `each_counts`, a file without vectors is an error.
+    /// `each_counts`, a file without vectors is an error. Beside the vectors come sentences on the cases that gave none.
     pub(super) fn read(
         &self,
         codecs: &[Description],
         flags: &Description,
         each_counts: bool,
-    ) -> Result<Vec<Vector>> {
+    ) -> Result<(Vec<Vector>, Vec<String>)> {
         if self.paths.is_empty() {
             let chosen = codecs.iter().chain([flags]).filter_map(|codec| codec.encoding);
             let encodings: BTreeSet<Scheme> = Scheme::named().chain(chosen).collect();
-            return Ok(encodings.into_iter().flat_map(vectors::builtin_for).collect());
+            return Ok((
+                encodings.into_iter().flat_map(vectors::builtin_for).collect(),
+                Vec::new(),
+            ));
         }
         let codec = if let [only] = codecs { only } else { flags };
-        let mut all = Vec::new();
+        let (mut all, mut left_out) = (Vec::new(), Vec::new());
         for path in &self.paths {
             let assumed = Assumed { encoding: codec.encoding, wire: codec.wire };
             let file = VectorFile::parse(&path.display().to_string(), files::read(path)?, assumed)?;
-            file.remark.as_deref().into_iter().for_each(super::output::remark);
+            file.remark.iter().chain(&file.left_out).for_each(|it| super::output::remark(it));
+            left_out.extend(file.left_out);
             if file.vectors.is_empty() && each_counts {
                 return Err(error!("{}:1: the file has no vectors", path.display()));
             }
             if all.is_empty() { all = file.vectors } else { all.extend(file.vectors) }
         }
-        Ok(all)
+        Ok((all, left_out))
     }
 }
 

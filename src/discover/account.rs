@@ -8,15 +8,6 @@ use crate::languages::export::LoadFailure;
 use crate::reference::Op;
 use crate::support::show;
 
-/// The most calls that a sentence lists.
-const MOST_LISTED: usize = 40;
-
-pub(super) fn listed(names: &[&str]) -> String {
-    let more = names.len().checked_sub(MOST_LISTED).filter(|&more| more > 0);
-    names[..names.len().min(MOST_LISTED)].join(", ")
-        + &more.map(|more| format!(", and {more} more")).unwrap_or_default()
-}
-
 /// Adds the account of each candidate. The ways to call one function share one.
 pub(super) fn add_accounts(
     calls: &mut Vec<CallAccount>,

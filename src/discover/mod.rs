@@ -14,7 +14,6 @@ mod source;
 
 use std::sync::Arc;
 
-use account::listed;
 use globset::GlobSet;
 pub(crate) use source::Source;
 
@@ -24,6 +23,7 @@ use crate::description::{
 use crate::languages::export::{Export, LoadFailure};
 use crate::languages::finder::Part;
 use crate::process::confinement::{self, Held};
+use crate::support::show::listed;
 use crate::support::{Error, Result, names, show};
 
 #[derive(Default)]

@@ -94,6 +94,14 @@ pub(crate) fn byte_ranges(sorted: &[u8]) -> String {
     sorted.chunk_by(|a, b| a + 1 == *b).map(range).collect::<Vec<_>>().join(" ")
 }
 
+/// Names apart by commas. A long list is cut short.
+#[cfg(any(feature = "cli", fuzzing))]
+pub(crate) fn listed(names: &[impl AsRef<str>]) -> String {
+    const MOST: usize = 40;
+    let shown = Vec::from_iter(names.iter().take(MOST).map(AsRef::as_ref)).join(", ");
+    if names.len() > MOST { format!("{shown}, and {} more", names.len() - MOST) } else { shown }
+}
+
 /// Words as a shell command line that gives exactly those words back.
 pub(crate) fn command(words: &[impl AsRef<OsStr>]) -> String {
     let is_bare = |byte: u8| byte.is_ascii_alphanumeric() || b"-_./=@,:+".contains(&byte);

@@ -78,6 +78,7 @@ pub(super) fn own(document: &Document, mut keys: Keys, assumed: Assumed) -> Resu
     Ok(VectorFile {
         source: top.source,
         remark: None,
+        left_out: None,
         encoding: top.encoding,
         vectors: top
             .vectors

@@ -31,6 +31,8 @@ pub(crate) struct VectorFile {
     pub(crate) encoding: Option<Scheme>,
     /// What the user should know about how it was read.
     pub(crate) remark: Option<String>,
+    /// A sentence that names the cases which gave no vector.
+    pub(crate) left_out: Option<String>,
     /// Keys that this version does not know. They survive a save.
     extra: extra::Extra,
 }

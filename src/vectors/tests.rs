@@ -251,3 +251,28 @@ fn a_merge_keeps_both_of_two_vectors_whose_short_ids_collide() {
     assert_eq!(twins[0].id(), twins[1].id());
     assert_eq!(VectorFile::new("", twins.clone()).vectors, twins);
 }
+
+#[test]
+fn lists_of_cases_are_read_in_any_of_their_shapes() {
+    for file in [
+        r#"[["0010", "G00"]]"#,
+        r#"[["G00", "0010"]]"#,
+        r#"[{"decodedHex": "0010", "encoded": "G00", "n": 1}]"#,
+        r#"{"valid": [{"payload": "0010", "string": "G00"}, {"words": [1]}], "invalid": []}"#,
+        r#"{"base45": {"valid": [{"bytes": [0, 16], "text": "G00"}]}}"#,
+    ] {
+        assert_eq!(parse("v.json", file), Ok(vec![valid(&[0, 0x10], "G00")]), "{file}");
+    }
+    for (file, cause) in [
+        ("[\n[\"00\", \"00\"]]", "v.json:2: both parts of every pair are hex"),
+        (r#"[{"hex": "00", "data": "01", "text": "00"}]"#, "v.json:1: `data` and `hex` differ"),
+        (
+            r#"[{"input": "00", "output": "00"}]"#,
+            "v.json:1: no case can be read: 1 case with no text",
+        ),
+        (r#"[{"decoded": "foo", "text": "00"}]"#, "v.json:1: \"foo\" is not hex"),
+    ] {
+        let error = parse("v.json", file).unwrap_err().0;
+        assert!(error.starts_with(cause), "{error}");
+    }
+}

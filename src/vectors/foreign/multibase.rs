@@ -113,7 +113,7 @@ pub(super) fn parse(name: &str, text: &str) -> Result<VectorFile> {
             ..Vector::new(format, result, data.clone(), text.into())
         });
     }
-    file.remark = (!unknown.is_empty()).then(|| {
+    file.left_out = (!unknown.is_empty()).then(|| {
         format!(
             "{name}: left out {}, as basediff has no such encoding: {}",
             show::counted(unknown.len(), "row"),

@@ -1,6 +1,7 @@
 //! Reads a JSON array of pairs, as in web-platform-tests: a text, and its bytes or null.
 
 use serde::Deserialize;
+use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::reference::{Encoding, Op, Profile, Validity};
@@ -13,7 +14,10 @@ use crate::vectors::{Assumed, Vector, VectorFile};
 struct TextAndData(String, Option<Vec<u8>>);
 
 pub(super) fn is_meant(text: &str) -> bool {
-    text.trim_start().strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('['))
+    let starts_with_pair =
+        text.trim_start().strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('['));
+    let has_string_as_bytes = |pairs: Vec<Value>| pairs.iter().any(|pair| pair[1].is_string());
+    starts_with_pair && !serde_json::from_str(text).is_ok_and(has_string_as_bytes)
 }
 
 /// Such a file tests decoders. It names no encoding and no profile, so it gets the profile that fits it best.
