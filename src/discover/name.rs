@@ -14,8 +14,8 @@ const CONVERSION: &str = r"^(from|to|as|enc|dec|parse|stringify|default|serializ
 const HARM: &str = r"^(files?|path|dir|folder|save|store|write|delete|remove|rm|unlink|wipe|purge|destroy|drop|clean(up)?|reset|main|cli|run|exec|spawn|exit|kill|open|fetch|download|upload|send|post|install|deploy|publish|serve|stdin|test|bench)$";
 
 /// The pieces that known words are made of. Of two that start alike, the longer comes first.
-const PIECES: &str = "(?P<encoding>z?base[0-9]+|bs?(?:16|32|45|58|64|85)|hexadecimal|hex|z85|crockford)\
-    |(?P<variant>urlsafe|url|safe|standard|nopad|unpadded|padded|pad|lower|upper)\
+const PIECES: &str = "(?P<encoding>z?base[0-9]+|bs?(?:16|32|45|58|64|85)|hexadecimal|hex|[az]85|ascii85|bech32m?|crockford)\
+    |(?P<variant>urlsafe|url|safe|standard|nopad|unpadded|padded|pad|lower|upper|check)\
     |(?P<holder>encoders?|decoders?|encodings?|codecs?|coder|default|utils?|lib|js|py|ts|rs|node|core)\
     |(?P<encode>encode|enc|stringify|serialize|dumps|pack|btoa|lify)\
     |(?P<decode>decode|dec|parse|deserialize|loads|unpack|atob|un)\
@@ -82,7 +82,7 @@ fn radices(pieces: &Pieces) -> BTreeSet<usize> {
         "hex" if at > 0 && pieces[at - 1].1.ends_with("32") => None,
         "hex" | "hexadecimal" => Some(16),
         "crockford" => Some(32),
-        _ => text.trim_start_matches(char::is_alphabetic).parse().ok(),
+        _ => text.trim_matches(char::is_alphabetic).parse().ok(),
     };
     pieces.iter().enumerate().filter_map(radix).collect()
 }
@@ -193,15 +193,19 @@ fn encoding(radix: usize, pieces: &Pieces) -> Option<Scheme> {
     let says = |start: &str| pieces.iter().any(|(_, text)| text.starts_with(start));
     Some(Scheme::of(match radix {
         16 => Encoding::Base16,
+        // Its calls mostly take 5-bit values, and no bytes.
+        32 if says("bech") => return None,
         32 if says("crockford") => Encoding::Base32Crockford,
         32 if says("zbase") => Encoding::ZBase32,
         32 if says("hex") => Encoding::Base32Hex,
         32 => Encoding::Base32,
         45 => Encoding::Base45,
+        58 if says("check") => Encoding::Base58Check,
         58 => Encoding::Base58,
         64 if says("url") => Encoding::Base64Url,
         64 => Encoding::Base64,
         85 if says("z85") => Encoding::Z85,
+        85 if says("a85") || says("ascii85") => Encoding::Ascii85,
         _ => return None,
     }))
 }

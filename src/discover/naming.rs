@@ -20,6 +20,8 @@ fn format_name(format: Format) -> String {
         (wire.lowercase, "-lower"),
         (format.fill_left, "-left"),
         (format.has_lines(), "-lines"),
+        (format.has_affixes(), "-prefixed"),
+        (format.hrp.is_some(), &format!("-{}", words(format.hrp()).concat())),
     ];
     parts.iter().filter(|(applies, _)| *applies).fold(stem, |name, (_, part)| name + part)
 }

@@ -2,13 +2,13 @@
 
 use super::candidate::{Candidate, Role};
 use super::other;
-use super::recognise::{self, Match, Writes};
+use super::recognise::{self, Match};
 use crate::description::{Description, TextAs};
 use crate::dialect::readable;
 use crate::languages::trial::{Attempt, Trial};
-use crate::reference::{Format, Op, Scheme};
+use crate::reference::{Format, Op};
+use crate::support::Result;
 use crate::support::interrupt::interrupted;
-use crate::support::{Result, show};
 
 const FOR_TEXT: &str = "it is for strings of text, and not for bytes";
 const OTHER_LENGTH: &str = "it adds to the text, or takes from it";
@@ -17,12 +17,8 @@ struct Observer<'a> {
     trial: Trial,
     /// The ways to call each candidate, each with its number in the trial.
     attempts: Vec<Vec<(usize, Attempt<'a>)>>,
-    /// The encodings that the package's encoders write, which may have symbols of their own.
-    written: Vec<Scheme>,
-    /// The prefixes that they write, each with the format that follows it.
-    prefixes: Vec<(Vec<u8>, Format)>,
-    /// For each of those, the candidate that writes it.
-    prefix_writers: Vec<(usize, Attempt<'a>)>,
+    /// The formats that the package's encoders write, which may have symbols or affixes of their own.
+    written: Vec<Format>,
 }
 
 pub(super) fn observe(start: &Description, candidates: &mut [Candidate]) -> Result<()> {
@@ -45,7 +41,7 @@ pub(super) fn observe(start: &Description, candidates: &mut [Candidate]) -> Resu
             }
         }
     }
-    observer.hold_prefixes_that_are_not_read(candidates);
+    hold_prefixes_that_are_not_read(candidates);
     // Decoders come first now, as one that returns a type of the package's own excuses its encoder.
     let mut rest: Vec<usize> =
         open.into_iter().filter(|&at| matches!(candidates[at].role, Role::Open)).collect();
@@ -77,13 +73,7 @@ impl<'a> Observer<'a> {
                 .extend((!dispatcher.unusable.contains(&number)).then_some((number, attempt)));
         }
         let trial = Trial::start(dispatcher.description)?;
-        Ok(Self {
-            trial,
-            attempts,
-            written: Vec::new(),
-            prefixes: Vec::new(),
-            prefix_writers: Vec::new(),
-        })
+        Ok(Self { trial, attempts, written: Vec::new() })
     }
 
     /// The ways to give a candidate data or text.
@@ -102,23 +92,15 @@ impl<'a> Observer<'a> {
         for (number, attempt) in self.attempts(at, Op::Encode) {
             // A string stands for bytes only where the function shows that it takes it so.
             let is_converted = attempt.form.kind == TextAs::Str && attempt.export.takes.is_none();
-            let seen = match recognise::as_encoder(&mut self.trial.results(number), radix) {
-                Some(Writes::Prefixed(prefix, format)) if matches!(role, Role::Open) => {
-                    let reason = format!("it writes {} before every text", show::text(&prefix));
-                    self.prefixes.push((prefix, format));
-                    self.prefix_writers.push((at, attempt));
-                    return Role::other(reason);
-                }
-                Some(Writes::Nearly(it))
-                    if it.is_for_text_only() || (is_converted && it.is_for_ascii_only()) =>
-                {
+            let call = &mut self.trial.results(number);
+            let seen = match recognise::as_encoder(call, radix) {
+                Some(it) if let Some(why) = other::adds_bytes(call, it.format) => Role::other(why),
+                Some(it) if it.is_for_text_only() || (is_converted && it.is_for_ascii_only()) => {
                     Role::other(FOR_TEXT)
                 }
-                Some(Writes::Nearly(it)) if is_converted && !it.takes_binary => continue,
-                Some(Writes::Nearly(it)) if !it.has_right_length && !name.is_plain => {
-                    Role::other(OTHER_LENGTH)
-                }
-                Some(Writes::Nearly(it)) => Role::Encoder(attempt, it),
+                Some(it) if is_converted && !it.takes_binary => continue,
+                Some(it) if !it.has_right_length && !name.is_plain => Role::other(OTHER_LENGTH),
+                Some(it) => Role::Encoder(attempt, it),
                 _ => continue,
             };
             match (&role, &seen) {
@@ -131,7 +113,7 @@ impl<'a> Observer<'a> {
             }
         }
         if let Role::Encoder(_, writes) = &role {
-            self.written.push(writes.format.encoding);
+            self.written.push(writes.format);
         }
         role
     }
@@ -144,11 +126,9 @@ impl<'a> Observer<'a> {
             reads.retain(|it| {
                 name.binds.is_none_or(|own| own.radix() == it.format.encoding.radix())
             });
-            let is_inexact = !reads.iter().any(Match::is_exact);
-            if let Some(needed) =
-                is_inexact.then(|| other::needs_prefix(call, &self.prefixes)).flatten()
-            {
-                reason = Some(needed);
+            let mut inexact = reads.iter().filter(|it| !it.is_exact());
+            if let Some(why) = inexact.find_map(|it| other::drops_bytes(call, it.format)) {
+                reason = Some(why);
             } else if reads.iter().any(Match::is_for_text_only)
                 && !reads.iter().any(|it| it.takes_binary)
             {
@@ -163,30 +143,6 @@ impl<'a> Observer<'a> {
             }
         }
         if forms.is_empty() { reason.map_or(Role::Open, Role::other) } else { Role::Decoder(forms) }
-    }
-
-    /// An encoder whose own decoder reads its text only without the prefix has a bug, and no prefix.
-    fn hold_prefixes_that_are_not_read(&mut self, candidates: &mut [Candidate<'a>]) {
-        for ((prefix, format), &(at, attempt)) in self.prefixes.iter().zip(&self.prefix_writers) {
-            let is_twin = |it: &usize| {
-                candidates[*it].name.mirrors(&candidates[at].name)
-                    && matches!(candidates[*it].role, Role::Decoder(_))
-            };
-            let ways: Vec<usize> = (0..candidates.len())
-                .filter(is_twin)
-                .flat_map(|twin| self.attempts(twin, Op::Decode))
-                .map(|it| it.0)
-                .collect();
-            let has_plain_twin = |it: &Candidate| {
-                it.name.job == candidates[at].name.job && matches!(it.role, Role::Encoder(..))
-            };
-            let is_read = ways
-                .iter()
-                .any(|&number| other::reads_with(&mut self.trial.results(number), prefix, *format));
-            if !ways.is_empty() && !is_read && !candidates.iter().any(has_plain_twin) {
-                candidates[at].role = Role::Encoder(attempt, Match::claimed(*format));
-            }
-        }
     }
 
     /// The role of a candidate whose results come near to no format.
@@ -246,11 +202,35 @@ impl<'a> Observer<'a> {
             let call = &mut self.trial.results(number);
             match (op, form.op) {
                 (Op::Encode, _) if form.is_number => other::takes_numbers(call, refuses_bytes),
+                (Op::Encode, Op::Encode) => other::adds_bytes(call, format),
                 (Op::Encode, Op::Decode) => other::transcodes(call),
                 (Op::Decode, Op::Decode) => other::returns_other_than_bytes(call, format),
                 _ => None,
             }
         })
+    }
+}
+
+/// An encoder whose own decoder reads its text only without the prefix has a bug, and no prefix.
+fn hold_prefixes_that_are_not_read(candidates: &mut [Candidate]) {
+    for at in 0..candidates.len() {
+        let Candidate { name, role: Role::Encoder(attempt, Match { format, .. }), .. } =
+            &candidates[at]
+        else {
+            continue;
+        };
+        let twins = candidates.iter().filter(|it| it.name.mirrors(name));
+        let reads = twins
+            .filter_map(|it| if let Role::Decoder(forms) = &it.role { Some(forms) } else { None });
+        let read = Vec::from_iter(reads.flatten().flat_map(|(_, reads)| reads).map(|it| it.format));
+        let is_plain_twin = |it: &Candidate| {
+            it.name.job == name.job
+                && matches!(it.role, Role::Encoder(_, writes) if !writes.format.has_affixes())
+        };
+        let is_unread = !read.is_empty() && !read.iter().any(|it| it.has_affixes());
+        if format.has_affixes() && is_unread && !candidates.iter().any(is_plain_twin) {
+            candidates[at].role = Role::Encoder(*attempt, Match::claimed(format.bare()));
+        }
     }
 }
 

@@ -6,7 +6,6 @@ use crate::inputs::varied;
 use crate::languages::trial::OTHER_RESULT;
 use crate::probe::Function;
 use crate::reference::{Encoding, Format};
-use crate::support::show;
 
 pub(super) const RETURNS_OBJECT: &str = "it returns an object";
 
@@ -64,18 +63,20 @@ pub(super) fn returns_other_than_bytes(call: Function, format: Format) -> Option
     Some(reason.into())
 }
 
-/// Whether a decoder reads text with this prefix.
-pub(super) fn reads_with(call: Function, prefix: &[u8], format: Format) -> bool {
-    let data = readable(LENGTH);
-    call(&[prefix, &format.encode(&data)].concat()) == Some(data)
+/// For a call that is given data: whether it writes the text of more, as with a version byte of its own.
+pub(super) fn adds_bytes(call: Function, format: Format) -> Option<String> {
+    let data = varied(20);
+    let written = format.decode(&call(&data)?).ok().filter(|_| format.encoding.has_checksum())?;
+    (written.len() > data.len() && written.ends_with(&data))
+        .then(|| "it puts bytes of its own before the data".into())
 }
 
-/// For a decoder that needs one of these prefixes, or `0x`.
-pub(super) fn needs_prefix(call: Function, written: &[(Vec<u8>, Format)]) -> Option<String> {
-    let hex = (b"0x".to_vec(), Format::new(Encoding::Base16).lowercase());
-    let mut needs = |(prefix, format): &&(Vec<u8>, Format)| {
-        reads_with(call, prefix, *format) && !reads_with(call, b"", *format)
-    };
-    let (prefix, _) = written.iter().chain([&hex]).find(&mut needs)?;
-    Some(format!("it reads only text that starts with {}", show::text(prefix)))
+/// For a call that is given text: whether it returns the data without its first bytes.
+pub(super) fn drops_bytes(call: Function, format: Format) -> Option<String> {
+    let data = [vec![0], varied(20)].concat();
+    let rest = call(&format.encode(&data)).filter(|_| format.encoding.has_checksum())?;
+    let other = [vec![5], varied(20)].concat();
+    // A decoder that only loses leading zeros has a bug.
+    let is_version = rest == data[1..] && call(&format.encode(&other)) != Some(other);
+    is_version.then(|| "it takes a version byte off the data".into())
 }

@@ -25,13 +25,14 @@ struct Decoder<'a> {
 }
 
 impl Decoder<'_> {
-    /// Its best match in this encoding, unless it reads a sibling alphabet better.
-    fn best_in(&self, encoding: Scheme) -> Option<Match> {
+    /// Its best match in the encoding and the affixes of `format`, unless it reads a sibling alphabet better.
+    fn best_in(&self, format: Format) -> Option<Match> {
+        let (encoding, frame) = (format.encoding, |it: Format| (it.prefix, it.suffix, it.hrp));
         let best = |is_wanted: &dyn Fn(Scheme) -> bool| {
             self.reads
                 .iter()
                 .copied()
-                .filter(|it| is_wanted(it.format.encoding))
+                .filter(|it| is_wanted(it.format.encoding) && frame(it.format) == frame(format))
                 .min_by_key(|it| Reverse(it.score))
         };
         let own = best(&|other| other == encoding)?;
@@ -95,7 +96,7 @@ fn partner<'d, 'a>(
 ) -> Option<&'d Decoder<'a>> {
     let (format, own) = (encoder.writes.format, encoder.attempt.export);
     let ranked = decoders.filter_map(|decoder| {
-        let (best, other) = (decoder.best_in(format.encoding)?, decoder.attempt.export);
+        let (best, other) = (decoder.best_in(format)?, decoder.attempt.export);
         let is_near =
             other.owner == own.owner || other.owner.starts_with(&format!("{}.decode", own.owner));
         let fit =
@@ -153,8 +154,7 @@ fn first_pairs<'a>(encoders: &[Encoder<'a>], decoders: &[Decoder<'a>]) -> Vec<Ca
     for decoder in decoders {
         let is_covered = |pair: &CallPair| {
             let is_its_own = pair.decoder.is_some_and(|it| is_same_function(&it, &decoder.attempt));
-            is_its_own
-                || (pair.decoder.is_some() && decoder.best_in(pair.format.encoding).is_some())
+            is_its_own || (pair.decoder.is_some() && decoder.best_in(pair.format).is_some())
         };
         if let Some(best) = decoder.best().filter(|_| !pairs.iter().any(is_covered)) {
             pairs.push(CallPair::new(best.format, None, Some(decoder.attempt)));
@@ -173,7 +173,7 @@ fn add_second_calls<'a>(
     for encoder in encoders {
         let format = encoder.writes.format;
         let own = twin(encoder, decoders.iter());
-        let misfit = own.filter(|it| it.best_in(format.encoding).is_none());
+        let misfit = own.filter(|it| it.best_in(format).is_none());
         let is_paired_with = |decoder: &Decoder| {
             pairs.iter().any(|pair| {
                 [encoder.attempt, decoder.attempt]
@@ -194,7 +194,7 @@ fn add_second_calls<'a>(
             continue;
         };
         // It is held to the format that its owner writes, or else its package, if it reads that.
-        let written = pairs.iter().filter(|pair| decoder.best_in(pair.format.encoding).is_some());
+        let written = pairs.iter().filter(|pair| decoder.best_in(pair.format).is_some());
         let is_elsewhere = |pair: &CallPair| {
             pair.calls().all(|it| it.export.owner != decoder.attempt.export.owner)
         };
@@ -252,7 +252,7 @@ fn with_other_text<'a>(
     strings: Strings,
 ) -> Option<CallPair<'a>> {
     let first = codec.decoder.filter(|_| strings == Strings::Distinct)?;
-    let score_of = |it: &Decoder| it.best_in(codec.format.encoding).map(|it| it.score);
+    let score_of = |it: &Decoder| it.best_in(codec.format).map(|it| it.score);
     let mut own = decoders.iter().filter(|it| is_same_function(&it.attempt, &first));
     let best = own.clone().filter_map(score_of).max()?;
     let other = own

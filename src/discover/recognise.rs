@@ -2,7 +2,7 @@
 
 use crate::dialect::readable;
 use crate::inputs::varied;
-use crate::probe::{Function, Written, lines_of, variants};
+use crate::probe::{Function, Written, as_seen_in, lines_of, variants};
 use crate::reference::{Encoding, Family, Format, Op, Scheme};
 
 /// Scores are in hundredths. A call is recognised from this average on.
@@ -46,7 +46,7 @@ impl Match {
     fn new(format: Format, scores: &[(SampleKind, usize)], returns_text: bool) -> Self {
         Self {
             format,
-            score: scores.iter().map(|(_, score)| score).sum::<usize>() / scores.len(),
+            score: scores.iter().map(|(_, score)| score).sum::<usize>() / scores.len().max(1),
             takes_binary: scores
                 .iter()
                 .any(|&(content, score)| content == SampleKind::Binary && score >= MOSTLY),
@@ -83,6 +83,10 @@ impl Match {
     }
 }
 
+fn must_take(format: Format, data: &[u8]) -> bool {
+    format.covers(Op::Encode, data) && !format.may_refuse(data)
+}
+
 /// Full marks if equal, and up to half for what is left alike by a bug.
 fn score(got: Option<&[u8]>, right: &[u8]) -> usize {
     let Some(got) = got.filter(|got| got.len().abs_diff(right.len()) <= right.len() / 2) else {
@@ -96,11 +100,13 @@ fn score(got: Option<&[u8]>, right: &[u8]) -> usize {
     RIGHT / 2 * from_start.max(from_end) / got.len().max(right.len())
 }
 
-/// The formats without lines of the named encodings, and then of `others`.
-pub(super) fn plain_formats(others: &[Scheme]) -> Vec<Format> {
+/// The formats without lines of the named encodings, and then those like `others`.
+pub(super) fn plain_formats(others: &[Format]) -> Vec<Format> {
     let mut formats: Vec<Format> = Vec::new();
-    for format in
-        Scheme::named().chain(others.iter().copied()).flat_map(|encoding| variants(encoding.into()))
+    for format in Scheme::named()
+        .map(Format::of)
+        .chain(others.iter().map(|it| it.on_one_line()))
+        .flat_map(variants)
     {
         if !formats.contains(&format) {
             formats.push(format);
@@ -110,24 +116,24 @@ pub(super) fn plain_formats(others: &[Scheme]) -> Vec<Format> {
 }
 
 /// The encodings with symbols of its own that an encoder may write.
-fn own_alphabets(call: Function) -> Vec<Scheme> {
-    use Encoding::{Base16, Base32, Base45, Base58, Base64};
+fn own_alphabets(call: Function) -> Vec<Format> {
+    use Encoding::{Base16, Base32, Base45, Base58, Base58Check, Base64};
     let written = Written::by(call);
     // Z85's blocks with other symbols are mostly Ascii85, which has rules of its own.
-    let mut encodings: Vec<Scheme> = [Base16, Base32, Base64, Base45, Base58]
+    let mut encodings: Vec<Scheme> = [Base16, Base32, Base64, Base45, Base58, Base58Check]
         .into_iter()
         .filter_map(|shape| written.encoding(shape.into()))
         .collect();
     encodings.retain(|&encoding| match encoding.family() {
         // No standard says how other numbers keep leading zeros, so another way to do that is no bug.
-        Family::Number => {
+        Family::Number if !encoding.has_checksum() => {
             let (text, lost) = (call(&[0, 0, 1]), call(&[1]));
             !encoding.radix().is_power_of_two()
                 && (text == lost || text == Some(Format::of(encoding).encode(&[0, 0, 1])))
         }
         _ => !is_mistyped(encoding),
     });
-    encodings
+    encodings.into_iter().map(Format::of).collect()
 }
 
 /// Whether its symbols are those of a named format, with a few out of order.
@@ -139,21 +145,15 @@ fn is_mistyped(encoding: Scheme) -> bool {
     })
 }
 
-pub(super) enum Writes {
-    Nearly(Match),
-    /// To put `0x` or a multibase code before every text is another format, and no bug.
-    Prefixed(Vec<u8>, Format),
-}
-
 /// The format that the call comes nearest to writing. If `radix` is given, no other will do.
-pub(super) fn as_encoder(call: Function, radix: Option<usize>) -> Option<Writes> {
+pub(super) fn as_encoder(call: Function, radix: Option<usize>) -> Option<Match> {
     let results: Vec<_> =
         samples().into_iter().map(|(content, data)| (content, call(&data), data)).collect();
     let long_text = results.iter().rev().find_map(|(_, text, _)| text.as_deref())?;
     let fit = |format: Format| {
         let scores: Vec<_> = results
             .iter()
-            .filter(|(_, _, data)| format.covers(Op::Encode, data))
+            .filter(|(_, _, data)| must_take(format, data))
             .map(|(content, text, data)| (*content, score(text.as_deref(), &format.encode(data))))
             .collect();
         let is_as_long = |(_, text, data): &(_, Option<Vec<u8>>, Vec<u8>)| {
@@ -164,7 +164,7 @@ pub(super) fn as_encoder(call: Function, radix: Option<usize>) -> Option<Writes>
             ..Match::new(format, &scores, false)
         }
     };
-    let nearest_among = |others: &[Scheme]| {
+    let nearest_among = |others: &[Format]| {
         let formats =
             plain_formats(others).into_iter().flat_map(|format| lines_of(format, long_text));
         formats
@@ -173,25 +173,33 @@ pub(super) fn as_encoder(call: Function, radix: Option<usize>) -> Option<Writes>
             .filter(Match::is_near)
             .min_by_key(|it| RIGHT - it.score)
     };
-    let prefixed = |format: Format| {
-        let prefix = |(_, text, data): &(_, Option<Vec<u8>>, Vec<u8>)| {
-            Some(text.as_ref()?.strip_suffix(&format.encode(data)[..])?.to_vec())
-        };
-        let first = prefix(&results[0]).filter(|prefix| !prefix.is_empty())?;
-        let mut covered = results.iter().filter(|(_, _, data)| format.covers(Op::Encode, data));
-        covered
-            .all(|it| prefix(it).as_ref() == Some(&first))
-            .then_some(Writes::Prefixed(first, format))
+    // The formats of which the first result is a text, if that has affixes or another human-readable part.
+    let framed = |others: &[Format]| {
+        let (_, text, data) = &results[0];
+        Vec::from_iter(
+            plain_formats(others)
+                .into_iter()
+                .filter_map(|format| as_seen_in(format, data, text.as_ref()?)),
+        )
     };
-    let exact = nearest_among(&[]).filter(Match::is_exact).map(Writes::Nearly);
-    exact.or_else(|| plain_formats(&[]).into_iter().find_map(prefixed)).or_else(|| {
-        let nearest = nearest_among(&own_alphabets(call))?;
-        prefixed(nearest.format).or(Some(Writes::Nearly(nearest)))
+    let exact = |others: &[Format]| nearest_among(others).filter(Match::is_exact);
+    exact(&[]).or_else(|| exact(&framed(&[]))).or_else(|| {
+        let own = own_alphabets(call);
+        nearest_among(&[framed(&own), own].concat())
     })
 }
 
+/// The affixes that decoders need even where their package has no encoder.
+fn usual_affixes() -> Vec<Format> {
+    let usual = [(Encoding::Base16, "0x", ""), (Encoding::Ascii85, "<~", "~>")];
+    usual
+        .into_iter()
+        .flat_map(|(encoding, prefix, suffix)| Format::new(encoding).with_affixes(prefix, suffix))
+        .collect()
+}
+
 /// Every format that the call nearly reads, of the named encodings and of those that its package writes.
-pub(super) fn as_decoder(call: Function, written: &[Scheme]) -> Vec<Match> {
+pub(super) fn as_decoder(call: Function, written: &[Format]) -> Vec<Match> {
     let samples = samples();
     let mut fit = |format: Format| {
         let (mut returns_text, mut has_right_length) = (false, false);
@@ -204,13 +212,25 @@ pub(super) fn as_decoder(call: Function, written: &[Scheme]) -> Vec<Match> {
             (*content, score(got.as_deref(), data).max(as_text))
         };
         // Most calls read nothing, and need not be shown the rest.
-        let mut scores: Vec<_> = samples[..3].iter().map(&mut result).collect();
+        let mut scores: Vec<_> = samples[..3]
+            .iter()
+            .filter(|(_, data)| must_take(format, data))
+            .map(&mut result)
+            .collect();
         if scores.iter().any(|(_, score)| *score > RIGHT / 10) {
             scores.extend(
-                samples[3..].iter().filter(|(_, data)| format.covers(Op::Encode, data)).map(result),
+                samples[3..].iter().filter(|(_, data)| must_take(format, data)).map(result),
             );
         }
         Match { has_right_length, ..Match::new(format, &scores, returns_text) }
     };
-    plain_formats(written).into_iter().map(&mut fit).filter(Match::is_near).collect()
+    let formats = plain_formats(&[written, &usual_affixes()].concat());
+    let mut reads: Vec<Match> = formats.into_iter().map(&mut fit).filter(Match::is_near).collect();
+    // A checksum or a prefix is so small a part of a text, that a reader of one format comes near to the other.
+    let frame =
+        |it: &Match| (it.format.encoding.layer().is_some(), it.format.prefix, it.format.suffix);
+    let best = reads.iter().map(|it| it.score).max();
+    let frames = Vec::from_iter(reads.iter().filter(|it| Some(it.score) == best).map(frame));
+    reads.retain(|it| frames.contains(&frame(it)));
+    reads
 }

@@ -8,8 +8,7 @@ use serde::Deserialize;
 use crate::description::TextAs;
 
 /// Names that suggest a codec. Python reads this pattern too.
-pub(crate) const CODEC: &str =
-    r"(?i)encod|decod|codec|base_?[0-9]|b(16|32|45|58|64|85)|hex|z85|crockford|radix|atob|btoa";
+pub(crate) const CODEC: &str = r"(?i)encod|decod|codec|base_?[0-9]|b(16|32|45|58|64|85)|hex|[az]85|ascii85|bech32|crockford|radix|atob|btoa";
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]

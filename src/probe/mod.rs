@@ -10,6 +10,7 @@ mod wire;
 
 #[cfg(feature = "cli")]
 pub(crate) use {
+    affixes::as_seen_in,
     alphabet::{Function, Written},
     wire::{lines_of, variants},
 };

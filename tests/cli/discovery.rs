@@ -147,7 +147,7 @@ fn an_entry_for_gnu_does_not_run_another_program_of_that_name() {
 }
 
 #[test]
-fn a_variant_is_named_by_a_string_and_a_prefixed_text_is_no_codec() {
+fn a_variant_is_named_by_a_string_and_a_prefix_is_learnt() {
     needs!("node");
     let folder = Folder::new();
     folder.write(
@@ -155,7 +155,7 @@ fn a_variant_is_named_by_a_string_and_a_prefixed_text_is_no_codec() {
         "exports.toHex = (data) => '0x' + data.toString('hex');
          exports.encode = (data, kind) => { switch (kind) { case 'wide': return data.toString('base64'); } };",
     );
-    assert_eq!(audited(&folder, "."), [".#base64 encode"]);
+    assert_eq!(audited(&folder, "."), [".#base16-lower-prefixed encode", ".#base64 encode"]);
 }
 
 #[test]
