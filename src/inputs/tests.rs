@@ -11,7 +11,7 @@ fn every_plan_is_under_400_000_cases_and_every_case_can_be_made() {
         for format in [Format::new(encoding), Format::new(encoding).no_padding().wrap(7).crlf()] {
             let made: usize =
                 fixed_plan(format).iter().map(|section| section.cases(section.len).count()).sum();
-            assert!((200_000..375_000).contains(&made), "{format}: {made}");
+            assert!((200_000..400_000).contains(&made), "{format}: {made}");
         }
     }
 }
@@ -60,8 +60,12 @@ fn digest_of_edition(edition: u32) -> String {
         Format::new(Encoding::Base32Crockford).fill_left(),
     ];
     let named = Encoding::ALL[..=Encoding::Base58 as usize].iter().map(|&it| Format::new(it));
+    digest_of(edition, named.chain(options).chain(custom.map(Result::unwrap)))
+}
+
+fn digest_of(edition: u32, formats: impl Iterator<Item = Format>) -> String {
     let mut hash = Sha256::new();
-    for format in named.chain(options).chain(custom.map(Result::unwrap)) {
+    for format in formats {
         let mut cases = Vec::new();
         if edition == 1 {
             cases.extend(vector_cases(format));
@@ -86,6 +90,18 @@ fn every_edition_of_every_encoding_is_pinned() {
     assert_eq!(
         Vec::from_iter((1..=EDITION).map(digest_of_edition)),
         ["9ea0170780b6", "497da1448c99", "806dd6e4404b"]
+    );
+}
+
+#[test]
+fn the_plans_of_layers_and_affixes_are_pinned() {
+    let layers = Encoding::ALL[Encoding::Base58Check as usize..=Encoding::Base85 as usize]
+        .iter()
+        .map(|&it| Format::new(it));
+    let formats = layers.chain(Format::new(Encoding::Base16).with_affixes("0x", ";"));
+    assert_eq!(
+        Vec::from_iter((1..=EDITION).map(|edition| digest_of(edition, formats.clone()))),
+        ["", "", ""]
     );
 }
 

@@ -1,5 +1,6 @@
 //! Wire formats, alphabets and dialects, learnt from scripted codecs.
 
+use crate::codec::Reply;
 use crate::audit::tests::{run, sampled, sentences};
 use crate::codec::scripted::{Scripted, strict};
 use crate::judge::Impact;
@@ -135,4 +136,70 @@ fn another_profile_is_named_only_if_the_codec_passes_it() {
     };
     assert_eq!(passes(Profile::Mime), Some(Profile::Mime));
     assert_eq!(run(&sampled(Base64), Scripted::decoder(|_| Some(vec![1]))).passes, None);
+}
+
+#[test]
+fn affixes_and_a_human_readable_part_are_learnt_unless_the_decoder_does_not_read_them() {
+    use crate::reference::Encoding::{Ascii85, Bech32, Bech32m};
+    let hex = Format::new(Base16).with_affixes("0x", "").unwrap();
+    for (declared, used, advice) in [
+        (Base16.into(), hex.lowercase(), "pass --lowercase --prefix 0x"),
+        (hex, Base16.into(), "leave out --prefix 0x"),
+        (
+            Ascii85.into(),
+            Format::new(Ascii85).with_affixes("<~", "~>").unwrap(),
+            "pass --prefix '<~' --suffix '~>'",
+        ),
+        (Bech32.into(), Format::new(Bech32m).with_hrp("tb").unwrap(), "pass -e bech32m --hrp tb"),
+    ] {
+        let error = format!(
+            "error encode.format: writes another wire format, and was audited as that: {advice}"
+        );
+        assert_eq!(said(declared, speaking(used).only(Op::Encode)), [error]);
+    }
+    let unread = Scripted::new(move |case, _| {
+        strict(if case.op == Op::Encode { hex } else { Base16.into() }, case)
+    });
+    assert_eq!(said(Base16, unread), ["error encode.wrong-output: writes text that is too long"]);
+}
+
+#[test]
+fn a_dialect_holds_behind_a_prefix_and_other_text_is_not_judged() {
+    let hex = Format::new(Base16).with_affixes("f", "").unwrap();
+    let multibase = move |text: &[u8]| match text {
+        [b'f', ..] => {
+            hex.decode(&Vec::from_iter(text.iter().copied().filter(|&byte| byte != b' '))).ok()
+        }
+        _ => Some(b"another base".to_vec()),
+    };
+    assert_eq!(said(hex, Scripted::decoder(multibase)), ["error decode.symbol: skips \" \""]);
+}
+
+#[test]
+fn what_a_layer_leaves_open_is_at_most_a_note() {
+    use crate::reference::Encoding::{Ascii85, Base58Check, Bech32};
+    for (encoding, notes) in [(Base58Check, 0), (Bech32, 4), (Ascii85, 3)] {
+        let format = Format::new(encoding);
+        let lenient = Scripted::new(move |case, _| match case.op {
+            Op::Encode if format.may_refuse(&case.input) => Reply::of(None::<&str>),
+            Op::Encode => Reply::Ok(
+                format
+                    .encode(&case.input)
+                    .split(|&byte| encoding == Ascii85 && byte == b'z')
+                    .collect::<Vec<_>>()
+                    .join(&b"!!!!!"[..]),
+            ),
+            Op::Decode => {
+                let reading = Profile::Rfc.read(format, &case.input);
+                Reply::of(
+                    reading
+                        .natural
+                        .filter(|_| reading.validity != crate::reference::Validity::Invalid),
+                )
+            }
+        });
+        let said =
+            sentences(&run(&crate::Audit { case_limit: Some(20_000), ..sampled(format) }, lenient));
+        assert!(said.len() == notes && said.iter().all(|it| it.starts_with("note")), "{said:#?}");
+    }
 }

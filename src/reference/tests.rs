@@ -227,13 +227,13 @@ fn rule_names_levels_and_clauses_are_the_published_ones() {
         .collect();
     let expected = "decode.padding-missing decode.padding-short decode.padding-excess decode.trailing-bits decode.case decode.layout encode.format encode.slow decode.slow encode.undefined decode.undefined decode.format";
     assert_eq!(notes.join(" "), expected);
-    assert_eq!(Rule::all().len(), 33);
+    assert_eq!(Rule::all().len(), 34);
     for rule in Rule::all() {
         assert_eq!(rule.to_string().parse(), Ok(rule));
         assert!(rule.to_string().starts_with(rule.op().name()));
         assert_eq!(Profile::Canonical.level(rule), Level::Error);
     }
-    assert_eq!(Rule::all().into_iter().filter(|rule| !rule.is_catch_all()).count(), 11);
+    assert_eq!(Rule::all().into_iter().filter(|rule| !rule.is_catch_all()).count(), 12);
     let clauses = [
         (Rule::Symbol, Base45, "RFC 9285 §6"),
         (Rule::TailOverflow, Base45, "RFC 9285 §4, §6"),
@@ -298,6 +298,61 @@ fn crockford_invites_aliases_hyphens_and_either_case_unless_text_must_be_canonic
     assert_eq!(Profile::Rfc.read(format.fill_left(), b"ZZ").natural, Some(vec![0xff]));
 }
 
+#[test]
+fn layers_write_the_texts_of_their_specifications() {
+    use Encoding::{Ascii85, Base58Check, Base85, Bech32, Bech32m};
+    for (encoding, data, text) in [
+        (Base58Check, &[][..], "3QJmnh"),
+        (Base58Check, &[0], "1Wh4bh"),
+        (Bech32, &[], "bc1gmk9yu"),
+        (Bech32m, &[], "bc1a8xfp7"),
+        (Ascii85, &[0; 5], "z!!"),
+        (Base85, b"a", "VE"),
+    ] {
+        assert_eq!(
+            (encode(encoding, data), decode(encoding, text)),
+            (text.into(), Ok(data.into()))
+        );
+    }
+    assert_eq!(encode(Format::new(Bech32).with_hrp("A").unwrap(), []), "a12uel5l");
+    assert_eq!(
+        (decode(Bech32, "BC1GMK9YU"), decode(Ascii85, "!!!!!")),
+        (Ok(vec![]), Ok(vec![0; 4]))
+    );
+    assert_eq!(
+        decode(Bech32, "bc1GMK9YU").unwrap_err().to_string(),
+        "mixed letter case at 3 (decode.case)"
+    );
+    assert_eq!(rule_at(Base58Check, "1Wh4bi").0, Rule::Checksum);
+}
+
+#[test]
+fn a_last_group_of_base85_is_strictly_read_only_if_an_encoder_writes_it() {
+    let format = Format::new(Encoding::Base85);
+    let pairs =
+        format.symbols().iter().flat_map(|&a| format.symbols().iter().map(move |&b| [a, b]));
+    let read: Vec<u8> = pairs.flat_map(|text| format.decode(&text)).flatten().collect();
+    assert_eq!(read, Vec::from_iter(0..=255));
+}
+
+#[test]
+fn text_without_its_affixes_is_never_invalid() {
+    let format = Format::new(Base16).with_affixes("0x", "").unwrap();
+    let read = |text: &str| {
+        let Reading { validity, rule, natural } = Profile::Rfc.read(format, text.as_bytes());
+        (validity, rule, natural)
+    };
+    assert_eq!(read("0x"), (Validity::Valid, None, Some(vec![])));
+    assert_eq!(read("0xF"), (Validity::Invalid, Some(Rule::Length), None));
+    assert_eq!(read("1F"), (Validity::Acceptable, Some(Rule::Layout), Some(vec![0x1f])));
+    assert_eq!(read("f00"), (Validity::Acceptable, Some(Rule::Layout), None));
+    assert_eq!(rule_at(format, "0x1G"), (Rule::Symbol, 3));
+    assert_eq!(
+        format.with_affixes("a b", "'").unwrap().to_string(),
+        r"base16 --prefix 'a b' --suffix ''\'''"
+    );
+}
+
 fn any_format() -> impl Strategy<Value = Format> {
     (prop::sample::select(Encoding::ALL), any::<[bool; 5]>(), prop_oneof![Just(0), 1..20_usize])
         .prop_map(|(encoding, [no_padding, lowercase, fill_left, crlf, final_newline], wrap)| {
@@ -324,7 +379,7 @@ proptest! {
         prop_assert_eq!(decode(format, encode(format, &data)), Ok(data.clone()));
         prop_assert_eq!(format.wire().apply(format.encoding), format);
         prop_assert_eq!(Wire::default().apply(format), format);
-        if format.encoding.family() == Family::Bits {
+        if format.encoding.family() == Family::Bits && !format.has_hrp() {
             prop_assert_eq!(format.without_line_ends(&format.encode(&data)), by_bit_string(format, &data));
         }
     }

@@ -44,12 +44,18 @@ fn the_reference_agrees_with_every_built_in_vector_and_its_rule() {
             "{vector:?}"
         );
         assert!(
-            vector.result != Validity::Valid || vector.format.encode(&vector.data) == vector.text,
+            vector.result != Validity::Valid
+                || vector.only == Some(Op::Decode)
+                || vector.format.encode(&vector.data) == vector.text,
             "{vector:?}"
         );
         // A regression vector has the rule of the codec's fault, which the text need not break first.
         if vector.found.is_empty() && vector.result != Validity::Valid {
-            assert_eq!(vector.rules, [reading.rule.unwrap().to_string()], "{vector:?}");
+            assert_eq!(
+                vector.rules,
+                Vec::from_iter(reading.rule.map(|it| it.to_string())),
+                "{vector:?}"
+            );
         }
     }
 }
@@ -69,9 +75,13 @@ fn every_rule_of_every_encoding_has_a_vector() {
         rules.extend(encoding.has_spare_bits().then_some(TrailingBits));
         rules.extend(block.map(|_| Overflow));
         rules.extend(block.filter(|block| block.may_be_short).map(|_| TailOverflow));
-        rules.extend(encoding.has_case().then_some(Case));
+        rules.extend((encoding.has_case() && !encoding.has_checksum()).then_some(Case));
+        rules.extend(encoding.has_checksum().then_some(Checksum));
         for rule in rules {
-            for vectors in [builtin(), &derived::vectors(encoding)] {
+            let derived = derived::vectors(encoding);
+            for vectors in
+                [builtin(), &derived].into_iter().filter(|it| rule != Checksum || **it != derived)
+            {
                 let is_for_it = |vector: &Vector| {
                     vector.format == encoding.into() && vector.rules == [rule.to_string()]
                 };

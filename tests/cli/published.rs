@@ -43,7 +43,7 @@ fn crates() {
         &sh("basediff audit rust/base45 rust/base32 --max-cases 4000 --format json").audits(),
     );
     if has("cargo info base45@3.0.0") {
-        assert_eq!(audit("crate").len(), 7);
+        assert_eq!(audit("crate").len(), 8);
     }
 }
 
