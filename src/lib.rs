@@ -1,4 +1,4 @@
-//! Finds where a base16, base32, base45, base58, base64 or Z85 codec departs from its specification, and
+//! Finds where a base16, base32, base45, base58, base64, base85 or Bech32 codec departs from its specification, and
 //! shrinks each departure to the smallest input that shows it.
 //!
 //! ```

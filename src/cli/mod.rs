@@ -26,7 +26,7 @@ use clap::{CommandFactory, Parser};
 use crate::findings::Status;
 use crate::support::Result;
 
-/// Finds where a base16, base32, base45, base58, base64 or Z85 codec departs from its specification
+/// Finds where a base16, base32, base45, base58, base64, base85 or Bech32 codec departs from its specification
 #[derive(Parser)]
 #[command(
     name = "basediff",

@@ -38,7 +38,7 @@ fn assert_recovered(truth: &Dialect) {
 
 #[test]
 fn the_strict_dialect_agrees_with_the_reference() {
-    for encoding in Scheme::named() {
+    for encoding in Scheme::named().filter(|it| it.layer().is_none()) {
         for format in
             [Format::of(encoding), Format::of(encoding).no_padding().lowercase().fill_left()]
         {
@@ -57,7 +57,7 @@ fn the_strict_dialect_agrees_with_the_reference() {
 
 #[test]
 fn the_probes_separate_every_pair_of_classes() {
-    for encoding in Scheme::named() {
+    for encoding in Scheme::named().filter(|it| it.layer().is_none()) {
         let strict = Dialect::strict(encoding.into(), Profile::Rfc);
         let last = strict.format.symbols().len() as i16 - 1;
         let mut classes = vec![

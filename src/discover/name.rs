@@ -271,14 +271,14 @@ mod tests {
             ("base64_js.toByteArray", "base64 decode"),
             ("base64_js.fromByteArray", "base64 encode"),
             ("base32.decode.asBytes", "base32 decode"),
-            ("mine.b58encode_check", ""),
+            ("mine.b58encode_check", "base58check encode"),
             ("mine.to_base64url_uint", ""),
             ("mine.hexToBase64", ""),
             ("mine.rgbToHex", ""),
             ("mine.encodeRlp", ""),
             ("mine.Color.toHex", ""),
             ("mine.b85encode", ""),
-            ("bs58check.encode", ""),
+            ("bs58check.encode", "base58check encode"),
             ("base64url.toHex", ""),
         ];
         for (path, promise) in table {

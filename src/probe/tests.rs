@@ -1,7 +1,7 @@
 //! Wire formats, alphabets and dialects, learnt from scripted codecs.
 
-use crate::codec::Reply;
 use crate::audit::tests::{run, sampled, sentences};
+use crate::codec::Reply;
 use crate::codec::scripted::{Scripted, strict};
 use crate::judge::Impact;
 use crate::reference::Encoding::{Base16, Base32Crockford, Base64};
@@ -178,7 +178,7 @@ fn a_dialect_holds_behind_a_prefix_and_other_text_is_not_judged() {
 #[test]
 fn what_a_layer_leaves_open_is_at_most_a_note() {
     use crate::reference::Encoding::{Ascii85, Base58Check, Bech32};
-    for (encoding, notes) in [(Base58Check, 0), (Bech32, 4), (Ascii85, 3)] {
+    for (encoding, notes) in [(Base58Check, 0), (Bech32, 4), (Ascii85, 2)] {
         let format = Format::new(encoding);
         let lenient = Scripted::new(move |case, _| match case.op {
             Op::Encode if format.may_refuse(&case.input) => Reply::of(None::<&str>),

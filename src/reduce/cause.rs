@@ -13,6 +13,8 @@ use crate::session::Session;
 pub(super) struct Cause {
     pub(super) symptom: Symptom,
     pub(super) signature: Signature,
+    /// A checksum or a `z` makes a fault come and go with the data, so its size says nothing.
+    is_under_layer: bool,
 }
 
 impl Symptom {
@@ -35,7 +37,11 @@ impl Symptom {
 
 impl Cause {
     pub(super) fn of(session: &mut Session, judge: &Judge, witness: &Witness) -> Self {
-        Self { symptom: witness.symptom.clone(), signature: Signature::of(session, judge, witness) }
+        Self {
+            symptom: witness.symptom.clone(),
+            signature: Signature::of(session, judge, witness),
+            is_under_layer: judge.format.encoding.layer().is_some(),
+        }
     }
 
     /// Without `may_split`, two witnesses with one symptom and size class are one bug whatever they hold.
@@ -69,7 +75,8 @@ impl Cause {
             // A witness whose cause also takes in empty input has been shrunk to that.
             false
         } else if self.symptom == other.symptom {
-            own.has_size_of(theirs) && (!may_split || own.has_trigger_of(theirs))
+            self.is_under_layer
+                || (own.has_size_of(theirs) && (!may_split || own.has_trigger_of(theirs)))
         } else {
             self.is_same_bug_in_another_shape(other)
         }

@@ -21,6 +21,7 @@ pub(crate) fn expectation(op: Op, expected: &Reading) -> String {
     let output = || Reply::Ok(expected.natural.clone().unwrap_or_default()).describe(op);
     match expected.validity {
         Validity::Valid => output(),
+        Validity::Acceptable if expected.natural.is_none() => "anything but a crash".into(),
         Validity::Acceptable => format!("rejection, or {}", output()),
         Validity::Invalid => "rejection".into(),
     }

@@ -4,7 +4,7 @@ use super::{changed, correct, encode, mapped};
 use crate::builtin::{Builtin, PlainCall};
 use crate::codec::Outcome;
 use crate::reference::Encoding::{self, Ascii85, Base58, Base58Check, Base85, Bech32, Bech32m};
-use crate::reference::{Format, Profile, Validity, base58check, bech32};
+use crate::reference::{Format, Profile, Rule, Validity, base58check, bech32};
 
 /// Takes what is valid or invited. In these encodings that is more than an encoder writes.
 fn read(format: Format, text: &[u8]) -> Option<Vec<u8>> {
@@ -111,7 +111,9 @@ pub(super) static FAULTS: &[Builtin] = &[
         read(format, &spelt_out).into()
     }),
     decoder("faulty/ascii85-refuses-zero-digits", Ascii85, |format, text| {
-        read(format, text).filter(|_| !text.chunks(5).any(|group| group == b"!!!!!")).into()
+        read(format, text)
+            .filter(|_| Profile::Rfc.read(format, text).rule != Some(Rule::Layout))
+            .into()
     }),
     decoder("faulty/base85-drops-lone-digit", Base85, |format, text| match text {
         [whole @ .., last] if text.len() % 5 == 1 && format.is_symbol(*last) => {
