@@ -42,7 +42,7 @@ fn the_reference_agrees_with_multibase() {
 fn the_reference_agrees_with_every_list_of_cases() {
     let table = [
         ("base-x/fixtures.json", "", 249, "2 cases with no text"),
-        ("bech32/fixtures.json", "", 49, "1 case with no bytes (bech32m.valid[5])"),
+        ("bech32/fixtures.json", "", 51, "1 case with no bytes (bech32m.valid[4])"),
         ("bitcoin-core/base58_encode_decode.json", "-e base58", 24, ""),
         ("bs58/fixtures.json", "-e base58", 33, ""),
         ("bs58check/fixtures.json", "-e base58check", 104, ""),
