@@ -83,11 +83,8 @@ impl Args {
         } else {
             text
         };
-        if !self.splits.is_sorted() || self.splits.iter().any(|&at| at == 0 || at >= input.len()) {
-            return Err(error!(
-                "--splits takes rising offsets between 1 and {}",
-                input.len().saturating_sub(1)
-            ));
+        if !self.splits.is_sorted() || self.splits.iter().any(|&at| at > input.len()) {
+            return Err(error!("--splits takes rising offsets between 0 and {}", input.len()));
         }
         Ok(Case {
             op: self.op,

@@ -21,6 +21,8 @@ pub(crate) enum Offer {
     Read,
     /// It takes a stream. The bare word `chunks` offers that for both operations, unless one names it.
     Chunks,
+    /// A stream's chunks may be empty. The bare word offers that for both operations.
+    EmptyChunks,
 }
 
 impl Offer {
@@ -36,6 +38,7 @@ impl Offer {
             Self::Write => "write",
             Self::Read => "read",
             Self::Chunks => "chunks",
+            Self::EmptyChunks => "empty-chunks",
         }
     }
 }
@@ -61,7 +64,12 @@ impl Abilities {
         let offers = |op: Op| {
             let is_offered = |offer: &Offer| has(&format!("{op}-{}", offer.word()));
             let named = EnumSet::<Offer>::all().iter().filter(is_offered);
-            named.chain(streams_both_ways.then_some(Offer::Chunks)).collect()
+            let mut own: EnumSet<Offer> =
+                named.chain(streams_both_ways.then_some(Offer::Chunks)).collect();
+            if own.contains(Offer::Chunks) && has("empty-chunks") {
+                own |= Offer::EmptyChunks;
+            }
+            own
         };
         Self {
             encode: has("encode"),
@@ -79,13 +87,16 @@ impl Abilities {
             (self.encode, "encode"),
             (self.decode, "decode"),
             (self.has_streams(), "chunks"),
+            (self.offers.iter().any(|offers| offers.contains(Offer::EmptyChunks)), "empty-chunks"),
             (self.large, "large"),
             (self.sanitized, "sanitized"),
         ];
         let mut words: Vec<String> =
             plain.iter().filter(|(has, _)| *has).map(|(_, word)| word.to_string()).collect();
         for (op, offers) in Op::ALL.iter().zip(self.offers) {
-            words.extend(offers.iter().map(|offer| format!("{op}-{}", offer.word())));
+            words.extend(
+                (offers - Offer::EmptyChunks).iter().map(|offer| format!("{op}-{}", offer.word())),
+            );
         }
         words.join(" ")
     }
@@ -119,9 +130,8 @@ impl Abilities {
 
     pub(crate) fn can_run(self, case: &Case) -> bool {
         let takes_call = case.call.setting.is_none_or(|setting| self.takes(case.op, setting));
-        self.has(case.op)
-            && takes_call
-            && (self.offers(case.op, Offer::Chunks) || !case.is_stream())
+        let stream = if case.has_empty_chunk() { Offer::EmptyChunks } else { Offer::Chunks };
+        self.has(case.op) && takes_call && (!case.is_stream() || self.offers(case.op, stream))
     }
 
     /// The case, or if the codec lacks its call, the plain one.

@@ -24,16 +24,26 @@ impl Case {
         Self::new(Op::Decode, text)
     }
 
-    /// The same input as a stream. Offsets that are not inside the input are dropped.
+    /// The case that encodes `data`, or decodes its text.
+    pub(crate) fn valid(format: Format, op: Op, data: Vec<u8>) -> Self {
+        Self::new(op, if op == Op::Encode { data } else { format.encode(&data) })
+    }
+
+    /// The same input as a stream. Offsets past the input are dropped.
     pub(crate) fn split_at(&self, offsets: impl IntoIterator<Item = usize>) -> Self {
-        let splits = offsets.into_iter().filter(|at| (1..self.input.len()).contains(at)).collect();
+        let splits = offsets.into_iter().filter(|&at| at <= self.input.len()).collect();
         Self { call: Call::split_at(splits), ..self.whole() }
     }
 
-    /// The same call with another input.
+    /// The same call with another input. An empty last chunk stays the last, and no other becomes empty.
     pub(crate) fn with_input(&self, input: impl Into<Vec<u8>>) -> Self {
-        let split = Self::new(self.op, input).split_at(self.call.splits().iter().copied());
-        Self { call: Call { setting: self.call.setting, ..split.call }, ..split }
+        let input = input.into();
+        let moved = |&at: &usize| match at == self.input.len() {
+            true => Some(input.len()),
+            false => (at == 0 || at < input.len()).then_some(at),
+        };
+        let splits = self.call.splits.iter().filter_map(moved).collect();
+        Self { op: self.op, input, call: Call { splits, setting: self.call.setting } }
     }
 
     /// The same input, whole, with a setting.
@@ -43,6 +53,12 @@ impl Case {
 
     pub(crate) fn in_chunks_of(&self, size: usize) -> Self {
         self.split_at((size..self.input.len()).step_by(size))
+    }
+
+    /// One byte a chunk, with an empty chunk on both sides of each.
+    pub(crate) fn between_empty_chunks(&self) -> Self {
+        let inner = (1..self.input.len()).flat_map(|at| [at, at]);
+        self.split_at([0].into_iter().chain(inner).chain([self.input.len()]))
     }
 
     pub(crate) fn whole(&self) -> Self {
@@ -64,6 +80,10 @@ impl Case {
 
     pub(crate) fn is_stream(&self) -> bool {
         !self.call.splits.is_empty()
+    }
+
+    pub(crate) fn has_empty_chunk(&self) -> bool {
+        self.is_stream() && self.chunks().any(<[u8]>::is_empty)
     }
 
     pub(crate) fn chunks(&self) -> impl Iterator<Item = &[u8]> {

@@ -41,6 +41,7 @@ impl<C: Codec> InProcess<C> {
                 (plain, Offer::Offset),
                 (writes, Offer::Write),
                 (streams, Offer::Chunks),
+                (streams, Offer::EmptyChunks),
             ];
             abilities.offers[op as usize] =
                 offers.iter().filter(|(has, _)| *has).map(|&(_, offer)| offer).collect();

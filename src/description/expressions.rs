@@ -151,6 +151,7 @@ impl Description {
             };
             let offers = [
                 (Offer::Chunks, stream.is_some()),
+                (Offer::EmptyChunks, stream.is_some()),
                 (Offer::Into, knows_size),
                 (Offer::Size, find(Role::Size).is_some()),
                 (Offer::IntoOnly, knows_size && plain.is_none()),

@@ -102,12 +102,7 @@ pub(super) fn replay(
 
 fn works(session: &mut Session, judge: &Judge, op: Op) -> bool {
     (1..=12).map(|length| judge.format.fitted(readable(length))).any(|data| {
-        let case = if op == Op::Encode {
-            Case::encode(data)
-        } else {
-            Case::decode(judge.format.encode(&data))
-        };
-        let call = session.assess_call(judge, case);
+        let call = session.assess_call(judge, Case::valid(judge.format, op, data));
         call.reply.output().is_some() && call.verdict.is_none()
     })
 }

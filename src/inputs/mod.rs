@@ -29,7 +29,7 @@ pub(crate) const COSTLY_CASE_LIMIT: usize = 2_000;
 
 /// Baselines store what fails in each section, so a released section never changes, nor does its name.
 /// A wider plan adds sections, under the next edition.
-pub(crate) const EDITION: u32 = 3;
+pub(crate) const EDITION: u32 = 4;
 
 type Settings = Rc<dyn Fn(&Case) -> Vec<Setting>>;
 
@@ -60,7 +60,17 @@ impl Section {
         len: usize,
         input: impl Fn(usize) -> Vec<u8> + 'static,
     ) -> Self {
-        let case = Rc::new(move |index| Case::new(op, input(index)));
+        Self::of_cases(name, op, share, len, move |index| Case::new(op, input(index)))
+    }
+
+    fn of_cases(
+        name: &'static str,
+        op: Op,
+        share: usize,
+        len: usize,
+        case: impl Fn(usize) -> Case + 'static,
+    ) -> Self {
+        let case = Rc::new(case);
         Self {
             name,
             op,
@@ -197,6 +207,7 @@ pub(crate) fn fixed_plan(format: Format) -> Vec<Section> {
         affixed(checksums::sections(bare)),
         affixed(base85::sections(bare)),
         Vec::from_iter(affixes::section(format)),
+        streams::with_empty_chunks(format),
     ];
     parts.into_iter().flatten().map(|section| section.fitted(format)).collect()
 }

@@ -2,6 +2,7 @@
 
 use super::{Section, varied, vector_cases};
 use crate::codec::Case;
+use crate::codec::Offer;
 use crate::reference::{Format, Op};
 
 /// Up to this length, every split is tried.
@@ -50,30 +51,43 @@ pub(super) fn sections(format: Format) -> Vec<Section> {
                 .concat(),
         ));
     }
+    let with_variants = |op: Op, wholes: Vec<Case>| {
+        let cases =
+            wholes.iter().flat_map(|case| (0..variants(case)).map(|index| variant(case, index)));
+        section("streams", op, cases.collect())
+    };
     vec![
-        section(Op::Encode, data.into_iter().map(Case::encode).collect()),
-        section(Op::Decode, texts),
+        with_variants(Op::Encode, data.into_iter().map(Case::encode).collect()),
+        with_variants(Op::Decode, texts),
     ]
 }
 
-fn section(op: Op, wholes: Vec<Case>) -> Section {
-    let order: Vec<(usize, usize)> = wholes
-        .iter()
-        .enumerate()
-        .flat_map(|(nth, case)| (0..variants(case)).map(move |index| (nth, index)))
-        .collect();
-    let len = order.len();
-    let case = std::rc::Rc::new(move |at: usize| variant(&wholes[order[at].0], order[at].1));
+/// An empty chunk first, last, and at each place inside the first groups.
+pub(super) fn with_empty_chunks(format: Format) -> Vec<Section> {
+    let with_variants = |whole: Case| {
+        let end = whole.input.len();
+        let mut cases = vec![whole.clone(), whole.split_at([0]), whole.split_at([end])];
+        cases.extend(
+            (1..end).filter(|&at| at.min(end - at) <= CUTS).map(|at| whole.split_at([at, at])),
+        );
+        cases.push(whole.between_empty_chunks());
+        cases
+    };
+    let of = |&op: &Op| {
+        let data = (0..=11).chain([58, 115]).map(|length| format.fitted(varied(length)));
+        let cases = data.map(|data| Case::valid(format, op, data)).flat_map(with_variants);
+        Section {
+            since: 4,
+            needs: Some(Offer::EmptyChunks),
+            ..section("streams with empty chunks", op, cases.collect())
+        }
+    };
+    Op::ALL.iter().map(of).collect()
+}
+
+fn section(name: &'static str, op: Op, cases: Vec<Case>) -> Section {
     Section {
-        name: "streams",
-        op,
-        len,
-        share: 0,
-        exhausts: None,
         streams: true,
-        since: 1,
-        needs: None,
-        settings: None,
-        case,
+        ..Section::of_cases(name, op, 0, cases.len(), move |index| cases[index].clone())
     }
 }

@@ -88,6 +88,7 @@ pub(crate) fn split(entropy: &mut Unstructured<'_>, case: &Case) -> Result<Case>
         .collect::<Result<Vec<_>>>()?;
     offsets.sort_unstable();
     offsets.dedup();
+    offsets.retain(|at| (1..case.input.len()).contains(at));
     Ok(case.split_at(offsets))
 }
 

@@ -71,13 +71,7 @@ fn full_lines(format: Format, width: usize) -> Vec<Vec<u8>> {
 
 /// Runs the samples in one format.
 fn run(session: &mut Session, op: Op, format: Format, samples: &[Vec<u8>]) -> Vec<(Case, Reply)> {
-    let case = |data: &Vec<u8>| {
-        if op == Op::Encode {
-            Case::encode(data.clone())
-        } else {
-            Case::decode(format.encode(data))
-        }
-    };
+    let case = |data: &Vec<u8>| Case::valid(format, op, data.clone());
     let mut results = Vec::new();
     session.sweep(samples.iter().map(case), &mut |case, reply| results.push((case, reply)));
     results

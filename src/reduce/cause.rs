@@ -69,6 +69,7 @@ impl Cause {
             own.setting == theirs.setting && self.symptom.kind == other.symptom.kind
         } else if own.is_other_call {
             self.is_canonical() == other.is_canonical()
+                && own.has_empty_chunk == theirs.has_empty_chunk
         } else if both(|it| it.signature.data.is_none()) {
             self.is_same_misreading(other) || self.is_same_flaw_let_through(other)
         } else if (own.length == 0) != (theirs.length == 0) {

@@ -92,11 +92,12 @@ impl WitnessShrinker<'_, '_> {
             return self.attempt(case);
         }
         let splits = [
-            case.split_at(self.best.case.call.splits().to_vec()),
+            self.best.case.with_input(input),
             case.in_chunks_of(self.unit(case.op)),
             case.in_chunks_of(1),
         ];
-        splits.into_iter().any(|case| self.attempt(case))
+        let with_empty = self.best.case.has_empty_chunk().then(|| case.between_empty_chunks());
+        splits.into_iter().chain(with_empty).any(|case| self.attempt(case))
     }
 
     /// The settings for another input that correspond to `setting`: a buffer stays as short, or as roomy.
@@ -225,7 +226,9 @@ impl WitnessShrinker<'_, '_> {
         }
         let ends =
             case.call.splits().iter().take(16).chain(case.call.splits().iter().rev().take(16));
-        if !ends.into_iter().any(|&at| self.attempt(case.split_at([at]))) {
+        let alone = ends.clone().map(|&at| vec![at]);
+        let doubled = ends.filter(|_| case.has_empty_chunk()).map(|&at| vec![at, at]);
+        if !alone.chain(doubled).any(|splits| self.attempt(case.split_at(splits))) {
             for dropped in case.call.splits().iter().take(32) {
                 self.attempt(case.split_at(
                     self.best.case.call.splits().iter().copied().filter(|at| at != dropped),

@@ -22,6 +22,7 @@ pub(super) struct Signature {
     pub(super) length: usize,
     pub(super) group_bytes: usize,
     pub(super) is_other_call: bool,
+    pub(super) has_empty_chunk: bool,
     /// The kind of setting that the call has.
     pub(super) setting: Option<Discriminant<Setting>>,
     /// The result depends on where the input lies in memory.
@@ -45,6 +46,7 @@ impl Signature {
             data,
             group_bytes: judge.format.encoding.group_bytes(),
             is_other_call,
+            has_empty_chunk: case.has_empty_chunk(),
             setting: case.call.setting.as_ref().map(discriminant),
             depends_on_address: depends_on_address(session, judge, witness),
             marks: judge

@@ -121,6 +121,9 @@ fn summary(session: &mut Session, judge: &Judge, witness: &Witness, is_always: b
             (Rule::Chunking(op), _) if case.call.setting.is_some() => {
                 format!("{op}s {input} differently when the stream is read out in small pieces")
             }
+            (Rule::Chunking(op), _) if case.has_empty_chunk() => {
+                format!("{op}s {input} differently when the stream has an empty chunk")
+            }
             (Rule::Chunking(op), _) => {
                 format!("{op}s {input} differently when the stream is split")
             }

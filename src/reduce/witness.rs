@@ -33,11 +33,7 @@ impl Witness {
         judge: &Judge,
         data: &[u8],
     ) -> Option<Self> {
-        let case = if self.case.op == Op::Encode {
-            Case::encode(data)
-        } else {
-            Case::decode(judge.decoding().encode(data))
-        };
+        let case = Case::valid(judge.decoding(), self.case.op, data.to_vec());
         Self::find(session, judge, case)
     }
 

@@ -244,6 +244,15 @@ impl Ledger {
         if self.abilities.encode && encoding.data_step() > 1 {
             list.push(Unchecked::PartBlocks(encoding.data_step()));
         }
+        let lacks_empty_chunks = |&op: &Op| {
+            self.abilities.offers(op, Offer::Chunks)
+                && !self.abilities.offers(op, Offer::EmptyChunks)
+        };
+        if Op::ALL.iter().any(lacks_empty_chunks) {
+            let sentence =
+                "Streams got no empty chunk, as the adapter's greeting lacks `empty-chunks`.";
+            list.push(Unchecked::Other("empty chunks", sentence.into()));
+        }
         let stalls = self.ops.iter().map(|record| record.restarts.stalls).sum();
         list.extend((self.refused > 0).then_some(Unchecked::Skipped(self.refused)));
         list.extend((self.left_out > 0).then_some(Unchecked::LeftOut(self.left_out)));

@@ -156,7 +156,7 @@ impl Vector {
         if self.format.encode(&self.data) == self.text {
             let text = format.encode(&self.data);
             let length = if self.only == Some(Op::Encode) { self.data.len() } else { text.len() };
-            let splits = self.call.splits.iter().copied().filter(|&at| at < length).collect();
+            let splits = self.call.splits.iter().copied().filter(|&at| at <= length).collect();
             // Another human-readable part may take a text past the limit of Bech32, or back.
             let result = profile.read(format, &text).validity;
             let only = self.only.filter(|_| result == Validity::Valid);
