@@ -1,6 +1,6 @@
 //! Words from the audited source. A comparison with a constant is what blind search and coverage both miss.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fs;
 use std::path::PathBuf;
 
@@ -22,6 +22,7 @@ const OTHER_FOLDERS: &[&str] =
 
 pub(super) struct Dictionary {
     words: Vec<Vec<u8>>,
+    pub(super) integers: BTreeSet<u64>,
 }
 
 impl Dictionary {
@@ -49,12 +50,15 @@ impl Dictionary {
             .take(MOST_FILES);
         let sources =
             files.flat_map(fs::read).map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-        let sources = codec.call_flags().into_iter().map(|(_, code)| code).chain(sources);
+        let sources =
+            Vec::from_iter(codec.call_flags().into_iter().map(|(_, code)| code).chain(sources));
         let mut seen = HashSet::new();
         let words = sources
-            .flat_map(|source| literals::words(&source))
+            .iter()
+            .flat_map(|source| literals::words(source))
             .filter(|word| seen.insert(word.clone()));
-        Self { words: words.take(MOST_WORDS).collect() }
+        let integers = sources.iter().flat_map(|source| literals::integers(source)).collect();
+        Self { words: words.take(MOST_WORDS).collect(), integers }
     }
 
     /// Each word alone, and at the start, in the middle and at the end of valid data and of valid text.

@@ -58,13 +58,39 @@ fn plain_pieces(pattern: &str) -> Vec<Vec<u8>> {
     OPERATOR.replace_all(pattern, escape_or_break).lines().map(unescaped).collect()
 }
 
+fn integer(digits: &str) -> Option<u64> {
+    let digits = digits.replace('_', "").to_lowercase();
+    digits
+        .strip_prefix("0x")
+        .map_or_else(|| digits.parse().ok(), |hex| u64::from_str_radix(hex, 16).ok())
+}
+
+/// Each integer, and the value of each run such as `3 * 1000` or `1 << 15`.
+pub(super) fn integers(source: &str) -> Vec<u64> {
+    let (mut values, mut end) = (Vec::<u64>::new(), 0);
+    for literal in LITERAL.captures_iter(source) {
+        let whole = literal.get(0).expect("a match has a span");
+        let Some(value) = literal.get(5).and_then(|digits| integer(digits.as_str())) else {
+            continue;
+        };
+        let combined = values.last().and_then(|&before| {
+            match source[end..whole.start()].trim_matches([' ', '(', ')']) {
+                "*" => before.checked_mul(value),
+                "<<" => before.checked_mul(2_u64.checked_pow(value.try_into().ok()?)?),
+                "+" => before.checked_add(value),
+                "-" => before.checked_sub(value),
+                _ => None,
+            }
+        });
+        values.extend([value].into_iter().chain(combined));
+        end = whole.end();
+    }
+    values
+}
+
 /// An integer in both byte orders, in as few bytes as it needs and in a whole word.
 fn spellings(digits: &str, is_negative: bool) -> Vec<Vec<u8>> {
-    let digits = digits.replace('_', "").to_lowercase();
-    let value = digits
-        .strip_prefix("0x")
-        .map_or_else(|| digits.parse().ok(), |hex| u64::from_str_radix(hex, 16).ok());
-    let Some(value) = value else { return Vec::new() };
+    let Some(value) = integer(digits) else { return Vec::new() };
     let needed = (value | 1).ilog2() as usize / 8 + 1;
     let orders = |value: u64, width: usize| {
         [value.to_be_bytes()[8 - width..].to_vec(), value.to_le_bytes()[..width].to_vec()]
@@ -161,4 +187,12 @@ fn the_plain_text_of_a_regular_expression_is_read() {
         assert!(words(source).contains(&b"q7.k!".to_vec()), "{source}");
     }
     assert!(words("a / bc / d; /* no text */ // nor here / at all").is_empty());
+}
+
+#[test]
+fn a_product_or_a_shift_is_an_integer_too() {
+    assert_eq!(
+        integers("BLOCK = 35_001; 3 * 0x10 * 2u; (1 << 15) + 4"),
+        [35_001, 3, 16, 48, 2, 96, 1, 15, 32_768, 4, 32_772]
+    );
 }

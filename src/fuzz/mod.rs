@@ -6,6 +6,7 @@ mod corpus;
 mod dictionary;
 mod engine_runs;
 mod literals;
+mod source_lengths;
 mod suspect_filter;
 
 use std::path::Path;
@@ -69,6 +70,14 @@ impl Campaign<'_> {
         let mut report = audit.run_with(runner, progress, &mut |session, judge, collector| {
             let origin = Origin::seeded("words of the source");
             collector.sweep(session, origin, dictionary.cases(judge.format));
+            let lengths =
+                source_lengths::SourceLengths::choose(&dictionary.integers, session.abilities);
+            collector.sweep(
+                session,
+                Origin::seeded("lengths of the source"),
+                lengths.cases(judge.format),
+            );
+            remarks.unchecked.extend(lengths.unchecked());
             if !session.is_halted() {
                 let result =
                     self.explore(audit, &dictionary, (session, judge, collector), &mut remarks);
