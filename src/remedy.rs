@@ -138,6 +138,7 @@ impl Failing<'_> {
         };
         let does_its_job = |other: &Description| {
             other.encoding == Some(report.used.encoding)
+                && other.is_for_strings() == codec.is_for_strings()
                 && (other.wire == report.used.wire() || !codec.exact_format)
                 && self.failing_ops().iter().all(|&op| role(other, op) == role(codec, op))
                 && other.title() != codec.title()

@@ -3,6 +3,9 @@
 "use strict";
 
 // The part below is shared with exported tests
+/** Whether the input of each operation is a string. Where data is one, so is a decoder's result. */
+const takesString = { encode: false, decode: false };
+
 class NotBytes extends Error {}
 class MemoryFault extends Error {}
 
@@ -61,7 +64,7 @@ function asBytes(value, op) {
   if (value instanceof Uint8Array) return Buffer.from(value.buffer, value.byteOffset, value.length);
   if (value === null || value === undefined || value === false || value instanceof Error) return null;
   if (value instanceof ArrayBuffer) return Buffer.from(value);
-  if (typeof value === "string" && op === "encode") return Buffer.from(value);
+  if (typeof value === "string" && (op === "encode" || takesString.encode)) return Buffer.from(value);
   const items = typeof value === "string" ? Array.from(value, (c) => c.charCodeAt(0)) : value;
   if (Array.isArray(items) || ArrayBuffer.isView(items)) {
     const numbers = Array.from(/** @type {ArrayLike<number>} */ (items));
@@ -162,18 +165,17 @@ async function callStream(call, op, chunks, setting) {
 /**
  * Calls the codec. The result is the output, null for a rejection, or undefined if it cannot be given this input.
  * @param {Calls} calls
- * @param {boolean} takesStr
  * @param {string} op
  * @param {Buffer[]} parts
  * @param {string} word the setting, as the adapter protocol spells it
  * @returns {Promise<Buffer | null | undefined>}
  */
-async function makeCall(calls, takesStr, op, parts, word) {
+async function makeCall(calls, op, parts, word) {
   /** @type {Setting} */
   const setting = word ? { [word.split("=")[0]]: word.split("=")[1] ?? "" } : {};
   const [plain, into, stream] = [calls[op], calls[`${op}_into`], calls[`${op}_chunks`]];
   const isStream = parts.length > 1 || setting.write || setting.read || !(plain || into);
-  const text = takesStr && op === "decode" && !isStream ? parts[0].toString() : undefined;
+  const text = (op === "encode" ? takesString.encode : takesString.decode) && !isStream ? parts[0].toString() : undefined;
   if (isStream ? !stream : text?.includes("\ufffd") && !Buffer.from(text).equals(parts[0])) return undefined;
   const chunks = text === undefined ? parts.map((part) => placed(part, setting.offset)) : [];
   const [copies, input] = [[...chunks], text ?? chunks[0]];
@@ -290,7 +292,7 @@ function failure(error, rejects) {
 async function main() {
   const { calls, version } = await load();
   const rejects = setting("REJECTS").split(",").filter(Boolean);
-  const takesStr = setting("TEXT_AS") === "str";
+  Object.assign(takesString, { encode: setting("DATA_AS") === "str", decode: setting("TEXT_AS") === "str" });
   reply(`basediff 1 ${setting("OFFERS")} version=${version}`);
   let unfinished = "";
   for await (const block of process.stdin.setEncoding("latin1")) {
@@ -302,7 +304,7 @@ async function main() {
       const parts = payload.split(",").map((/** @type {string} */ part) => Buffer.from(part, "hex"));
       let answer;
       try {
-        const output = await makeCall(calls, takesStr, op, parts, word);
+        const output = await makeCall(calls, op, parts, word);
         answer = output === undefined ? "skip" : output ? `ok ${output.toString("hex") || "-"}` : "reject";
       } catch (error) {
         answer = failure(error, rejects);

@@ -24,7 +24,7 @@ BEGIN {
 }
 
 my @rejects   = split /,/, $ENV{BASEDIFF_REJECTS};
-my $takes_str = $ENV{BASEDIFF_TEXT_AS} eq 'str';
+my %takes_str = (encode => $ENV{BASEDIFF_DATA_AS} eq 'str', decode => $ENV{BASEDIFF_TEXT_AS} eq 'str');
 # An expression may change its own copy, as in `$text =~ tr/-_/+\//`.
 my $edits_input = "@ENV{qw(BASEDIFF_ENCODE BASEDIFF_DECODE)}" =~ /\$(data|text)\s*\)?\s*(=~|[.x]?=)|\bcho(m?)p\b|\bsubstr\b|utf8::/;
 my %parameter = (encode => 'data', decode => 'text', encode_chunks => 'chunks', decode_chunks => 'chunks');
@@ -44,6 +44,7 @@ sub basediff_answer {
     # The call has put a reference to its own variable there.
     return 'memory changes its input' if !ref $argument && !$edits_input && $$given ne $argument;
     return 'reject' unless defined $value;
+    utf8::encode($value) if $takes_str{encode} && !ref $value;
     if (ref $value eq 'ARRAY' && !grep { !defined || !/^\d+\z/ || $_ > 255 } @$value) {
         $value = pack 'C*', @$value;
     }
@@ -72,7 +73,7 @@ while (my $line = readline STDIN) {
     my @chunks = map { pack 'H*', tr/-//dr } split /,/, $payload;
     my $answer = 'skip';
     if (@chunks == 1 && $calls->{$op}) {
-        my $argument = $takes_str && $op eq 'decode' ? basediff_string($chunks[0]) : $chunks[0];
+        my $argument = $takes_str{$op} ? basediff_string($chunks[0]) : $chunks[0];
         $answer = basediff_answer($calls->{$op}, $argument) if defined $argument;
     }
     elsif ($calls->{"${op}_chunks"}) {

@@ -10,6 +10,8 @@ from typing import Any, Callable
 # The part below is shared with exported tests
 ACCIDENTS = (LookupError, AttributeError, NameError, RecursionError, MemoryError)
 MORE_ACCIDENTS = (ZeroDivisionError, SystemError, ImportError)
+# The operations whose input is a string. Where data is one, so is a decoder's result.
+TAKE_STRINGS: set[str] = set()
 
 
 class NotBytes(BaseException):
@@ -48,7 +50,8 @@ def as_bytes(value: Any, op: str) -> bytes | None:
         value = list(value)
     try:
         if isinstance(value, str):
-            return value.encode("utf-8" if op == "encode" else "latin-1")
+            is_utf8 = op == "encode" or "encode" in TAKE_STRINGS
+            return value.encode("utf-8" if is_utf8 else "latin-1", "surrogatepass")
         return bytes(iter(value))
     except (TypeError, ValueError):
         raise NotBytes(f"the result is not bytes: {value!r:.100}") from None
@@ -92,6 +95,8 @@ def load() -> dict[str, Call]:
     elif not sys.flags.isolated:
         # A project may keep its packages in `src`. Both come before any copy that is installed.
         sys.path[:0] = [setting("FOLDER"), os.path.join(setting("FOLDER"), "src")]
+    types = {"encode": setting("DATA_AS"), "decode": setting("TEXT_AS")}
+    TAKE_STRINGS.update(op for op, kind in types.items() if kind == "str")
     scope: dict[str, Any] = {"__name__": "codec"}
     calls: dict[str, Call] = {}
     parameters = {"encode": "data", "decode": "text"}
@@ -160,7 +165,6 @@ def main() -> None:
     replies = os.fdopen(3, "wb")
     before = set(sys.modules)
     calls = load()
-    takes_str = setting("TEXT_AS") == "str"
     rejects = [name for name in setting("REJECTS").split(",") if name]
     greeting = f"basediff 1 {setting('OFFERS')} version={version(set(sys.modules) - before)}\n"
     replies.write(greeting.encode())
@@ -172,7 +176,7 @@ def main() -> None:
         if op and op in calls and b"," not in words[2]:
             try:
                 given = unhex(words[2])
-                argument = given.decode() if takes_str and op == "decode" else given
+                argument = given.decode() if op in TAKE_STRINGS else given
                 reply = answer(calls[op], argument, op, rejects, words[3:] == [b"again"])
             except UnicodeDecodeError:
                 pass

@@ -16,7 +16,6 @@ import atheris  # type: ignore[import-not-found,import-untyped,unused-ignore]
 
 records = os.fdopen(3, "wb", buffering=1 << 14)
 data_step = int(adapter.setting("DATA_STEP"))
-takes_str = adapter.setting("TEXT_AS") == "str"
 rejects = [name for name in adapter.setting("REJECTS").split(",") if name]
 
 
@@ -43,7 +42,7 @@ def record(op: str, chunks: list[bytes]) -> bytes:
     """Makes a call, records it, and returns the reply."""
     if op in calls and len(chunks) == 1:
         try:
-            argument = chunks[0].decode() if takes_str and op == "decode" else chunks[0]
+            argument = chunks[0].decode() if op in adapter.TAKE_STRINGS else chunks[0]
         except UnicodeDecodeError:
             return b"skip"
         reply = adapter.answer(calls[op], argument, op, rejects)

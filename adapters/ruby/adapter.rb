@@ -18,7 +18,7 @@ module Basediff
   REJECTS = ENV.fetch('BASEDIFF_REJECTS').split(',').freeze
   # An expression may change its own copy, as in `text.tr!('-_', '+/')`.
   EDITS_INPUT = %w[ENCODE DECODE].any? { |op| ENV.fetch("BASEDIFF_#{op}").match?(/\b(data|text)(\.\w+!|\s*<<|\[.*\]\s*=)/) }
-  TAKES_STR = ENV.fetch('BASEDIFF_TEXT_AS') == 'str'
+  INPUT_TYPES = { 'encode' => ENV.fetch('BASEDIFF_DATA_AS'), 'decode' => ENV.fetch('BASEDIFF_TEXT_AS') }.freeze
 
   module_function
 
@@ -73,7 +73,7 @@ module Basediff
     whole = calls[operation] if chunks.size == 1
     stream = calls["#{operation}_chunks"]
     return stream ? answer(stream, chunks) : 'skip' unless whole
-    return 'skip' if TAKES_STR && operation == 'decode' && !chunks[0].force_encoding('UTF-8').valid_encoding?
+    return 'skip' if INPUT_TYPES[operation] == 'str' && !chunks[0].force_encoding('UTF-8').valid_encoding?
 
     answer(whole, chunks[0], again: setting == 'again')
   end

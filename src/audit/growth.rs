@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::codec::{Case, Reply};
 use crate::findings::Finding;
-use crate::inputs::varied;
+use crate::inputs::filler;
 use crate::judge::Judge;
 use crate::reduce::{Collector, Origin};
 use crate::reference::{Op, PAD, Rule};
@@ -27,8 +27,11 @@ pub(super) fn finding(
     judge: &Judge,
     collector: &mut Collector,
 ) -> Option<Finding> {
-    let group =
-        judge.format.bare().on_one_line().encode(&varied(judge.format.encoding.group_bytes()));
+    let group = judge
+        .format
+        .bare()
+        .on_one_line()
+        .encode(&filler(judge.format, judge.format.encoding.group_bytes()));
     let fills = FILLS.into_iter().filter(|&(byte, _)| !judge.format.is_symbol(byte));
     // A group stands before the run, after it, or on both sides.
     fills.flat_map(|fill| [(0, 1), (1, 0), (1, 1)].map(|ends| (fill, ends))).find_map(|((byte, what), (before, after))| {

@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use crate::codec::{Case, LONGEST_DATA, Reply};
 use crate::findings::Finding;
-use crate::inputs::varied;
+use crate::inputs::filler;
 use crate::judge::{Judge, Violation};
 use crate::reduce::{Collector, Origin};
 use crate::reference::{Level, Op, Rule};
@@ -61,7 +61,9 @@ impl LargeInputs<'_, '_, '_> {
     /// The case, and its right output.
     fn case(&self, content: Content, size: usize) -> (Case, Vec<u8>) {
         let mut data = match content {
-            Content::Varied | Content::Flawed => varied(PERIOD).repeat(size.div_ceil(PERIOD)),
+            Content::Varied | Content::Flawed => {
+                filler(self.judge.format, PERIOD).repeat(size.div_ceil(PERIOD))
+            }
             Content::Zeros => vec![0; size],
         };
         data.truncate(size);

@@ -148,7 +148,9 @@ impl Selection {
     pub(super) fn takes_in(&self, packages: &[&str], codec: &str, encoding: Scheme) -> bool {
         let flags =
             Description { encoding: self.flags.encoding.or(Some(encoding)), ..self.flags.clone() };
-        let is_selected = flags.encoding == Some(encoding) && flags.misfit().is_none();
+        let is_selected = flags.encoding == Some(encoding)
+            && flags.wire.data_as.is_none()
+            && flags.misfit().is_none();
         is_selected && codec.rsplit_once('#').is_some_and(|(title, _)| packages.contains(&title))
     }
 
@@ -173,6 +175,7 @@ impl Selection {
         // The format that discovery has seen is not one that was given.
         let is_replaced = self.flags.exact_format && codec.discovered.is_some();
         let wire = self.flags.wire.or(if is_replaced { Wire::default() } else { codec.wire });
+        let wire = Wire { data_as: codec.wire.data_as, ..wire };
         let no_sanitize = self.flags.no_sanitize || codec.no_sanitize;
         let codec = Description {
             wire,
@@ -185,11 +188,25 @@ impl Selection {
         if codec.discovered.is_some() { codec } else { codec.surrounded_as(&self.flags) }
     }
 
+    /// Whether `--data-as` is absent, is for another codec, or says what `codec` takes.
+    fn has_its_data_type(&self, codec: &Description) -> bool {
+        let flags = &self.flags;
+        flags.wire.data_as.is_none()
+            || flags.describes_a_codec()
+            || flags.is_for_strings() == codec.is_for_strings()
+    }
+
     fn single(&self, codec: &Description) -> Result<Description> {
         let own = codec.format()?.encoding;
         let encoding = self.flags.encoding.unwrap_or(own);
         if !own.is_sibling_of(encoding) {
             return Err(error!("{} is a {own} codec, not {encoding}", codec.title()));
+        }
+        if !self.has_its_data_type(codec) {
+            return Err(error!(
+                "--data-as does not change what {} takes; describe the call with --lang",
+                codec.title()
+            ));
         }
         let codec = Description { encoding: Some(encoding), ..self.adjusted(codec) };
         codec.misfit().map_or(Ok(codec), |misfit| Err(error!("{misfit}")))
@@ -223,6 +240,7 @@ impl Selection {
     ) -> Result<Vec<Description>> {
         let has_encoding = |codec: &&Description| {
             self.flags.encoding.is_none_or(|encoding| codec.encoding == Some(encoding))
+                && self.has_its_data_type(codec)
         };
         let (fitting, others): (Vec<_>, Vec<_>) = codecs
             .filter(has_encoding)

@@ -76,6 +76,11 @@ impl Reply {
         self.output().is_some() || self.is_not_bytes()
     }
 
+    /// Whether the output has U+FFFD, which a decoder of strings puts for bytes that are not UTF-8.
+    pub(crate) fn has_replacement(&self) -> bool {
+        self.output().is_some_and(|output| output.windows(3).any(|it| it == "\u{fffd}".as_bytes()))
+    }
+
     /// Whether it crashed, faulted or hung, which no input and no wire format excuses.
     pub(crate) fn is_accident(&self) -> bool {
         matches!(self, Self::Crash(_) | Self::Memory(_) | Self::Hang) && !self.is_not_bytes()

@@ -24,6 +24,8 @@ pub(crate) struct Expression {
     pub(crate) name: String,
     pub(crate) flag: String,
     pub(crate) code: String,
+    /// Its input is a string.
+    pub(crate) takes_str: bool,
     /// It is statements in braces.
     pub(crate) is_body: bool,
     pub(crate) words: Vec<String>,
@@ -123,6 +125,7 @@ impl Description {
             name: format!("{op}{suffix}"),
             flag: format!("--{op}{}", suffix.replace('_', "-")),
             code: code.into(),
+            takes_str: role != Role::Chunks && self.takes_string(op),
             is_body: code.starts_with('{') && code.ends_with('}'),
             words: code
                 .split(|c| !is_in_name(c))
@@ -141,7 +144,7 @@ impl Description {
         let offers = |op: Op| {
             let find = |role: Role| expressions.iter().find(|it| (it.op, it.role) == (op, role));
             let (plain, into, stream) = (find(Role::Plain), find(Role::Into), find(Role::Chunks));
-            let is_string = op == Op::Decode && self.takes_str() && !language.writes_to_out;
+            let is_string = self.takes_string(op) && !language.writes_to_out;
             // In C, an expression that never asks how large `out` is must get a roomy one.
             let knows_size = into.is_some_and(|into| {
                 !language.writes_to_out || into.names("cap") || find(Role::Size).is_some()

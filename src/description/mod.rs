@@ -359,6 +359,12 @@ impl Description {
             && self.wire.apply(encoding).final_newline_if.is_none()
         {
             Some("--final-newline-if needs --wrap, and does not go with --final-newline".into())
+        } else if let Some(lang) =
+            self.lang.filter(|lang| self.is_for_strings() && !lang.has_strings)
+        {
+            Some(format!(
+                "--data-as str does not go with --lang {lang}, which has no type for strings"
+            ))
         } else if !profile.applies_to(encoding) {
             Some(format!("the profile `{profile}` is for base64 and base64url, not {encoding}"))
         } else {

@@ -24,6 +24,9 @@ pub(super) struct Evidence<'a>(pub(super) Vec<(&'a [u8], &'a Reply)>);
 fn cost_of(dialect: &Dialect, text: &[u8], reply: &Reply) -> usize {
     match dialect.predict(text) {
         None => MISS * usize::from(reply.is_acceptance()),
+        Some(prediction) if dialect.format.is_for_strings && prediction.is_no_string() => {
+            usize::from(reply.is_acceptance() && !reply.has_replacement())
+        }
         Some(prediction) if !Prediction::holds(Some(&prediction), reply) => MISS,
         Some(prediction) => usize::from(!prediction.is_exact()),
     }

@@ -37,6 +37,11 @@ impl Prediction {
         self.output != Predicted::Garbage
     }
 
+    /// Whether it is of bytes that are not UTF-8.
+    pub(crate) fn is_no_string(&self) -> bool {
+        matches!(&self.output, Predicted::Bytes(data) if str::from_utf8(data).is_err())
+    }
+
     pub(crate) fn into_bytes(self) -> Option<Vec<u8>> {
         if let Predicted::Bytes(data) = self.output { Some(data) } else { None }
     }

@@ -22,9 +22,15 @@ pub(crate) fn readable(length: usize) -> Vec<u8> {
 /// Fills `pattern`: `s` is a symbol with bits set, `z` is the symbol 0, `=` is the pad, and `?` is `odd`.
 fn fill(format: Format, pattern: &str, odd: &[u8]) -> Vec<u8> {
     let symbols = format.symbols();
-    let mut text = Vec::new();
+    // Only the even bits are set, so these symbols stand for ASCII in nearly any order.
+    let ascii = format
+        .is_for_strings
+        .then(|| format.on_one_line().encode(&b"EUQ\x15TUE".repeat(pattern.len())));
+    let (mut text, mut count) = (Vec::new(), 0);
     for (at, letter) in pattern.bytes().enumerate() {
+        count += usize::from(b"sz".contains(&letter));
         match letter {
+            b's' if let Some(ascii) = &ascii => text.push(ascii[count - 1]),
             // Small values, so that blocks do not overflow by accident.
             b's' if format.encoding.block().is_some() => text.push(symbols[1 + at % 4]),
             b's' => text.push(symbols[(11 * at + 7) % symbols.len()]),

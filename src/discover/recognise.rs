@@ -118,7 +118,7 @@ pub(super) fn plain_formats(others: &[Format]) -> Vec<Format> {
 /// The encodings with symbols of its own that an encoder may write.
 fn own_alphabets(call: Function) -> Vec<Format> {
     use Encoding::{Base16, Base32, Base45, Base58, Base58Check, Base64};
-    let written = Written::by(call);
+    let written = Written::by(call, Base64.into());
     // Z85's blocks with other symbols are mostly Ascii85, which has rules of its own.
     let mut encodings: Vec<Scheme> = [Base16, Base32, Base64, Base45, Base58, Base58Check]
         .into_iter()

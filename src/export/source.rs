@@ -10,6 +10,7 @@ use crate::codec::{Case, Offer, Setting, roomy};
 use crate::description::{Description, Role};
 use crate::inputs::varied;
 use crate::languages::TestFile;
+use crate::reference::{DataAs, Wire};
 use crate::reference::{Format, Op, Rule, Validity};
 use crate::support::{Result, error};
 use crate::vectors::Vector;
@@ -70,7 +71,9 @@ fn request(file: &TestFile, codec: Option<&Description>, format: Format, case: &
 
 /// One row of the table, unless the codec cannot be given this input.
 fn row(file: &TestFile, codec: Option<&Description>, vector: &Vector, op: Op) -> Option<Value> {
-    let case = callable(codec, vector.case(op))?;
+    // Of the texts whose bytes are no string, only those that have crashed a codec are worth a test.
+    let is_open = vector.format.is_no_string(&vector.text) && vector.found.is_empty();
+    let case = callable(codec, vector.case(op)).filter(|_| !is_open)?;
     let request = |case: &Case| request(file, codec, vector.format, case);
     let may_be_refused =
         matches!(case.call.setting, Some(Setting::Buffer(_) | Setting::WriteSize(_)));
@@ -112,7 +115,8 @@ pub(crate) fn render(
         formats.iter().flat_map(|&format| controls(format)).flat_map(|vector| rows(&vector)),
     );
 
-    let blank = Description::default();
+    let data_as = formats.iter().all(|format| format.is_for_strings).then_some(DataAs::Str);
+    let blank = Description { wire: Wire { data_as, ..Wire::default() }, ..Description::default() };
     let description = codec.unwrap_or(&blank);
     let subject = match (codec, formats.first()) {
         (Some(codec), _) => codec.title(),
@@ -122,6 +126,7 @@ pub(crate) fn render(
     let test = json!({
     "subject": literals::comment(&subject),
     "described": codec.is_some(),
+
     "mixed": formats.len() > 1,
     "has_history": vectors.iter().any(|vector| !vector.history.is_empty()),
         "most_requests": vectors.iter().map(|vector| 1 + vector.history.after.len()).max(),

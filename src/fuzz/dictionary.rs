@@ -9,7 +9,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::literals;
 use crate::codec::Case;
 use crate::description::Description;
-use crate::inputs::varied;
+use crate::inputs::filler;
 use crate::reference::Format;
 
 const MOST_WORDS: usize = 1_500;
@@ -65,7 +65,7 @@ impl Dictionary {
     pub(super) fn cases(&self, format: Format) -> impl Iterator<Item = Case> {
         let (group_bytes, group_symbols) =
             (format.encoding.group_bytes(), format.encoding.group_symbols());
-        let (data, text) = (varied(200), format.on_one_line().encode(&varied(200)));
+        let (data, text) = (filler(format, 200), format.on_one_line().encode(&filler(format, 200)));
         self.words.iter().flat_map(move |word| {
             let (mut as_data, as_text) =
                 (placed(word, &data, group_bytes), placed(word, &text, group_symbols));

@@ -1,13 +1,13 @@
 //! Valid text whose prefix or suffix is missing, damaged, repeated or out of place.
 
-use super::{Section, varied};
+use super::{Section, filler};
 use crate::reference::{Format, Op};
 
 pub(super) fn section(format: Format) -> Option<Section> {
     let (prefixes, suffixes) = (damaged(format.prefix()), damaged(format.suffix()));
     let mut texts = Vec::new();
     for length in [0, 1, 2 * format.encoding.group_bytes(), 20] {
-        let bare = format.bare().encode(&format.fitted(varied(length)));
+        let bare = format.bare().encode(&format.fitted(filler(format, length)));
         texts.extend(prefixes.iter().map(|prefix| [prefix, &bare, format.suffix()].concat()));
         texts.extend(suffixes.iter().map(|suffix| [format.prefix(), &bare, suffix].concat()));
         for (affix, at) in [format.prefix(), format.suffix()]

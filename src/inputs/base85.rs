@@ -1,6 +1,6 @@
 //! What is particular to Ascii85 and base85: last groups, `z`, white space and delimiters.
 
-use super::{Section, varied};
+use super::{Section, filler};
 use crate::reference::{Format, Layer, Op, ZERO_GROUP};
 
 pub(super) fn sections(format: Format) -> Vec<Section> {
@@ -20,7 +20,7 @@ pub(super) fn sections(format: Format) -> Vec<Section> {
 
 /// Each start of a limit with every digit after it, alone and after a whole group.
 fn last_groups(format: Format) -> Vec<Vec<u8>> {
-    let (whole, mut texts) = (format.encode(&varied(4)), Vec::new());
+    let (whole, mut texts) = (format.encode(&filler(format, 4)), Vec::new());
     for limit in [[0, 0, 0, 1], [0x80, 0, 0, 0], [0xff; 4]].map(|data| format.encode(&data)) {
         for (kept, &digit) in
             (0..4).flat_map(|kept| format.symbols().iter().map(move |it| (kept, it)))
@@ -44,7 +44,7 @@ fn mixes(format: Format) -> Vec<Vec<u8>> {
 
 fn delimited(format: Format) -> Vec<Vec<u8>> {
     let mut texts = Vec::new();
-    for data in [vec![], vec![0], vec![0; 8], varied(4), varied(6)] {
+    for data in [vec![], vec![0], vec![0; 8], filler(format, 4), filler(format, 6)] {
         for before in ["", "<~", " <~", "<~<~", "< ~", "~", "a<~"] {
             let afters = ["", "~>", "~>\n", "~>ab", "~>~>", "~\n>", "~", "~ab", "<~"];
             texts.extend(afters.map(|after| {

@@ -4,6 +4,7 @@
 
 use std::rc::Rc;
 
+use super::filler;
 use super::{Section, Settings, varied, vector_cases};
 use crate::codec::{Case, Offer, Setting, roomy};
 use crate::reference::{Format, Op, PAD};
@@ -30,7 +31,7 @@ fn mixed(format: Format, op: Op) -> Vec<Vec<u8>> {
             .into_iter()
             .filter(|case| case.op == op && format.decode(&case.input).is_err());
         inputs.extend(flawed.map(|case| case.input).filter(|text| text.len() <= 32));
-        let text = format.on_one_line().encode(&varied(100));
+        let text = format.on_one_line().encode(&filler(format, 100));
         for length in 0..=66 {
             let most_pads = if length < 18 { format.encoding.group_symbols() } else { 0 };
             inputs.extend((0..=most_pads).map(|pads| [&text[..length], &vec![PAD; pads]].concat()));

@@ -36,7 +36,7 @@ pub(super) fn sections(format: Format) -> Vec<Section> {
     } else {
         let text = move |index: usize| format.encode(&(index as u16).to_be_bytes());
         let pairs = Section::new("texts of two bytes of data", Op::Decode, 30, 65_536, text);
-        sections.push(match format.encoding.takes_any_data() {
+        sections.push(match format.takes_any_data() {
             true => pairs.complete_for(text(0).len(), "texts of two bytes of data"),
             false => pairs,
         });
@@ -69,7 +69,7 @@ fn masks(format: Format) -> Section {
 /// The same for every length up to 11, and after a whole group. Set bits show how pads shift the rest.
 fn longer_masks(format: Format) -> Section {
     let symbols = format.symbols();
-    let group = format.encode(&super::varied(format.encoding.group_bytes()));
+    let group = format.encode(&super::filler(format, format.encoding.group_bytes()));
     let group = format.without_line_ends(&group);
     let all = |letters: [u8; 2], longest: usize| {
         (1..=longest).flat_map(move |length| {
@@ -90,7 +90,7 @@ fn longer_masks(format: Format) -> Section {
 fn spare_bits(format: Format, name: &'static str, lengths: std::ops::Range<usize>) -> Section {
     let mut texts = Vec::new();
     for length in lengths {
-        let text = format.encode(&super::varied(length));
+        let text = format.encode(&super::filler(format, length));
         let last = text
             .iter()
             .rposition(|&byte| format.is_symbol(byte))

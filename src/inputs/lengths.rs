@@ -1,5 +1,6 @@
 //! Every short length, and each side of the lengths at which buffers and lines end.
 
+use super::filler;
 use super::{Section, varied};
 use crate::reference::{Format, Op, PAD};
 
@@ -98,7 +99,7 @@ fn long_lines(format: Format) -> Section {
     let lengths: Vec<usize> =
         powers_of_two(64, 64 << 10).flat_map(|length| [length, length * 3 / 2]).collect();
     Section::new("long lines", Op::Decode, 10, lengths.len(), move |index| {
-        format.wrap(0).encode(&varied(lengths[index]))
+        format.wrap(0).encode(&filler(format, lengths[index]))
     })
 }
 
@@ -113,7 +114,7 @@ fn long_invalid(format: Format) -> Section {
     let plain = format.on_one_line();
     Section::new("long invalid texts", Op::Decode, 15, ends.len() * FLAWS, move |index| {
         let end = ends[index / FLAWS] * symbols;
-        let mut text = plain.encode(&varied((end / symbols + 2) * bytes));
+        let mut text = plain.encode(&filler(format, (end / symbols + 2) * bytes));
         let highest = format.symbols()[format.symbols().len() - 1];
         match index % FLAWS {
             0 => text[end - 1] = b'!',
@@ -147,7 +148,7 @@ pub(super) fn longest_invalid(format: Format) -> Option<Section> {
     pieces.extend([vec![highest], vec![highest; group]]);
     let section =
         Section::new("longest invalid texts", Op::Decode, 1, 2 * pieces.len(), move |index| {
-            let text = plain.encode(&varied((LONGEST / bytes - 2) * bytes));
+            let text = plain.encode(&filler(format, (LONGEST / bytes - 2) * bytes));
             let at = if index % 2 == 0 { text.len() / group / 2 * group } else { text.len() };
             format.add_line_ends([&text[..at], &pieces[index / 2], &text[at..]].concat())
         });

@@ -11,6 +11,7 @@ mod exhaustive;
 mod lengths;
 mod placements;
 mod streams;
+mod strings;
 pub(crate) mod structured;
 #[cfg(test)]
 mod tests;
@@ -104,7 +105,7 @@ impl Section {
 
     /// The same section, with all of its data such that the format covers it.
     fn fitted(self, format: Format) -> Self {
-        if self.op == Op::Decode || format.encoding.takes_any_data() {
+        if self.op == Op::Decode || format.takes_any_data() {
             return self;
         }
         let case = Rc::clone(&self.case);
@@ -112,7 +113,7 @@ impl Section {
             let case = case(index);
             case.with_input(format.fitted(case.input.clone()))
         });
-        Self { case, ..self }
+        Self { case, exhausts: self.exhausts.filter(|_| !format.is_for_strings), ..self }
     }
 
     /// The same section, with the affixes of `format` around each of its texts.
@@ -208,6 +209,7 @@ pub(crate) fn fixed_plan(format: Format) -> Vec<Section> {
         affixed(base85::sections(bare)),
         Vec::from_iter(affixes::section(format)),
         streams::with_empty_chunks(format),
+        strings::sections(format),
     ];
     parts.into_iter().flatten().map(|section| section.fitted(format)).collect()
 }
@@ -224,4 +226,10 @@ pub(crate) fn varied(length: usize) -> Vec<u8> {
     let mut data = vec![0; length];
     fastrand::Rng::with_seed(4648).fill(&mut data);
     data
+}
+
+/// Varied data for a flaw to stand in. For a codec of strings it is ASCII, which is UTF-8 wherever it is cut.
+pub(crate) fn filler(format: Format, length: usize) -> Vec<u8> {
+    let mask = if format.is_for_strings { 0x7f } else { 0xff };
+    varied(length).into_iter().map(|byte| byte & mask).collect()
 }

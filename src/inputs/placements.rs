@@ -1,6 +1,6 @@
 //! Limits and flaws further into an input. The first group, a block and the tail often have code of their own.
 
-use super::{Section, varied, vector_cases};
+use super::{Section, filler, vector_cases};
 use crate::reference::{Format, Op};
 
 /// How many whole groups stand before a piece. It is then last, or has `AFTER` groups behind it.
@@ -19,7 +19,7 @@ fn placer(pieces: Vec<Vec<u8>>, filler: Vec<u8>, unit: usize) -> impl Fn(usize) 
 pub(super) fn sections(format: Format) -> Vec<Section> {
     let (bytes, symbols) = (format.encoding.group_bytes(), format.encoding.group_symbols());
     let places = 2 * BEFORE.len();
-    let filler = varied((BEFORE[BEFORE.len() - 1] + AFTER) * bytes);
+    let around = filler(format, (BEFORE[BEFORE.len() - 1] + AFTER) * bytes);
 
     let plain = format.on_one_line();
     let flaws: Vec<Vec<u8>> = vector_cases(plain)
@@ -28,13 +28,13 @@ pub(super) fn sections(format: Format) -> Vec<Section> {
         .map(|case| case.input)
         .filter(|text| plain.decode(text).is_err())
         .collect();
-    let (len, place) = (flaws.len() * places, placer(flaws, plain.encode(&filler), symbols));
+    let (len, place) = (flaws.len() * places, placer(flaws, plain.encode(&around), symbols));
     let texts = Section::new("flaws further in", Op::Decode, 20, len, move |index| {
         format.add_line_ends(place(index))
     });
 
     let limits = limits(bytes);
-    let (len, place) = (limits.len() * places, placer(limits, filler, bytes));
+    let (len, place) = (limits.len() * places, placer(limits, around, bytes));
     Section::both_ways(format, "limits further in", 5, len, place)
         .into_iter()
         .chain([texts])

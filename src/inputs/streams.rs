@@ -1,5 +1,6 @@
 //! Inputs in several writes. Each comes whole first, as that is what its splits are compared with.
 
+use super::filler;
 use super::{Section, varied, vector_cases};
 use crate::codec::Case;
 use crate::codec::Offer;
@@ -38,8 +39,11 @@ pub(super) fn sections(format: Format) -> Vec<Section> {
         .chain([57, 58, 115, 769, 1025, 3073])
         .map(|length| format.fitted(varied(length)))
         .collect();
-    let mut texts: Vec<Case> =
-        [varied(1)].iter().chain(&data).map(|data| Case::decode(format.encode(data))).collect();
+    let mut texts: Vec<Case> = [filler(format, 1)]
+        .iter()
+        .chain(&data)
+        .map(|data| Case::decode(format.encode(data)))
+        .collect();
     let is_odd = |case: &Case| {
         case.op == Op::Decode && case.input.len() <= 32 && format.decode(&case.input).is_err()
     };
@@ -47,8 +51,11 @@ pub(super) fn sections(format: Format) -> Vec<Section> {
     // Two texts joined, so that padding or a short group stands in the middle.
     for length in 1..format.encoding.group_bytes() {
         texts.push(Case::decode(
-            [format.encode(&varied(length)), format.encode(&varied(format.encoding.group_bytes()))]
-                .concat(),
+            [
+                format.encode(&filler(format, length)),
+                format.encode(&filler(format, format.encoding.group_bytes())),
+            ]
+            .concat(),
         ));
     }
     let with_variants = |op: Op, wholes: Vec<Case>| {

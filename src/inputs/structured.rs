@@ -4,6 +4,7 @@ use arbitrary::{Result, Unstructured};
 
 use super::unicode;
 use crate::codec::Case;
+use crate::reference::Op;
 use crate::reference::{Format, PAD};
 
 /// Bytes that decoders treat specially more often than others.
@@ -30,7 +31,7 @@ pub(crate) fn data(entropy: &mut Unstructured<'_>) -> Result<Vec<u8>> {
 
 /// Valid text after a few edits. With `utf8`, the edits keep it a valid string.
 pub(crate) fn text(entropy: &mut Unstructured<'_>, format: Format, utf8: bool) -> Result<Vec<u8>> {
-    let mut text = format.bare().encode(&data(entropy)?);
+    let mut text = format.bare().encode(&format.stringified(data(entropy)?));
     for _ in 0..entropy.int_in_range(1..=3)? {
         edit(entropy, format.bare(), utf8, &mut text)?;
     }
@@ -52,7 +53,7 @@ pub(crate) fn edit(
         3..=5 => (at..next, piece(entropy, format, utf8)?),
         6 => (at..next, Vec::new()),
         7 => (at..text.len(), vec![PAD; entropy.int_in_range(0..=8)?]),
-        8 => (text.len()..text.len(), format.encode(&data(entropy)?)),
+        8 => (text.len()..text.len(), format.encode(&format.stringified(data(entropy)?))),
         _ => (
             at..next,
             text[at..next]
@@ -126,18 +127,17 @@ pub(crate) fn random_case(
         let case = match entropy.int_in_range(0..=7)? {
             0..=3 if !parents.is_empty() => {
                 let mut case = entropy.choose(parents)?.clone();
-                edit(
-                    entropy,
-                    format,
-                    utf8 && case.op == crate::reference::Op::Decode,
-                    &mut case.input,
-                )?;
+                edit(entropy, format, utf8 && case.op == Op::Decode, &mut case.input)?;
                 case
             }
-            4 => Case::encode(data(entropy)?.repeat(*entropy.choose(&[1, 1, 1, 1, 2, 3, 7, 23])?)),
-            5 => Case::decode(
-                format.encode(&data(entropy)?.repeat(*entropy.choose(&[1, 1, 1, 1, 2, 3, 7, 23])?)),
-            ),
+            choice @ (4 | 5) => {
+                let data = data(entropy)?.repeat(*entropy.choose(&[1, 1, 1, 1, 2, 3, 7, 23])?);
+                Case::valid(
+                    format,
+                    if choice == 4 { Op::Encode } else { Op::Decode },
+                    format.stringified(data),
+                )
+            }
             _ => Case::decode(text(entropy, format, utf8)?),
         };
         let stream = split(entropy, &case)?;

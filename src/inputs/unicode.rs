@@ -1,6 +1,6 @@
 //! Characters that a careless decoder of strings takes for ASCII.
 
-use super::{Section, varied};
+use super::{Section, filler};
 use crate::reference::{Format, Op, PAD};
 
 /// Letters that change case or normalize to ASCII, digits of other scripts, and spaces that `trim` knows.
@@ -46,7 +46,7 @@ pub(super) fn section(format: Format) -> Section {
             replace(&whole[..group], 0, group, wide.repeat(group).as_bytes());
         }
     }
-    let padded = format.without_line_ends(&format.encode(&varied(1)));
+    let padded = format.without_line_ends(&format.encode(&filler(format, 1)));
     let odd = traps()
         .chain(lookalikes(PAD))
         .chain(lookalikes(b'\n'))

@@ -1,6 +1,6 @@
 //! Valid text in the prefixes, quotes and rows that it often travels in, which a decoder may take off unasked.
 
-use super::{Section, varied};
+use super::{Section, filler};
 use crate::reference::{Format, Op};
 
 /// What number parsers, URL handling and armour put in or around a text.
@@ -23,7 +23,7 @@ const LAYOUTS: &[(&[usize], &[&str])] =
 pub(super) fn section(format: Format) -> Section {
     let mut texts = Vec::new();
     for length in [0, 1, 2 * format.encoding.group_bytes()] {
-        let text = format.encode(&varied(length));
+        let text = format.encode(&filler(format, length));
         for affix in AFFIXES.iter().map(|affix| affix.as_bytes()) {
             texts.extend(
                 [0, text.len() / 2, text.len()]
@@ -49,7 +49,7 @@ pub(super) fn section(format: Format) -> Section {
 fn in_rows(format: Format, width: usize, separator: &str) -> impl Iterator<Item = Vec<u8>> {
     [width + 1, 2 * width, 3 * width].into_iter().flat_map(move |symbols| {
         let groups = symbols.div_ceil(format.encoding.group_symbols());
-        let text = format.encode(&varied(groups * format.encoding.group_bytes()));
+        let text = format.encode(&filler(format, groups * format.encoding.group_bytes()));
         let text = format.without_line_ends(&text);
         let rows = text.chunks(width).collect::<Vec<_>>().join(separator.as_bytes());
         [[&rows, separator.as_bytes()].concat(), rows]

@@ -89,6 +89,9 @@ impl Judge {
         reply: &Reply,
         plain: Option<&Reply>,
     ) -> Option<Verdict> {
+        if self.has_read_no_string(case, reply) {
+            return None;
+        }
         if !case.call.is_plain() {
             let violation = self.compare(case, reply, plain.unwrap_or(&Reply::Skip))?;
             return Some(self.verdict(case, reply, violation));
@@ -101,6 +104,17 @@ impl Judge {
             None => self.impact(case, &expected, reply, violation),
         };
         Some(Verdict { violation, impact, expected, departures: departures.unwrap_or_default() })
+    }
+
+    /// Whether a decoder of strings has met bytes that are not UTF-8, by our reading or by its own, and has lived.
+    pub(crate) fn has_read_no_string(&self, case: &Case, reply: &Reply) -> bool {
+        let is_foreseen = || self.prediction(&case.input).is_some_and(|it| it.is_no_string());
+        let by_its_own = || {
+            (reply.has_replacement() || is_foreseen())
+                && self.expect(case.op, &case.input).natural.is_none()
+        };
+        let is_open = self.format.is_for_strings && case.op == Op::Decode && !reply.is_accident();
+        is_open && (self.format.is_no_string(&case.input) || by_its_own())
     }
 
     /// The verdict for a rule that no single reply shows to be broken, such as `unstable` or `slow`.
@@ -228,8 +242,11 @@ impl Judge {
     /// Whether the dialect predicts `reply` for this text. To foresee garbage is no prediction.
     pub(crate) fn predicts(&self, text: &[u8], reply: &Reply) -> bool {
         self.dialect.as_ref().map(|_| self.prediction(text)).is_some_and(|prediction| {
-            prediction.as_ref().is_none_or(Prediction::is_exact)
-                && Prediction::holds(prediction.as_ref(), reply)
+            let is_open = self.format.is_for_strings
+                && prediction.as_ref().is_some_and(Prediction::is_no_string);
+            is_open
+                || (prediction.as_ref().is_none_or(Prediction::is_exact)
+                    && Prediction::holds(prediction.as_ref(), reply))
         })
     }
 

@@ -38,6 +38,8 @@ pub(crate) struct Language {
     pub(crate) only_rejects: Option<&'static str>,
     /// The type of `text`, unless `--text-as` names another.
     pub(crate) text_as: TextAs,
+    /// It has a type for strings of any characters.
+    pub(crate) has_strings: bool,
     /// Every expression has `out` and `cap`, as in C.
     pub(crate) writes_to_out: bool,
     /// Input can be a view into a larger block of memory.
@@ -112,6 +114,7 @@ impl Language {
         without_packages: None,
         only_rejects: None,
         text_as: TextAs::Bytes,
+        has_strings: true,
         writes_to_out: false,
         has_views: false,
         can_reuse_results: false,

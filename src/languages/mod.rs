@@ -30,6 +30,7 @@ use language::Language;
 pub(crate) use language::{Escape, Registry, TestFile};
 
 use crate::description::{Description, TextAs};
+use crate::reference::{DataAs, Op};
 use crate::support::Result;
 
 /// In the order of `--help` and of the catalogue.
@@ -80,6 +81,18 @@ impl Description {
         self.check_runtime()?;
         let asked = self.language().registry.as_ref().zip(self.published_package());
         asked.map_or(Ok(Vec::new()), |(registry, name)| (registry.releases)(self, name))
+    }
+
+    /// Whether the input of `op` is a string. In C++, data stays a pointer and a length.
+    pub(crate) fn takes_string(&self, op: Op) -> bool {
+        match op {
+            Op::Encode => self.is_for_strings() && !self.language().writes_to_out,
+            Op::Decode => self.takes_str(),
+        }
+    }
+
+    pub(crate) fn is_for_strings(&self) -> bool {
+        self.wire.data_as == Some(DataAs::Str)
     }
 
     pub(crate) fn takes_str(&self) -> bool {

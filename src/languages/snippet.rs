@@ -82,7 +82,7 @@ impl Description {
             "size_call": size_call,
             "size": size.unwrap_or(roomy(case.input.len())),
             "name": if is_text { "text" } else { "data" },
-            "is_str": is_text && self.takes_str() && call.role != Role::Chunks,
+            "is_str": call.takes_str,
             "length": case.input.len(),
             "input": snippet.value(&case.input, is_text)?,
             "chunks": chunks.map(|chunk| snippet.value(chunk, is_text)).collect::<Option<Vec<_>>>()?,

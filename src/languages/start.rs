@@ -104,6 +104,7 @@ fn tell(description: &Description, launch: &mut Launch) -> Result<()> {
         ("BASEDIFF_PROTOCOL", "1".into()),
         ("BASEDIFF_ENCODING", description.format()?.encoding.name().into()),
         ("BASEDIFF_DATA_STEP", description.format()?.encoding.data_step().to_string().into()),
+        ("BASEDIFF_DATA_AS", if description.is_for_strings() { "str" } else { "bytes" }.into()),
         ("BASEDIFF_OFFERS", description.abilities().words().into()),
     ]);
     launch.user_env =

@@ -71,13 +71,14 @@ impl Templates {
             let packages: Vec<String> =
                 code.filter_map(|path| Some(path.split_once('.')?.0.to_owned())).collect();
             environment.get_template(name)?.render(context! {
-            imports => imports.join("\n"),
-             calls => Serde(&calls),
-            packages => packages,
-            takes_str => description.takes_str(),
-                            rejects => description.rejects.clone(),
-                            test => Serde(&test),
-                        })
+                        imports => imports.join("\n"),
+                         calls => Serde(&calls),
+                        packages => packages,
+                        takes_str => description.takes_str(),
+            is_for_strings => description.is_for_strings(),
+                                        rejects => description.rejects.clone(),
+                                        test => Serde(&test),
+                                    })
         };
         render()
             .map_err(|cause: minijinja::Error| error!("the template {name} is broken: {cause:#}"))

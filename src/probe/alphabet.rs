@@ -20,11 +20,12 @@ fn printable() -> Vec<u8> {
 }
 
 impl Written {
-    pub(crate) fn by(encode: Function) -> Self {
+    pub(crate) fn by(encode: Function, declared: Format) -> Self {
         let mut sample = |data: &[u8]| {
-            let mut text = encode(data)?;
+            let data = declared.stringified(data.to_vec());
+            let mut text = encode(&data)?;
             text.retain(|byte| !b"\r\n".contains(byte));
-            Some((data.to_vec(), text))
+            Some((data, text))
         };
         Self(varied(SAMPLES * SAMPLE_BYTES).chunks(SAMPLE_BYTES).map_while(&mut sample).collect())
     }

@@ -39,7 +39,7 @@ pub(crate) fn probe(session: &mut Session, subject: &Subject) -> Probed {
     let mut log = Vec::new();
     let (used, other_format) = wire::detect(session, subject, &mut log).unzip();
     let (format, profile) = (used.unwrap_or(subject.format), subject.profile);
-    session.ledger.format = format;
+    session.settle_on(format);
     session.sweep(inputs::vector_cases(format), &mut |case, reply| log.push((case, reply)));
     let judge = Judge {
         dialect: dialect(session, format, profile, &mut log),

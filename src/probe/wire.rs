@@ -35,6 +35,7 @@ pub(crate) fn variants(lines: Format) -> impl Iterator<Item = Format> {
         prefix: lines.prefix,
         suffix: lines.suffix,
         hrp: lines.hrp,
+        is_for_strings: lines.is_for_strings,
         ..Format::of(encoding)
     };
     let own_first = [lines.encoding].into_iter().chain(lines.encoding.siblings());
@@ -99,7 +100,7 @@ fn nearest(
     let (declared, op) = (judge.format, results[0].0.op);
     let mut call = |input: &[u8]| Some(session.timed(Case::new(op, input))?.1.output()?.to_vec());
     let encoding = match op {
-        Op::Encode => Written::by(&mut call).encoding(declared.encoding),
+        Op::Encode => Written::by(&mut call, declared).encoding(declared.encoding),
         Op::Decode => alphabet::read_by(&mut call, declared),
     }?;
     let symbols = Format::of(encoding).symbols();

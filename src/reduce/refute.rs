@@ -62,7 +62,11 @@ fn refutes(
     let text = judge.format.add_affixes(text);
     let reply = session.call(&Case::decode(text.clone()));
     let holds = match claim {
-        _ if reply == Reply::Skip => true,
+        _ if reply == Reply::Skip
+            || judge.has_read_no_string(&Case::decode(text.clone()), &reply) =>
+        {
+            true
+        }
         // What is wrong with the valid text is another finding.
         Claim::ReadsAs(twin) => session
             .call(&Case::decode(judge.format.add_affixes(twin)))

@@ -185,14 +185,18 @@ impl WitnessShrinker<'_, '_> {
     fn shrink(&mut self) {
         let (format, case) = (self.judge.decoding(), self.best.case.clone());
         let bytes: Vec<u8> = (0..=255).collect();
-        match (case.op, format.decode(&case.input)) {
-            (Op::Encode, _) => shrink(case.input, self.unit(Op::Encode), &bytes, &mut |data| {
-                self.attempt_input(data)
-            }),
-            (Op::Decode, Ok(data)) => shrink(data, self.unit(Op::Encode), &bytes, &mut |data| {
-                self.attempt_input(&format.encode(data))
-            }),
-            (Op::Decode, Err(_)) => {
+        match self.best.data(self.judge) {
+            Some(data) => {
+                // What a cut leaves of a character is dropped, so that a string stays one.
+                let is_string = format.is_for_strings && str::from_utf8(&data).is_ok();
+                shrink(data, self.unit(Op::Encode), &bytes, &mut |data| {
+                    let whole_characters =
+                        || data.utf8_chunks().flat_map(|it| it.valid().bytes()).collect();
+                    let data = if is_string { whole_characters() } else { data.to_vec() };
+                    self.attempt_input(&Case::valid(format, case.op, data).input)
+                })
+            }
+            None => {
                 // Affixes stay where they are, if the text has them.
                 let outer = format.inside_affixes(&case.input).map_or(format.bare(), |_| format);
                 let inside = outer.without_affixes(&case.input).to_vec();

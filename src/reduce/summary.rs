@@ -83,6 +83,9 @@ fn summary(session: &mut Session, judge: &Judge, witness: &Witness, is_always: b
         (Op::Encode, _) if case.input.is_empty() => "empty data".into(),
         (Op::Encode, _) => "data".into(),
         (Op::Decode, Some(flaw)) => format!("text with {flaw}"),
+        (Op::Decode, None) if judge.format.is_no_string(&case.input) => {
+            "text whose bytes are not UTF-8".into()
+        }
         (Op::Decode, None) if case.input.is_empty() => "empty text".into(),
         (Op::Decode, None) => "valid text".into(),
     };

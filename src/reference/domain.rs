@@ -32,6 +32,10 @@ impl Scheme {
 }
 
 impl Format {
+    pub(crate) fn takes_any_data(self) -> bool {
+        self.encoding.takes_any_data() && !self.is_for_strings
+    }
+
     /// Whether a codec may be asked this.
     pub(crate) fn covers(self, op: Op, input: &[u8]) -> bool {
         let longest = self.encoding.longest_data();
@@ -39,6 +43,7 @@ impl Format {
             Op::Encode => {
                 input.len().is_multiple_of(self.encoding.data_step())
                     && longest.is_none_or(|longest| input.len() <= longest)
+                    && (!self.is_for_strings || str::from_utf8(input).is_ok())
             }
             Op::Decode => longest.is_none_or(|longest| {
                 let symbols =
@@ -56,16 +61,13 @@ impl Format {
             [..(input.len() / step * step).min(self.encoding.longest_data().unwrap_or(usize::MAX))]
     }
 
-    /// The nearest data that a codec may be asked to encode: repeated up to whole blocks, or cut short.
+    /// The nearest data that a codec may be asked to encode: repeated up to whole blocks, cut short, or made a string.
     pub(crate) fn fitted(self, data: Vec<u8>) -> Vec<u8> {
         if self.covers(Op::Encode, &data) {
             return data;
         }
         let length = data.len().next_multiple_of(self.encoding.data_step());
-        data.iter()
-            .copied()
-            .cycle()
-            .take(length.min(self.encoding.longest_data().unwrap_or(length)))
-            .collect()
+        let length = length.min(self.encoding.longest_data().unwrap_or(length));
+        self.stringified(data.iter().copied().cycle().take(length).collect())
     }
 }

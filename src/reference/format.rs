@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::DataAs;
 use super::affix::Affix;
 use super::alphabet::Alphabet;
 use super::hrp::Hrp;
@@ -25,6 +26,8 @@ pub struct Format {
     pub(crate) suffix: Option<Affix>,
     /// Only if it is not the default.
     pub(crate) hrp: Option<Hrp>,
+    /// Its data is the UTF-8 of a string.
+    pub(crate) is_for_strings: bool,
 }
 
 impl Format {
@@ -47,6 +50,7 @@ impl Format {
             prefix: None,
             suffix: None,
             hrp: None,
+            is_for_strings: false,
         }
     }
 
@@ -189,6 +193,7 @@ impl Format {
             prefix: self.prefix,
             suffix: self.suffix,
             hrp: self.hrp,
+            data_as: self.is_for_strings.then_some(DataAs::Str),
         }
     }
 }

@@ -22,6 +22,7 @@ mod profile;
 mod rule;
 mod scheme;
 mod spelling;
+mod strings;
 #[cfg(test)]
 mod tests;
 mod wire;
@@ -36,7 +37,7 @@ pub use profile::Profile;
 pub(crate) use profile::{Reading, Validity};
 pub use rule::{Level, Op, Rule};
 pub(crate) use scheme::Scheme;
-pub(crate) use wire::{FullLine, Wire};
+pub(crate) use wire::{DataAs, FullLine, Wire};
 
 pub(crate) const PAD: u8 = b'=';
 

@@ -80,10 +80,11 @@ impl Profile {
 
     /// The format that decoders are held to. `whatwg` and `mime` read every wire format alike.
     pub(crate) fn decoding(self, format: Format) -> Format {
-        let Format { prefix, suffix, .. } = format;
+        let Format { prefix, suffix, is_for_strings, .. } = format;
         self.own_clause().map_or(format, |_| Format {
             prefix,
             suffix,
+            is_for_strings,
             ..Format::of(format.encoding)
         })
     }
@@ -135,6 +136,9 @@ impl Profile {
     }
 
     pub(crate) fn read(self, format: Format, text: &[u8]) -> Reading {
+        if format.is_for_strings {
+            return super::strings::read(self, format, text);
+        }
         if format.has_affixes() {
             return super::affix::read(self, format, text);
         }

@@ -26,6 +26,14 @@ pub(crate) enum FullLine {
 
 named!(FullLine, "kind of line", { Any => "full", Unpadded => "full-unpadded" });
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum DataAs {
+    Bytes,
+    Str,
+}
+
+named!(DataAs, "data type", { Bytes => "bytes", Str => "str" });
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
@@ -70,6 +78,10 @@ pub(crate) struct Wire {
     #[cfg_attr(feature = "cli", arg(long, value_name = "TEXT", allow_hyphen_values = true))]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) hrp: Option<Hrp>,
+    /// With `str`, the encoder takes a string and encodes its UTF-8, and the decoder returns a string [default: bytes]
+    #[cfg_attr(feature = "cli", arg(long))]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) data_as: Option<DataAs>,
 }
 
 impl Wire {
@@ -88,6 +100,7 @@ impl Wire {
             prefix: self.prefix.or(old.prefix).filter(|it| !it.as_str().is_empty()),
             suffix: self.suffix.or(old.suffix).filter(|it| !it.as_str().is_empty()),
             hrp: self.hrp.or(old.hrp).filter(|hrp| old.has_hrp() && !hrp.is_default()),
+            is_for_strings: self.data_as.map_or(old.is_for_strings, |it| it == DataAs::Str),
             ..if self.lowercase { old.lowercase() } else { old }
         };
         let crlf = self.line_end.map_or(old.crlf, |end| end == LineEnd::Crlf);
@@ -112,6 +125,7 @@ impl Wire {
             prefix: self.prefix.or(other.prefix),
             suffix: self.suffix.or(other.suffix),
             hrp: self.hrp.or(other.hrp),
+            data_as: self.data_as.or(other.data_as),
         }
     }
 
@@ -132,6 +146,7 @@ impl Wire {
             valued("--prefix", self.prefix),
             valued("--suffix", self.suffix),
             valued("--hrp", self.hrp),
+            valued("--data-as", self.data_as),
         ];
         settings.into_iter().flatten()
     }

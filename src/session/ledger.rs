@@ -244,6 +244,10 @@ impl Ledger {
         if self.abilities.encode && encoding.data_step() > 1 {
             list.push(Unchecked::PartBlocks(encoding.data_step()));
         }
+        if self.format.is_for_strings && self.abilities.decode {
+            let sentence = "Text whose bytes are not UTF-8 was checked only for crashes.";
+            list.push(Unchecked::Other("text for bytes that are not UTF-8", sentence.into()));
+        }
         let lacks_empty_chunks = |&op: &Op| {
             self.abilities.offers(op, Offer::Chunks)
                 && !self.abilities.offers(op, Offer::EmptyChunks)

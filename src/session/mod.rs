@@ -20,6 +20,7 @@ use restarts::DEATHS;
 pub(crate) use unchecked::Unchecked;
 
 use crate::codec::{Abilities, Batch, Case, Fault, History, Reply, Runner, Timing};
+use crate::reference::Op;
 use crate::reference::{Format, Profile};
 
 /// Is told how many cases are done, and how many are planned.
@@ -66,6 +67,14 @@ pub(crate) struct Session<'a> {
     last_undefined: Vec<Fault>,
 }
 
+/// The reply, unless it tells nothing: a decoder of strings may do anything but crash with other bytes.
+fn telling(domain: Option<Format>, case: &Case, reply: Reply) -> Reply {
+    let is_open = |format: Format| {
+        case.op == Op::Decode && !reply.is_accident() && format.is_no_string(&case.input)
+    };
+    if domain.is_some_and(is_open) { Reply::Skip } else { reply }
+}
+
 impl<'a> Session<'a> {
     pub(crate) fn new(runner: &'a mut dyn Runner, format: Format, profile: Profile) -> Self {
         let exact_buffers = ExactBuffers::learn(runner, format);
@@ -73,7 +82,7 @@ impl<'a> Session<'a> {
         let ledger = Ledger::new(abilities, runner.caveats(), format, profile);
         Self {
             exact_buffers,
-            domain: Some(format).filter(|format| !format.encoding.takes_any_data()),
+            domain: Some(format).filter(|format| !format.takes_any_data()),
             undefined: Vec::new(),
             last_undefined: Vec::new(),
             runner,
@@ -98,6 +107,12 @@ impl<'a> Session<'a> {
     #[cfg(feature = "cli")]
     pub(crate) fn asking_anything(self) -> Self {
         Self { domain: None, ..self }
+    }
+
+    /// Takes the format that the codec has turned out to use.
+    pub(crate) fn settle_on(&mut self, format: Format) {
+        self.ledger.format = format;
+        self.domain = self.domain.map(|_| format);
     }
 
     /// A test of whether a case can be sent.
@@ -145,7 +160,7 @@ impl<'a> Session<'a> {
             self.ledger.note_accident(case, reply);
         }
         replies.resize(cases.len(), Reply::Skip);
-        replies
+        cases.iter().zip(replies).map(|(case, reply)| telling(self.domain, case, reply)).collect()
     }
 
     /// Runs cases that are not part of the plan. A time-out counts only if a fresh process repeats it.

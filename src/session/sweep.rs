@@ -77,7 +77,11 @@ impl Session<'_> {
         cases: impl IntoIterator<Item = Case>,
         sink: &mut dyn FnMut(Case, Reply),
     ) {
-        let abilities = self.abilities;
+        let (abilities, domain) = (self.abilities, self.domain);
+        let sink = &mut |case: Case, reply: Reply| {
+            let reply = super::telling(domain, &case, reply);
+            sink(case, reply);
+        };
         let mut cases = cases.into_iter().filter(self.can_run()).fuse();
         let mut again = VecDeque::new();
         self.ledger.ops.iter_mut().for_each(|record| record.restarts.in_a_row = 0);

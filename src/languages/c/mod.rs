@@ -44,8 +44,12 @@ const FAMILY: Language = Language {
     ..Language::PLAIN
 };
 
-pub(super) static C: Language =
-    Language { name: "c", catalogue: Some(adapter_file!("c/catalogue.toml")), ..FAMILY };
+pub(super) static C: Language = Language {
+    name: "c",
+    has_strings: false,
+    catalogue: Some(adapter_file!("c/catalogue.toml")),
+    ..FAMILY
+};
 pub(super) static CPP: Language = Language {
     name: "cpp",
     programs: &["c++"],

@@ -16,6 +16,7 @@ pub(super) static SH: Language = Language {
     name: "sh",
     catalogue: Some(adapter_file!("sh/catalogue.toml")),
     flags: &[],
+    has_strings: false,
     ..Language::PLAIN
 };
 
