@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
+use crate::codec::Setting;
 use crate::codec::{Case, Reply};
 use crate::description::{Description, Role, catalogue};
 use crate::findings::{Finding, Remedy, Report, Status};
@@ -58,6 +59,13 @@ impl RemedySearch<'_> {
         siblings: &[Description],
     ) -> Vec<Remedy> {
         let errors = report.open(Level::Error);
+        // No other call has been held to what this one promises.
+        if errors
+            .iter()
+            .any(|finding| finding.case.call.setting.is_some_and(Setting::is_described_apart))
+        {
+            return Vec::new();
+        }
         let mut cases: Vec<Case> = errors.iter().map(|finding| finding.case.whole()).collect();
         cases.extend(inputs::vector_cases(report.used));
         cases.extend(dialect::most_telling(report.used).into_iter().map(Case::decode));

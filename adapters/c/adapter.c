@@ -36,6 +36,7 @@ static void read_payload(char *payload, struct basediff_call *call) {
 
 static void read_option(const char *word, struct basediff_call *call) {
     if (strcmp(word, "buffer=stated") == 0) call->buffer = BASEDIFF_STATED;
+    call->setting = word;
     sscanf(word, "buffer=%ld", &call->buffer);
     sscanf(word, "offset=%ld", &call->offset);
     sscanf(word, "write=%ld", &call->write_size);

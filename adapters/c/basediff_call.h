@@ -22,6 +22,9 @@ struct basediff_call {
     const char *verdict;
     const unsigned char *output;
     size_t output_length;
+
+    /* The setting as the adapter protocol spells it, or NULL. A fuzzing engine has no use for it. */
+    const char *setting;
 };
 
 /* Makes the call that `argument`, a struct basediff_call, asks for, and fills in its result. */

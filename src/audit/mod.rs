@@ -180,7 +180,7 @@ impl Audit {
         let Subject { profile, format, .. } = self.subject;
         if !profile.applies_to(format.encoding) {
             Some(format!("the profile `{profile}` is for base64 and base64url"))
-        } else if !session.abilities.encode && !session.abilities.decode {
+        } else if session.abilities.is_empty() {
             Some("the codec skips everything".into())
         } else {
             None

@@ -85,7 +85,7 @@ impl Baseline {
             audited.push(None);
             audited.len() - 1
         });
-        if report.ops.is_empty() {
+        if report.run == 0 {
             audited[at] = None;
             let own = self.entries_for(&report.codec, report.format.encoding);
             return own.for_each(|(index, _)| entries[index] = None);

@@ -42,7 +42,7 @@ pub(super) struct Args {
     /// Give the input as a stream, split at these offsets
     #[arg(long, value_name = "N,N", value_delimiter = ',')]
     splits: Vec<usize>,
-    /// Make another call than the plain one: buffer=N, buffer=stated, offset=N, write=N, read=N or again
+    /// Make another call than the plain one: buffer=N, buffer=stated, offset=N, write=N, read=N, again, len=N, in-place or threads=N
     #[arg(long, value_name = "SETTING")]
     call: Option<String>,
     /// Send this request first, as the adapter protocol spells it: 'decode 5a67'. May be repeated
@@ -207,13 +207,13 @@ fn as_text(judge: &Judge, case: &Case, results: &[(String, Result<Answer>)]) -> 
                 [
                     show::line(&answer.version),
                     if answer.reply == Reply::Skip { String::new() } else { verdict },
-                    answer.reply.describe(case.op),
+                    case.describe_reply(&answer.reply),
                 ]
             });
         [show::line(name)].into_iter().chain(cells).collect()
     };
     let header = ["codec", "version", "verdict", "result"].map(String::from).to_vec();
-    let expected = expectation(case.op, &judge.expect(case.op, &case.input));
+    let expected = expectation(judge.format, case, &judge.expect(case.op, &case.input));
     let reason = reason(judge, case).map(|reason| format!(": {reason}")).unwrap_or_default();
     format!(
         "input      {}\nreference  {expected}{reason}\n\n{}",

@@ -23,6 +23,8 @@ pub(crate) enum Offer {
     Chunks,
     /// A stream's chunks may be empty. The bare word offers that for both operations.
     EmptyChunks,
+    /// It has a size function of a bare length.
+    Length,
 }
 
 impl Offer {
@@ -38,6 +40,7 @@ impl Offer {
             Self::Write => "write",
             Self::Read => "read",
             Self::Chunks => "chunks",
+            Self::Length => "len",
             Self::EmptyChunks => "empty-chunks",
         }
     }
@@ -105,6 +108,11 @@ impl Abilities {
         if op == Op::Encode { self.encode } else { self.decode }
     }
 
+    /// Whether it has no call at all.
+    pub(crate) fn is_empty(self) -> bool {
+        Op::ALL.iter().all(|&op| !self.has(op) && !self.offers(op, Offer::Length))
+    }
+
     pub(crate) fn has_streams(self) -> bool {
         self.offers.iter().any(|offers| offers.contains(Offer::Chunks))
     }
@@ -125,13 +133,15 @@ impl Abilities {
             Setting::WriteSize(_) => offers(Offer::Write),
             Setting::ReadSize(_) => offers(Offer::Read),
             Setting::Again => offers(Offer::Again),
+            Setting::Length(_) => offers(Offer::Length),
         }
     }
 
     pub(crate) fn can_run(self, case: &Case) -> bool {
         let takes_call = case.call.setting.is_none_or(|setting| self.takes(case.op, setting));
         let stream = if case.has_empty_chunk() { Offer::EmptyChunks } else { Offer::Chunks };
-        self.has(case.op) && takes_call && (!case.is_stream() || self.offers(case.op, stream))
+        let has_op = self.has(case.op) || case.call.length().is_some();
+        has_op && takes_call && (!case.is_stream() || self.offers(case.op, stream))
     }
 
     /// The case, or if the codec lacks its call, the plain one.

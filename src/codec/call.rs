@@ -30,6 +30,8 @@ pub(crate) enum Setting {
     ReadSize(usize),
     /// The result is looked at again after a second call, whose input has its first two bytes swapped.
     Again,
+    /// The codec's size function is asked about this bare length. The input plays no part.
+    Length(u64),
 }
 
 /// The size of a buffer that no output comes near.
@@ -60,12 +62,23 @@ impl Call {
         self.splits.is_empty() && self.setting.is_none()
     }
 
+    /// The length that a size function is asked about.
+    pub(crate) fn length(&self) -> Option<u64> {
+        if let Some(Setting::Length(length)) = self.setting { Some(length) } else { None }
+    }
+
     pub(crate) fn word(&self) -> Option<String> {
         self.setting.map(|setting| setting.to_string())
     }
 }
 
 impl Setting {
+    /// Whether a codec gets it only with a flag of its own.
+    #[cfg(feature = "cli")]
+    pub(crate) fn is_described_apart(self) -> bool {
+        matches!(self, Self::Length(_))
+    }
+
     /// For people.
     pub(crate) fn describe(self) -> String {
         let bytes = |count| crate::support::show::counted(count, "byte");
@@ -78,6 +91,7 @@ impl Setting {
             Self::WriteSize(size) => format!("to a writer that takes {} at a time", bytes(size)),
             Self::ReadSize(size) => format!("read out {} at a time", bytes(size)),
             Self::Again => "followed by a second call".into(),
+            Self::Length(_) => "its size function".into(),
         }
     }
 }
@@ -91,6 +105,7 @@ impl fmt::Display for Setting {
             Self::WriteSize(size) => write!(f, "write={size}"),
             Self::ReadSize(size) => write!(f, "read={size}"),
             Self::Again => write!(f, "again"),
+            Self::Length(length) => write!(f, "len={length}"),
         }
     }
 }
@@ -103,11 +118,12 @@ impl std::str::FromStr for Setting {
         match (key, value.parse()) {
             _ if word == "again" => Ok(Self::Again),
             _ if word == "buffer=stated" => Ok(Self::StatedBuffer),
-            ("buffer", Ok(size @ ..=LARGEST)) => Ok(Self::Buffer(size)),
+            ("len", _) if let Ok(length) = value.parse() => Ok(Self::Length(length)),
+("buffer", Ok(size @ ..=LARGEST)) => Ok(Self::Buffer(size)),
             ("offset", Ok(offset @ ..=LARGEST)) => Ok(Self::Offset(offset)),
             ("write", Ok(size @ 1..=LARGEST)) => Ok(Self::WriteSize(size)),
             ("read", Ok(size @ 1..=LARGEST)) => Ok(Self::ReadSize(size)),
-            _ => Err("a call is `buffer=N`, `buffer=stated`, `offset=N`, `write=N`, `read=N` or `again`, with N up to 256 MiB".into()),
+            _ => Err("a call is `buffer=N`, `buffer=stated`, `offset=N`, `write=N`, `read=N`, `again` or `len=N`; a buffer has up to 256 MiB".into()),
         }
     }
 }

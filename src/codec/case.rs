@@ -1,6 +1,7 @@
 //! One input, and how to call the codec with it.
 
 use super::call::{Call, Setting};
+use super::{Reply, StatedSize};
 use crate::reference::{Format, Op, Profile};
 use crate::support::{hex, show};
 
@@ -113,10 +114,17 @@ impl Case {
         String::from_utf8_lossy(&out).into_owned()
     }
 
+    /// A reply to it, for people.
+    pub(crate) fn describe_reply(&self, reply: &Reply) -> String {
+        let stated = self.call.length().and_then(|_| StatedSize::of(reply));
+        stated.map_or_else(|| reply.describe(self.op), |stated| stated.size.to_string())
+    }
+
     /// The input for people: data in hex, text in quotes, and the writes of a stream one by one.
     pub(crate) fn describe(&self) -> String {
         let show = if self.op == Op::Encode { show::data } else { show::text };
         match self.call.splits().len() {
+            _ if let Some(length) = self.call.length() => format!("a length of {length}"),
             0..=8 => self.chunks().map(show).collect::<Vec<_>>().join(" then "),
             splits => format!("{} in {} writes", show(&self.input), show::count(splits + 1)),
         }

@@ -90,7 +90,7 @@ impl<C: Codec> InProcess<C> {
                 plain(codec, op, &block[offset..][..input.len()])
             }
             Some(Setting::WriteSize(size)) => to_writer(codec, op, &chunks, size),
-            Some(Setting::ReadSize(_) | Setting::Again) => Outcome::Skip,
+            Some(_) => Outcome::Skip,
         }
     }
 }

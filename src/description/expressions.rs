@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use crate::codec::{Abilities, Offer};
+use crate::codec::{Case, Setting};
 use crate::description::Description;
 use crate::reference::Op;
 
@@ -13,6 +14,7 @@ pub(crate) enum Role {
     Into,
     Size,
     Chunks,
+    Length,
 }
 
 /// One expression, as the templates see it.
@@ -67,13 +69,32 @@ fn declares(code: &str, name: &str) -> Option<bool> {
 impl Description {
     pub(crate) fn expressions(&self) -> Vec<Expression> {
         let all = [
-            (Op::Encode, [&self.encode, &self.encode_into, &self.encode_size, &self.encode_chunks]),
-            (Op::Decode, [&self.decode, &self.decode_into, &self.decode_size, &self.decode_chunks]),
+            (
+                Op::Encode,
+                [
+                    &self.encode,
+                    &self.encode_into,
+                    &self.encode_size,
+                    &self.encode_chunks,
+                    &self.encode_len,
+                ],
+            ),
+            (
+                Op::Decode,
+                [
+                    &self.decode,
+                    &self.decode_into,
+                    &self.decode_size,
+                    &self.decode_chunks,
+                    &self.decode_len,
+                ],
+            ),
         ];
         let mut expressions = Vec::new();
         for (op, codes) in all {
-            for (role, code) in
-                [Role::Plain, Role::Into, Role::Size, Role::Chunks].into_iter().zip(codes)
+            for (role, code) in [Role::Plain, Role::Into, Role::Size, Role::Chunks, Role::Length]
+                .into_iter()
+                .zip(codes)
             {
                 let Some(code) = code else { continue };
                 let mut expression = self.expression(op, role, code);
@@ -110,6 +131,7 @@ impl Description {
             Role::Plain => ("", vec![input]),
             Role::Into => ("_into", vec![input, "out"]),
             Role::Size => ("_size", vec![input]),
+            Role::Length => ("_len", vec!["n"]),
             Role::Chunks => (
                 "_chunks",
                 ["chunks"]
@@ -125,7 +147,7 @@ impl Description {
             name: format!("{op}{suffix}"),
             flag: format!("--{op}{}", suffix.replace('_', "-")),
             code: code.into(),
-            takes_str: role != Role::Chunks && self.takes_string(op),
+            takes_str: !matches!(role, Role::Chunks | Role::Length) && self.takes_string(op),
             is_body: code.starts_with('{') && code.ends_with('}'),
             words: code
                 .split(|c| !is_in_name(c))
@@ -136,6 +158,22 @@ impl Description {
             takes_reader,
             parameters,
         }
+    }
+
+    /// The expression that runs a case.
+    pub(crate) fn expression_for(&self, case: &Case) -> Option<Expression> {
+        let roles: &[Role] = match case.call.setting {
+            Some(Setting::Length(_)) => &[Role::Length],
+            Some(Setting::Buffer(_) | Setting::ExactBuffer(_) | Setting::StatedBuffer) => {
+                &[Role::Into]
+            }
+            Some(Setting::WriteSize(_) | Setting::ReadSize(_)) => &[Role::Chunks],
+            _ if case.is_stream() => &[Role::Chunks],
+            _ => &[Role::Plain, Role::Into, Role::Chunks],
+        };
+        roles.iter().find_map(|&role| {
+            self.expressions().into_iter().find(|it| (it.op, it.role) == (case.op, role))
+        })
     }
 
     /// What the adapter for this description offers.
@@ -156,6 +194,7 @@ impl Description {
                 (Offer::Chunks, stream.is_some()),
                 (Offer::EmptyChunks, stream.is_some()),
                 (Offer::Into, knows_size),
+                (Offer::Length, find(Role::Length).is_some()),
                 (Offer::Size, find(Role::Size).is_some()),
                 (Offer::IntoOnly, knows_size && plain.is_none()),
                 (Offer::Offset, language.has_views && plain.or(into).is_some_and(takes_view)),

@@ -83,6 +83,12 @@ pub(crate) struct Description {
     /// An expression that says how large `out` must be for `text`; `out` then has no other size
     #[arg(long, value_name = "EXPR", help_heading = DESCRIBE)]
     pub(crate) decode_size: Option<String>,
+    /// An expression that says how much room the text of `n` bytes needs. It is asked at the limits of its type
+    #[arg(long, value_name = "EXPR", help_heading = DESCRIBE)]
+    pub(crate) encode_len: Option<String>,
+    /// An expression that says how much room the data of a text of length `n` needs
+    #[arg(long, value_name = "EXPR", help_heading = DESCRIBE)]
+    pub(crate) decode_len: Option<String>,
     /// An expression that encodes a stream, given as `chunks` or `reader`
     #[arg(long, value_name = "EXPR", help_heading = DESCRIBE)]
     pub(crate) encode_chunks: Option<String>,
@@ -195,6 +201,8 @@ impl Description {
             one("--decode-into", &self.decode_into),
             one("--encode-size", &self.encode_size),
             one("--decode-size", &self.decode_size),
+            one("--encode-len", &self.encode_len),
+            one("--decode-len", &self.decode_len),
             one("--encode-chunks", &self.encode_chunks),
             one("--decode-chunks", &self.decode_chunks),
             one("--text-as", &self.text_as.map(|text_as| text_as.to_string())),

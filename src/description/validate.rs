@@ -1,7 +1,6 @@
 //! Whether a description makes sense, and whether it can run here.
 
 use super::{Description, Role};
-use crate::reference::Op;
 use crate::support::{Result, error, show};
 
 impl Description {
@@ -47,7 +46,13 @@ impl Description {
             return refuse(&format!("an adapter command does not go with --lang {lang}"));
         }
         if let Some((flag, _)) = self.call_flags().iter().find(|(flag, _)| !lang.takes(flag)) {
-            let hint = lang.without_packages.filter(|_| *flag == "--package");
+            let hint = match *flag {
+                "--package" => lang.without_packages,
+                "--encode-len" | "--decode-len" => {
+                    Some("it is for the integers of fixed size of C, C++, Rust, Go and Java")
+                }
+                _ => None,
+            };
             let hint = hint.map(|hint| format!("; {hint}")).unwrap_or_default();
             return refuse(&format!("{flag} does not go with --lang {lang}{hint}"));
         }
@@ -72,7 +77,7 @@ impl Description {
                 ));
             }
         }
-        if Op::ALL.iter().all(|&op| self.call(op).is_none()) {
+        if self.abilities().is_empty() {
             return refuse("the codec needs --encode, --decode, or both");
         }
         Ok(())

@@ -33,11 +33,10 @@ fn callable(codec: Option<&Description>, case: Case) -> Option<Case> {
     let Some(codec) = codec else { return Some(case.whole()) };
     let has = |role: Role| codec.expressions().iter().any(|it| (it.op, it.role) == (case.op, role));
     let is_one_shot = has(Role::Plain) || has(Role::Into);
-    let lacks_stream = case.is_stream() && !has(Role::Chunks);
-    let case = if lacks_stream { case.whole() } else { codec.abilities().nearest(case) };
+    let case = codec.abilities().nearest(case);
     let as_str = case.op == Op::Decode && is_one_shot && !case.is_stream() && codec.takes_str();
     let fits_type = !as_str || codec.string_holds(&case.input);
-    (codec.call(case.op).is_some() && fits_type).then_some(case)
+    (codec.abilities().can_run(&case) && fits_type).then_some(case)
 }
 
 /// The ways in which a test makes the call, apart by `|`. The first that is not refused counts, and with
@@ -50,6 +49,12 @@ fn calls(codec: Option<&Description>, format: Format, case: &Case) -> String {
     let offers = |offer| codec.is_some_and(|codec| codec.abilities().offers(case.op, offer));
     match case.call.setting {
         Some(Setting::Buffer(size)) => word(size),
+        // The call gives no bytes if the size is enough, or if the room needed is beyond its type.
+        Some(Setting::Length(length)) => {
+            let needed =
+                format.room_needed(case.op, length).and_then(|room| u64::try_from(room).ok());
+            format!("len={length}>{} short", needed.unwrap_or(u64::MAX))
+        }
         Some(setting) => setting.to_string(),
         // Some codecs want the exact size, and others want more.
         None if offers(Offer::IntoOnly) && !offers(Offer::Size) && !case.is_stream() => {
@@ -75,8 +80,10 @@ fn row(file: &TestFile, codec: Option<&Description>, vector: &Vector, op: Op) ->
     let is_open = vector.format.is_no_string(&vector.text) && vector.found.is_empty();
     let case = callable(codec, vector.case(op)).filter(|_| !is_open)?;
     let request = |case: &Case| request(file, codec, vector.format, case);
-    let may_be_refused =
-        matches!(case.call.setting, Some(Setting::Buffer(_) | Setting::WriteSize(_)));
+    let may_be_refused = matches!(
+        case.call.setting,
+        Some(Setting::Buffer(_) | Setting::WriteSize(_) | Setting::Length(_))
+    );
     let result =
         if may_be_refused { vector.result.max(Validity::Acceptable) } else { vector.result };
     let mut row = request(&case);
@@ -85,13 +92,14 @@ fn row(file: &TestFile, codec: Option<&Description>, vector: &Vector, op: Op) ->
         literals::label(file, format!("{op} {} {}", vector.id(), vector.comment).trim_end()).into();
     row["format"] = literals::label(file, &vector.format.to_string()).into();
     row["result"] = result.name().into();
-    row["output"] = match op {
-        Op::Encode => literals::bytes(file, &vector.text, true).into(),
-        Op::Decode => literals::bytes(file, &vector.data, false).into(),
+    let output: &[u8] = match op {
+        _ if case.call.length().is_some() => &[],
+        Op::Encode => &vector.text,
+        Op::Decode => &vector.data,
     };
+    row["output"] = literals::bytes(file, output, op == Op::Encode).into();
     row["after"] = after.map(|case| request(&case)).collect();
-    row["output_length"] =
-        if op == Op::Encode { vector.text.len() } else { vector.data.len() }.into();
+    row["output_length"] = output.len().into();
     row["rounds"] = vector.history.rounds.into();
     Some(row)
 }

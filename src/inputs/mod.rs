@@ -10,6 +10,7 @@ mod every_byte;
 mod exhaustive;
 mod lengths;
 mod placements;
+mod size_functions;
 mod streams;
 mod strings;
 pub(crate) mod structured;
@@ -139,7 +140,7 @@ impl Section {
     /// Whether a codec has the calls that it takes.
     pub(crate) fn suits(&self, abilities: Abilities) -> bool {
         self.needs.is_none_or(|offer| abilities.offers(self.op, offer))
-            && abilities.has(self.op)
+            && (abilities.has(self.op) || self.needs == Some(Offer::Length))
             && (abilities.has_streams() || !self.streams)
     }
 
@@ -210,6 +211,7 @@ pub(crate) fn fixed_plan(format: Format) -> Vec<Section> {
         Vec::from_iter(affixes::section(format)),
         streams::with_empty_chunks(format),
         strings::sections(format),
+        size_functions::sections(format),
     ];
     parts.into_iter().flatten().map(|section| section.fitted(format)).collect()
 }

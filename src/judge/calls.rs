@@ -1,7 +1,9 @@
 //! Judges a call that is not the plain one, by what the plain call gives for the same input.
 
 use super::{Judge, Violation};
+use crate::codec::StatedSize;
 use crate::codec::{Case, Reply, Setting, roomy};
+use crate::reference::{Level, Op, Profile};
 use crate::reference::{Reading, Rule, Validity};
 
 /// Whether canonical input failed as it does in a buffer that is too small.
@@ -80,6 +82,21 @@ impl Judge {
             }
         };
         Some(Violation::error(rule))
+    }
+
+    /// A size function may refuse, also by a panic or an exception. What it states has to be enough.
+    pub(super) fn judge_size(&self, op: Op, length: u64, reply: &Reply) -> Option<Violation> {
+        let stated = match reply {
+            Reply::Memory(_) => return Some(Violation::error(Rule::Memory(op))),
+            Reply::Hang => return Some(Violation::error(Rule::Hang(op))),
+            _ => StatedSize::of(reply).filter(|it| !it.is_refusal() && length <= it.largest)?,
+        };
+        let needed = self.format.room_needed(op, length).filter(|&it| stated.size < it as i128)?;
+        let is_error = needed <= stated.largest.into() || self.profile == Profile::Canonical;
+        Some(Violation {
+            rule: Rule::Buffer(op),
+            level: if is_error { Level::Error } else { Level::Note },
+        })
     }
 
     /// With a roomy buffer, or one of its own size, a call is a codec in its own right.

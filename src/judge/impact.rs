@@ -44,7 +44,7 @@ impl Judge {
         match (violation.rule, reply) {
             (Rule::Memory(_), _) | (_, Reply::Memory(_)) => Impact::Memory,
             (Rule::Slow(_) | Rule::Undefined(_), _) => Impact::Other,
-            (Rule::Format | Rule::DecodeFormat | Rule::RejectsValid(_), _)
+            (Rule::Format | Rule::DecodeFormat | Rule::RejectsValid(_) | Rule::Buffer(_), _)
                 if violation.level == Level::Note =>
             {
                 Impact::Other

@@ -93,7 +93,10 @@ impl Judge {
             return None;
         }
         if !case.call.is_plain() {
-            let violation = self.compare(case, reply, plain.unwrap_or(&Reply::Skip))?;
+            let violation = match case.call.length() {
+                Some(length) => self.judge_size(case.op, length, reply)?,
+                None => self.compare(case, reply, plain.unwrap_or(&Reply::Skip))?,
+            };
             return Some(self.verdict(case, reply, violation));
         }
         let expected = self.expect(case.op, &case.input);

@@ -19,6 +19,7 @@ const COMMON_FLAGS: &[&str] =
 pub(crate) const STREAM_FLAGS: &[&str] = &["--encode-chunks", "--decode-chunks"];
 pub(crate) const BUFFER_FLAGS: &[&str] =
     &["--encode-into", "--decode-into", "--encode-size", "--decode-size"];
+pub(crate) const COMPILED_FLAGS: &[&str] = &["--encode-len", "--decode-len", "--threads"];
 pub(crate) const TYPE_FLAGS: &[&str] = &["--text-as", "--rejects"];
 
 pub(crate) struct Language {

@@ -52,15 +52,12 @@ impl Description {
     pub(crate) fn snippet(&self, case: &Case, version: &str) -> Option<String> {
         let (snippet, expressions) = (&self.lang?.0.snippet, self.expressions());
         let find = |role: Role| expressions.iter().find(|it| (it.op, it.role) == (case.op, role));
-        let (call, size) = match case.call.setting {
-            None if case.is_stream() => (find(Role::Chunks)?, None),
-            None => (find(Role::Plain).or(find(Role::Into)).or(find(Role::Chunks))?, None),
-            Some(Setting::Buffer(size) | Setting::ExactBuffer(size)) => {
-                (find(Role::Into)?, Some(size))
-            }
-            Some(Setting::StatedBuffer) => (find(Role::Into)?, None),
+        let size = match case.call.setting {
+            None | Some(Setting::StatedBuffer) => None,
+            Some(Setting::Buffer(size) | Setting::ExactBuffer(size)) => Some(size),
             Some(_) => return None,
         };
+        let call = &self.expression_for(case)?;
         if call.takes_writer {
             return None;
         }

@@ -55,7 +55,7 @@ struct Window {
 
 pub(crate) fn start(launch: Launch, timeout: Duration) -> Result<Started> {
     let (live, Greeting { abilities, version }) = Live::start(&launch, timeout)?;
-    if !abilities.encode && !abilities.decode {
+    if abilities.is_empty() {
         return Err(error!("the adapter's greeting offers neither `encode` nor `decode`"));
     }
     let version = launch.version.clone().or(version).unwrap_or_else(|| "unknown".into());

@@ -117,7 +117,10 @@ fn in_turn(mut samples: Vec<Sample>) -> Vec<Sample> {
 /// keeps a bug at every multiple of a length from being counted once for each multiple.
 fn starts_like(session: &mut Session, judge: &Judge, sample: &Witness, known: &Group) -> bool {
     // A site needs no second shrinking, unless this input may be shorter.
-    if known.witness.symptom.is_same_fault(&sample.symptom) == Some(true) {
+    let is_same_size_function = sample.case.call.length().is_some()
+        && known.witness.case.call.length().is_some()
+        && known.witness.symptom == sample.symptom;
+    if is_same_size_function || known.witness.symptom.is_same_fault(&sample.symptom) == Some(true) {
         return sample.case.input.len() >= known.witness.case.input.len();
     }
     let length = known.cause.signature.data.as_ref().map_or(0, Vec::len);

@@ -16,6 +16,9 @@ struct WitnessShrinker<'a, 's> {
 
 /// Repairs the witness towards canonical text while it still fails, and shrinks it.
 pub(crate) fn shrink_witness(session: &mut Session, judge: &Judge, witness: Witness) -> Witness {
+    if let Some(length) = witness.case.call.length() {
+        return WitnessShrinker { session, judge, best: witness }.with_least_length(length);
+    }
     // A bug that lies behind a dropped symbol shows without that symbol too, under its own rule.
     let rest = judge.dropped.and_then(|dropped| dropped.rest(judge.format, &witness.case));
     let behind = rest
@@ -128,6 +131,20 @@ impl WitnessShrinker<'_, '_> {
         if !self.attempt(case.whole()) {
             (least..value.min(32)).any(|value| self.attempt(case.with(smaller(value))));
         }
+    }
+
+    /// Bisects the length that a size function fails for. Not every length is that of a valid input, or fails.
+    fn with_least_length(mut self, mut failing: u64) -> Witness {
+        let (case, mut passing) = (self.best.case.clone(), 0);
+        while passing < failing {
+            let middle = passing.midpoint(failing);
+            let mut near = middle..failing.min(middle.saturating_add(8));
+            match near.find(|&length| self.accept(case.with(Setting::Length(length)))) {
+                Some(length) => failing = length,
+                None => passing = middle + 1,
+            }
+        }
+        self.best
     }
 
     /// An accident in a second call may come of its input alone.

@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use super::flawed_text;
 use super::shrink_bytes::size_class;
 use super::witness::Witness;
+use crate::codec::StatedSize;
 use crate::codec::{Case, Reply, Setting};
 use crate::findings::Finding;
 use crate::judge::Judge;
@@ -28,13 +29,23 @@ pub(crate) fn finding_of(
     let Witness { case, reply, plain, symptom } = witness;
     let summary = summary(session, judge, witness, is_always);
     let mut finding = Finding::new(judge, symptom.violation, summary, case.clone(), reply.clone());
-    finding.unsplit.clone_from(plain);
+    finding.unsplit = plain.clone().filter(|_| case.call.length().is_none());
     finding.original = Some(original.input.clone());
     if let (Rule::WrongOutput(Op::Encode), Some(text)) = (finding.rule, reply.output()) {
         finding.read_back =
             Some(session.call(&Case::decode(text))).filter(|reply| *reply != Reply::Skip);
     }
     finding
+}
+
+fn about_size_function(judge: &Judge, Witness { case, reply, .. }: &Witness) -> Option<String> {
+    let length = case.call.length()?;
+    let needed = judge.format.room_needed(case.op, length)?;
+    let Some(StatedSize { size, largest }) = StatedSize::of(reply) else {
+        return Some(format!("fails in its size function for a length of {length}"));
+    };
+    let fit = if needed > largest.into() { ", more than its type holds" } else { "" };
+    Some(format!("states a size of {size} for a length of {length}, which needs {needed}{fit}"))
 }
 
 /// The words for the rules `memory` and `buffer`.
@@ -71,7 +82,7 @@ fn summary(session: &mut Session, judge: &Judge, witness: &Witness, is_always: b
     if let Some(dropped) = judge.dropped.filter(|_| symptom.drops) {
         return dropped.summary();
     }
-    if let Some(summary) = about_memory(witness) {
+    if let Some(summary) = about_size_function(judge, witness).or_else(|| about_memory(witness)) {
         return summary;
     }
     let expected = judge.expect(case.op, &case.input);

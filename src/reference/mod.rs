@@ -19,6 +19,7 @@ mod lines;
 mod number;
 mod own_alphabet;
 mod profile;
+mod room;
 mod rule;
 mod scheme;
 mod spelling;

@@ -20,7 +20,7 @@ pub(super) fn is_severe(finding: &Finding) -> bool {
 pub(super) fn example(finding: &Finding) -> String {
     let result = match finding.actual {
         Reply::Reject(_) => "refused".into(),
-        _ => finding.actual.describe(finding.case.op),
+        _ => finding.case.describe_reply(&finding.actual),
     };
     let short = |text: &str| console::truncate_str(text, EXAMPLE_WIDTH, "…").into_owned();
     format!("{} → {}", short(&finding.case.describe()), short(&result))

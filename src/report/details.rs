@@ -1,9 +1,11 @@
 //! The words that every format for people shares. All that is returned here is free of control characters.
 
 use super::reproduce;
+use crate::codec::Case;
 use crate::codec::Reply;
 use crate::findings::{Finding, Remedy, Report, Stale};
 use crate::judge::Impact;
+use crate::reference::Format;
 use crate::reference::{Level, Op, Reading, Validity};
 use crate::session::Unchecked;
 use crate::support::show;
@@ -17,13 +19,20 @@ pub(super) fn label(finding: &Finding) -> &'static str {
     if finding.is_waived() { "waived" } else { finding.level.name() }
 }
 
-pub(crate) fn expectation(op: Op, expected: &Reading) -> String {
-    let output = || Reply::Ok(expected.natural.clone().unwrap_or_default()).describe(op);
-    match expected.validity {
-        Validity::Valid => output(),
-        Validity::Acceptable if expected.natural.is_none() => "anything but a crash".into(),
-        Validity::Acceptable => format!("rejection, or {}", output()),
-        Validity::Invalid => "rejection".into(),
+pub(crate) fn expectation(format: Format, case: &Case, expected: &Reading) -> String {
+    let output = || Reply::Ok(expected.natural.clone().unwrap_or_default()).describe(case.op);
+    match (expected.validity, case.call.length().map(|length| format.room_needed(case.op, length)))
+    {
+        (_, Some(Some(needed))) => format!("at least {needed}, or a refusal"),
+        (_, Some(None)) => "anything, as no valid input has that length".into(),
+        (Validity::Valid, _) => output(),
+        (Validity::Acceptable, _)
+            if expected.natural.is_none() || format.is_no_string(&case.input) =>
+        {
+            "anything but a crash".into()
+        }
+        (Validity::Acceptable, _) => format!("rejection, or {}", output()),
+        (Validity::Invalid, _) => "rejection".into(),
     }
 }
 
@@ -46,14 +55,18 @@ pub(super) fn rows(report: &Report, finding: &Finding) -> Vec<(&'static str, Str
     );
     rows.push((
         "expected",
-        format!("{} ({})", expectation(op, &finding.expected), finding.clause()),
+        format!(
+            "{} ({})",
+            expectation(finding.format, &finding.case, &finding.expected),
+            finding.clause()
+        ),
     ));
     rows.push((
         "got",
         if matches!(finding.actual, Reply::Memory(_)) && finding.vectors.is_empty() {
             "a memory fault".into()
         } else {
-            finding.actual.describe(op)
+            finding.case.describe_reply(&finding.actual)
         },
     ));
     rows.push(("impact", finding.impact.to_string()));

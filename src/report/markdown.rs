@@ -3,7 +3,6 @@
 use std::fmt::Write;
 
 use super::details;
-use crate::codec::Setting;
 use crate::description::Description;
 use crate::findings::{Finding, Report, Status};
 use crate::reference::{Level, Op};
@@ -64,17 +63,11 @@ fn finding(report: &Report, finding: &Finding) -> String {
     {
         out += &block(lang.name, &show::lines(&lines).join("\n"));
     }
-    let op = format!("--{}", finding.case.op);
-    let calls = report.description.as_ref().map(Description::call_flags).unwrap_or_default();
-    let call = |flag: &str| calls.iter().find(|(known, _)| *known == flag).map(|(_, code)| code);
-    let (whole, into, stream) =
-        (call(&op), call(&format!("{op}-into")), call(&format!("{op}-chunks")));
-    let code = match finding.case.call.setting {
-        Some(Setting::WriteSize(_) | Setting::ReadSize(_)) => stream,
-        Some(Setting::Buffer(_) | Setting::StatedBuffer) => into.or(whole),
-        _ if finding.case.is_stream() => stream,
-        _ => whole.or(into).or(stream),
-    };
+    let code = report
+        .description
+        .as_ref()
+        .and_then(|it| it.expression_for(&finding.case))
+        .map(|it| it.code);
     if let Some(code) = code {
         let _ = writeln!(
             out,

@@ -66,7 +66,8 @@ impl Session<'_> {
             (!case.call.is_plain() && alone != Reply::Skip).then(|| self.alone(&case.whole()));
         let mut own = self.assess(judge, case.clone(), alone, plain.clone());
         // A call that is no worse than the plain one still shares its fault.
-        if let Some(plain) = plain.filter(|_| own.verdict.is_none()) {
+        if let Some(plain) = plain.filter(|_| own.verdict.is_none() && case.call.length().is_none())
+        {
             own = Some(self.assess(judge, case.whole(), plain, None))
                 .filter(|it| it.verdict.is_some())
                 .unwrap_or(own);

@@ -5,12 +5,15 @@ use std::collections::BTreeMap;
 use super::restarts::Restarts;
 use super::unchecked::Unchecked;
 use super::worst::WorstVerdicts;
+use crate::codec::StatedSize;
 use crate::codec::{Abilities, Case, Kind, Offer, Reply, Setting};
 use crate::reference::{Format, Op, Profile, Validity};
 use crate::support::{Error, show};
 
 /// Texts up to this length are judged for [`Ledger::plain_invalid`].
 const SHORT: usize = 64;
+/// A size function may refuse this many lengths, and answer none, as when it is checked against vectors.
+const FEW_SIZES: usize = 100;
 
 #[derive(Default)]
 pub(super) struct Answers {
@@ -50,6 +53,8 @@ pub(super) struct OpLedger {
     pub(super) slow: Option<Slow>,
     skipped_valid: Option<Case>,
     has_filled_buffer: bool,
+    /// The answers of its size function. A refusal counts as skipped.
+    sizes: Answers,
     streams: Answers,
 }
 
@@ -135,6 +140,12 @@ impl Ledger {
     pub(super) fn record(&mut self, case: &Case, reply: &Reply) {
         self.note_accident(case, reply);
         let is_skipped = *reply == Reply::Skip;
+        if case.call.length().is_some() {
+            // A length beyond the codec's own type is no case for it.
+            self.run += usize::from(!is_skipped);
+            let is_stated = StatedSize::of(reply).is_some_and(|it| !it.is_refusal());
+            return self.of(case.op).sizes.count(if is_stated { reply } else { &Reply::Skip });
+        }
         *if is_skipped { &mut self.refused } else { &mut self.run } += 1;
         if !matches!(reply, Reply::Skip | Reply::Hang) {
             let largest = &mut self.of(case.op).largest_answered;
@@ -190,6 +201,9 @@ impl Ledger {
             problems.push(format!("the codec skips {share} invalid text"));
         }
         for (op, record) in Op::ALL.iter().zip(&self.ops) {
+            if record.sizes.skipped > FEW_SIZES && record.sizes.given == 0 {
+                problems.push(format!("the size function of {op} gives no integer for any length"));
+            }
             if record.streams.skipped > 0 && record.streams.given == 0 {
                 problems.push(format!(
                     "the codec offers `chunks`, and skips every stream to {op}; `encode-chunks` or `decode-chunks` offers one direction"

@@ -8,6 +8,7 @@ use regex_lite::{Captures, Regex};
 use serde_json::{Value, json};
 
 use super::cache::{self, COMPILING, Slot};
+use super::language::COMPILED_FLAGS;
 use super::language::{BUFFER_FLAGS, Escape, Language, STREAM_FLAGS, TYPE_FLAGS, TestFile};
 use super::native;
 use super::snippet::Snippet;
@@ -20,7 +21,7 @@ use crate::support::{Result, error};
 
 const FAMILY: Language = Language {
     programs: &["cc"],
-    flags: &[STREAM_FLAGS, BUFFER_FLAGS, &["--text-as", "--cflags"]],
+    flags: &[STREAM_FLAGS, BUFFER_FLAGS, COMPILED_FLAGS, &["--text-as", "--cflags"]],
     writes_to_out: true,
     has_views: true,
     has_writer: true,
@@ -53,7 +54,7 @@ pub(super) static C: Language = Language {
 pub(super) static CPP: Language = Language {
     name: "cpp",
     programs: &["c++"],
-    flags: &[STREAM_FLAGS, BUFFER_FLAGS, TYPE_FLAGS, &["--cflags"]],
+    flags: &[STREAM_FLAGS, BUFFER_FLAGS, COMPILED_FLAGS, TYPE_FLAGS, &["--cflags"]],
     ..FAMILY
 };
 
@@ -74,8 +75,17 @@ const FUZZED_SANITIZERS: &[&str] = &["-fsanitize=address,array-bounds", "-fno-om
 /// Pruning would hide a comparison that ends a loop.
 const FUZZER: &[&str] = &["-fsanitize=fuzzer", "-fsanitize-coverage=no-prune"];
 /// The functions of `calls.c`, whose branches and comparisons would only distract a fuzzer.
-const GLUE: &[&str] =
-    &["add", "attempt", "copy_input", "fill", "gives", "is_negative", "make_call", "split"];
+const GLUE: &[&str] = &[
+    "add",
+    "attempt",
+    "copy_input",
+    "fill",
+    "gives",
+    "is_negative",
+    "make_call",
+    "setting",
+    "split",
+];
 
 fn is_cpp(description: &Description) -> bool {
     description.lang == Some(Lang(&CPP))

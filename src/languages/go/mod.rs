@@ -10,6 +10,7 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::cache::{self, COMPILING, Slot};
+use super::language::COMPILED_FLAGS;
 use super::language::{BUFFER_FLAGS, Escape, Language, STREAM_FLAGS, TYPE_FLAGS, TestFile};
 use super::snippet::Snippet;
 use super::templates::{Templates, adapter_file, is_identifier, template_files, test_folder};
@@ -39,7 +40,7 @@ pub(super) static GO: Language = Language {
     ],
     without_packages: Some("run basediff in a module that requires it"),
     only_rejects: Some("panic"),
-    flags: &[STREAM_FLAGS, BUFFER_FLAGS, TYPE_FLAGS],
+    flags: &[STREAM_FLAGS, BUFFER_FLAGS, COMPILED_FLAGS, TYPE_FLAGS],
     has_views: true,
     can_reuse_results: true,
     has_writer: true,

@@ -6,6 +6,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::cache::{COMPILING, Slot};
+use super::language::COMPILED_FLAGS;
 use super::language::{BUFFER_FLAGS, Escape, Language, STREAM_FLAGS, TYPE_FLAGS, TestFile};
 use super::snippet::Snippet;
 use super::templates::{Templates, adapter_file, is_identifier, template_files, with_semicolon};
@@ -19,7 +20,7 @@ pub(super) static JAVA: Language = Language {
 
     programs: &["javac", "java"],
     text_as: TextAs::Str,
-    flags: &[STREAM_FLAGS, BUFFER_FLAGS, TYPE_FLAGS],
+    flags: &[STREAM_FLAGS, BUFFER_FLAGS, COMPILED_FLAGS, TYPE_FLAGS],
     can_reuse_results: true,
     has_writer: true,
     has_readers: true,

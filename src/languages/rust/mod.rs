@@ -11,6 +11,7 @@ use cargo::Project;
 use regex_lite::Regex;
 use serde_json::{Value, json};
 
+use super::language::COMPILED_FLAGS;
 use super::language::{
     BUFFER_FLAGS, Escape, Language, Registry, STREAM_FLAGS, TYPE_FLAGS, TestFile,
 };
@@ -39,7 +40,7 @@ pub(super) static RUST: Language = Language {
         "RUSTDOC",
         "RUSTFLAGS",
     ],
-    flags: &[STREAM_FLAGS, BUFFER_FLAGS, TYPE_FLAGS, &["--package", "--features"]],
+    flags: &[STREAM_FLAGS, BUFFER_FLAGS, COMPILED_FLAGS, TYPE_FLAGS, &["--package", "--features"]],
     only_rejects: Some("panic"),
     has_views: true,
     has_writer: true,
