@@ -6,6 +6,7 @@ mod large;
 mod search;
 #[cfg(test)]
 pub(crate) mod tests;
+mod threads;
 mod whole_plan;
 
 use std::path::Path;
@@ -148,6 +149,8 @@ impl Audit {
         report.findings =
             other_format.into_iter().chain(reduce(session, &judge, failures)).collect();
         report.findings.extend(at_size);
+        let races = threads::findings(session, &judge, &report.findings);
+        report.findings.extend(races);
         cover_ledger(session, &judge, &mut report.findings);
         for finding in
             report.findings.iter_mut().filter(|it| it.rule == Rule::Format && self.subject.is_exact)

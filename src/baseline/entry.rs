@@ -48,11 +48,12 @@ impl Entry {
         matches!(self.rule, Rule::Unstable(_) | Rule::Slow(_)) && self.history.is_empty()
     }
 
-    /// Whether the entry names `finding` by its witness, or by its rule if it lacks one.
+    /// Whether the entry names `finding` by its witness, or by its rule if it lacks one or is a race.
     pub(super) fn names(&self, finding: &Finding) -> bool {
         let same_witness = self.case == finding.case
             && self.got.as_ref().is_none_or(|got| got.same_as(&finding.actual));
-        self.rule == finding.rule && (same_witness || self.lacks_witness())
+        self.rule == finding.rule
+            && (same_witness || self.lacks_witness() || self.case.call.is_threaded())
     }
 
     /// Whether the entry has another witness for the cause of `finding`. A catch-all rule has no cause but its witness.

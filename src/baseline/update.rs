@@ -172,9 +172,12 @@ fn fill(table: &mut Table, codec: &str, encoding: &str, finding: &Finding) {
         ("rounds", finding.history.stated_rounds().map(|rounds| value(rounds as i64))),
         (
             "got",
-            Some(value(
-                finding.actual.output().map_or(finding.actual.kind().to_string(), hex::encode),
-            )),
+            // A race gives another result each time.
+            (!case.call.is_threaded()).then(|| {
+                value(
+                    finding.actual.output().map_or(finding.actual.kind().to_string(), hex::encode),
+                )
+            }),
         ),
         ("bytes", (!finding.bytes.is_empty()).then(|| value(show::byte_ranges(&finding.bytes)))),
         (

@@ -96,6 +96,8 @@ impl Selection {
         if self.flags.describes_a_codec() {
             self.flags.validate()?;
             codecs.push(self.flags.clone());
+        } else if let Some(flag) = self.flags.promises().first().filter(|_| codecs.is_empty()) {
+            return Err(error!("{flag} goes with a codec"));
         } else if self.flags.name.is_some() {
             return Err(error!("--name goes with a codec that is described in flags"));
         }

@@ -25,6 +25,7 @@ pub(crate) enum Offer {
     EmptyChunks,
     /// It has a size function of a bare length.
     Length,
+    InPlace,
 }
 
 impl Offer {
@@ -41,6 +42,7 @@ impl Offer {
             Self::Read => "read",
             Self::Chunks => "chunks",
             Self::Length => "len",
+            Self::InPlace => "in-place",
             Self::EmptyChunks => "empty-chunks",
         }
     }
@@ -51,6 +53,8 @@ pub(crate) struct Abilities {
     pub(crate) encode: bool,
     pub(crate) decode: bool,
     pub(crate) offers: [EnumSet<Offer>; 2],
+    /// How many threads may call it at once, if it promises that.
+    pub(crate) threads: Option<usize>,
     /// It takes input above 256 KiB.
     pub(crate) large: bool,
     /// It runs under AddressSanitizer.
@@ -78,6 +82,9 @@ impl Abilities {
             encode: has("encode"),
             decode: has("decode"),
             offers: [offers(Op::Encode), offers(Op::Decode)],
+            threads: words.iter().find_map(|word| {
+                if let Ok(Setting::Threads(count)) = word.parse() { Some(count) } else { None }
+            }),
             large: has("large"),
             sanitized: has("sanitized"),
             costly: false,
@@ -101,6 +108,7 @@ impl Abilities {
                 (offers - Offer::EmptyChunks).iter().map(|offer| format!("{op}-{}", offer.word())),
             );
         }
+        words.extend(self.threads.map(|count| Setting::Threads(count).to_string()));
         words.join(" ")
     }
 
@@ -134,6 +142,8 @@ impl Abilities {
             Setting::ReadSize(_) => offers(Offer::Read),
             Setting::Again => offers(Offer::Again),
             Setting::Length(_) => offers(Offer::Length),
+            Setting::InPlace => offers(Offer::InPlace),
+            Setting::Threads(_) => self.threads.is_some(),
         }
     }
 

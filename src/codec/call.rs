@@ -4,6 +4,8 @@ use std::fmt;
 
 /// The largest buffer or offset that a file or a flag may ask for.
 const LARGEST: usize = 256 << 20;
+/// How many threads may be asked for.
+pub(crate) const THREADS: std::ops::RangeInclusive<usize> = 2..=64;
 
 /// How the input reaches the codec, and how the output is taken. The default is the plain call.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -32,6 +34,10 @@ pub(crate) enum Setting {
     Again,
     /// The codec's size function is asked about this bare length. The input plays no part.
     Length(u64),
+    /// The output goes over the input.
+    InPlace,
+    /// This many threads call the codec at once.
+    Threads(usize),
 }
 
 /// The size of a buffer that no output comes near.
@@ -67,6 +73,10 @@ impl Call {
         if let Some(Setting::Length(length)) = self.setting { Some(length) } else { None }
     }
 
+    pub(crate) fn is_threaded(&self) -> bool {
+        matches!(self.setting, Some(Setting::Threads(_)))
+    }
+
     pub(crate) fn word(&self) -> Option<String> {
         self.setting.map(|setting| setting.to_string())
     }
@@ -76,7 +86,7 @@ impl Setting {
     /// Whether a codec gets it only with a flag of its own.
     #[cfg(feature = "cli")]
     pub(crate) fn is_described_apart(self) -> bool {
-        matches!(self, Self::Length(_))
+        matches!(self, Self::Length(_) | Self::InPlace | Self::Threads(_))
     }
 
     /// For people.
@@ -92,6 +102,8 @@ impl Setting {
             Self::ReadSize(size) => format!("read out {} at a time", bytes(size)),
             Self::Again => "followed by a second call".into(),
             Self::Length(_) => "its size function".into(),
+            Self::InPlace => "in place, with the output over the text".into(),
+            Self::Threads(count) => format!("from {count} threads at once"),
         }
     }
 }
@@ -105,6 +117,8 @@ impl fmt::Display for Setting {
             Self::WriteSize(size) => write!(f, "write={size}"),
             Self::ReadSize(size) => write!(f, "read={size}"),
             Self::Again => write!(f, "again"),
+            Self::InPlace => write!(f, "in-place"),
+            Self::Threads(count) => write!(f, "threads={count}"),
             Self::Length(length) => write!(f, "len={length}"),
         }
     }
@@ -117,13 +131,15 @@ impl std::str::FromStr for Setting {
         let (key, value) = word.split_once('=').unwrap_or((word, ""));
         match (key, value.parse()) {
             _ if word == "again" => Ok(Self::Again),
+_ if word == "in-place" => Ok(Self::InPlace),
+("threads", Ok(count)) if THREADS.contains(&count) => Ok(Self::Threads(count)),
             _ if word == "buffer=stated" => Ok(Self::StatedBuffer),
             ("len", _) if let Ok(length) = value.parse() => Ok(Self::Length(length)),
 ("buffer", Ok(size @ ..=LARGEST)) => Ok(Self::Buffer(size)),
             ("offset", Ok(offset @ ..=LARGEST)) => Ok(Self::Offset(offset)),
             ("write", Ok(size @ 1..=LARGEST)) => Ok(Self::WriteSize(size)),
             ("read", Ok(size @ 1..=LARGEST)) => Ok(Self::ReadSize(size)),
-            _ => Err("a call is `buffer=N`, `buffer=stated`, `offset=N`, `write=N`, `read=N`, `again` or `len=N`; a buffer has up to 256 MiB".into()),
+            _ => Err("a call is `buffer=N`, `buffer=stated`, `offset=N`, `write=N`, `read=N`, `again`, `len=N`, `in-place` or `threads=N`, with up to 256 MiB or 64 threads".into()),
         }
     }
 }

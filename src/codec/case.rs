@@ -66,6 +66,16 @@ impl Case {
         Self::new(self.op, self.input.clone())
     }
 
+    /// What an adapter is sent for a call from threads: a second chunk, which half of the threads take for their
+    /// input. It is valid, and has another length and other bytes, so that whatever they share is spoilt.
+    pub(crate) fn with_rival(&self, format: Format) -> Self {
+        let length = if self.op == Op::Encode { self.input.len() } else { self.exact_size(format) };
+        let data = (0..length + 2).map(|at| (0xc5 + 29 * at) as u8).collect();
+        let rival = Self::valid(format, self.op, format.fitted(data)).input;
+        let call = Call { splits: vec![self.input.len()], setting: self.call.setting };
+        Self { op: self.op, input: [&self.input[..], &rival].concat(), call }
+    }
+
     /// The size of the output, or for invalid text of what it would be.
     pub(crate) fn exact_size(&self, format: Format) -> usize {
         let by_length =

@@ -16,6 +16,8 @@ mod site;
 mod stated_size;
 
 pub(crate) use abilities::{Abilities, Offer};
+#[cfg(feature = "cli")]
+pub(crate) use call::THREADS;
 pub(crate) use call::{Call, Setting, roomy};
 #[cfg(any(feature = "cli", fuzzing))]
 pub(crate) use case::payload;

@@ -64,9 +64,13 @@ pub(crate) struct Timing {
 }
 
 impl Timing {
-    /// The time allowed for `case`. Megabytes get more.
+    /// The time allowed for `case`. Megabytes and threads get more.
     pub(crate) fn allowed_for(self, case: &Case) -> Duration {
-        if case.input.len() > 3 * LONGEST_DATA { 4 * self.allowed } else { self.allowed }
+        if case.input.len() > 3 * LONGEST_DATA || case.call.is_threaded() {
+            4 * self.allowed
+        } else {
+            self.allowed
+        }
     }
 }
 

@@ -164,6 +164,7 @@ impl Description {
     pub(crate) fn expression_for(&self, case: &Case) -> Option<Expression> {
         let roles: &[Role] = match case.call.setting {
             Some(Setting::Length(_)) => &[Role::Length],
+            Some(Setting::InPlace) => &[Role::Into, Role::Plain],
             Some(Setting::Buffer(_) | Setting::ExactBuffer(_) | Setting::StatedBuffer) => {
                 &[Role::Into]
             }
@@ -194,6 +195,12 @@ impl Description {
                 (Offer::Chunks, stream.is_some()),
                 (Offer::EmptyChunks, stream.is_some()),
                 (Offer::Into, knows_size),
+                (
+                    Offer::InPlace,
+                    op == Op::Decode
+                        && self.in_place
+                        && plain.into_iter().chain(into).any(|it| it.names("out")),
+                ),
                 (Offer::Length, find(Role::Length).is_some()),
                 (Offer::Size, find(Role::Size).is_some()),
                 (Offer::IntoOnly, knows_size && plain.is_none()),
@@ -211,6 +218,7 @@ impl Description {
             encode: self.call(Op::Encode).is_some(),
             decode: self.call(Op::Decode).is_some(),
             offers: [offers(Op::Encode), offers(Op::Decode)],
+            threads: self.threads,
             large: true,
             sanitized: self.is_sanitized(),
             costly: false,

@@ -95,6 +95,12 @@ pub(crate) struct Description {
     /// An expression that decodes a stream, given as `chunks` or `reader`
     #[arg(long, value_name = "EXPR", help_heading = DESCRIBE)]
     pub(crate) decode_chunks: Option<String>,
+    /// The decoder promises to work with `out` at `text`, and is also called so (C and C++)
+    #[arg(long, help_heading = DESCRIBE)]
+    pub(crate) in_place: bool,
+    /// The codec promises that N threads may call it at once (C, C++, Rust, Go and Java)
+    #[arg(long, value_name = "N", help_heading = DESCRIBE)]
+    pub(crate) threads: Option<usize>,
     /// The type of `text` [default: str in node and java, otherwise bytes]
     #[arg(long, help_heading = DESCRIBE)]
     pub(crate) text_as: Option<TextAs>,
@@ -216,6 +222,12 @@ impl Description {
         .concat()
     }
 
+    /// The flags that ask for more calls of the same expressions. They also go with a codec that is named.
+    pub(crate) fn promises(&self) -> Vec<String> {
+        let in_place = self.in_place.then(|| "--in-place".into());
+        in_place.into_iter().chain(self.threads.map(|count| format!("--threads={count}"))).collect()
+    }
+
     /// All of its code and arguments as one text, to search for names in.
     pub(crate) fn code(&self) -> String {
         self.call_flags().into_iter().map(|(_, code)| code).collect::<Vec<_>>().join(" ")
@@ -239,6 +251,7 @@ impl Description {
         };
         let mut words: Vec<String> = self.call_flags().into_iter().flat_map(spelt).collect();
         words.extend(self.no_sanitize.then(|| "--no-sanitize".into()));
+        words.extend(self.promises());
         if !self.command.is_empty() {
             words.push("--".into());
             words.extend(self.command.clone());
@@ -376,7 +389,7 @@ impl Description {
         } else if !profile.applies_to(encoding) {
             Some(format!("the profile `{profile}` is for base64 and base64url, not {encoding}"))
         } else {
-            None
+            self.broken_promise()
         }
     }
 }

@@ -14,10 +14,12 @@ pub(crate) const CONFINEMENT_HINT: &str =
     "if it has to write files, connect or read a variable, pass --no-confine or --env";
 
 impl Description {
-    /// The same codec, with the interpreter, the variables and the folder of `flags`, unless those are for a codec of their own.
+    /// The same codec, with the interpreter, the variables, the folder and the promises of `flags`, unless those are for a codec of their own.
     pub(crate) fn surrounded_as(mut self, flags: &Self) -> Self {
         if !flags.describes_a_codec() {
             self.env.extend(flags.env.iter().cloned());
+            self.in_place |= flags.in_place;
+            self.threads = flags.threads.or(self.threads);
             self.cwd = flags.cwd.clone().or(self.cwd);
             self.interpreter = flags.interpreter.clone().or(self.interpreter);
             if !self.address.is_empty() {

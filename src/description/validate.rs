@@ -1,6 +1,8 @@
 //! Whether a description makes sense, and whether it can run here.
 
 use super::{Description, Role};
+use crate::codec::{Offer, THREADS};
+use crate::reference::Op;
 use crate::support::{Result, error, show};
 
 impl Description {
@@ -10,6 +12,34 @@ impl Description {
         self.format()?;
         self.check_variables()?;
         self.misfit().map_or(Ok(()), |misfit| Err(error!("{misfit}")))
+    }
+
+    /// Why `--threads` or `--in-place` cannot be honoured, if one is given and cannot.
+    pub(super) fn broken_promise(&self) -> Option<String> {
+        let subject = match self.lang {
+            _ if self.builtin => "a built-in codec (describe the crate with --lang rust)".into(),
+            Some(lang) => format!("--lang {lang}"),
+            None if !self.command.is_empty() => {
+                "an adapter command, whose greeting says what it offers".into()
+            }
+            None => return None,
+        };
+        let language = self.lang.filter(|_| !self.builtin);
+        if self.threads.is_some_and(|count| !THREADS.contains(&count)) {
+            Some(format!("--threads takes {} to {}", THREADS.start(), THREADS.end()))
+        } else if self.threads.is_some() && !language.is_some_and(|lang| lang.takes("--threads")) {
+            Some(format!(
+                "--threads does not go with {subject}: only C, C++, Rust, Go and Java are called from threads that share memory"
+            ))
+        } else if self.in_place && !language.is_some_and(|lang| lang.writes_to_out) {
+            Some(format!(
+                "--in-place does not go with {subject}: only in C and C++ can `out` be `text`"
+            ))
+        } else if self.in_place && !self.abilities().offers(Op::Decode, Offer::InPlace) {
+            Some("--in-place needs a --decode or --decode-into that writes to `out`".into())
+        } else {
+            None
+        }
     }
 
     pub(crate) fn check_variables(&self) -> Result<()> {

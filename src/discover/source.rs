@@ -77,6 +77,7 @@ impl Source {
             format!("{}{package}", registry.prefix)
         });
         let mut words = vec![format!("{name}#{variant}")];
+        words.extend(start.promises());
         words.extend((!start.is_confined).then(|| "--no-confine".into()));
         words.extend(start.env.iter().flat_map(|variable| ["--env".into(), variable.clone()]));
         words

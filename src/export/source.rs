@@ -65,6 +65,7 @@ fn calls(codec: Option<&Description>, format: Format, case: &Case) -> String {
 }
 
 fn request(file: &TestFile, codec: Option<&Description>, format: Format, case: &Case) -> Value {
+    let case = &if case.call.is_threaded() { case.with_rival(format) } else { case.clone() };
     json!({
         "op": case.op,
         "input": literals::bytes(file, &case.input, case.op == Op::Decode),

@@ -5,8 +5,10 @@ use crate::reference::{Op, PAD, Rule};
 
 impl Finding {
     pub(crate) fn clause(&self) -> &'static str {
-        if matches!(self.rule, Rule::Memory(_) | Rule::Buffer(_) | Rule::Undefined(_))
-            && self.expected.rule.is_none()
+        if matches!(
+            self.rule,
+            Rule::Memory(_) | Rule::Buffer(_) | Rule::Undefined(_) | Rule::Race(_)
+        ) && self.expected.rule.is_none()
         {
             return self.format.encoding.clause();
         }

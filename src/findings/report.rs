@@ -228,7 +228,11 @@ impl Report {
             .iter()
             .filter(is_about_reading)
             .filter(|finding| {
-                !matches!(finding.rule, Rule::Slow(_) | Rule::Undefined(_) | Rule::DecodeFormat)
+                finding.case.call.length().is_none()
+                    && !matches!(
+                        finding.rule,
+                        Rule::Slow(_) | Rule::Undefined(_) | Rule::DecodeFormat | Rule::Race(_)
+                    )
             })
             .partition(|finding| finding.departure.is_some());
         departures.sort_by_key(|finding| finding.departure);

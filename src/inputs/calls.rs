@@ -1,4 +1,4 @@
-//! The calls beside the plain one: buffers, offsets, second calls, and the pace of a stream's output.
+//! The calls beside the plain one: buffers, offsets, second calls, decoding in place, and the pace of a stream's output.
 //!
 //! Each input comes plain first, as that is what its other calls are compared with.
 
@@ -88,5 +88,17 @@ pub(super) fn sections(format: Format) -> Vec<Section> {
             section("small reads", Offer::Read, paced(), each(PACES, Setting::ReadSize)),
         ]
     };
-    Op::ALL.iter().flat_map(|&op| of(op)).collect()
+    let in_place = Section {
+        since: 4,
+        needs: Some(Offer::InPlace),
+        settings: Some(Rc::new(|_| vec![Setting::InPlace])),
+        ..Section::list(
+            "texts in place",
+            Op::Decode,
+            60,
+            [mixed(format, Op::Decode), valid(format, Op::Decode, [20_000, 70_000].into_iter())]
+                .concat(),
+        )
+    };
+    Op::ALL.iter().flat_map(|&op| of(op)).chain([in_place]).collect()
 }

@@ -44,6 +44,8 @@ impl Judge {
         }
         let (op, is_short) = (case.op, |size| size < roomy(case.input.len()));
         let rule = match (case.call.setting, reply, plain.output()) {
+            (Some(Setting::Threads(_)), ..) if plain.is_accident() => return None,
+            (Some(Setting::Threads(_)), ..) => Rule::Race(op),
             (Some(Setting::Buffer(size)), _, Some(right))
                 if is_short(size) && refuses_size(size, right, reply) =>
             {
@@ -67,7 +69,7 @@ impl Judge {
             // To report a short write is lawful.
             (Some(Setting::WriteSize(_)), Reply::Reject(_), _) => return None,
             (Some(Setting::WriteSize(_)), _, None) if !reply.is_accident() => return None,
-            (Some(Setting::WriteSize(_)), ..) => Rule::Buffer(op),
+            (Some(Setting::WriteSize(_) | Setting::InPlace), ..) => Rule::Buffer(op),
             (Some(Setting::Buffer(size) | Setting::ExactBuffer(size)), _, right)
                 if is_short(size) =>
             {

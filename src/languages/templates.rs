@@ -71,14 +71,15 @@ impl Templates {
             let packages: Vec<String> =
                 code.filter_map(|path| Some(path.split_once('.')?.0.to_owned())).collect();
             environment.get_template(name)?.render(context! {
-                        imports => imports.join("\n"),
-                         calls => Serde(&calls),
-                        packages => packages,
-                        takes_str => description.takes_str(),
+                                    imports => imports.join("\n"),
+                                     calls => Serde(&calls),
+                                    packages => packages,
+                                    takes_str => description.takes_str(),
+                        has_threads => description.threads.is_some(),
             is_for_strings => description.is_for_strings(),
-                                        rejects => description.rejects.clone(),
-                                        test => Serde(&test),
-                                    })
+                                                    rejects => description.rejects.clone(),
+                                                    test => Serde(&test),
+                                                })
         };
         render()
             .map_err(|cause: minijinja::Error| error!("the template {name} is broken: {cause:#}"))

@@ -43,7 +43,10 @@ fn covers(finding: &Finding, call: &Assessment) -> bool {
         let hides_crash = (finding.impact, verdict.impact) == (Impact::Corrupts, Impact::Crash);
         let is_as_bad =
             finding.level <= verdict.violation.level && finding.impact <= verdict.impact;
-        finding.case.op == call.case.op && is_as_bad && !hides_crash
+        // One race gives any kind of result.
+        let is_its_race =
+            matches!(finding.rule, Rule::Race(_)) && finding.rule == verdict.violation.rule;
+        is_its_race || (finding.case.op == call.case.op && is_as_bad && !hides_crash)
     })
 }
 

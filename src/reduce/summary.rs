@@ -62,6 +62,12 @@ fn about_memory(witness: &Witness) -> Option<String> {
         (Rule::Memory(_), ..) => {
             "gives another result when its input is part of a larger block of memory".into()
         }
+        (Rule::Buffer(_), Reply::Ok(_) | Reply::Reject(_), Some(Setting::InPlace)) => {
+            "gives another result when it decodes in place".into()
+        }
+        (Rule::Buffer(_), _, Some(Setting::InPlace)) => {
+            format!("{failure} when it decodes in place")
+        }
         (Rule::Buffer(_), _, Some(Setting::WriteSize(_))) => {
             format!("{failure} when its writer takes a little at a time")
         }

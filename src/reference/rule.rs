@@ -81,6 +81,8 @@ pub enum Rule {
     DecodeFormat,
     /// The checksum of the text is wrong.
     Checksum,
+    /// A call gives another result, or fails, while other threads call the codec too.
+    Race(Op),
 }
 
 /// What a rule is about.
@@ -105,7 +107,7 @@ struct RuleRow {
 impl Rule {
     pub(crate) fn all() -> Vec<Self> {
         use Rule::*;
-        let either: [fn(Op) -> Self; 10] = [
+        let either: [fn(Op) -> Self; 11] = [
             WrongOutput,
             RejectsValid,
             Crash,
@@ -116,6 +118,7 @@ impl Rule {
             Memory,
             Buffer,
             Undefined,
+            Race,
         ];
         let mut rules = vec![Symbol, Length, PaddingInside, Overflow, TailOverflow, PaddingMissing];
         rules.extend([
@@ -149,6 +152,7 @@ impl Rule {
             Self::Memory(op) => row(op, "memory", Symptom, "a memory fault"),
             Self::Buffer(op) => row(op, "buffer", Symptom, "a fault with an output buffer"),
             Self::Undefined(op) => row(op, "undefined", Symptom, "undefined behaviour"),
+            Self::Race(op) => row(op, "race", Symptom, "a result that depends on other threads"),
             Self::Format => row(Encode, "format", Symptom, "another wire format"),
             Self::DecodeFormat => row(Decode, "format", Symptom, "another wire format"),
             Self::Symbol => row(Decode, "symbol", Flaw, "a byte outside the alphabet"),

@@ -52,6 +52,10 @@ impl Session<'_> {
             let verdict = Some(judge.verdict(case, &reply, violation));
             Assessment { case: case.clone(), reply, plain: None, verdict }
         };
+        if case.call.is_threaded() {
+            let race = self.races(judge, case, history.rounds).find(Assessment::is_error);
+            return race.unwrap_or_else(|| self.examine(judge, &History::default(), &case.whole()));
+        }
         let alone = self.alone(case);
         if !history.is_empty() {
             let replay = self.replay(history, case);

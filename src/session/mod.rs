@@ -3,6 +3,7 @@
 mod assess;
 mod exact_buffers;
 mod ledger;
+mod race;
 mod restarts;
 mod sweep;
 #[cfg(test)]

@@ -59,7 +59,14 @@ pub(super) static CPP: Language = Language {
 };
 
 const TEMPLATES: Templates = Templates {
-    files: template_files!["c/imports.c", "c/results.c", "c/calls.c", "c/codec.c", "c/test.c"],
+    files: template_files![
+        "c/imports.c",
+        "c/results.c",
+        "c/race.c",
+        "c/calls.c",
+        "c/codec.c",
+        "c/test.c"
+    ],
     complete_import: str::to_owned,
 };
 
@@ -78,6 +85,7 @@ const FUZZER: &[&str] = &["-fsanitize=fuzzer", "-fsanitize-coverage=no-prune"];
 const GLUE: &[&str] = &[
     "add",
     "attempt",
+    "buffer",
     "copy_input",
     "fill",
     "gives",
@@ -228,7 +236,13 @@ fn build(
         }
         slot.run(
             COMPILING,
-            compiler.arg(&source).args(&objects).args(&flags).args(["-ldl", "-o"]).arg(&binary),
+            compiler
+                .args(description.threads.map(|_| "-pthread"))
+                .arg(&source)
+                .args(&objects)
+                .args(&flags)
+                .args(["-ldl", "-o"])
+                .arg(&binary),
         )
     };
     match is_sanitized {
