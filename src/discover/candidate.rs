@@ -15,6 +15,8 @@ pub(super) struct Candidate<'a> {
     pub(super) export: &'a Export,
     pub(super) name: Name,
     pub(super) role: Role<'a>,
+    /// An encoder for bytes may also take a string.
+    pub(super) also_for_strings: Option<(Attempt<'a>, Match)>,
 }
 
 pub(super) enum Role<'a> {
@@ -70,7 +72,7 @@ pub(super) fn candidates<'a>(
             open += 1;
             Role::Open
         };
-        candidates.push(Candidate { export, name, role });
+        candidates.push(Candidate { export, name, role, also_for_strings: None });
     }
     candidates
 }

@@ -22,6 +22,7 @@ fn format_name(format: Format) -> String {
         (format.has_lines(), "-lines"),
         (format.has_affixes(), "-prefixed"),
         (format.hrp.is_some(), &format!("-{}", words(format.hrp()).concat())),
+        (format.is_for_strings, "-text"),
     ];
     parts.iter().filter(|(applies, _)| *applies).fold(stem, |name, (_, part)| name + part)
 }

@@ -10,7 +10,7 @@ use crate::reference::{Format, Op};
 use crate::support::Result;
 use crate::support::interrupt::interrupted;
 
-const FOR_TEXT: &str = "it is for strings of text, and not for bytes";
+const FOR_TEXT: &str = "it is for some strings of text, but neither for bytes nor for all UTF-8";
 const OTHER_LENGTH: &str = "it adds to the text, or takes from it";
 
 struct Observer<'a> {
@@ -34,10 +34,10 @@ pub(super) fn observe(start: &Description, candidates: &mut [Candidate]) -> Resu
             interrupted()?;
             let Candidate { name, role, .. } = &candidates[at];
             if matches!(role, Role::Open) && (name.binds.is_none() || name.op == Some(op)) {
-                candidates[at].role = match op {
-                    Op::Encode => observer.as_encoder(at, &candidates[at]),
-                    Op::Decode => observer.as_decoder(at, &candidates[at]),
-                };
+                match op {
+                    Op::Encode => observer.try_as_encoder(at, &mut candidates[at]),
+                    Op::Decode => candidates[at].role = observer.as_decoder(at, &candidates[at]),
+                }
             }
         }
     }
@@ -77,28 +77,49 @@ impl<'a> Observer<'a> {
     }
 
     /// The ways to give a candidate data or text.
-    fn attempts(&self, at: usize, op: Op) -> Vec<(usize, Attempt<'a>)> {
+    fn attempts(&self, at: usize, op: Op, is_for_strings: bool) -> Vec<(usize, Attempt<'a>)> {
         self.attempts[at]
             .iter()
             .copied()
-            .filter(|(_, it)| it.form.op == op && !it.form.is_number)
+            .filter(|(_, Attempt { form, .. })| {
+                form.op == op
+                    && !form.is_number
+                    && form.is_for_strings == (is_for_strings && op == Op::Encode)
+            })
             .collect()
     }
 
+    /// A function may be an encoder for bytes, for strings, or for both.
+    fn try_as_encoder(&mut self, at: usize, candidate: &mut Candidate<'a>) {
+        let for_bytes = self.as_encoder(at, candidate, false);
+        candidate.role = match (for_bytes, self.as_encoder(at, candidate, true)) {
+            (for_bytes @ Role::Encoder(..), Role::Encoder(attempt, writes)) => {
+                candidate.also_for_strings = Some((attempt, writes));
+                for_bytes
+            }
+            (_, for_strings @ Role::Encoder(..)) => for_strings,
+            (for_bytes, _) => for_bytes,
+        };
+    }
+
     /// Keeps one form of the function: the first, unless a later one is exact and it is not.
-    fn as_encoder(&mut self, at: usize, candidate: &Candidate) -> Role<'a> {
+    fn as_encoder(&mut self, at: usize, candidate: &Candidate, is_for_strings: bool) -> Role<'a> {
         let (name, mut role) = (&candidate.name, Role::Open);
         let radix = name.radix.filter(|_| name.is_plain);
-        for (number, attempt) in self.attempts(at, Op::Encode) {
+        for (number, attempt) in self.attempts(at, Op::Encode, is_for_strings) {
             // A string stands for bytes only where the function shows that it takes it so.
             let is_converted = attempt.form.kind == TextAs::Str && attempt.export.takes.is_none();
             let call = &mut self.trial.results(number);
-            let seen = match recognise::as_encoder(call, radix) {
+            let seen = match recognise::as_encoder(call, radix, is_for_strings) {
                 Some(it) if let Some(why) = other::adds_bytes(call, it.format) => Role::other(why),
-                Some(it) if it.is_for_text_only() || (is_converted && it.is_for_ascii_only()) => {
+                Some(it) if is_for_strings && !it.takes_utf8 => continue,
+                Some(it)
+                    if !is_for_strings
+                        && (it.is_for_text_only() || (is_converted && it.is_for_ascii_only())) =>
+                {
                     Role::other(FOR_TEXT)
                 }
-                Some(it) if is_converted && !it.takes_binary => continue,
+                Some(it) if !is_for_strings && is_converted && !it.takes_binary => continue,
                 Some(it) if !it.has_right_length && !name.is_plain => Role::other(OTHER_LENGTH),
                 Some(it) => Role::Encoder(attempt, it),
                 _ => continue,
@@ -120,19 +141,19 @@ impl<'a> Observer<'a> {
 
     fn as_decoder(&mut self, at: usize, candidate: &Candidate) -> Role<'a> {
         let (name, mut forms, mut reason) = (&candidate.name, Vec::new(), None);
-        for (number, attempt) in self.attempts(at, Op::Decode) {
+        for (number, attempt) in self.attempts(at, Op::Decode, false) {
             let call = &mut self.trial.results(number);
-            let mut reads = recognise::as_decoder(call, &self.written);
+            let mut reads = recognise::as_decoder(call, &self.written, false);
+            if reads.iter().any(Match::is_for_text_only) && !reads.iter().any(|it| it.takes_binary)
+            {
+                reads = recognise::as_decoder(call, &self.written, true);
+            }
             reads.retain(|it| {
                 name.binds.is_none_or(|own| own.radix() == it.format.encoding.radix())
             });
             let mut inexact = reads.iter().filter(|it| !it.is_exact());
             if let Some(why) = inexact.find_map(|it| other::drops_bytes(call, it.format)) {
                 reason = Some(why);
-            } else if reads.iter().any(Match::is_for_text_only)
-                && !reads.iter().any(|it| it.takes_binary)
-            {
-                reason = Some(FOR_TEXT.into());
             } else if !name.is_plain
                 && !reads.is_empty()
                 && !reads.iter().any(|it| it.has_right_length)
@@ -156,15 +177,15 @@ impl<'a> Observer<'a> {
             .any(|it| it.export.path() == export.path() && format_of(&it.role).is_some());
         let Some((op, format)) = name.op.zip(promised).filter(|_| !is_known) else {
             return match self
-                .answering(at, Op::Encode, b"00")
-                .or_else(|| self.answering(at, Op::Decode, b"00"))
+                .answering(at, Op::Encode, false, b"00")
+                .or_else(|| self.answering(at, Op::Decode, false, b"00"))
             {
                 Some(_) => Role::other("its results are of no encoding that basediff has"),
                 None => Role::uncalled("no input was found that it takes"),
             };
         };
         let sample = if op == Op::Encode { readable(12) } else { format.encode(&readable(12)) };
-        let answering = self.answering(at, op, &sample);
+        let answering = self.answering(at, op, format.is_for_strings, &sample);
         if let Some(reason) = self.other_job(at, op, format, answering.is_none()) {
             return Role::other(reason);
         }
@@ -174,7 +195,8 @@ impl<'a> Observer<'a> {
         {
             return Role::other("it takes the objects that its decoder returns");
         }
-        let attempt = answering.or_else(|| self.attempts(at, op).first().map(|it| it.1));
+        let attempt = answering
+            .or_else(|| self.attempts(at, op, format.is_for_strings).first().map(|it| it.1));
         match (attempt.filter(|_| !export.may_need_more && !export.is_into), op) {
             (None, _) => Role::uncalled("it needs other arguments"),
             (Some(attempt), Op::Encode) => Role::Encoder(attempt, Match::claimed(format)),
@@ -185,8 +207,14 @@ impl<'a> Observer<'a> {
     }
 
     /// The first way to call a candidate in which it returns something.
-    fn answering(&mut self, at: usize, op: Op, input: &[u8]) -> Option<Attempt<'a>> {
-        let mut attempts = self.attempts(at, op).into_iter();
+    fn answering(
+        &mut self,
+        at: usize,
+        op: Op,
+        is_for_strings: bool,
+        input: &[u8],
+    ) -> Option<Attempt<'a>> {
+        let mut attempts = self.attempts(at, op, is_for_strings).into_iter();
         attempts.find(|(number, _)| self.trial.results(*number)(input).is_some()).map(|it| it.1)
     }
 

@@ -27,7 +27,8 @@ struct Decoder<'a> {
 impl Decoder<'_> {
     /// Its best match in the encoding and the affixes of `format`, unless it reads a sibling alphabet better.
     fn best_in(&self, format: Format) -> Option<Match> {
-        let (encoding, frame) = (format.encoding, |it: Format| (it.prefix, it.suffix, it.hrp));
+        let (encoding, frame) =
+            (format.encoding, |it: Format| (it.prefix, it.suffix, it.hrp, it.is_for_strings));
         let best = |is_wanted: &dyn Fn(Scheme) -> bool| {
             self.reads
                 .iter()
@@ -121,7 +122,11 @@ fn twin<'d, 'a>(
     encoder: &Encoder,
     decoders: impl Iterator<Item = &'d Decoder<'a>> + Clone,
 ) -> Option<&'d Decoder<'a>> {
-    let twins = decoders.filter(|it| it.name.mirrors(encoder.name));
+    let is_for_strings = encoder.writes.format.is_for_strings;
+    let twins = decoders.filter(move |it| {
+        it.name.mirrors(encoder.name)
+            && it.reads.iter().any(|it| it.format.is_for_strings == is_for_strings)
+    });
     let rank = |it: &&Decoder| {
         Reverse((
             likeness(&encoder.attempt.export.name, &it.attempt.export.name),
@@ -160,7 +165,9 @@ fn first_pairs<'a>(encoders: &[Encoder<'a>], decoders: &[Decoder<'a>]) -> Vec<Ca
             pairs.push(CallPair::new(best.format, None, Some(decoder.attempt)));
         }
     }
-    pairs.sort_by_key(|pair| (pair.format.encoding, pair.format.wire().flags().len()));
+    pairs.sort_by_key(|pair| {
+        (pair.format.is_for_strings, pair.format.encoding, pair.format.wire().flags().len())
+    });
     pairs
 }
 
@@ -225,6 +232,17 @@ pub(super) fn pair<'a>(candidates: &'a [Candidate<'a>], strings: Strings) -> Vec
             }
             _ => {}
         }
+    }
+    // Where the package gives strings back, the way that its encoders take them matters too.
+    for Candidate { name, also_for_strings, .. } in candidates {
+        let is_read = |(_, writes): &(Attempt, Match)| {
+            decoders.iter().any(|it| it.best_in(writes.format).is_some())
+        };
+        encoders.extend(also_for_strings.filter(is_read).map(|(attempt, writes)| Encoder {
+            attempt,
+            name,
+            writes,
+        }));
     }
     // A call that is only held to a format by its name must not take the place of one that is seen to have it.
     encoders.sort_by_key(|it| {

@@ -1,7 +1,7 @@
 //! Knows an encoder or a decoder by what it returns. A near match is enough, as it may have a bug.
 
 use crate::dialect::readable;
-use crate::inputs::varied;
+use crate::inputs::filler;
 use crate::probe::{Function, Written, as_seen_in, lines_of, variants};
 use crate::reference::{Encoding, Family, Format, Op, Scheme};
 
@@ -18,11 +18,15 @@ enum SampleKind {
     Binary,
 }
 
-/// The first three are whole blocks of every encoding, and the last is several lines.
-fn samples() -> Vec<(SampleKind, Vec<u8>)> {
+/// The first three are whole blocks of every encoding, and the last is several lines. A codec that makes its own
+/// UTF-8 may be right for only the shorter sequences.
+fn samples(is_for_strings: bool) -> Vec<(SampleKind, Vec<u8>)> {
     let ascii = [12, 28, 60, 7].map(|length| (SampleKind::Ascii, readable(length)));
-    let binary = [20, 32, 57, 700].map(|length| (SampleKind::Binary, varied(length)));
-    ascii.into_iter().chain([(SampleKind::Utf8, "é€😀abc".into())]).chain(binary).collect()
+    let utf8 = ["éüßñ", "é€😀abc"].map(|string| (SampleKind::Utf8, string.into()));
+    let kind = if is_for_strings { SampleKind::Ascii } else { SampleKind::Binary };
+    let any_format = Format { is_for_strings, ..Encoding::Base64.into() };
+    let others = [20, 32, 57, 700].map(|length| (kind, filler(any_format, length)));
+    ascii.into_iter().chain(utf8).chain(others).collect()
 }
 
 /// How well a call fits one format.
@@ -32,8 +36,8 @@ pub(super) struct Match {
     pub(super) score: usize,
     /// It is mostly right for some data that is not text.
     pub(super) takes_binary: bool,
-    /// It is right for text in UTF-8.
-    takes_utf8: bool,
+    /// It is right for some text in UTF-8 that is not ASCII.
+    pub(super) takes_utf8: bool,
     /// It is right for all text in ASCII.
     takes_ascii: bool,
     /// Some result has the right length.
@@ -105,7 +109,7 @@ pub(super) fn plain_formats(others: &[Format]) -> Vec<Format> {
     let mut formats: Vec<Format> = Vec::new();
     for format in Scheme::named()
         .map(Format::of)
-        .chain(others.iter().map(|it| it.on_one_line()))
+        .chain(others.iter().map(|it| Format { is_for_strings: false, ..it.on_one_line() }))
         .flat_map(variants)
     {
         if !formats.contains(&format) {
@@ -116,9 +120,9 @@ pub(super) fn plain_formats(others: &[Format]) -> Vec<Format> {
 }
 
 /// The encodings with symbols of its own that an encoder may write.
-fn own_alphabets(call: Function) -> Vec<Format> {
+fn own_alphabets(call: Function, is_for_strings: bool) -> Vec<Format> {
     use Encoding::{Base16, Base32, Base45, Base58, Base58Check, Base64};
-    let written = Written::by(call, Base64.into());
+    let written = Written::by(call, Format { is_for_strings, ..Base64.into() });
     // Z85's blocks with other symbols are mostly Ascii85, which has rules of its own.
     let mut encodings: Vec<Scheme> = [Base16, Base32, Base64, Base45, Base58, Base58Check]
         .into_iter()
@@ -146,9 +150,15 @@ fn is_mistyped(encoding: Scheme) -> bool {
 }
 
 /// The format that the call comes nearest to writing. If `radix` is given, no other will do.
-pub(super) fn as_encoder(call: Function, radix: Option<usize>) -> Option<Match> {
-    let results: Vec<_> =
-        samples().into_iter().map(|(content, data)| (content, call(&data), data)).collect();
+pub(super) fn as_encoder(
+    call: Function,
+    radix: Option<usize>,
+    is_for_strings: bool,
+) -> Option<Match> {
+    let results: Vec<_> = samples(is_for_strings)
+        .into_iter()
+        .map(|(content, data)| (content, call(&data), data))
+        .collect();
     let long_text = results.iter().rev().find_map(|(_, text, _)| text.as_deref())?;
     let fit = |format: Format| {
         let scores: Vec<_> = results
@@ -161,7 +171,7 @@ pub(super) fn as_encoder(call: Function, radix: Option<usize>) -> Option<Match> 
         };
         Match {
             has_right_length: results.iter().any(is_as_long),
-            ..Match::new(format, &scores, false)
+            ..Match::new(Format { is_for_strings, ..format }, &scores, false)
         }
     };
     let nearest_among = |others: &[Format]| {
@@ -184,7 +194,7 @@ pub(super) fn as_encoder(call: Function, radix: Option<usize>) -> Option<Match> 
     };
     let exact = |others: &[Format]| nearest_among(others).filter(Match::is_exact);
     exact(&[]).or_else(|| exact(&framed(&[]))).or_else(|| {
-        let own = own_alphabets(call);
+        let own = own_alphabets(call, is_for_strings);
         nearest_among(&[framed(&own), own].concat())
     })
 }
@@ -199,8 +209,8 @@ fn usual_affixes() -> Vec<Format> {
 }
 
 /// Every format that the call nearly reads, of the named encodings and of those that its package writes.
-pub(super) fn as_decoder(call: Function, written: &[Format]) -> Vec<Match> {
-    let samples = samples();
+pub(super) fn as_decoder(call: Function, written: &[Format], is_for_strings: bool) -> Vec<Match> {
+    let samples = samples(is_for_strings);
     let mut fit = |format: Format| {
         let (mut returns_text, mut has_right_length) = (false, false);
         let mut result = |(content, data): &(SampleKind, Vec<u8>)| {
@@ -222,7 +232,10 @@ pub(super) fn as_decoder(call: Function, written: &[Format]) -> Vec<Match> {
                 samples[3..].iter().filter(|(_, data)| must_take(format, data)).map(result),
             );
         }
-        Match { has_right_length, ..Match::new(format, &scores, returns_text) }
+        Match {
+            has_right_length,
+            ..Match::new(Format { is_for_strings, ..format }, &scores, returns_text)
+        }
     };
     let formats = plain_formats(&[written, &usual_affixes()].concat());
     let mut reads: Vec<Match> = formats.into_iter().map(&mut fit).filter(Match::is_near).collect();

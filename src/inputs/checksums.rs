@@ -6,6 +6,7 @@
 
 use super::{Section, unicode, varied};
 use crate::reference::{Format, Layer, Op, Scheme, base58check, bech32};
+use sha2::{Digest, Sha256};
 
 pub(super) fn sections(format: Format) -> Vec<Section> {
     let plain = format.on_one_line();
@@ -152,6 +153,8 @@ fn wrong_hashes(format: Format) -> Vec<Vec<u8>> {
                 [one].into_iter().chain([flipped, summed].into_iter().filter(|_| mask == 1)),
             );
         }
+        // One round of the hash, in place of two.
+        wrong.extend(Sha256::digest(&data).first_chunk());
         // The checksum of all but the version byte, and of all but the leading zeros.
         let zeros = data.iter().take_while(|&&byte| byte == 0).count();
         wrong.extend(

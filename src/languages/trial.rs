@@ -27,14 +27,20 @@ pub(crate) struct Form {
     pub(crate) kind: TextAs,
     /// The input is decimal digits, and the function gets their number.
     pub(crate) is_number: bool,
+    /// `data` is the string whose UTF-8 the input is, as with `--data-as str`.
+    pub(crate) is_for_strings: bool,
 }
 
 pub(crate) const fn form(op: Op, argument: &'static str, kind: TextAs) -> Form {
-    Form { op, argument, kind, is_number: false }
+    Form { op, argument, kind, is_number: false, is_for_strings: false }
 }
 
 pub(crate) const fn number_form(argument: &'static str) -> Form {
-    Form { op: Op::Encode, argument, kind: TextAs::Bytes, is_number: true }
+    Form { is_number: true, ..form(Op::Encode, argument, TextAs::Bytes) }
+}
+
+pub(crate) const fn string_form(argument: &'static str) -> Form {
+    Form { is_for_strings: true, ..form(Op::Encode, argument, TextAs::Str) }
 }
 
 /// What a dispatcher puts before its words for a result that is no text and no bytes: `number 7`, `object …`
@@ -52,8 +58,9 @@ impl Attempt<'_> {
         self.export.call.replace("{}", self.form.argument)
     }
 
+    /// Whether its `data` or `text` is a string.
     pub(crate) fn takes_str(&self) -> bool {
-        self.form.op == Op::Decode && self.form.kind == TextAs::Str
+        self.form.is_for_strings || (self.form.op == Op::Decode && self.form.kind == TextAs::Str)
     }
 }
 

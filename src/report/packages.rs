@@ -48,7 +48,7 @@ pub(super) fn lines(reports: &[Report]) -> Vec<String> {
     let labels = [
         (CallStatus::Uncalled, "could not be called"),
         (CallStatus::Skipped, "skipped"),
-        (CallStatus::Other, "no codec for bytes"),
+        (CallStatus::Other, "no codec of ours"),
     ];
     let line = |(package, calls): (&Package, Vec<CallAccount>)| {
         let part = |(status, label): (CallStatus, &str)| {

@@ -42,6 +42,7 @@ class Base64:
         ".#base32 encode decode encode.wrong-output 00",
         ".#base64 encode decode",
         ".#base64-str decode",
+        ".#base32-text decode",
     ];
     assert_eq!(audited(&folder, "."), codecs);
     assert!(!folder.path("litter").exists() && !folder.path("src/tokens/harm").exists());
@@ -168,4 +169,18 @@ fn one_decoder_for_two_encodings_is_audited_in_both() {
         [".#base64-str", ".#base64url-str"].iter().all(|name| codecs.concat().contains(name)),
         "{codecs:?}"
     );
+}
+
+#[test]
+fn a_codec_for_utf8_is_told_from_one_that_takes_a_byte_a_character() {
+    needs!("node");
+    let folder = Folder::new();
+    folder.write(
+        "index.js",
+        "exports.wide = { encode: (s) => btoa(unescape(encodeURIComponent(s.concat()))), decode: (t) => decodeURIComponent(escape(atob(t))) };
+         exports.narrow = { encode: (s) => btoa(s.concat()), decode: (t) => atob(t.concat()) };",
+    );
+    let found = folder.sh("basediff discover .").exits(0).says("data-as = \"str\"");
+    found.says("lib.narrow.encode(data.toString(\"latin1\"))").says("lib.wide.encode(data)");
+    assert_eq!(audited(&folder, ".")[0], ".#base64 encode decode");
 }

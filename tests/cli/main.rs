@@ -4,6 +4,7 @@ mod alphabets;
 mod answers;
 mod baseline;
 mod builds;
+mod calls;
 mod catalogue;
 mod commands;
 mod confinement;

@@ -4,6 +4,7 @@ use super::go_exports;
 use crate::description::{Description, TextAs};
 use crate::languages::export::Listing;
 use crate::languages::finder::{Dispatcher, Finder, Part, Strings, parse_listing};
+use crate::languages::trial::string_form;
 use crate::languages::trial::{self, Attempt, form};
 use crate::reference::Op;
 use crate::support::Result;
@@ -16,6 +17,7 @@ pub(super) const FINDER: Finder = Finder {
     forms: &[
         form(Op::Encode, "data", TextAs::Bytes),
         form(Op::Encode, "string(data)", TextAs::Str),
+        string_form("string(data)"),
         form(Op::Decode, "text", TextAs::Bytes),
         // A Go string holds any bytes.
         form(Op::Decode, "string(text)", TextAs::Str),

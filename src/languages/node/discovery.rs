@@ -10,6 +10,7 @@ use crate::description::{Description, TextAs};
 use crate::languages::export::{suggests_codec, words};
 use crate::languages::finder::{Dispatcher, Finder, Part, Strings, parse_listing};
 use crate::languages::templates::adapter_file;
+use crate::languages::trial::string_form;
 use crate::languages::trial::{self, Attempt, Trial, form, number_form};
 use crate::reference::Op;
 use crate::support::Result;
@@ -24,6 +25,7 @@ pub(super) const FINDER: Finder = Finder {
         form(Op::Encode, "Array.from(data)", TextAs::Bytes),
         form(Op::Encode, "new Uint8Array(data).buffer", TextAs::Bytes),
         form(Op::Encode, "data.toString(\"latin1\")", TextAs::Str),
+        string_form("data"),
         number_form("Number(data.toString())"),
         number_form("BigInt(data.toString())"),
         form(Op::Decode, "text", TextAs::Str),
@@ -72,8 +74,8 @@ fn part(start: Description, folder: &Path, modules: &[String]) -> Result<Part> {
 
 fn dispatcher(start: &Description, attempts: &[Attempt]) -> Result<Dispatcher> {
     let function = |attempt: &Attempt| {
-        let text = if attempt.takes_str() { "data.toString()" } else { "data" };
-        format!("(data, text = {text}) => {},\n", attempt.expression())
+        let input = if attempt.takes_str() { "given.toString()" } else { "given" };
+        format!("(given, data = {input}, text = data) => {},\n", attempt.expression())
     };
     let mut import = trial::imports(attempts);
     import.push(adapter_file!("node/other_result.js").into());

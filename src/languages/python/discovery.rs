@@ -8,6 +8,7 @@ use crate::description::{Description, TextAs};
 use crate::languages::export::{CODEC, pattern};
 use crate::languages::finder::{Dispatcher, Finder, Part, Strings, parse_listing};
 use crate::languages::templates::adapter_file;
+use crate::languages::trial::string_form;
 use crate::languages::trial::{self, Attempt, Trial, form, number_form};
 use crate::reference::Op;
 use crate::support::{Result, files};
@@ -20,6 +21,7 @@ pub(super) const FINDER: Finder = Finder {
     forms: &[
         form(Op::Encode, "data", TextAs::Bytes),
         form(Op::Encode, "data.decode(\"latin-1\")", TextAs::Str),
+        string_form("data"),
         number_form("int(data)"),
         form(Op::Decode, "text", TextAs::Bytes),
         form(Op::Decode, "text", TextAs::Str),
@@ -59,8 +61,8 @@ fn stated(folder: &Path, key: &str) -> Option<String> {
 
 fn dispatcher(start: &Description, attempts: &[Attempt]) -> Result<Dispatcher> {
     let function = |attempt: &Attempt| {
-        let text = if attempt.takes_str() { "data.decode()" } else { "data" };
-        format!("lambda data: (lambda text: {})({text}),\n", attempt.expression())
+        let input = if attempt.takes_str() { "given.decode()" } else { "given" };
+        format!("lambda given: (lambda data, text: {})(*2 * [{input}]),\n", attempt.expression())
     };
     let mut import = trial::imports(attempts);
     import.push(adapter_file!("python/other_result.py").into());

@@ -7,6 +7,7 @@ use super::{lines_with_errors, rustdoc};
 use crate::description::{Description, TextAs};
 use crate::languages::export::{Listing, LoadFailure, suggests_codec};
 use crate::languages::finder::{Dispatcher, Finder, Part, Strings};
+use crate::languages::trial::string_form;
 use crate::languages::trial::{Attempt, form};
 use crate::reference::Op;
 use crate::support::Result;
@@ -20,6 +21,8 @@ pub(super) const FINDER: Finder = Finder {
         form(Op::Encode, "data", TextAs::Bytes),
         form(Op::Encode, "&data.to_vec()", TextAs::Bytes),
         form(Op::Encode, "data.to_vec()", TextAs::Bytes),
+        string_form("data"),
+        string_form("data.to_string()"),
         form(Op::Decode, "text", TextAs::Bytes),
         form(Op::Decode, "text", TextAs::Str),
         form(Op::Decode, "&text.to_string()", TextAs::Str),
@@ -96,7 +99,7 @@ fn function(number: usize, attempt: &Attempt) -> String {
         false => format!("CodecResult::into_result({})", attempt.expression()),
     };
     format!(
-        "#[allow(warnings)] fn trial_{number}(data: &[u8]) -> CodecOutcome {{ let text = {text}; {result} }}{MARK}{number}\n"
+        "#[allow(warnings)] fn trial_{number}(data: &[u8]) -> CodecOutcome {{ let (data, text) = ({text}, {text}); {result} }}{MARK}{number}\n"
     )
 }
 
