@@ -72,6 +72,7 @@ pages! {
     adapter_protocol: "docs/adapter-protocol.md",
     auditing: "docs/auditing.md",
     baselines: "docs/baselines.md",
+    calls: "docs/calls.md",
     encodings: "docs/encodings.md",
     exporting: "docs/exporting.md",
     formats: "docs/formats.md",
