@@ -12,6 +12,10 @@ pub(super) struct AuditedCodec {
     #[serde(default)]
     pub(super) wire: Wire,
     pub(super) operations: Vec<Op>,
+    /// The edition of the plan of the release that wrote it.
+    #[cfg(feature = "cli")]
+    #[serde(default)]
+    pub(super) plan: u32,
 }
 
 impl AuditedCodec {

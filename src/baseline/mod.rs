@@ -4,6 +4,8 @@ mod audited;
 mod entry;
 mod file;
 mod footprint_check;
+#[cfg(feature = "cli")]
+mod older_release;
 mod stored_footprint;
 #[cfg(all(test, feature = "cli"))]
 mod tests;

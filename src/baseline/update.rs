@@ -5,6 +5,7 @@ use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, Val
 use super::file::{Baseline, FORMAT};
 use super::stored_footprint::{StoredFootprint, terms};
 use crate::findings::{Finding, Report, Status};
+use crate::inputs::EDITION;
 use crate::reference::{Level, Op, Rule, Wire};
 use crate::session::Unchecked;
 use crate::support::{Result, error, hex, show};
@@ -95,6 +96,7 @@ impl Baseline {
             ("encoding", value(report.format.encoding.name())),
             ("wire", value(wire_table(report.used.wire()))),
             ("operations", value(Array::from_iter(report.ops.iter().map(|op| op.name())))),
+            ("plan", value(i64::from(EDITION))),
         ];
         let table = audited[at].get_or_insert_default();
         keys.into_iter().for_each(|(key, new)| set_key(table, key, Some(new)));

@@ -159,8 +159,11 @@ impl Args {
             })
         });
         let mut reports = reports.into_iter().collect::<Result<Vec<Report>>>()?;
-        if !self.no_remedies && !self.store.update_baseline {
-            self.add_remedies(&codecs, &mut reports);
+        if !self.store.update_baseline {
+            reports.iter_mut().for_each(|report| baseline.waive_newly_found(report));
+            if !self.no_remedies {
+                self.add_remedies(&codecs, &mut reports);
+            }
         }
         let sources: Vec<Source> =
             self.codecs.iter().flat_map(|name| Source::parse(name)).collect();

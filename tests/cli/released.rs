@@ -133,3 +133,20 @@ fn the_second_releases_footprints_and_discovered_names_still_pass() {
 fn the_footprint_of_a_codec_with_state_outlives_a_wider_plan() {
     released(2).sh("basediff audit faulty/base64-stale-buffer --baseline stateful.toml").exits(0);
 }
+
+#[test]
+fn a_baseline_from_before_codecs_for_strings_waives_only_their_leniencies() {
+    needs!("node");
+    let folder = Folder::new();
+    let gate = "basediff audit . --max-cases 900 --no-remedies --baseline known.toml";
+    let bytes =
+        "exports.toBytes = exports.decode = (text) => Buffer.from(text.concat(), 'base64');";
+    let strings = |end: &str| {
+        format!("{bytes} exports.decodeText = (text) => exports.decode(text).toString(){end};")
+    };
+    folder.write("index.js", bytes).sh(&format!("{gate} --update-baseline")).exits(0);
+    folder.write("index.js", strings("")).sh(gate).exits(1);
+    folder.sh("sed -i.old '/^plan = /d' known.toml").exits(0);
+    folder.sh(gate).exits(0).says("leniencies that the baseline is too old for");
+    folder.write("index.js", strings(".trim()")).sh(gate).exits(1);
+}
