@@ -69,6 +69,7 @@ pub(crate) const BUGS: &[Bug] = &[
     bug("node/hex", "20.", "decode.symbol", "low byte", 4),
     bug("python/base64-strict", "3.11.", "decode.padding-excess", "", 5),
     bug("go/base64-stream", "1.19", "decode.chunking", "", 8),
+    bug("go/base64-raw-length", "1.19", "encode.buffer", "1152921504606846976", 0),
     bug("go/base32", "1.19", "decode.padding-inside", "after padding", 9),
     bug("coreutils/base32hex", "9.1", "decode.symbol", "\"W\", \"X\", \"Y\", \"Z\"", 8),
     bug("openssl/base64", "3.0.", "decode.wrong-output", "line ends", 2001),

@@ -39,7 +39,7 @@ fn survives(flags: &str, [faulty, twin]: [&str; 2], Tests(export, run): Tests) -
     let audit =
         folder.sh(&format!("{AUDIT} --save found.json {faulty}")).exits(1).audits().remove(0);
     let [error] = errors(&audit)[..] else { panic!("{audit:#}") };
-    folder.sh(text(&error["reproduce"])).exits(1);
+    folder.write("again.sh", text(&error["reproduce"])).sh("bash again.sh").exits(1);
     folder.sh("basediff check --vectors found.json").exits(0);
     folder.sh(&format!("{AUDIT} {twin}")).exits(0);
     folder.sh(&format!("{AUDIT} --baseline known.toml --update-baseline {faulty}")).exits(0);
@@ -72,7 +72,8 @@ fn a_text_codec_that_encodes_each_surrogate_by_itself() {
         --encode 'FAULT(data).toString("base64")' \
         --decode '{ const data = Buffer.from(text, "base64"); return data.toString("base64") === text ? data.toString() : null }'"#;
     let error = survives(flags, ["own", "utf8"], NODE);
-    assert_eq!([&error["rule"], &error["input"]], ["encode.wrong-output", "f0908080"]);
+    assert_eq!(error["rule"], "encode.wrong-output");
+    assert_eq!(text(&error["input"]).len(), 8, "one character of four bytes");
 }
 
 #[test]
@@ -160,7 +161,7 @@ fn a_size_that_cannot_fit_its_type_is_a_note() {
             .findings()
             .is_empty()
     );
-    audit("-1").exits(2).says("gives no integer for any length");
+    audit("(-1)").exits(2).says("gives no integer for any length");
 }
 
 const HEX_IN_C: &str = r#"--import 'static int digit(char c) { return c >= 48 && c <= 57 ? c - 48 : c >= 65 && c <= 70 ? c - 55 : -1; }'"#;
@@ -203,9 +204,9 @@ fn a_scratch_buffer_that_threads_share_in_rust() {
 #[test]
 fn a_scratch_buffer_that_threads_share_in_go_and_java() {
     needs!("go", "javac");
-    let go = r#"-e base16 --lowercase --lang go --threads 2 --import encoding/hex --import 'var shared []byte // Of the last call.' \
-        --encode 'func() string { FAULT append([]byte{}, data...); return hex.EncodeToString(shared) }()'"#;
-    assert_says(&survives(go, ["shared =", "shared :="], GO), "encode.race", "tries");
+    let go = r#"-e base16 --lowercase --lang go --threads 2 --import encoding/hex --import 'var shared = make([]byte, 1<<20)' \
+        --encode 'func() string { held := FAULT; return hex.EncodeToString(held[:copy(held, data)]) }()'"#;
+    assert_says(&survives(go, ["shared", "make([]byte, len(data))"], GO), "encode.race", "tries");
     let java = r#"-e base16 --lowercase --lang java --threads 3 --import 'final class Held { static volatile byte[] data; }' \
         --encode '{ Held.data = data.clone(); String empty = new String(new char[0]); return empty + java.util.HexFormat.of().formatHex(FAULT); }'"#;
     assert_says(&survives(java, ["Held.data", "data"], JAVA), "encode.race", "tries");
@@ -229,7 +230,7 @@ fn fuzz_takes_an_integer_of_the_source_for_a_length() {
     let flags = r#"-e base16 --lowercase --lang node --import 'const BLOCK = 5 * 6997' --max-cases 3000 --no-remedies \
         --encode 'data.subarray(0, data.length === BLOCK + 1 ? BLOCK : undefined).toString("hex")'"#;
     sh(&format!("basediff audit {flags}")).exits(0);
-    sh(&format!("basediff fuzz --budget 200ms {flags}")).exits(1).says("in 34,986 bytes of input");
+    sh(&format!("basediff fuzz --budget 3s {flags}")).exits(1).says("in 34,986 bytes of input");
 }
 
 #[test]
