@@ -1,7 +1,9 @@
 // @ts-check
 // Lists the functions that a package exports, and calls none of them. It runs as an adapter's import.
 
-/** @typedef {{ import: string, call: string, owner: string, name: string, may_need_more: boolean, same_as?: string }} Export */
+/** @typedef {{ import: string, call: string, owner: string, name: string, may_need_more?: boolean, same_as?: string,
+ *   route?: string, is_into?: boolean, converters?: string[] }} Export */
+/** @typedef {{ modules: [string, string, string][], options: string[], codec: string }} Request */
 
 const DEEPEST = 4;
 const MOST = 2000;
@@ -42,14 +44,75 @@ function variantsOf(callee) {
 }
 
 /**
+ * Whether a function may take this many arguments. Its `length` leaves out those with a default.
+ * @param {Function} callee
+ * @param {number} count
+ * @returns {boolean}
+ */
+function mayTake(callee, count) {
+  const source = sourceOf(callee);
+  const parameters = (/^class\b/.test(source) ? /\bconstructor\(([^)]*)/ : /^[^(>]*\(([^)]*)/).exec(source)?.[1] ?? "";
+  return callee.length >= count || parameters.split(",").filter((it) => it.trim()).length >= count || /\.\.\./.test(parameters) || /\barguments\b/.test(source);
+}
+
+/**
+ * What an argument beside the input may be. `$WORD` stands for each string that may select an encoding.
+ * @param {string[]} options
+ * @returns {string[]}
+ */
+function settingsOf(options) {
+  const values = (/** @type {string} */ key) => /variant|alphabet|encoding|type|format|base$|^case$/i.test(key) ? ["$WORD"] : ["true", "false"];
+  return ["true", "false", "$WORD", ...options.flatMap((key) => values(key).map((value) => `{ ${key}: ${value} }`))];
+}
+
+/**
+ * Calls of a function with more than its input.
+ * @param {Export} plain
+ * @param {Function} callee
+ * @param {string[]} settings
+ * @param {string[]} packers the functions beside it that may make its input
+ * @returns {Export[]}
+ */
+function guessesOf(plain, callee, settings, packers) {
+  const guess = (/** @type {string} */ list, setting = "") => ({
+    ...plain, call: plain.call.replace("{}", () => list), owner: `${plain.owner} ${setting}`.trim(), route: "guess", is_into: /\bout\b/.test(list),
+  });
+  if (!mayTake(callee, 2) || plain.same_as) return [];
+  const options = settings.filter((it) => /^\{.*(true|false) \}$/.test(it));
+  return [
+    ...["{}, 0, {}.length", "{}, out, 0", "out, {}"].map((list) => guess(list)),
+    ...settings.map((it) => guess(`{}, ${it}`, it)),
+    guess("$WORD, {}", "$WORD"),
+    ...packers.map((packer) => guess(`"bc", ${packer}({})`)),
+    ...(mayTake(callee, 3) ? variantsOf(callee) : []).flatMap((variant) => options.map((it) => guess(`{}, "${variant}", ${it}`, `${variant} ${it}`))),
+  ];
+}
+
+/**
+ * Calls of the methods of what a class or a function makes of one argument, or of none.
+ * @param {string} maker
+ * @param {string[]} settings
+ * @param {string[]} methods
+ * @param {string} statement
+ * @returns {Export[]}
+ */
+function madeBy(maker, settings, methods, statement) {
+  return settings.flatMap((it) => methods.map((name) => (
+    { import: statement, call: `${maker}(${it}).${name}({})`, owner: `${maker}(${it})`, name, route: "guess" }
+  )));
+}
+
+/**
  * Walks breadth first, so that a function with several names gets its shortest.
  * @param {any} root
  * @param {string} statement
  * @param {string} binding
  * @param {Map<any, Map<any, string>>} seen the functions that are listed, each with its call as a method of each object
+ * @param {Request} request
  * @returns {Export[]}
  */
-function exportsOf(root, statement, binding, seen) {
+function exportsOf(root, statement, binding, seen, request) {
+  const [settings, codec] = [settingsOf(request.options), new RegExp(request.codec, "i")];
   /** @type {Export[]} */
   const found = [];
   const queue = [{ value: root, path: [binding], parent: undefined }];
@@ -63,6 +126,7 @@ function exportsOf(root, statement, binding, seen) {
         // A method without parameters works on what its object was made of.
         const may_need_more = value.length > 0 || member?.length !== 1;
         found.push({ import: statement, call: `${instance}.${method}({})`, owner: instance, name: method, may_need_more });
+        found.push(...madeBy(`new ${path.join(".")}`, mayTake(value, 1) ? settings : [], [method], statement));
       }
       seen.set(value, new Map());
     } else if (typeof value === "function") {
@@ -70,7 +134,14 @@ function exportsOf(root, statement, binding, seen) {
       const receiver = /\bthis\b/.test(sourceOf(value)) ? parent : undefined;
       const [callee, owner, calls] = [path.join("."), path.slice(0, -1).join("."), seen.get(value) ?? new Map()];
       const [call, same_as] = [`${callee}({})`, calls.get(receiver)];
-      found.push({ import: statement, call, owner, name, may_need_more: value.length > 1, same_as });
+      // A checksum may be over values that the functions beside it make of bytes, and turn back.
+      const beside = (/** @type {RegExp} */ shape) => /^(en|de)code/.test(name) ? methodsOf(parent).filter((it) => shape.test(it)).slice(0, 3).map((it) => `${owner}.${it}`) : [];
+      const converters = beside(/^from[A-Z]/).map((it) => `((part) => part && ${it}(part))(CALL)`);
+      const plain = { import: statement, call, owner, name, may_need_more: value.length > 1, same_as, converters };
+      found.push(plain, ...guessesOf(plain, value, settings, beside(/^to[A-Z]/)));
+      if (!same_as && (path.length === 1 || name === "default" || /^base/i.test(name) || /^(get|create|make|new)/.test(name) && codec.test(name))) {
+        found.push(...madeBy(callee, mayTake(value, 1) ? ["", "$WORD"] : [""], ["encode", "decode"], statement));
+      }
       for (const variant of same_as ? [] : variantsOf(value)) {
         found.push({ import: statement, call: `${callee}({}, "${variant}")`, owner: `${owner} ${variant}`, name, may_need_more: value.length > 2 });
       }
@@ -92,12 +163,15 @@ function exportsOf(root, statement, binding, seen) {
 }
 
 /**
- * @param {string} request JSON: for each module, its specifier and the name to bind it to
+ * @param {string} json for each module, its specifier, the name to bind it to and its route; and the package's options
  * @returns {Promise<string>}
  */
-async function listExports(request) {
+async function listExports(json) {
+  /** @type {Request} */
+  const request = JSON.parse(json);
   const [seen, found, failures] = [new Map(), /** @type {Export[]} */ ([]), /** @type {object[]} */ ([])];
-  for (const [module, binding] of JSON.parse(request)) {
+  const isWorthGuessing = new RegExp(`${request.codec}|^(to|from|parse|stringify|default)`, "i");
+  for (const [module, binding, route] of request.modules) {
     // With a final slash, the name of one of Node's own modules means the package.
     const specifier = require("node:module").builtinModules.includes(module) ? `${module}/` : module;
     const quoted = JSON.stringify(specifier);
@@ -106,7 +180,9 @@ async function listExports(request) {
       // Only some releases of Node can `require` an ES module.
       const isModule = loaded === undefined || loaded[Symbol.toStringTag] === "Module";
       const statement = isModule ? `import * as ${binding} from ${quoted}` : `const ${binding} = require(${quoted})`;
-      found.push(...exportsOf(isModule ? await import(specifier) : loaded, statement, binding, seen));
+      for (const it of exportsOf(isModule ? await import(specifier) : loaded, statement, binding, seen, request)) {
+        if (it.route !== "guess" || isWorthGuessing.test(it.name) || isWorthGuessing.test(it.owner.replace(/ .*/, ""))) found.push({ route, ...it });
+      }
     } catch (error) {
       failures.push({ module, why: String(error) });
     }

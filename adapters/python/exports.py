@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import builtins
+import enum
 import functools
 import importlib
 import inspect
@@ -110,10 +111,56 @@ def members(owner: Any) -> list[tuple[str, Any]]:
     return [(name, inspect.getattr_static(owner, name, None)) for name in names]
 
 
-def exports_of(module: str, seen: dict[int, str]) -> list[dict[str, Any]]:
-    found = []
+def values_of(parameter: inspect.Parameter, function: Any, module: str) -> list[str]:
+    """What a parameter beside the input may be. `$WORD` stands for each string that may select an encoding."""
+    default, hint = parameter.default, str(parameter.annotation)
+    scope = vars(sys.modules[module])
+    known = {**getattr(function, "__globals__", {}), **scope}
+    kinds = [type(default), parameter.annotation, *map(known.get, re.findall(r"\w+", hint))]
+    for kind in kinds:
+        if isinstance(kind, enum.EnumMeta):
+            is_here = scope.get(kind.__name__) is kind
+            path = f"{module if is_here else kind.__module__}.{kind.__qualname__}"
+            return [f"{path}.{name}" for name in kind.__members__]
+    if isinstance(default, bool) or hint in ("bool", str(bool)):
+        return [str(flag) for flag in (True, False) if flag is not default]
+    if "Literal[" in hint:
+        return re.findall(r"'[\w-]+'", hint)
+    if isinstance(default, (str, bytes)) and len(default) >= 16:
+        # The package's other alphabets.
+        alike = [it for it in scope if isinstance(scope[it], type(default)) and it[0] != "_"]
+        return [f"{module}.{it}" for it in alike if len(scope[it]) == len(default)]
+    return ["$WORD"] if default is parameter.empty or default is None or isinstance(default, str) else []
 
-    def add(owner: str, name: str, function: Any, is_callable: bool) -> str:
+
+def argument_lists(function: Any, module: str, skipped: int, inputs: int) -> list[tuple[str, str]]:
+    """Each way to give it one argument beside its `inputs`, with that argument. `skipped` counts `self`."""
+    try:
+        parameters = list(inspect.signature(function).parameters.values())[skipped:]
+    except (TypeError, ValueError):
+        return []
+    named = [it for it in parameters if it.kind not in (it.VAR_POSITIONAL, it.VAR_KEYWORD)]
+    needed = [it for it in named if it.default is it.empty]
+    lists = []
+    for at, parameter in enumerate(named):
+        if len(needed) - (parameter in needed) > inputs or (len(needed) <= inputs and at < inputs):
+            continue
+        for value in values_of(parameter, function, module):
+            is_keyword = parameter not in needed or parameter.kind == parameter.KEYWORD_ONLY
+            arguments = ["{}"] * inputs
+            arguments.insert(at, f"{parameter.name}={value}" if is_keyword else value)
+            lists.append((", ".join(arguments), value))
+    return lists
+
+
+def exports_of(module: str, seen: dict[int, str]) -> list[dict[str, Any]]:
+    found: list[dict[str, Any]] = []
+
+    def guess(owner: str, name: str, call: str) -> None:
+        keys = {"import": f"import {module}", "module": module, "owner": owner, "name": name}
+        found.append({**keys, "call": call, "route": "guess"})
+
+    def add(owner: str, name: str, function: Any, is_callable: bool, skipped: int = 0) -> str:
         call = f"{owner}.{name}({{}})" if is_callable else ""
         found.append(
             {
@@ -126,6 +173,9 @@ def exports_of(module: str, seen: dict[int, str]) -> list[dict[str, Any]]:
                 "same_as": seen.get(id(function)) if owner == module else None,
             }
         )
+        if not found[-1]["same_as"]:
+            for arguments, value in argument_lists(function, module, skipped, 1):
+                guess(f"{owner} {value}", name, f"{owner}.{name}({arguments})")
         return call
 
     for name, value in members(importlib.import_module(module)):
@@ -149,13 +199,25 @@ def exports_of(module: str, seen: dict[int, str]) -> list[dict[str, Any]]:
                 add(path, method, function, needs_at_most(function, 1))
             else:
                 is_callable = needs_at_most(value, 0) and needs_at_most(function, 2)
-                add(path + "()", method, function, is_callable)
+                add(path + "()", method, function, is_callable, 1)
+                for arguments, _ in argument_lists(value, module, 0, 0):
+                    instance = f"{path}({arguments})"
+                    guess(instance, method, f"{instance}.{method}({{}})")
     return found
 
 
+def words_in(module: str, pattern: str) -> list[str]:
+    """The strings of a module that may select an encoding."""
+    try:
+        strings = re.findall(r"""["']([\w-]{2,24})["']""", inspect.getsource(sys.modules[module]))
+    except (OSError, TypeError, KeyError):
+        return []
+    return [it for it in strings if re.search(pattern, it)]
+
+
 def list_exports(request: bytes) -> str:
-    """The request is JSON: the package's name or null, and the pattern of names that suggest a codec."""
-    package, pattern = json.loads(request)
+    """The request is JSON: the package's name or null, and the patterns of a codec's names and strings."""
+    package, pattern, selector = json.loads(request)
     folder = os.environ.get("BASEDIFF_PACKAGES") or os.environ["BASEDIFF_FOLDER"]
     modules = modules_in(os.path.join(folder, "src"), "", pattern)
     modules.update(modules_in(folder, "", pattern))
@@ -172,4 +234,5 @@ def list_exports(request: bytes) -> str:
         except (Exception, SystemExit) as error:
             why = f"{type(error).__name__}: {error}"
             failures.append({"module": module, "why": why, "names": modules[module]})
-    return json.dumps({"exports": found, "failures": failures})
+    words = [word for module in modules for word in words_in(module, selector)]
+    return json.dumps({"exports": found, "failures": failures, "words": words})

@@ -47,7 +47,7 @@ pub(super) fn missing_halves(
     candidates: &[Candidate],
     calls: &[CallAccount],
 ) -> Vec<String> {
-    let is_audited = |it: &&Candidate| matches!(it.role, Role::Encoder(..) | Role::Decoder(_));
+    let is_audited = |it: &&Candidate| it.role.is_audited();
     let is_in_pair =
         |it: &&Candidate| pair.calls().any(|call| std::ptr::eq(call.export, it.export));
     let is_missing = |half: &&Candidate| {

@@ -5,10 +5,10 @@ use globset::GlobSet;
 use super::name::{self, Name};
 use super::recognise::Match;
 use crate::description::CallStatus;
-use crate::languages::export::Export;
+use crate::languages::export::{Export, Route};
 use crate::languages::trial::Attempt;
 
-/// The most functions of one package that are tried.
+/// The most functions of one package that are tried, and as many again whose names hold an encoding.
 const MOST_TRIED: usize = 600;
 
 pub(super) struct Candidate<'a> {
@@ -32,6 +32,10 @@ pub(super) enum Role<'a> {
 }
 
 impl Role<'_> {
+    pub(super) fn is_audited(&self) -> bool {
+        matches!(self, Self::Encoder(..) | Self::Decoder(_))
+    }
+
     pub(super) fn other(reason: impl Into<String>) -> Self {
         Self::Left(CallStatus::Other, reason.into())
     }
@@ -48,7 +52,9 @@ pub(super) fn candidates<'a>(
     skipped: &GlobSet,
 ) -> Vec<Candidate<'a>> {
     let (mut candidates, mut open) = (Vec::<Candidate>::new(), 0);
-    for export in exports.iter().filter(|export| name::is_candidate(export, package)) {
+    for export in
+        exports.iter().filter(|it| it.route == Route::Guess || name::is_candidate(it, package))
+    {
         let name = Name::read(export, package);
         // An alias that promises more than the first name did is tried by its own.
         let is_first_name = |first: &Candidate| {
@@ -66,7 +72,7 @@ pub(super) fn candidates<'a>(
             Role::uncalled("it needs other arguments")
         } else if name::suggests_harm(export) {
             Role::uncalled("its name suggests that it reaches outside its process")
-        } else if open == MOST_TRIED {
+        } else if open >= MOST_TRIED && (name.radix.is_none() || open == 2 * MOST_TRIED) {
             Role::uncalled("the package has more candidates than are tried")
         } else {
             open += 1;

@@ -4,12 +4,14 @@
 
 mod account;
 mod candidate;
+mod guesses;
 mod name;
 mod naming;
 mod observe;
 mod other;
 mod pairing;
 mod recognise;
+mod screen;
 mod source;
 
 use std::sync::Arc;
@@ -20,7 +22,7 @@ pub(crate) use source::Source;
 use crate::description::{
     CONFINEMENT_HINT, CallAccount, CallStatus, Description, Discovered, Package,
 };
-use crate::languages::export::{Export, LoadFailure};
+use crate::languages::export::{Export, LoadFailure, Route};
 use crate::languages::finder::Part;
 use crate::process::confinement::{self, Held};
 use crate::support::show::listed;
@@ -33,6 +35,8 @@ struct Discovery {
     calls: Vec<CallAccount>,
     exported: Vec<String>,
     failures: Vec<LoadFailure>,
+    /// The functions for which not every guess was tried.
+    not_reached: Vec<String>,
 }
 
 /// The codecs of a package or a folder. Calls and modules that match `skipped` are not tried.
@@ -64,7 +68,12 @@ pub(crate) fn discover(source: &Source, skipped: &GlobSet) -> Result<Vec<Descrip
 
 impl Discovery {
     fn search(&mut self, source: &Source, part: Part, skipped: &GlobSet) -> Result<()> {
-        let Part { start, name, version, listing } = part;
+        let Part { start, name, version, mut listing } = part;
+        let package =
+            format!("{}/{}", source.own_name(), name.unwrap_or_else(|| source.own_name()));
+        if start.finder().is_dynamic {
+            self.not_reached.extend(guesses::settle(&start, &mut listing, &package, skipped)?);
+        }
         self.exported.extend(listing.exports.iter().map(Export::path));
         for failure in listing.failures {
             if skipped.is_match(&failure.module) {
@@ -79,11 +88,10 @@ impl Discovery {
                 self.failures.push(failure);
             }
         }
-        let package =
-            format!("{}/{}", source.own_name(), name.unwrap_or_else(|| source.own_name()));
         let mut candidates = candidate::candidates(&listing.exports, &package, skipped);
         observe::observe(&start, &mut candidates)?;
 
+        candidates.retain(|it| it.export.route != Route::Guess || it.role.is_audited());
         let pairs = pairing::pair(&candidates, start.finder().strings);
         let mut variants = naming::variants(&pairs);
         // Two parts of a project may have the same variant.
@@ -122,6 +130,11 @@ impl Discovery {
                 listed(&uncalled)
             );
             caveats.push(("functions that could not be called", sentence));
+        }
+        if !self.not_reached.is_empty() {
+            let sentence =
+                format!("Not every argument was tried for: {}.", listed(&self.not_reached));
+            caveats.push(("some arguments of its functions", sentence));
         }
         if !self.failures.is_empty() {
             let failures: Vec<String> =

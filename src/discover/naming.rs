@@ -1,6 +1,6 @@
 //! Turns pairs of calls into descriptions, named `TITLE#VARIANT`. Baselines hold these names.
 
-use super::pairing::CallPair;
+use super::pairing::{CallPair, is_in};
 use crate::description::Description;
 use crate::languages::export::words;
 use crate::languages::finder::Strings;
@@ -39,7 +39,14 @@ pub(super) fn variants(pairs: &[CallPair]) -> Vec<String> {
     for pair in pairs {
         let (name, export) = (format_name(pair.format), pair.calls().next().map(|it| it.export));
         let name = match (pair.suffix, export) {
-            (Some(kind), _) => format!("{}-{kind}", names.last().unwrap_or(&name)),
+            (Some(kind), _) => {
+                let has_its_decoder = |(other, _): &(&CallPair, &String)| {
+                    other.format == pair.format
+                        && pair.calls().all(|it| is_in(std::slice::from_ref(other), it))
+                };
+                let first = pairs.iter().zip(&names).rfind(has_its_decoder);
+                format!("{}-{kind}", first.map_or(&name, |(_, name)| name))
+            }
             (_, Some(export)) if pair.is_second => format!("{name}-{}", export.name),
             (_, Some(export)) if names.contains(&name) => {
                 format!("{name}-{}", words(&export.owner).last().map_or("other", String::as_str))

@@ -1,15 +1,22 @@
 //! Calls the open candidates, and gives each the role that its results, or else its name, show.
 
+use std::time::{Duration, Instant};
+
 use super::candidate::{Candidate, Role};
+use super::name::Name;
 use super::other;
 use super::recognise::{self, Match};
 use crate::description::{Description, TextAs};
 use crate::dialect::readable;
+use crate::languages::export::Route;
 use crate::languages::trial::{Attempt, Trial};
 use crate::reference::{Format, Op};
 use crate::support::Result;
 use crate::support::interrupt::interrupted;
 
+/// After this, only the calls whose names hold an encoding are tried.
+const TIME: Duration = Duration::from_secs(60);
+const OUT_OF_TIME: &str = "discovery ran out of time";
 const FOR_TEXT: &str = "it is for some strings of text, but neither for bytes nor for all UTF-8";
 const OTHER_LENGTH: &str = "it adds to the text, or takes from it";
 
@@ -28,6 +35,8 @@ pub(super) fn observe(start: &Description, candidates: &mut [Candidate]) -> Resu
         return Ok(());
     }
     let mut observer = Observer::start(start, candidates, &open)?;
+    let began = Instant::now();
+    let is_late = |name: &Name| began.elapsed() > TIME && name.radix.is_none();
     // Encoders come first, as they show which alphabets and prefixes to try the decoders on.
     for &op in Op::ALL {
         for &at in &open {
@@ -35,6 +44,7 @@ pub(super) fn observe(start: &Description, candidates: &mut [Candidate]) -> Resu
             let Candidate { name, role, .. } = &candidates[at];
             if matches!(role, Role::Open) && (name.binds.is_none() || name.op == Some(op)) {
                 match op {
+                    _ if is_late(name) => candidates[at].role = Role::uncalled(OUT_OF_TIME),
                     Op::Encode => observer.try_as_encoder(at, &mut candidates[at]),
                     Op::Decode => candidates[at].role = observer.as_decoder(at, &candidates[at]),
                 }
@@ -48,7 +58,10 @@ pub(super) fn observe(start: &Description, candidates: &mut [Candidate]) -> Resu
     rest.sort_by_key(|&at| candidates[at].name.op != Some(Op::Decode));
     for at in rest {
         interrupted()?;
-        candidates[at].role = observer.by_name(at, candidates);
+        candidates[at].role = match is_late(&candidates[at].name) {
+            true => Role::uncalled(OUT_OF_TIME),
+            false => observer.by_name(at, candidates),
+        };
     }
     Ok(())
 }
@@ -111,6 +124,7 @@ impl<'a> Observer<'a> {
             let is_converted = attempt.form.kind == TextAs::Str && attempt.export.takes.is_none();
             let call = &mut self.trial.results(number);
             let seen = match recognise::as_encoder(call, radix, is_for_strings) {
+                Some(it) if !it.is_ever_right && candidate.export.route == Route::Guess => continue,
                 Some(it) if let Some(why) = other::adds_bytes(call, it.format) => Role::other(why),
                 Some(it) if is_for_strings && !it.takes_utf8 => continue,
                 Some(it)
@@ -151,6 +165,7 @@ impl<'a> Observer<'a> {
             reads.retain(|it| {
                 name.binds.is_none_or(|own| own.radix() == it.format.encoding.radix())
             });
+            reads.retain(|it| it.is_ever_right || candidate.export.route != Route::Guess);
             let mut inexact = reads.iter().filter(|it| !it.is_exact());
             if let Some(why) = inexact.find_map(|it| other::drops_bytes(call, it.format)) {
                 reason = Some(why);

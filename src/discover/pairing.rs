@@ -6,7 +6,7 @@ use super::candidate::{Candidate, Role};
 use super::name::Name;
 use super::recognise::Match;
 use crate::description::TextAs;
-use crate::languages::export::words;
+use crate::languages::export::{Route, words};
 use crate::languages::finder::Strings;
 use crate::languages::trial::Attempt;
 use crate::reference::{Format, Scheme};
@@ -70,7 +70,7 @@ impl<'a> CallPair<'a> {
     }
 }
 
-fn is_in(pairs: &[CallPair], attempt: &Attempt) -> bool {
+pub(super) fn is_in(pairs: &[CallPair], attempt: &Attempt) -> bool {
     pairs.iter().flat_map(CallPair::calls).any(|it| is_same_function(it, attempt))
 }
 
@@ -81,9 +81,14 @@ fn likeness(encoder: &str, decoder: &str) -> usize {
 }
 
 /// Plain, current and shallow calls come first.
-fn standing(attempt: &Attempt) -> (bool, bool, usize) {
+fn standing(attempt: &Attempt) -> (bool, bool, bool, usize) {
     let export = attempt.export;
-    (export.is_deprecated, export.is_into, export.owner.matches(['.', ':', '(']).count())
+    (
+        export.route != Route::Direct,
+        export.is_deprecated,
+        export.is_into,
+        export.owner.matches(['.', ':', '(']).count(),
+    )
 }
 
 fn is_same_function(a: &Attempt, b: &Attempt) -> bool {
@@ -217,10 +222,32 @@ fn add_second_calls<'a>(
     }
 }
 
-/// Every encoder and decoder among the candidates is in one of the pairs.
+/// Every encoder and decoder among the candidates is in one of the pairs. The direct calls have the pairs that they
+/// would have alone, but a call of another route may be the missing half of one.
 pub(super) fn pair<'a>(candidates: &'a [Candidate<'a>], strings: Strings) -> Vec<CallPair<'a>> {
+    let direct = candidates.iter().filter(|it| it.export.route == Route::Direct);
+    let mut pairs = pair_up(direct.collect(), strings);
+    for new in pair_up(candidates.iter().collect(), strings) {
+        if new.calls().any(|it| it.export.route != Route::Direct) {
+            let is_half = |old: &&mut CallPair| {
+                let is_its_call = |call| is_in(std::slice::from_ref(&new), call);
+                (old.format, old.suffix) == (new.format, new.suffix) && old.calls().all(is_its_call)
+            };
+            match pairs.iter_mut().find(is_half) {
+                Some(half) => {
+                    (half.encoder, half.decoder) =
+                        (half.encoder.or(new.encoder), half.decoder.or(new.decoder))
+                }
+                None => pairs.push(new),
+            }
+        }
+    }
+    pairs
+}
+
+fn pair_up<'a>(candidates: Vec<&'a Candidate<'a>>, strings: Strings) -> Vec<CallPair<'a>> {
     let (mut encoders, mut decoders) = (Vec::new(), Vec::new());
-    for Candidate { name, role, .. } in candidates {
+    for Candidate { name, role, .. } in candidates.iter().copied() {
         match role {
             &Role::Encoder(attempt, writes) => encoders.push(Encoder { attempt, name, writes }),
             Role::Decoder(forms) => {
@@ -248,6 +275,7 @@ pub(super) fn pair<'a>(candidates: &'a [Candidate<'a>], strings: Strings) -> Vec
     encoders.sort_by_key(|it| {
         (
             !it.writes.is_near(),
+            it.attempt.export.route != Route::Direct,
             standing(&it.attempt),
             it.attempt.form.kind == TextAs::Str,
             it.attempt.export.name.len(),

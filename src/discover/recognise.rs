@@ -40,6 +40,8 @@ pub(super) struct Match {
     pub(super) takes_utf8: bool,
     /// It is right for all text in ASCII.
     takes_ascii: bool,
+    /// Some result is right.
+    pub(super) is_ever_right: bool,
     /// Some result has the right length.
     pub(super) has_right_length: bool,
     /// It returns data as a string of one character a byte.
@@ -58,6 +60,7 @@ impl Match {
             takes_ascii: scores
                 .iter()
                 .all(|&(content, score)| content != SampleKind::Ascii || score == RIGHT),
+            is_ever_right: scores.iter().any(|&(_, score)| score == RIGHT),
             has_right_length: true,
             returns_text,
         }
@@ -200,7 +203,7 @@ pub(super) fn as_encoder(
 }
 
 /// The affixes that decoders need even where their package has no encoder.
-fn usual_affixes() -> Vec<Format> {
+pub(super) fn usual_affixes() -> Vec<Format> {
     let usual = [(Encoding::Base16, "0x", ""), (Encoding::Ascii85, "<~", "~>")];
     usual
         .into_iter()

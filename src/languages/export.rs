@@ -31,12 +31,36 @@ pub(crate) struct Export {
     pub(crate) may_need_more: bool,
     /// The call of an earlier export that is the same function.
     pub(crate) same_as: Option<String>,
+    pub(crate) route: Route,
+    /// Calls that may turn a part of its result, `CALL`, into bytes.
+    pub(crate) converters: Vec<String>,
 }
+
+/// How a call was come by. Baselines hold the names of codecs, so direct calls are paired and named first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Route {
+    #[default]
+    Direct,
+    /// Through an entry point whose name suggests no codec, a type of another package, or a part of a result.
+    Indirect,
+    /// With arguments that may mean anything to it. It counts only once it is seen to be right.
+    Guess,
+}
+
+/// In a guess, this stands for each string that may select an encoding.
+pub(crate) const WORD: &str = "$WORD";
+
+/// The strings of a package that may select an encoding or a variant. Python reads this pattern too.
+pub(crate) const SELECTOR: &str = r"(?i)base[-_]?[0-9]{2}|hex|[az]85|ascii85|bech32|crockford|rfc[-_]?[0-9]{4}|url|bitcoin|ripple|flickr|upper|lower|standard";
 
 #[derive(Default, Deserialize)]
 pub(crate) struct Listing {
     pub(crate) exports: Vec<Export>,
     pub(crate) failures: Vec<LoadFailure>,
+    /// The package's own strings that match [`SELECTOR`].
+    #[serde(default)]
+    pub(crate) words: Vec<String>,
 }
 
 #[derive(Clone, Default, Deserialize)]

@@ -47,6 +47,8 @@ pub(crate) struct Finder {
     /// Source files alone do not make a project.
     pub(crate) needs_manifest: bool,
     pub(crate) strings: Strings,
+    /// A call with the wrong arguments fails only when it is made, so guesses cost little.
+    pub(crate) is_dynamic: bool,
     pub(crate) list: fn(&Description) -> Result<Vec<Part>>,
     /// The likeliest comes first.
     pub(crate) forms: &'static [Form],

@@ -17,7 +17,7 @@ const CALL_TIMEOUT: Duration = Duration::from_secs(2);
 const TIME_FOR_EACH: Duration = Duration::from_secs(4);
 const LISTING_TIMEOUT: Duration = Duration::from_secs(60);
 /// An adapter refuses a reply that is out of proportion to its request.
-const LISTING_REQUEST: usize = 200_000;
+const LISTING_REQUEST: usize = 1 << 20;
 
 /// One way to hand an input to a function.
 pub(crate) struct Form {
@@ -44,7 +44,8 @@ pub(crate) const fn string_form(argument: &'static str) -> Form {
 }
 
 /// What a dispatcher puts before its words for a result that is no text and no bytes: `number 7`, `object …`
-/// for a plain collection, or `instance …` for one of a class.
+/// for a plain collection, or `instance …` for one of a class. After the words come expressions for the parts of
+/// that result, each behind a NUL and with `CALL` for the call.
 pub(crate) const OTHER_RESULT: &[u8] = b"\0basediff ";
 
 #[derive(Clone, Copy)]

@@ -13,6 +13,7 @@ pub(super) const FINDER: Finder = Finder {
     manifests: &["go.mod"],
     needs_manifest: true,
     strings: Strings::AnyBytes,
+    is_dynamic: false,
     list,
     forms: &[
         form(Op::Encode, "data", TextAs::Bytes),
@@ -27,7 +28,7 @@ pub(super) const FINDER: Finder = Finder {
 
 /// Packages under `internal` may each need an adapter of their own.
 fn list(start: &Description) -> Result<Vec<Part>> {
-    let Listing { exports, failures } = parse_listing(go_exports(start)?.as_bytes())?;
+    let Listing { exports, failures, .. } = parse_listing(go_exports(start)?.as_bytes())?;
     let reach = |import: &str| import.rfind("/internal").map(|at| import[..at].to_owned());
     let mut reaches: Vec<_> =
         exports.iter().map(|export| reach(&export.import)).chain([None]).collect();
@@ -41,7 +42,7 @@ fn list(start: &Description) -> Result<Vec<Part>> {
             start: start.clone(),
             name: None,
             version: None,
-            listing: Listing { exports, failures },
+            listing: Listing { exports, failures, words: Vec::new() },
         }
     };
     Ok(reaches.into_iter().map(part).collect())

@@ -1,7 +1,9 @@
 //! Node, and packages from npm.
 
 mod discovery;
+mod entry_points;
 mod modules;
+mod vocabulary;
 
 use std::fs;
 use std::path::{Path, PathBuf};

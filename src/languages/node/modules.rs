@@ -33,7 +33,7 @@ pub(super) fn published_modules(name: &str, folder: &Path) -> Vec<String> {
 }
 
 /// The files that an entry of `exports` may lead to, under any of Node's conditions.
-fn targets(entry: &Value) -> Vec<&str> {
+pub(super) fn targets(entry: &Value) -> Vec<&str> {
     match entry {
         Value::String(path) => vec![path],
         Value::Array(choices) => choices.iter().flat_map(targets).collect(),

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use crate::description::{Description, TextAs};
-use crate::languages::export::{CODEC, pattern};
+use crate::languages::export::{CODEC, SELECTOR, pattern};
 use crate::languages::finder::{Dispatcher, Finder, Part, Strings, parse_listing};
 use crate::languages::templates::adapter_file;
 use crate::languages::trial::string_form;
@@ -17,6 +17,7 @@ pub(super) const FINDER: Finder = Finder {
     manifests: &["pyproject.toml", "setup.py", "setup.cfg"],
     needs_manifest: false,
     strings: Strings::Distinct,
+    is_dynamic: true,
     list,
     forms: &[
         form(Op::Encode, "data", TextAs::Bytes),
@@ -30,7 +31,7 @@ pub(super) const FINDER: Finder = Finder {
 };
 
 fn list(start: &Description) -> Result<Vec<Part>> {
-    let request = json!([start.package_parts().map(|(name, _)| name), CODEC]);
+    let request = json!([start.package_parts().map(|(name, _)| name), CODEC, SELECTOR]);
     let (answer, version) =
         Trial::ask(start, adapter_file!("python/exports.py"), "list_exports(data)", request)?;
     let listing = parse_listing(&answer)?;

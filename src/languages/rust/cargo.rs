@@ -332,7 +332,11 @@ impl<'a> Project<'a> {
     }
 
     /// What rustdoc says of a library, in its JSON format.
-    pub(super) fn documentation(&self, package: &Package) -> Result<serde_json::Value> {
+    pub(super) fn documentation(
+        &self,
+        package: &Package,
+        flags: &str,
+    ) -> Result<serde_json::Value> {
         let library = package.targets.iter().find(|target| target.is_lib() || target.is_rlib());
         let name =
             library.ok_or_else(|| error!("the crate has no library"))?.name.replace('-', "_");
@@ -340,7 +344,10 @@ impl<'a> Project<'a> {
         cargo
             .args(["--lib", "--no-deps", "--package", &package.id.repr])
             .env("RUSTC_BOOTSTRAP", &name);
-        cargo.env("RUSTDOCFLAGS", "-Zunstable-options --output-format=json --cap-lints=allow");
+        cargo.env(
+            "RUSTDOCFLAGS",
+            format!("-Zunstable-options --output-format=json --cap-lints=allow {flags}"),
+        );
         self.slot.build("compiling the crate", &mut cargo, self.confinement.as_ref())?;
         let path = self.slot.folder.join(format!("target/{}/doc/{name}.json", self.host()?));
         serde_json::from_str(&files::read_text(&path)?)

@@ -16,6 +16,7 @@ pub(super) const FINDER: Finder = Finder {
     manifests: &["Cargo.toml"],
     needs_manifest: true,
     strings: Strings::Converted,
+    is_dynamic: false,
     list,
     forms: &[
         form(Op::Encode, "data", TextAs::Bytes),
@@ -66,13 +67,24 @@ fn part(own: Description, is_published: bool) -> Result<Part> {
 
     let unsanitized = Description { no_sanitize: true, ..start.clone() };
     let project = Project::write(&unsanitized, EMPTY_MAIN, false)?;
-    let (documentation, (_, libraries)) = (project.documentation(&package)?, project.packages()?);
-    let mut listing = Listing { exports: rustdoc::exports(&documentation), failures: Vec::new() };
+    if !package.targets.iter().any(|target| target.is_lib() || target.is_rlib()) {
+        return Ok(Part { name: None, version: Some(version), start, listing: Listing::default() });
+    }
+    let (documentation, (_, libraries)) =
+        (project.documentation(&package, "")?, project.packages()?);
     let reexports = rustdoc::reexports(&documentation);
+    let values = |it: &rustdoc::Reexport| {
+        let (id, (_, library)) =
+            it.argument.clone().zip(libraries.iter().find(|(name, _)| *name == it.library))?;
+        Some((id, it.values(&project.documentation(library, "--document-hidden-items").ok()?)))
+    };
+    let exports =
+        rustdoc::exports(&documentation, &Vec::from_iter(reexports.iter().filter_map(values)));
+    let mut listing = Listing { exports, ..Listing::default() };
     for (name, library) in libraries {
         let own = || reexports.iter().filter(|it| it.library == name);
         if own().any(|it| suggests_codec(&it.source) || suggests_codec(&it.path)) {
-            match project.documentation(&library) {
+            match project.documentation(&library, "") {
                 Ok(theirs) => listing.exports.extend(own().flat_map(|it| it.exports(&theirs))),
                 Err(cause) => listing.failures.push(LoadFailure {
                     module: name,

@@ -6,7 +6,8 @@ use std::collections::VecDeque;
 
 use serde_json::Value;
 
-use crate::languages::export::{Export, pattern};
+use crate::languages::export::{Export, Route, pattern};
+use crate::reference::{Encoding, Format};
 
 /// The most calls that one function gives, over all values of its other parameters.
 const MOST_CALLS: usize = 64;
@@ -17,6 +18,8 @@ struct Crate<'a> {
     paths: Vec<(&'a Value, String)>,
     /// Each `pub use` of an item of another crate, with the path that it gives that item.
     foreign: Vec<(&'a Value, String)>,
+    /// Expressions for the values of such an item, by its id.
+    foreign_values: &'a [(Value, Vec<String>)],
 }
 
 fn list(value: &Value) -> &[Value] {
@@ -47,8 +50,11 @@ fn combinations(lists: &[Vec<String>]) -> Vec<Vec<String>> {
     })
 }
 
-pub(super) fn exports(documentation: &Value) -> Vec<Export> {
-    let own = Crate::read(documentation);
+pub(super) fn exports(
+    documentation: &Value,
+    foreign_values: &[(Value, Vec<String>)],
+) -> Vec<Export> {
+    let own = Crate { foreign_values, ..Crate::read(documentation) };
     own.paths.iter().flat_map(|(item, path)| own.exports_of(item, path)).collect()
 }
 
@@ -58,17 +64,38 @@ pub(super) struct Reexport {
     /// As the `use` spells it.
     pub(super) source: String,
     pub(super) path: String,
+    /// Its id, if it is an enum that one of the crate's functions takes.
+    pub(super) argument: Option<Value>,
 }
 
 pub(super) fn reexports(documentation: &Value) -> Vec<Reexport> {
+    let items = documentation["index"].as_object().into_iter().flat_map(|it| it.values());
+    let parameters = items.flat_map(|item| list(&item["inner"]["function"]["sig"]["inputs"]));
+    let taken = Vec::from_iter(parameters.map(|parameter| type_id(&parameter[1])));
     let reexport = |(import, path): (&Value, String)| {
-        let library = documentation["paths"][import["id"].to_string()]["path"][0].as_str()?.into();
-        Some(Reexport { library, source: import["source"].as_str()?.into(), path })
+        let about = &documentation["paths"][import["id"].to_string()];
+        let argument =
+            Some(&import["id"]).filter(|id| about["kind"] == "enum" && taken.contains(id));
+        let (library, source) =
+            (about["path"][0].as_str()?.into(), import["source"].as_str()?.into());
+        Some(Reexport { library, source, path, argument: argument.cloned() })
     };
     Crate::read(documentation).foreign.into_iter().filter_map(reexport).collect()
 }
 
 impl Reexport {
+    /// Expressions for the variants of this enum.
+    pub(super) fn values(&self, theirs: &Value) -> Vec<String> {
+        let own = Crate::read(theirs);
+        let is_it = |item: &&Value| {
+            item["inner"].get("enum").is_some()
+                && self.source.rsplit("::").next() == Some(name(item))
+        };
+        let item = own.index.as_object().into_iter().flat_map(|it| it.values()).find(is_it);
+        let variants = item.into_iter().flat_map(|it| list(&it["inner"]["enum"]["variants"]));
+        variants.map(|id| format!("{}::{}", self.path, name(own.item(id)))).collect()
+    }
+
     /// The calls of the other crate that it makes available, under the paths that it gives them.
     pub(super) fn exports(&self, theirs: &Value) -> Vec<Export> {
         let item = self.source.rsplit("::").next().filter(|last| *last != self.library);
@@ -83,14 +110,18 @@ impl Reexport {
             let call = old.replace_all(&export.call, &self.path).into();
             Some(Export { call, owner: owner.into(), name: name.into(), ..export })
         };
-        exports(theirs).into_iter().filter_map(renamed).collect()
+        exports(theirs, &[]).into_iter().filter_map(renamed).collect()
     }
 }
 
 impl<'a> Crate<'a> {
     fn read(documentation: &'a Value) -> Self {
-        let mut own =
-            Self { index: &documentation["index"], paths: Vec::new(), foreign: Vec::new() };
+        let mut own = Self {
+            index: &documentation["index"],
+            paths: Vec::new(),
+            foreign: Vec::new(),
+            foreign_values: &[],
+        };
         own.walk(&documentation["root"]);
         own
     }
@@ -248,16 +279,21 @@ impl<'a> Crate<'a> {
         receiver: Option<&str>,
     ) -> Vec<Export> {
         let Some(function) = item["inner"].get("function") else { return Vec::new() };
-        let parameters: Vec<Vec<String>> = list(&function["sig"]["inputs"])
-            .iter()
-            .map(|it| self.arguments(it, receiver))
-            .collect();
+        let inputs = list(&function["sig"]["inputs"]);
+        let mut parameters = Vec::from_iter(inputs.iter().map(|it| self.arguments(it, receiver)));
+        let needs_more = parameters.iter().filter(|it| **it == ["{}"]).count() > 1;
+        for (values, input) in parameters.iter_mut().zip(inputs) {
+            let further = self.further_arguments(input).filter(|_| needs_more && *values == ["{}"]);
+            *values = further.unwrap_or(std::mem::take(values));
+        }
         let count = |argument: &str| parameters.iter().filter(|it| **it == [argument]).count();
         let export = Export {
             owner: owner.into(),
             name: name(item).into(),
             is_into: count("out") == 1,
             is_deprecated: !item["deprecation"].is_null(),
+            may_need_more: needs_more,
+            route: if needs_more { Route::Indirect } else { Route::Direct },
             ..Export::default()
         };
         if count("{}") != 1 || function["header"]["is_unsafe"] == true {
@@ -273,7 +309,22 @@ impl<'a> Crate<'a> {
                 settings.fold(owner.to_owned(), |owner, setting| format!("{owner} {setting}"));
             for (generics, ending) in self.results(function) {
                 let call = format!("{callee}{generics}({}){ending}", arguments.join(", "));
-                exports.push(Export { call, owner: owner.clone(), ..export.clone() });
+                let parts = ["0", "1"]
+                    .iter()
+                    .filter(|_| function["sig"]["output"].to_string().contains("{\"tuple\":[{"));
+                let parts =
+                    Vec::from_iter(parts.flat_map(|at| {
+                        [format!("{call}.{at}"), format!("{call}.map(|it| it.{at})")]
+                    }));
+                let whole = Export { call, owner: owner.clone(), ..export.clone() };
+                exports.push(whole.clone());
+                let part = |call| Export {
+                    call,
+                    route: Route::Indirect,
+                    may_need_more: true,
+                    ..whole.clone()
+                };
+                exports.extend(parts.into_iter().map(part));
             }
         }
         exports
@@ -304,6 +355,21 @@ impl<'a> Crate<'a> {
             vec!["{}".into()]
         } else {
             values.iter().map(|value| format!("{borrow}{value}")).collect()
+        }
+    }
+
+    /// Values for a parameter that is not the input, though its type is none of the crate's.
+    fn further_arguments(&self, parameter: &Value) -> Option<Vec<String>> {
+        let symbols =
+            || String::from_utf8_lossy(Format::new(Encoding::Base58).symbols()).into_owned();
+        match parameter[0].as_str()? {
+            "alphabet" => Some(vec![format!("{:?}", symbols()), format!("b{:?}", symbols())]),
+            "hrp" => Some(vec!["\"bc\"".into()]),
+            _ => self
+                .foreign_values
+                .iter()
+                .find(|(id, _)| id == type_id(&parameter[1]))
+                .map(|it| it.1.clone()),
         }
     }
 

@@ -29,6 +29,11 @@ const CODES: &[(&str, char, &str)] = &[
     ("base64urlpad", 'U', "base64url"),
 ];
 
+#[cfg(feature = "cli")]
+pub(crate) fn multibase_names() -> impl Iterator<Item = &'static str> {
+    CODES.iter().map(|(name, ..)| *name)
+}
+
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
 
 /// The two cells of a row. A space stands before the quotes of the second, so to a CSV reader they are text.
