@@ -50,6 +50,8 @@ mod reference;
 #[cfg(feature = "cli")]
 mod remedy;
 mod report;
+#[cfg(feature = "cli")]
+mod scan;
 mod session;
 mod support;
 mod vectors;

@@ -1,5 +1,6 @@
 //! `basediff audit`.
 
+use std::path::PathBuf;
 use std::sync::Mutex;
 use std::time::Duration;
 
@@ -10,12 +11,14 @@ use super::spelling;
 use super::stored::{Store, update_command};
 use super::timeout::Timeout;
 use crate::audit::Audit;
+use crate::baseline::Baseline;
 use crate::codec::Runner;
 use crate::description::Description;
 use crate::discover::Source;
 use crate::findings::{Report, Status};
 use crate::reference::Level;
 use crate::remedy::RemedySearch;
+use crate::scan::Application;
 use crate::session::Unchecked;
 use crate::support::{Result, error};
 
@@ -32,21 +35,28 @@ pub(super) struct Args {
     /// npm:NAME, pypi:NAME, crate:NAME, a project's folder, catalogue entries or groups (see `basediff list`), or names from --config
     #[arg(value_name = "CODEC")]
     codecs: Vec<String>,
+    #[command(flatten)]
+    pub(super) options: Options,
+}
+
+// What `audit`, `fuzz` and `scan` share.
+#[derive(clap::Args)]
+pub(super) struct Options {
     /// Run a sample of the cases, for every save. With --update-baseline, all of them run
     #[arg(long, conflicts_with = "max_cases", help_heading = EFFORT)]
-    quick: bool,
+    pub(super) quick: bool,
     /// Do not look for another call or a guard that has no errors
     #[arg(long, help_heading = EFFORT)]
-    no_remedies: bool,
+    pub(super) no_remedies: bool,
     /// Seeds the random cases
     #[arg(long, value_name = "N", default_value_t = 0, help_heading = EFFORT)]
-    seed: u64,
+    pub(super) seed: u64,
     /// Search each codec further for this long, such as 30s
     #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration, help_heading = EFFORT)]
     pub(super) budget: Option<Duration>,
     /// Run about N cases [default: all, or 2000 for a shell command]
     #[arg(long, value_name = "N", help_heading = EFFORT)]
-    max_cases: Option<usize>,
+    pub(super) max_cases: Option<usize>,
 
     #[command(flatten)]
     pub(super) timeout: Timeout,
@@ -57,7 +67,7 @@ pub(super) struct Args {
     #[command(flatten)]
     store: Store,
     #[command(flatten)]
-    selection: Selection,
+    pub(super) selection: Selection,
 }
 
 /// Starts a codec, and does some work with its audit.
@@ -65,6 +75,32 @@ type Reporter<'a> =
     &'a (dyn Fn(&Description, &dyn Fn(Audit, &mut dyn Runner) -> Report) -> Result<Report> + Sync);
 
 impl Args {
+    pub(super) fn run(self) -> Result<Status> {
+        self.run_as("audit", |codecs, report| self.options.audit_each(codecs, report))
+    }
+
+    /// Does all that `audit` and `fuzz` share.
+    pub(super) fn run_as(
+        &self,
+        command: &str,
+        all: impl FnOnce(&[Description], Reporter) -> Vec<Result<Report>>,
+    ) -> Result<Status> {
+        let Self { codecs: names, options } = self;
+        let codecs = options.selection.resolve(names)?;
+        if codecs.is_empty() {
+            return Err(error!(
+                "name a codec (see `basediff list`), describe one with --lang, or pass --config"
+            ));
+        }
+        let baseline = options.open(&options.selection.files(&codecs))?;
+        let reports = options.reports(command, codecs, &baseline, all)?;
+        let whole =
+            names.iter().flat_map(|name| Source::parse(name)).filter(|it| it.variant.is_none());
+        options.finish(reports, &baseline, &Vec::from_iter(whole.map(|it| it.title)), None)
+    }
+}
+
+impl Options {
     /// The subcommand, with the options that decide which cases run.
     fn job(&self, command: &str) -> Vec<String> {
         let options = [
@@ -119,32 +155,33 @@ impl Args {
         found.into_iter().for_each(|(at, remedies)| reports[at].remedies = remedies);
     }
 
-    pub(super) fn run(self) -> Result<Status> {
-        self.run_as("audit", |codecs, report| {
-            self.jobs.map(codecs, |codec, progress| {
-                report(codec, &|audit, runner| audit.run_on(runner, progress))
-            })
+    /// Reads the baseline, and refuses an output that is also one of `inputs`.
+    pub(super) fn open(&self, inputs: &[PathBuf]) -> Result<Baseline> {
+        self.store.open(self.output.target(), inputs)
+    }
+
+    pub(super) fn audit_each(
+        &self,
+        codecs: &[Description],
+        report: Reporter,
+    ) -> Vec<Result<Report>> {
+        self.jobs.map(codecs, |codec, progress| {
+            report(codec, &|audit, runner| audit.run_on(runner, progress))
         })
     }
 
-    /// Does all that `audit` and `fuzz` share. `all` gets the codecs, and a way to make each one's report.
-    pub(super) fn run_as(
+    /// `all` gets the codecs, and a way to make each one's report.
+    pub(super) fn reports(
         &self,
         command: &str,
+        mut codecs: Vec<Description>,
+        baseline: &Baseline,
         all: impl FnOnce(&[Description], Reporter) -> Vec<Result<Report>>,
-    ) -> Result<Status> {
-        let mut codecs = self.selection.resolve(&self.codecs)?;
-        if codecs.is_empty() {
-            return Err(error!(
-                "name a codec (see `basediff list`), describe one with --lang, or pass --config"
-            ));
-        }
+    ) -> Result<Vec<Report>> {
         let mut seen = std::collections::HashSet::new();
         codecs.retain(|codec| seen.insert((codec.title(), codec.encoding, codec.words())));
 
-        let baseline = self.store.open(self.output.target(), &self.selection.files(&codecs))?;
-
-        spelling::respell(&mut codecs, &baseline);
+        spelling::respell(&mut codecs, baseline);
         let reports = all(&codecs, &|codec, work| {
             self.timeout.report(codec, &self.job(command), |subject, runner| {
                 let audit = Audit {
@@ -165,22 +202,30 @@ impl Args {
                 self.add_remedies(&codecs, &mut reports);
             }
         }
-        let sources: Vec<Source> =
-            self.codecs.iter().flat_map(|name| Source::parse(name)).collect();
-        let whole = sources.iter().filter(|source| source.variant.is_none());
+        Ok(reports)
+    }
+
+    /// Stores and writes the reports. `whole` names the packages and folders that were audited in full.
+    pub(super) fn finish(
+        &self,
+        mut reports: Vec<Report>,
+        baseline: &Baseline,
+        whole: &[String],
+        application: Option<&Application>,
+    ) -> Result<Status> {
         let packages: Vec<&str> =
-            whole.map(|source| spelling::title_in(&baseline, &source.title)).collect();
+            whole.iter().map(|title| spelling::title_in(baseline, title)).collect();
         let is_expected =
             |codec: &str, encoding| self.selection.takes_in(&packages, codec, encoding);
         reports.extend(baseline.vanished(is_expected, &reports));
         reports.iter_mut().for_each(|report| report.seed = self.seed);
 
         let saved = self.store.save.as_deref().map_or(Ok(()), |path| output::save(&reports, path));
-        let updated = self.store.update(&baseline, || {
+        let updated = self.store.update(baseline, || {
             remark_on_stale(&reports);
             baseline.updated(&mut reports)
         });
-        let status = self.output.emit(&mut reports);
+        let status = self.output.emit(&mut reports, application);
         self.store.advise(
             status.as_ref().is_ok_and(|_| reports.iter().any(|it| it.status() == Status::Fail)),
         );

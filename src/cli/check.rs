@@ -43,7 +43,7 @@ impl Args {
             reports
                 .iter_mut()
                 .for_each(|report| report.unchecked.extend(left_out.iter().map(unchecked)));
-            self.output.emit(&mut reports)
+            self.output.emit(&mut reports, None)
         };
         if codecs.is_empty() {
             return emit(self.against_reference(vectors)?);

@@ -82,7 +82,10 @@ impl Args {
                 show::size(LONGEST_SAMPLE)
             ));
         }
-        let mut comparison = self.compare(&codecs, &waivers)?;
+        let sample = self.sample.as_ref().map(String::as_bytes);
+        let options =
+            Options { seed: self.seed, case_limit: self.max_cases, sample, waivers: &waivers };
+        let mut comparison = compare(&codecs, &self.timeout, &options)?;
 
         let saved = self
             .store
@@ -99,43 +102,41 @@ impl Args {
         self.store.advise(comparison.status() == Status::Fail);
         saved.and(updated).map(|()| comparison.status())
     }
+}
 
-    fn compare(&self, codecs: &[Description], waivers: &[Waiver]) -> Result<Comparison> {
-        watch_for_interrupts();
-        let bar = super::jobs::bar(&indicatif::MultiProgress::new(), "comparing");
-        let (mut sides, mut runners) = (Vec::<Side>::new(), Vec::new());
-        for codec in codecs {
-            let title = codec.title();
-            let started = codec
-                .start(self.timeout.case_timeout)
-                .map_err(|cause| error!("{title}: {cause}"))?;
-            // A baseline tells codecs apart by name.
-            let names =
-                [title.clone()].into_iter().chain((2..).map(|number| format!("{title}-{number}")));
-            let name = names.into_iter().find(|name| sides.iter().all(|side| side.codec != *name));
-            sides.push(Side {
-                codec: name.unwrap_or_default(),
-                version: started.version,
-                format: codec.format()?,
-            });
-            runners.push(started.runner);
-        }
-        let progress = |done: usize, planned: usize| {
-            bar.set_length(planned.max(done) as u64);
-            bar.set_position(done as u64);
-        };
-        let sessions = runners
-            .iter_mut()
-            .zip(&sides)
-            .map(|(runner, side)| {
-                Session::new(&mut **runner, side.format, Profile::Rfc).reporting_to(&progress)
-            })
-            .collect();
-        let sample = self.sample.as_ref().map(String::as_bytes);
-        Ok(diff(
-            sides,
-            sessions,
-            &Options { seed: self.seed, case_limit: self.max_cases, sample, waivers },
-        ))
+pub(super) fn compare(
+    codecs: &[Description],
+    timeout: &Timeout,
+    options: &Options,
+) -> Result<Comparison> {
+    watch_for_interrupts();
+    let bar = super::jobs::bar(&indicatif::MultiProgress::new(), "comparing");
+    let (mut sides, mut runners) = (Vec::<Side>::new(), Vec::new());
+    for codec in codecs {
+        let title = codec.title();
+        let started =
+            codec.start(timeout.case_timeout).map_err(|cause| error!("{title}: {cause}"))?;
+        // A baseline tells codecs apart by name.
+        let names =
+            [title.clone()].into_iter().chain((2..).map(|number| format!("{title}-{number}")));
+        let name = names.into_iter().find(|name| sides.iter().all(|side| side.codec != *name));
+        sides.push(Side {
+            codec: name.unwrap_or_default(),
+            version: started.version,
+            format: codec.format()?,
+        });
+        runners.push(started.runner);
     }
+    let progress = |done: usize, planned: usize| {
+        bar.set_length(planned.max(done) as u64);
+        bar.set_position(done as u64);
+    };
+    let sessions = runners
+        .iter_mut()
+        .zip(&sides)
+        .map(|(runner, side)| {
+            Session::new(&mut **runner, side.format, Profile::Rfc).reporting_to(&progress)
+        })
+        .collect();
+    Ok(diff(sides, sessions, options))
 }

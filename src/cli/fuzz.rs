@@ -34,7 +34,7 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result<Status> {
-        if self.audit.budget == Some(Duration::ZERO) {
+        if self.audit.options.budget == Some(Duration::ZERO) {
             return Err(error!(
                 "--budget must be more than 0; `basediff audit` runs the plan alone"
             ));
@@ -60,8 +60,8 @@ impl Args {
         let campaign = Campaign {
             codec,
             corpus: self.corpus.as_deref(),
-            workers: self.audit.jobs.stated().unwrap_or(1),
-            case_timeout: self.audit.timeout.case_timeout,
+            workers: self.audit.options.jobs.stated().unwrap_or(1),
+            case_timeout: self.audit.options.timeout.case_timeout,
             watch: &watch,
         };
         campaign.run(audit, runner, &|done, planned| {

@@ -11,6 +11,7 @@ mod history;
 mod jobs;
 mod list;
 mod output;
+mod scan;
 mod selection;
 mod spelling;
 mod stored;
@@ -40,6 +41,7 @@ Example:
 )]
 enum Command {
     Audit(audit::Args),
+    Scan(scan::Args),
     Fuzz(fuzz::Args),
     Discover(discover::Args),
     History(history::Args),
@@ -61,6 +63,7 @@ enum Command {
 fn run(command: Command) -> Result<Status> {
     match command {
         Command::Audit(args) => args.run(),
+        Command::Scan(args) => args.run(),
         Command::Fuzz(args) => args.run(),
         Command::Discover(args) => args.run(),
         Command::History(args) => args.run(),

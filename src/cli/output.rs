@@ -7,7 +7,8 @@ use crate::findings::{Finding, Report, Status};
 use crate::judge::Impact;
 use crate::reference::Rule;
 use crate::report::layout::Layout;
-use crate::report::{brief, html, json, junit, markdown, text};
+use crate::report::{application, brief, html, json, junit, markdown, sarif, text};
+use crate::scan::Application;
 use crate::support::{Result, error, show, store};
 use crate::vectors::VectorFile;
 
@@ -18,6 +19,7 @@ pub(super) enum ReportFormat {
     Junit,
     Markdown,
     Html,
+    Sarif,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -52,18 +54,30 @@ impl Output {
     }
 
     /// Writes the report, and returns the worst status in it.
-    pub(super) fn emit(&self, reports: &mut [Report]) -> Result<Status> {
+    pub(super) fn emit(
+        &self,
+        reports: &mut [Report],
+        application: Option<&Application>,
+    ) -> Result<Status> {
         reports
             .iter_mut()
             .for_each(|report| report.fail_on = self.fail_on.unwrap_or(Impact::Other));
         let reports = &*reports;
         let report = match self.format {
-            ReportFormat::Text if self.verbose => text::render(reports, self.out.is_none()),
-            ReportFormat::Text => brief::render(reports, layout(self.out.as_deref())),
-            ReportFormat::Json => json::render(reports),
-            ReportFormat::Junit => junit::render(reports)?,
-            ReportFormat::Markdown => markdown::render(reports),
-            ReportFormat::Html => html::render(reports)?,
+            ReportFormat::Text => {
+                let audits = match self.verbose {
+                    _ if reports.is_empty() => None,
+                    true => Some(text::render(reports, self.out.is_none())),
+                    false => Some(brief::render(reports, layout(self.out.as_deref()))),
+                };
+                let rest = application.map(|it| application::text(it, layout(self.out.as_deref())));
+                Vec::from_iter(audits.into_iter().chain(rest)).join("\n")
+            }
+            ReportFormat::Sarif => sarif::render(reports, application),
+            ReportFormat::Json => json::render(reports, application),
+            ReportFormat::Junit => junit::render(reports, application)?,
+            ReportFormat::Markdown => markdown::render(reports, application),
+            ReportFormat::Html => html::render(reports, application)?,
         };
         let written = deliver(self.out.as_deref(), &report);
         if written.is_err() && self.out.is_some() {
@@ -79,8 +93,11 @@ impl Output {
                     complain(&format!("{}: {problem}", show::line(&report.codec)))
                 });
             }
+            application.into_iter().flat_map(application::problems).for_each(|it| complain(&it));
         }
-        written.map(|()| reports.iter().map(Report::status).max().unwrap_or(Status::Pass))
+        let statuses =
+            reports.iter().map(Report::status).chain(application.map(Application::status));
+        written.map(|()| statuses.max().unwrap_or(Status::Pass))
     }
 }
 

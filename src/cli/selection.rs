@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use globset::{Glob, GlobSet};
 
 use crate::description::{Description, Discovered, catalogue, read_config};
-use crate::discover::{Source, discover};
+use crate::discover::{Found, Source, discover};
 use crate::reference::{Scheme, Wire};
 use crate::support::interrupt::watch_for_interrupts;
 use crate::support::{Result, error, names};
@@ -106,6 +106,15 @@ impl Selection {
 
     /// The codecs of a package.
     pub(super) fn discovered(&self, source: &Source) -> Result<Vec<Description>> {
+        let codecs = self.search(source)?.codecs?;
+        match source.variant {
+            Some(_) => codecs.iter().map(|codec| self.single(codec)).collect(),
+            None => self.members(&source.title, codecs.iter()),
+        }
+    }
+
+    /// All that a package holds, in the surroundings that the flags give it.
+    pub(super) fn search(&self, source: &Source) -> Result<Found> {
         watch_for_interrupts();
         let surrounded = |start: &Description| {
             // A folder is its own working folder.
@@ -115,11 +124,7 @@ impl Selection {
         };
         let source =
             Source { starts: source.starts.iter().map(surrounded).collect(), ..source.clone() };
-        let codecs = discover(&source, &self.skipped)?;
-        match source.variant {
-            Some(_) => codecs.iter().map(|codec| self.single(codec)).collect(),
-            None => self.members(&source.title, codecs.iter()),
-        }
+        discover(&source, &self.skipped)
     }
 
     /// The codecs of the package that `codec` is from. If they are not all among `selected`, they are found again.
@@ -235,7 +240,7 @@ impl Selection {
     }
 
     /// Those of `codecs` that the encoding, the wire options and the profile apply to.
-    fn members<'a>(
+    pub(super) fn members<'a>(
         &self,
         what: &str,
         codecs: impl Iterator<Item = &'a Description>,

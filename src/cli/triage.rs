@@ -122,7 +122,7 @@ impl Args {
             .as_deref()
             .filter(|_| !reports.is_empty())
             .map_or(Ok(()), |path| output::save(&reports, path));
-        let status = self.output.emit(&mut reports);
+        let status = self.output.emit(&mut reports, None);
         saved.and(status)
     }
 }

@@ -34,6 +34,10 @@ pub(crate) struct Comparison {
 }
 
 impl Comparison {
+    pub(crate) fn failed(problem: String) -> Self {
+        Self { problems: vec![problem], ..Self::default() }
+    }
+
     pub(crate) fn status(&self) -> Status {
         if !self.problems.is_empty() {
             Status::Incomplete

@@ -26,7 +26,7 @@ use crate::languages::export::{Export, LoadFailure, Route};
 use crate::languages::finder::Part;
 use crate::process::confinement::{self, Held};
 use crate::support::show::listed;
-use crate::support::{Error, Result, names, show};
+use crate::support::{Error, Result, show};
 
 #[derive(Default)]
 struct Discovery {
@@ -39,8 +39,17 @@ struct Discovery {
     not_reached: Vec<String>,
 }
 
-/// The codecs of a package or a folder. Calls and modules that match `skipped` are not tried.
-pub(crate) fn discover(source: &Source, skipped: &GlobSet) -> Result<Vec<Description>> {
+/// What a package or a folder holds.
+pub(crate) struct Found {
+    pub(crate) package: Arc<Package>,
+    /// Or else why it has none.
+    pub(crate) codecs: Result<Vec<Description>>,
+    /// What keeps a verdict from covering it. Its first codec has these too.
+    pub(crate) problems: Vec<String>,
+}
+
+/// Calls and modules that match `skipped` are not tried.
+pub(crate) fn discover(source: &Source, skipped: &GlobSet) -> Result<Found> {
     let mut found = Discovery::default();
     for start in &source.starts {
         start.check_runtime()?;
@@ -49,21 +58,22 @@ pub(crate) fn discover(source: &Source, skipped: &GlobSet) -> Result<Vec<Descrip
             (start.finder().list)(start).and_then(|parts| parts.into_iter().try_for_each(search));
         searched.map_err(|cause| start.with_hint(cause))?;
     }
-    if found.codecs.is_empty() {
-        return Err(found.nothing_found(source));
-    }
-    let mut codecs = found.into_codecs(source);
-    if let Some(variant) = &source.variant {
-        let (name, titles) = (
-            format!("{}#{variant}", source.title),
-            Vec::from_iter(codecs.iter().map(Description::title)),
-        );
-        codecs.retain(|codec| codec.title() == name);
-        if codecs.is_empty() {
-            return Err(names::unknown("codec", &name, &titles));
-        }
-    }
-    Ok(codecs)
+    let hint =
+        if source.starts[0].is_confined { format!("; {CONFINEMENT_HINT}") } else { String::new() };
+    let package = Arc::new(found.package(source, &hint));
+    let problems = Vec::from_iter(
+        found.failures.iter().filter_map(account::load_problem).map(|it| it + &hint),
+    );
+    let Some(first) = found.codecs.first_mut() else {
+        return Ok(Found { package, codecs: Err(found.nothing_found(source)), problems });
+    };
+    first.2.extend(problems.iter().cloned());
+    let codec = |(codec, version, problems)| Description {
+        discovered: Some(Discovered { package: Arc::clone(&package), version, problems }),
+        ..codec
+    };
+    let codecs = source.chosen(found.codecs.into_iter().map(codec).collect());
+    Ok(Found { package, codecs, problems })
 }
 
 impl Discovery {
@@ -95,7 +105,7 @@ impl Discovery {
         let pairs = pairing::pair(&candidates, start.finder().strings);
         let mut variants = naming::variants(&pairs);
         // Two parts of a project may have the same variant.
-        let title = |variant: &String| format!("{}#{variant}", source.title);
+        let title = |variant: &String| format!("{}#{variant}", source.stem());
         for variant in &mut variants {
             *variant = naming::numbered(variant, |it| {
                 self.codecs.iter().any(|known| known.0.title() == title(it))
@@ -118,10 +128,9 @@ impl Discovery {
         Ok(())
     }
 
-    /// Gives each codec the account of its package.
-    fn into_codecs(mut self, source: &Source) -> Vec<Description> {
+    /// The account of the package. `hint` follows what confinement may have caused.
+    fn package(&self, source: &Source, hint: &str) -> Package {
         let is_confined = source.starts[0].is_confined;
-        let hint = if is_confined { format!("; {CONFINEMENT_HINT}") } else { String::new() };
         let mut caveats = Vec::new();
         let uncalled = self.paths_of(CallStatus::Uncalled);
         if !uncalled.is_empty() {
@@ -151,21 +160,15 @@ impl Discovery {
                 .flatten()
                 .map(|it| ("confinement, which this system lacks", it)),
         );
-        self.codecs[0]
-            .2
-            .extend(self.failures.iter().filter_map(account::load_problem).map(|it| it + &hint));
-        let package = Arc::new(Package {
+        let asked =
+            || source.starts[0].package_parts().and_then(|it| it.1).unwrap_or_default().into();
+        Package {
             name: source.title.clone(),
-            version: self.codecs[0].1.clone(),
+            version: self.codecs.first().map_or_else(asked, |first| first.1.clone()),
             is_confined: is_confined && held.writes && held.connections,
-            calls: self.calls,
+            calls: self.calls.clone(),
             caveats,
-        });
-        let codec = |(codec, version, problems)| Description {
-            discovered: Some(Discovered { package: Arc::clone(&package), version, problems }),
-            ..codec
-        };
-        self.codecs.into_iter().map(codec).collect()
+        }
     }
 
     fn paths_of(&self, status: CallStatus) -> Vec<&str> {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::description::Description;
 use crate::languages::{LANGUAGES, Lang, Registry};
-use crate::support::{Result, error, show};
+use crate::support::{Result, error, names, show};
 
 /// The language whose registry `name` starts with.
 fn registry_of(name: &str) -> Option<(Lang, &'static Registry)> {
@@ -14,12 +14,14 @@ fn registry_of(name: &str) -> Option<(Lang, &'static Registry)> {
 
 #[derive(Clone)]
 pub(crate) struct Source {
-    /// The name without a version. The names of its codecs start with it.
+    /// The name without a version.
     pub(crate) title: String,
     /// A description with no calls yet, for each language that it may be in.
     pub(crate) starts: Vec<Description>,
     /// What follows a `#`: one of its codecs.
     pub(crate) variant: Option<String>,
+    /// The names of its codecs hold its version, as another one is audited beside it.
+    pub(crate) shows_version: bool,
 }
 
 impl Source {
@@ -33,7 +35,12 @@ impl Source {
         let (name, variant) =
             parts.map_or((name, None), |(name, variant)| (name, Some(variant.to_owned())));
         let Some((lang, Registry { prefix, before_version, .. })) = registry_of(name) else {
-            return Ok(Self { title: name.into(), starts: of_folder(name)?, variant });
+            return Ok(Self {
+                title: name.into(),
+                starts: of_folder(name)?,
+                variant,
+                shows_version: false,
+            });
         };
         let start = Description {
             lang: Some(lang),
@@ -52,7 +59,29 @@ impl Source {
         }
         // With a version, the name cannot be taken for a folder.
         let starts = vec![start.at_version(version.unwrap_or("latest"))];
-        Ok(Self { title: format!("{prefix}{package}"), starts, variant })
+        Ok(Self { title: format!("{prefix}{package}"), starts, variant, shows_version: false })
+    }
+
+    /// What stands before the `#` in the names of its codecs.
+    pub(crate) fn stem(&self) -> String {
+        let pinned = self.pinned(&self.starts[0]).filter(|_| self.shows_version);
+        pinned.unwrap_or_else(|| self.title.clone())
+    }
+
+    /// Its name with the release of `start`, if it is a package.
+    fn pinned(&self, start: &Description) -> Option<String> {
+        Some(format!("{}{}", registry_of(&self.title)?.1.prefix, start.package.as_ref()?))
+    }
+
+    /// Those of its codecs that it names.
+    pub(super) fn chosen(&self, codecs: Vec<Description>) -> Result<Vec<Description>> {
+        let Some(variant) = &self.variant else { return Ok(codecs) };
+        let (name, titles) = (
+            format!("{}#{variant}", self.title),
+            Vec::from_iter(codecs.iter().map(Description::title)),
+        );
+        let codec = codecs.into_iter().find(|codec| codec.title() == name);
+        codec.map(|it| vec![it]).ok_or_else(|| names::unknown("codec", &name, &titles))
     }
 
     /// The folder that it is, however its path is spelt.
@@ -72,10 +101,7 @@ impl Source {
 
     /// The words that name one of its codecs, at the release that `start` is pinned to.
     pub(super) fn address(&self, start: &Description, variant: &str) -> Vec<String> {
-        let pinned = registry_of(&self.title).zip(start.package.as_ref());
-        let name = pinned.map_or(self.title.clone(), |((_, registry), package)| {
-            format!("{}{package}", registry.prefix)
-        });
+        let name = self.pinned(start).unwrap_or_else(|| self.title.clone());
         let mut words = vec![format!("{name}#{variant}")];
         words.extend(start.promises());
         words.extend((!start.is_confined).then(|| "--no-confine".into()));

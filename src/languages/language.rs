@@ -5,6 +5,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::finder::Finder;
+use super::lock_file::LockFiles;
 use super::snippet::Snippet;
 use super::templates::adapter_file;
 use crate::description::{Description, TextAs};
@@ -80,6 +81,7 @@ pub(crate) struct Registry {
     pub(crate) releases: fn(&Description, &str) -> Result<Vec<String>>,
     /// Says which of two versions is the older.
     pub(crate) order: fn(&str, &str) -> std::cmp::Ordering,
+    pub(crate) lock_files: LockFiles,
 }
 
 /// An exported test.

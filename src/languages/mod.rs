@@ -18,6 +18,7 @@ pub(crate) mod finder;
 mod interpreter;
 mod lang;
 mod language;
+pub(crate) mod lock_file;
 mod native;
 mod packages;
 mod snippet;

@@ -21,7 +21,7 @@ fn names(comparison: &Comparison, sides: impl IntoIterator<Item = usize>) -> Str
         .join(", ")
 }
 
-fn summary(comparison: &Comparison, difference: &Difference) -> String {
+pub(super) fn summary(comparison: &Comparison, difference: &Difference) -> String {
     let input = match (difference.case.op, &difference.cause, difference.key.flaw) {
         (Op::Encode, ..) => "data".into(),
         (_, Some(cause), _) => {
@@ -64,7 +64,11 @@ fn result_of(difference: &Difference, side: usize) -> (Op, Reply) {
 }
 
 /// A line for each result, with the sides that have it.
-fn result_lines(comparison: &Comparison, difference: &Difference) -> Vec<String> {
+pub(super) fn result_lines(
+    comparison: &Comparison,
+    difference: &Difference,
+    has_letters: bool,
+) -> Vec<String> {
     let mut results: Vec<(Op, Reply, Vec<usize>)> = Vec::new();
     for side in 0..comparison.sides.len() {
         let (op, reply) = result_of(difference, side);
@@ -76,7 +80,7 @@ fn result_lines(comparison: &Comparison, difference: &Difference) -> Vec<String>
     results.sort_by_key(|(op, reply, _)| (*op, reply.kind()));
     let line = |(op, reply, sides): (Op, Reply, Vec<usize>)| {
         let result = match reply {
-            _ if comparison.sides.len() == 2 => {
+            _ if has_letters => {
                 return format!("{} {op}s {}", ["A", "B"][sides[0]], reply.describe(op));
             }
             Reply::Ok(_) => format!("{op}s {}", reply.describe(op)),
@@ -98,7 +102,7 @@ fn unchecked_brief(comparison: &Comparison, (sides, item): &(Vec<usize>, Uncheck
 }
 
 /// Texts with other flaws beside the cause are differences of their own to a baseline, but not to a reader.
-fn has_one_cause(one: &Difference, other: &Difference) -> bool {
+pub(super) fn has_one_cause(one: &Difference, other: &Difference) -> bool {
     let flaw = |it: &Difference| it.cause.as_ref().map(|cause| cause.flaw);
     flaw(one).is_some()
         && (flaw(one), one.key.kind, &one.pairs, &one.waived)
@@ -133,7 +137,9 @@ pub(crate) fn text(comparison: &Comparison, color: bool) -> String {
             summary(comparison, difference),
             difference.case.describe()
         );
-        result_lines(comparison, difference).iter().for_each(|line| out += &format!("  {line}\n"));
+        result_lines(comparison, difference, comparison.sides.len() == 2)
+            .iter()
+            .for_each(|line| out += &format!("  {line}\n"));
         let alike = comparison.differences.iter().filter(|it| has_one_cause(it, difference));
         let mut texts: BTreeSet<&Vec<u8>> = alike.map(|it| &it.case.input).collect();
         texts.extend(difference.cause.iter().map(|cause| &cause.text));
@@ -217,6 +223,10 @@ fn difference_json(comparison: &Comparison, difference: &Difference) -> Value {
 }
 
 pub(crate) fn json(comparison: &Comparison) -> String {
+    to_text(&json_value(comparison))
+}
+
+pub(super) fn json_value(comparison: &Comparison) -> Value {
     let sides = &comparison.sides;
     let side = |side: &Side| json!({"codec": side.codec, "version": side.version, "encoding": side.format.encoding, "wire": side.format.wire()});
     let sentence = |(own, item): &(Vec<usize>, Unchecked)| match own.len() == sides.len() {
@@ -224,7 +234,7 @@ pub(crate) fn json(comparison: &Comparison) -> String {
         false => format!("{}: {}", names(comparison, own.clone()), item.sentence()),
     };
     let group = |group: &Vec<usize>| group.iter().map(|&at| &sides[at].codec).collect::<Vec<_>>();
-    to_text(&without_nulls(json!({
+    without_nulls(json!({
         "format": 1,
         "seed": comparison.seed,
         "a": (sides.len() == 2).then(|| side(&sides[0])),
@@ -237,5 +247,5 @@ pub(crate) fn json(comparison: &Comparison) -> String {
         "stale": comparison.stale,
         "unchecked": comparison.unchecked.iter().map(sentence).collect::<Vec<_>>(),
         "problems": comparison.problems,
-    })))
+    }))
 }

@@ -9,6 +9,7 @@ use super::details;
 use crate::findings::{Finding, Report, Status};
 use crate::judge::Impact;
 use crate::reference::{Level, Rule};
+use crate::scan::Application;
 use crate::support::{Result, error, show};
 
 fn cell(report: &Report, rule: Rule) -> Value {
@@ -35,7 +36,7 @@ fn worst(report: &Report) -> Option<Impact> {
     report.findings.iter().filter(|finding| !finding.is_waived()).map(Finding::impact).min()
 }
 
-pub(crate) fn render(reports: &[Report]) -> Result<String> {
+pub(crate) fn render(reports: &[Report], application: Option<&Application>) -> Result<String> {
     let mut rules: Vec<Rule> = reports
         .iter()
         .flat_map(|report| &report.findings)
@@ -74,6 +75,7 @@ pub(crate) fn render(reports: &[Report]) -> Result<String> {
         "version": env!("CARGO_PKG_VERSION"),
         "rules": rules.iter().map(|rule| json!({"name": rule.to_string(), "subject": rule.subject()})).collect::<Vec<_>>(),
         "impacts": Impact::ALL.iter().map(count).collect::<Vec<_>>(),
+        "application": application.map(super::application::plain_text),
         "codecs": worst_first.into_iter().map(row).collect::<Vec<_>>(),
     });
     // The `.html` in the name turns on escaping.

@@ -6,6 +6,7 @@ use super::reproduce;
 use crate::codec::Reply;
 use crate::findings::{Finding, Report};
 use crate::reference::{Reading, Validity};
+use crate::scan::Application;
 use crate::session::Unchecked;
 use crate::support::hex;
 pub(crate) use crate::support::json::{to_text, without_nulls};
@@ -85,9 +86,13 @@ fn audit(report: &Report) -> Value {
     }))
 }
 
-pub(crate) fn render(reports: &[Report]) -> String {
+pub(crate) fn render(reports: &[Report], application: Option<&Application>) -> String {
     let seed = reports.first().map_or(0, |report| report.seed);
-    to_text(
-        &json!({"format": 1, "seed": seed, "audits": reports.iter().map(audit).collect::<Vec<_>>(), "packages": super::packages::json(reports)}),
-    )
+    to_text(&without_nulls(json!({
+        "format": 1,
+        "seed": seed,
+        "audits": reports.iter().map(audit).collect::<Vec<_>>(),
+        "packages": super::packages::json(reports, application),
+        "scan": application.map(super::application::json),
+    })))
 }

@@ -2,8 +2,9 @@
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-use super::details;
+use super::{application, details};
 use crate::findings::Report;
+use crate::scan::Application;
 use crate::support::{Result, error, show};
 
 fn suite(report: &Report) -> TestSuite {
@@ -57,8 +58,22 @@ fn suite(report: &Report) -> TestSuite {
     suite
 }
 
-pub(crate) fn render(reports: &[Report]) -> Result<String> {
+fn suite_of_application(application: &Application) -> TestSuite {
+    let mut suite = TestSuite::new("dependencies");
+    let mut whole = TestCase::new("lock files", TestCaseStatus::success());
+    whole.set_system_out(application::plain_text(application));
+    suite.add_test_case(whole);
+    for problem in application::problems(application) {
+        let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
+        status.set_description(problem.as_str());
+        suite.add_test_case(TestCase::new(problem.lines().next().unwrap_or_default(), status));
+    }
+    suite
+}
+
+pub(crate) fn render(reports: &[Report], application: Option<&Application>) -> Result<String> {
     let mut junit = quick_junit::Report::new("basediff");
     junit.add_test_suites(reports.iter().map(suite));
+    junit.add_test_suites(application.map(suite_of_application));
     junit.to_string().map_err(|cause| error!("cannot write the JUnit report: {cause}"))
 }

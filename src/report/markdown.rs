@@ -6,6 +6,7 @@ use super::details;
 use crate::description::Description;
 use crate::findings::{Finding, Report, Status};
 use crate::reference::{Level, Op};
+use crate::scan::Application;
 use crate::session::Unchecked;
 use crate::support::show;
 
@@ -121,13 +122,16 @@ fn audit(report: &Report) -> String {
         .unwrap_or_default()
 }
 
-pub(crate) fn render(reports: &[Report]) -> String {
+pub(crate) fn render(reports: &[Report], application: Option<&Application>) -> String {
     let mut worst_first: Vec<&Report> = reports.iter().collect();
     worst_first.sort_by_key(|report| {
         let worst = report.open(Level::Error).into_iter().map(Finding::impact).min();
         (worst.is_none(), worst)
     });
-    let left_out = super::packages::lines(reports).into_iter().map(|line| block("text", &line));
+    let left_out = super::packages::lines(reports)
+        .into_iter()
+        .chain(application.map(super::application::plain_text))
+        .map(|line| block("text", &line));
     worst_first.into_iter().map(audit).chain(left_out).collect::<String>()
         + &format!(
             "Reported by basediff {}. Data is in hex, and text in quotes.\n",

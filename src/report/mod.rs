@@ -1,6 +1,8 @@
 //! Findings, written out. A codec's name, output and messages are hostile text in every format.
 
 #[cfg(feature = "cli")]
+pub(crate) mod application;
+#[cfg(feature = "cli")]
 pub(crate) mod brief;
 mod details;
 #[cfg(feature = "cli")]
@@ -20,6 +22,8 @@ pub(crate) mod markdown;
 #[cfg(feature = "cli")]
 mod packages;
 mod reproduce;
+#[cfg(feature = "cli")]
+pub(crate) mod sarif;
 #[cfg(all(test, feature = "cli"))]
 mod tests;
 pub(crate) mod text;

@@ -4,16 +4,33 @@ use serde_json::{Value, json};
 
 use crate::description::{CallAccount, CallStatus, Package};
 use crate::findings::Report;
+use crate::scan::{Application, Dependency, Fate};
+use crate::support::json::without_nulls;
 use crate::support::show;
 
 /// The most calls that one line names.
 const MOST_NAMED: usize = 6;
 
-fn package_of(report: &Report) -> Option<&Package> {
+pub(super) fn package_of(report: &Report) -> Option<&Package> {
     Some(&*report.description.as_ref()?.discovered.as_ref()?.package)
 }
 
-/// Each package once, with its calls. A call counts as audited only if one of its codecs was selected.
+/// A call counts as audited only if one of its codecs is among `variants`.
+fn selected_calls(package: &Package, variants: &[&str]) -> Vec<CallAccount> {
+    let account = |call: &CallAccount| match call.status {
+        CallStatus::Audited if !call.variants.iter().any(|it| variants.contains(&&it[..])) => {
+            CallAccount {
+                status: CallStatus::Skipped,
+                reason: "its codec was not selected".into(),
+                ..call.clone()
+            }
+        }
+        _ => call.clone(),
+    };
+    package.calls.iter().map(account).collect()
+}
+
+/// Each package once, with its calls.
 fn accounts(reports: &[Report]) -> Vec<(&Package, Vec<CallAccount>)> {
     let mut packages: Vec<&Package> = Vec::new();
     for package in reports.iter().filter_map(package_of) {
@@ -23,24 +40,36 @@ fn accounts(reports: &[Report]) -> Vec<(&Package, Vec<CallAccount>)> {
         let own = reports.iter().filter(|report| package_of(report) == Some(package));
         let variants: Vec<&str> =
             own.filter_map(|report| Some(report.codec.rsplit_once('#')?.1)).collect();
-        let account = |call: &CallAccount| match call.status {
-            CallStatus::Audited if !call.variants.iter().any(|it| variants.contains(&&it[..])) => {
-                CallAccount {
-                    status: CallStatus::Skipped,
-                    reason: "its codec was not selected".into(),
-                    ..call.clone()
-                }
-            }
-            _ => call.clone(),
-        };
-        (package, package.calls.iter().map(account).collect())
+        (package, selected_calls(package, &variants))
     };
     packages.into_iter().map(accounts).collect()
 }
 
-pub(super) fn json(reports: &[Report]) -> Vec<Value> {
-    let package = |(package, calls): (&Package, Vec<CallAccount>)| json!({"name": package.name, "version": package.version, "confined": package.is_confined, "calls": calls});
-    accounts(reports).into_iter().map(package).collect()
+/// With an application, also its dependencies that have no codec in the report.
+pub(super) fn json(reports: &[Report], application: Option<&Application>) -> Vec<Value> {
+    let entry = |package: &Package, calls: &[CallAccount]| {
+        let locked = application.and_then(|it| it.dependency_of(package)).map(|it| &it.locked);
+        without_nulls(json!({
+            "name": package.name, "version": package.version, "confined": package.is_confined, "calls": calls,
+            "file": locked.map(|it| it.file.to_string_lossy()), "line": locked.map(|it| it.line),
+        }))
+    };
+    let audited = accounts(reports);
+    let other = |Dependency { title, locked, fate, .. }: &Dependency| {
+        let (key, reason) = match fate {
+            Fate::Searched(package) if audited.iter().any(|it| *it.0 == **package) => return None,
+            Fate::Searched(package) => return Some(entry(package, &selected_calls(package, &[]))),
+            Fate::Open => return None,
+            Fate::NotChecked(reason) => ("unchecked", reason),
+            Fate::Failed(reason) => ("problem", reason),
+        };
+        Some(json!({
+            "name": title, "version": locked.version, "confined": false, "calls": [],
+            "file": locked.file.to_string_lossy(), "line": locked.line, key: reason,
+        }))
+    };
+    let others = application.into_iter().flat_map(|it| &it.picked).filter_map(other);
+    audited.iter().map(|(package, calls)| entry(package, calls)).chain(others).collect()
 }
 
 /// A line for each package with calls that were not audited, which names some of them.

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{html, json, junit, markdown, text};
+use super::{html, json, junit, markdown, sarif, text};
 use crate::audit::tests::{run, sampled};
 use crate::codec::Reply;
 use crate::codec::scripted::Scripted;
@@ -23,10 +23,11 @@ fn no_format_holds_a_control_character() {
     let reports = &hostile();
     let all = [
         text::render(reports, false),
-        json::render(reports),
-        markdown::render(reports),
-        junit::render(reports).unwrap(),
-        html::render(reports).unwrap(),
+        json::render(reports, None),
+        sarif::render(reports, None),
+        markdown::render(reports, None),
+        junit::render(reports, None).unwrap(),
+        html::render(reports, None).unwrap(),
     ];
     assert!(all[0].contains(r"\u{1b}[2J"));
     for report in all {
@@ -36,13 +37,13 @@ fn no_format_holds_a_control_character() {
 
 #[test]
 fn json_keeps_a_message_exactly() {
-    let report: Value = serde_json::from_str(&json::render(&hostile())).unwrap();
+    let report: Value = serde_json::from_str(&json::render(&hostile(), None)).unwrap();
     assert_eq!(report["audits"][0]["findings"][0]["actual"]["message"], HOSTILE);
 }
 
 #[test]
 fn the_page_is_self_contained_and_escaped() {
-    let page = html::render(&hostile()).unwrap();
+    let page = html::render(&hostile(), None).unwrap();
     assert!(
         page.contains("&lt;script&gt;")
             && !["<script", "src=", "href="].iter().any(|it| page.contains(it))
@@ -55,7 +56,7 @@ fn the_page_is_self_contained_and_escaped() {
 
 #[test]
 fn markdown_keeps_hostile_text_in_code() {
-    let report = markdown::render(&hostile());
+    let report = markdown::render(&hostile(), None);
     // Nothing in it has four backticks, so every second piece is outside code.
     let mut outside = report.split("````").step_by(2);
     assert!(report.contains("<script>") && outside.all(|it| !it.contains("<script>")), "{report}");

@@ -2,6 +2,7 @@
 
 mod discovery;
 mod entry_points;
+mod lock_file;
 mod modules;
 mod vocabulary;
 
@@ -44,6 +45,7 @@ pub(super) static NODE: Language = Language {
         before_version: "@",
         releases,
         order: packages::semantic_order,
+        lock_files: lock_file::LOCK_FILES,
     }),
     guards: &[
         "{ const data = DECODE; return ENCODE === text ? data : null }",

@@ -1,6 +1,7 @@
 //! Python, and packages from PyPI.
 
 mod discovery;
+mod lock_file;
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
@@ -35,7 +36,13 @@ pub(super) static PYTHON: Language = Language {
         escape: Escape::Hex,
         complete_import: str::to_owned,
     },
-    registry: Some(Registry { prefix: "pypi:", before_version: "==", releases, order }),
+    registry: Some(Registry {
+        prefix: "pypi:",
+        before_version: "==",
+        releases,
+        order,
+        lock_files: lock_file::LOCK_FILES,
+    }),
     guards: &[
         "data if (data := DECODE) is not None and ENCODE == text else None",
         "data if (data := DECODE) is not None and ENCODE.encode() == text else None",

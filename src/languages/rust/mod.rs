@@ -3,6 +3,7 @@
 mod cargo;
 mod cargo_index;
 mod discovery;
+mod lock_file;
 mod rustdoc;
 
 use std::path::Path;
@@ -58,6 +59,7 @@ pub(super) static RUST: Language = Language {
         before_version: "@",
         releases: cargo_index::releases,
         order: super::packages::semantic_order,
+        lock_files: lock_file::LOCK_FILES,
     }),
     guards: &[
         "DECODE.into_iter().find(|data| { let data = &data[..]; ENCODE.as_bytes() == AsRef::<[u8]>::as_ref(text) })",

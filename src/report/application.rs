@@ -1,0 +1,139 @@
+//! What `scan` adds to a report: the dependencies without an audit, and where the decoders disagree.
+
+use serde_json::{Value, json};
+
+use super::diff;
+use super::layout::Layout;
+use crate::description::{CallStatus, Package};
+use crate::diff::Comparison;
+use crate::scan::{Application, Dependency, Fate};
+use crate::support::show;
+
+/// The most differences that are shown for one encoding.
+const MOST_DIFFERENCES: usize = 2;
+const PLAIN_WIDTH: usize = 120;
+
+/// `npm:NAME 1.0.0 (package-lock.json:12)`.
+fn name(Dependency { title, locked, .. }: &Dependency) -> String {
+    let release = format!("{title} {}", locked.version);
+    show::line(&format!("{} ({}:{})", release.trim_end(), locked.file.display(), locked.line))
+}
+
+fn has_codec(package: &Package) -> bool {
+    package.calls.iter().any(|call| call.status == CallStatus::Audited)
+}
+
+/// Why the scan is incomplete.
+pub(crate) fn problems(application: &Application) -> Vec<String> {
+    let problem = |it: &Dependency| match &it.fate {
+        Fate::Failed(cause) => Some(format!("{}: {}", name(it), show::lines(cause).join("\n"))),
+        _ => None,
+    };
+    application.picked.iter().filter_map(problem).collect()
+}
+
+/// A sentence for each thing that was left out.
+pub(super) fn unchecked(application: &Application) -> Vec<String> {
+    let sentences = |it: &Dependency| match &it.fate {
+        Fate::NotChecked(reason) => vec![format!("{}: {}.", name(it), show::line(reason))],
+        // The report of a codec has those of its package.
+        Fate::Searched(package) if !has_codec(package) => package
+            .caveats
+            .iter()
+            .map(|(_, sentence)| format!("{}: {}", name(it), show::line(sentence)))
+            .collect(),
+        _ => Vec::new(),
+    };
+    let unread = application.unread.iter().map(|file| {
+        format!("{}: basediff does not read this kind of lock file.", show::line(file))
+    });
+    let not_compared = application.comparisons.iter().flat_map(|(_, it)| &it.problems);
+    let not_compared = not_compared
+        .map(|problem| format!("Some decoders were not compared: {}", show::line(problem)));
+    application.picked.iter().flat_map(sentences).chain(unread).chain(not_compared).collect()
+}
+
+pub(super) fn scope(application: &Application) -> String {
+    let Application { files, picked, passed_over, .. } = application;
+    format!(
+        "{}: {} picked as possible codecs, and {} passed over, by their names and any keywords on disk.",
+        show::line(&show::listed(files)),
+        show::counted(picked.len(), "package"),
+        show::count(*passed_over),
+    )
+}
+
+pub(crate) fn text(application: &Application, mut layout: Layout) -> String {
+    layout.paragraph("", 4, &scope(application));
+    let is_empty =
+        |it: &&Dependency| matches!(&it.fate, Fate::Searched(package) if !has_codec(package));
+    let empty = Vec::from_iter(
+        application
+            .picked
+            .iter()
+            .filter(is_empty)
+            .map(|it| format!("{} {}", it.title, it.locked.version)),
+    );
+    if !empty.is_empty() {
+        layout.paragraph(
+            "  No codec of ours was found in ",
+            4,
+            &show::line(&(empty.join(", ") + ".")),
+        );
+    }
+    unchecked(application).iter().for_each(|it| layout.paragraph("  Not checked: ", 4, it));
+    let incomplete = format!("  {}: ", layout.painted("incomplete", "Incomplete"));
+    problems(application).iter().for_each(|it| layout.paragraph(&incomplete, 4, it));
+    for (words, comparison) in
+        application.comparisons.iter().filter(|(_, it)| it.problems.is_empty())
+    {
+        layout.gap();
+        disagreements(&mut layout, words, comparison);
+    }
+    layout.finish()
+}
+
+/// The same for a page or a file.
+pub(super) fn plain_text(application: &Application) -> String {
+    text(application, Layout::new(PLAIN_WIDTH, false)).trim_end().into()
+}
+
+fn disagreements(layout: &mut Layout, words: &[String], comparison: &Comparison) {
+    let Comparison { sides, differences, compared, .. } = comparison;
+    let decoders = format!("The {} decoders of {} packages", sides[0].format.encoding, sides.len());
+    if differences.is_empty() {
+        return layout.paragraph(
+            "",
+            4,
+            &format!("{decoders} agree on a sample of {}.", show::counted(*compared, "case")),
+        );
+    }
+    layout.paragraph("", 4, &format!("{decoders} disagree:"));
+    let is_first =
+        |&at: &usize| !differences[..at].iter().any(|it| diff::has_one_cause(it, &differences[at]));
+    for difference in
+        (0..differences.len()).filter(is_first).take(MOST_DIFFERENCES).map(|at| &differences[at])
+    {
+        layout.paragraph(
+            "  ",
+            4,
+            &format!("{}: {}", difference.case.describe(), diff::summary(comparison, difference)),
+        );
+        diff::result_lines(comparison, difference, false)
+            .iter()
+            .for_each(|line| layout.paragraph("    ", 6, line));
+    }
+    layout
+        .command("for all", &show::command(&[&["basediff".into(), "diff".into()], words].concat()));
+}
+
+pub(super) fn json(application: &Application) -> Value {
+    json!({
+        "files": application.files,
+        "picked": application.picked.len(),
+        "passed_over": application.passed_over,
+        "unchecked": unchecked(application),
+        "problems": problems(application),
+        "comparisons": Vec::from_iter(application.comparisons.iter().map(|(_, it)| diff::json_value(it))),
+    })
+}
