@@ -56,12 +56,12 @@ function mayTake(callee, count) {
 }
 
 /**
- * What an argument beside the input may be. `$WORD` stands for each string that may select an encoding.
+ * What an argument beside the input may be. `$WORD` and `$OWN` stand for each string that may select an encoding.
  * @param {string[]} options
  * @returns {string[]}
  */
 function settingsOf(options) {
-  const values = (/** @type {string} */ key) => /variant|alphabet|encoding|type|format|base$|^case$/i.test(key) ? ["$WORD"] : ["true", "false"];
+  const values = (/** @type {string} */ key) => /variant|alphabet|encoding|type|format|base$|^case$/i.test(key) ? ["$OWN"] : ["true", "false"];
   return ["true", "false", "$WORD", ...options.flatMap((key) => values(key).map((value) => `{ ${key}: ${value} }`))];
 }
 
@@ -75,14 +75,14 @@ function settingsOf(options) {
  */
 function guessesOf(plain, callee, settings, packers) {
   const guess = (/** @type {string} */ list, setting = "") => ({
-    ...plain, call: plain.call.replace("{}", () => list), owner: `${plain.owner} ${setting}`.trim(), route: "guess", is_into: /\bout\b/.test(list),
+    ...plain, call: plain.call.replace("{}", () => list), owner: `${plain.owner} ${setting}`.trimEnd(), route: "guess", is_into: /\bout\b/.test(list),
   });
   if (!mayTake(callee, 2) || plain.same_as) return [];
   const options = settings.filter((it) => /^\{.*(true|false) \}$/.test(it));
   return [
-    ...["{}, 0, {}.length", "{}, out, 0", "out, {}"].map((list) => guess(list)),
+    ...["{}, out, 0", "out, {}", ...(mayTake(callee, 3) ? ["{}, 0, {}.length"] : [])].map((list) => guess(list)),
     ...settings.map((it) => guess(`{}, ${it}`, it)),
-    guess("$WORD, {}", "$WORD"),
+    ...(callee.length === 1 ? [] : [guess("$WORD, {}", "$WORD")]),
     ...packers.map((packer) => guess(`"bc", ${packer}({})`)),
     ...(mayTake(callee, 3) ? variantsOf(callee) : []).flatMap((variant) => options.map((it) => guess(`{}, "${variant}", ${it}`, `${variant} ${it}`))),
   ];
@@ -115,10 +115,10 @@ function exportsOf(root, statement, binding, seen, request) {
   const [settings, codec] = [settingsOf(request.options), new RegExp(request.codec, "i")];
   /** @type {Export[]} */
   const found = [];
-  const queue = [{ value: root, path: [binding], parent: undefined }];
+  const queue = [{ value: root, path: [binding], parent: undefined, isFar: false }];
   const opened = new Set();
-  for (const { value, path, parent } of queue) {
-    const name = path[path.length - 1];
+  for (const { value, path, parent, isFar } of queue) {
+    const [name, first] = [path[path.length - 1], found.length];
     if (typeof value === "function" && isClass(value)) {
       const instance = `new ${path.join(".")}()`;
       for (const method of seen.has(value) ? [] : methodsOf(value.prototype)) {
@@ -147,12 +147,16 @@ function exportsOf(root, statement, binding, seen, request) {
       }
       seen.set(value, calls.set(receiver, same_as ?? call));
     }
+    if (isFar) found.slice(first).forEach((it) => it.route ??= "indirect");
+    // What is named after a codec is opened a little further.
+    const isNear = path.length < DEEPEST && queue.length < MOST;
+    const isReached = isNear || (codec.test(name) && path.length < DEEPEST + 2 && queue.length < 2 * MOST);
     const isPlain = Object(value) === value && !Array.isArray(value) && !ArrayBuffer.isView(value) && value !== globalThis;
-    if (isPlain && !opened.has(value) && path.length < DEEPEST && queue.length < MOST) {
+    if (isPlain && !opened.has(value) && isReached) {
       opened.add(value);
       for (const member of methodsOf(value)) {
         try {
-          queue.push({ value: value[member], path: [...path, member], parent: value });
+          queue.push({ value: value[member], path: [...path, member], parent: value, isFar: !isNear });
         } catch {
           continue;
         }
@@ -181,7 +185,7 @@ async function listExports(json) {
       const isModule = loaded === undefined || loaded[Symbol.toStringTag] === "Module";
       const statement = isModule ? `import * as ${binding} from ${quoted}` : `const ${binding} = require(${quoted})`;
       for (const it of exportsOf(isModule ? await import(specifier) : loaded, statement, binding, seen, request)) {
-        if (it.route !== "guess" || isWorthGuessing.test(it.name) || isWorthGuessing.test(it.owner.replace(/ .*/, ""))) found.push({ route, ...it });
+        if (it.route !== "guess" || isWorthGuessing.test(it.name)) found.push({ route, ...it });
       }
     } catch (error) {
       failures.push({ module, why: String(error) });

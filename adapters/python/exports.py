@@ -173,7 +173,7 @@ def exports_of(module: str, seen: dict[int, str]) -> list[dict[str, Any]]:
                 "same_as": seen.get(id(function)) if owner == module else None,
             }
         )
-        if not found[-1]["same_as"]:
+        if owner != module or id(function) not in seen:
             for arguments, value in argument_lists(function, module, skipped, 1):
                 guess(f"{owner} {value}", name, f"{owner}.{name}({arguments})")
         return call

@@ -4,7 +4,7 @@ use super::candidate::{Candidate, Role};
 use super::name::names_an_encoding;
 use super::pairing::CallPair;
 use crate::description::{CallAccount, CallStatus};
-use crate::languages::export::LoadFailure;
+use crate::languages::export::{Export, LoadFailure, Route};
 use crate::reference::Op;
 use crate::support::show;
 
@@ -18,7 +18,10 @@ pub(super) fn add_accounts(
     for candidate in candidates {
         let first =
             if let Role::Alias(first) = candidate.role { &candidates[first] } else { candidate };
-        let has_it = |pair: &CallPair| pair.calls().any(|it| std::ptr::eq(it.export, first.export));
+        let has_it = |pair: &CallPair| {
+            pair.calls()
+                .any(|it| std::ptr::eq(it.export, first.export) || makes(first.export, it.export))
+        };
         let own: Vec<String> = pairs
             .iter()
             .zip(variants)
@@ -26,7 +29,7 @@ pub(super) fn add_accounts(
             .map(|(_, it)| it.clone())
             .collect();
         let (status, mut reason) = match &first.role {
-            Role::Left(status, reason) => (*status, reason.clone()),
+            Role::Left(status, reason) if own.is_empty() => (*status, reason.clone()),
             _ => (CallStatus::Audited, format!("it is part of {}", own.join(", "))),
         };
         if !std::ptr::eq(first, candidate) {
@@ -39,6 +42,11 @@ pub(super) fn add_accounts(
             None => calls.push(new),
         }
     }
+}
+
+/// Whether `method` is called on what `factory` returns.
+fn makes(factory: &Export, method: &Export) -> bool {
+    method.route == Route::Guess && method.owner.starts_with(&format!("{}(", factory.path()))
 }
 
 /// Why `pair` is no verdict on its owner: the opposite direction is there, and could not be called.

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use globset::GlobSet;
 
 use super::name::{self, Name};
-use super::screen::{Screen, constants};
+use super::screen::Screen;
 use crate::description::Description;
-use crate::languages::export::{Export, Listing, Route, WORD};
-use crate::reference::Encoding;
+use crate::languages::export::{Export, Listing, OWN_WORD, Route, WORD, guessed_alphabet};
+use crate::reference::{Encoding, Format};
 use crate::support::Result;
 use crate::vectors::foreign::multibase_names;
 
@@ -24,18 +24,29 @@ pub(super) fn settle(
     skipped: &GlobSet,
 ) -> Result<BTreeSet<String>> {
     let is_tried = |export: &&Export| {
+        let name = Name::read(export, package);
         // As `toString(data, "hex")` does.
-        let may_name_its_encoding =
-            export.call.contains(WORD) && Name::read(export, package).is_plain;
+        let may_name_its_encoding = export.call.contains(WORD) && name.is_plain;
+        let is_likely =
+            name.is_telling && (name::is_candidate(export, package) || may_name_its_encoding);
         let is_safe = !name::suggests_harm(export) && !skipped.is_match(export.path());
         let has_own_call = !export.call.is_empty() && export.same_as.is_none();
-        (name::is_candidate(export, package) || may_name_its_encoding) && is_safe && has_own_call
+        is_likely && is_safe && has_own_call
     };
     let (mut guesses, plain): (Vec<&Export>, Vec<&Export>) =
         listing.exports.iter().filter(is_tried).partition(|it| it.route == Route::Guess);
-    guesses.sort_by_cached_key(|it| (!Name::read(it, package).is_plain, it.call.contains(WORD)));
-    let words = words(&listing.words);
-    let mut guesses = Vec::from_iter(guesses.into_iter().flat_map(|it| with_words(it, &words)));
+    guesses.sort_by_cached_key(|it| (!Name::read(it, package).is_plain, it.call.contains('$')));
+    let own = own_words(&listing.words);
+    let names = Encoding::ALL
+        .iter()
+        .map(|it| it.name())
+        .chain(multibase_names())
+        .chain([Format::new(Encoding::Bech32).hrp(), guessed_alphabet()]);
+    let names = ["hex"].into_iter().chain(names).filter(|name| !own.contains(name));
+    let all = [own.clone(), names.collect()].concat();
+    let mut guesses = Vec::from_iter(guesses.into_iter().flat_map(|it| {
+        if it.call.contains(WORD) { expand(it, WORD, &all) } else { expand(it, OWN_WORD, &own) }
+    }));
     let left_over = guesses.split_off(guesses.len().min(MOST_GUESSES));
 
     let mut screen = Screen::new(start, package);
@@ -46,22 +57,19 @@ pub(super) fn settle(
     Ok(left_over.iter().map(Export::path).chain(screen.not_reached).collect())
 }
 
-/// String literals: the package's own, and then the usual names of encodings.
-fn words(own: &[String]) -> Vec<String> {
-    let mut own = Vec::from_iter(BTreeSet::from_iter(own).into_iter().map(String::as_str));
+fn own_words(words: &[String]) -> Vec<&str> {
+    let mut own = Vec::from_iter(BTreeSet::from_iter(words.iter().map(String::as_str)));
     own.sort_by_key(|word| word.len());
     own.truncate(MOST_WORDS);
-    let names = Encoding::ALL.iter().map(|it| it.name()).chain(multibase_names());
-    let mut seen = BTreeSet::new();
-    own.extend(["hex"].into_iter().chain(names).chain(constants()).map(|word| word as &str));
-    own.into_iter().filter(|word| seen.insert(*word)).map(|word| format!("\"{word}\"")).collect()
+    own
 }
 
-fn with_words(guess: &Export, words: &[String]) -> Vec<Export> {
-    let with = |word: &String| Export {
-        call: guess.call.replace(WORD, word),
-        owner: guess.owner.replace(WORD, word),
-        ..guess.clone()
+/// The guess with each of the words in the place of `mark`.
+fn expand(guess: &Export, mark: &str, words: &[&str]) -> Vec<Export> {
+    let with = |word: &&str| {
+        let [call, owner] =
+            [&guess.call, &guess.owner].map(|it| it.replace(mark, &format!("\"{word}\"")));
+        Export { call, owner, ..guess.clone() }
     };
-    if guess.call.contains(WORD) { words.iter().map(with).collect() } else { vec![guess.clone()] }
+    if guess.call.contains(mark) { words.iter().map(with).collect() } else { vec![guess.clone()] }
 }

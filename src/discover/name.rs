@@ -124,6 +124,8 @@ pub(super) struct Name {
     pub(super) binds: Option<Scheme>,
     /// Its own words are all known, so it promises nothing but to convert.
     pub(super) is_plain: bool,
+    /// Its own words are all known, or hold an encoding.
+    pub(super) is_telling: bool,
     /// Its owner, and what is left of it without direction and neutral words. Two halves of a pair share that.
     pub(super) job: (String, BTreeSet<String>),
 }
@@ -155,6 +157,7 @@ impl Name {
             radix,
             binds: radix.filter(|_| may_bind).and_then(|radix| encoding(radix, &telling)),
             is_plain,
+            is_telling: !has(&own, Piece::Unknown) || has(&own, Piece::Encoding),
             job: (
                 owner.map_or(&export.owner[..], |(owner, _)| owner).to_owned(),
                 own.iter().filter(tells_apart).map(|(_, text)| text.clone()).collect(),

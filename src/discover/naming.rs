@@ -1,8 +1,9 @@
 //! Turns pairs of calls into descriptions, named `TITLE#VARIANT`. Baselines hold these names.
 
-use super::pairing::{CallPair, is_in};
+use super::pairing::CallPair;
+
 use crate::description::Description;
-use crate::languages::export::words;
+use crate::languages::export::{guessed_alphabet, words};
 use crate::languages::finder::Strings;
 use crate::languages::trial::{self, Attempt};
 use crate::reference::{Format, Scheme};
@@ -39,17 +40,15 @@ pub(super) fn variants(pairs: &[CallPair]) -> Vec<String> {
     for pair in pairs {
         let (name, export) = (format_name(pair.format), pair.calls().next().map(|it| it.export));
         let name = match (pair.suffix, export) {
-            (Some(kind), _) => {
-                let has_its_decoder = |(other, _): &(&CallPair, &String)| {
-                    other.format == pair.format
-                        && pair.calls().all(|it| is_in(std::slice::from_ref(other), it))
-                };
-                let first = pairs.iter().zip(&names).rfind(has_its_decoder);
-                format!("{}-{kind}", first.map_or(&name, |(_, name)| name))
-            }
+            (Some(kind), _) => format!("{}-{kind}", names.last().unwrap_or(&name)),
             (_, Some(export)) if pair.is_second => format!("{name}-{}", export.name),
             (_, Some(export)) if names.contains(&name) => {
-                format!("{name}-{}", words(&export.owner).last().map_or("other", String::as_str))
+                format!(
+                    "{name}-{}",
+                    words(&export.owner.replace(guessed_alphabet(), ""))
+                        .last()
+                        .map_or("other", String::as_str)
+                )
             }
             _ => name,
         };

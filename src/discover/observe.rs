@@ -124,7 +124,10 @@ impl<'a> Observer<'a> {
             let is_converted = attempt.form.kind == TextAs::Str && attempt.export.takes.is_none();
             let call = &mut self.trial.results(number);
             let seen = match recognise::as_encoder(call, radix, is_for_strings) {
-                Some(it) if !it.is_ever_right && candidate.export.route == Route::Guess => continue,
+                // What it puts before the data may change with the data, as a length does.
+                Some(it) if it.format.has_affixes() && !name.is_plain && !it.takes_ascii => {
+                    Role::other(OTHER_LENGTH)
+                }
                 Some(it) if let Some(why) = other::adds_bytes(call, it.format) => Role::other(why),
                 Some(it) if is_for_strings && !it.takes_utf8 => continue,
                 Some(it)

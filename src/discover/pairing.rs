@@ -70,7 +70,7 @@ impl<'a> CallPair<'a> {
     }
 }
 
-pub(super) fn is_in(pairs: &[CallPair], attempt: &Attempt) -> bool {
+fn is_in(pairs: &[CallPair], attempt: &Attempt) -> bool {
     pairs.iter().flat_map(CallPair::calls).any(|it| is_same_function(it, attempt))
 }
 
@@ -242,6 +242,14 @@ pub(super) fn pair<'a>(candidates: &'a [Candidate<'a>], strings: Strings) -> Vec
             }
         }
     }
+    // A decoder that reads every prefix needs no codec of its own for one of them.
+    let whole =
+        Vec::from_iter(pairs.iter().filter(|it| it.encoder.is_some()).flat_map(|it| it.decoder));
+    pairs.retain(|it| {
+        let is_paired =
+            it.calls().all(|call| whole.iter().any(|other| is_same_function(call, other)));
+        !(it.format.has_affixes() && is_paired)
+    });
     pairs
 }
 
@@ -297,7 +305,9 @@ fn with_other_text<'a>(
     decoders: &[Decoder<'a>],
     strings: Strings,
 ) -> Option<CallPair<'a>> {
-    let first = codec.decoder.filter(|_| strings == Strings::Distinct)?;
+    let is_due =
+        strings == Strings::Distinct && !codec.format.is_for_strings && !codec.format.has_affixes();
+    let first = codec.decoder.filter(|it| is_due && it.export.route == Route::Direct)?;
     let score_of = |it: &Decoder| it.best_in(codec.format).map(|it| it.score);
     let mut own = decoders.iter().filter(|it| is_same_function(&it.attempt, &first));
     let best = own.clone().filter_map(score_of).max()?;

@@ -39,7 +39,7 @@ pub(super) struct Match {
     /// It is right for some text in UTF-8 that is not ASCII.
     pub(super) takes_utf8: bool,
     /// It is right for all text in ASCII.
-    takes_ascii: bool,
+    pub(super) takes_ascii: bool,
     /// Some result is right.
     pub(super) is_ever_right: bool,
     /// Some result has the right length.

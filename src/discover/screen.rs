@@ -4,17 +4,18 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::time::{Duration, Instant};
 
 use super::name::Name;
-use super::recognise::{plain_formats, usual_affixes};
+use super::recognise::{self, plain_formats, usual_affixes};
 use crate::description::Description;
-use crate::languages::export::{Export, Route};
+use crate::languages::export::{Export, Route, guessed_alphabet};
 use crate::languages::trial::{Attempt, OTHER_RESULT, Trial};
 use crate::probe::Function;
-use crate::reference::{Encoding, Format, Op};
+use crate::reference::{Format, Op};
 use crate::support::Result;
 use crate::support::interrupt::interrupted;
 
 const TIME: Duration = Duration::from_secs(45);
-/// A function with a call that takes this long gets no more guesses.
+/// A function gets no more guesses once this many have taken this long.
+const MOST_SLOW: usize = 3;
 const SLOW: Duration = Duration::from_secs(2);
 /// The most parts of one result that are tried.
 const MOST_PARTS: usize = 12;
@@ -35,12 +36,6 @@ enum Deed {
     Misreads(Text),
     /// Its result is neither text nor bytes, and has these parts. A decoder was given this text.
     HasParts(Vec<String>, Text),
-}
-
-/// A human-readable part and an alphabet, which a function may have to be given.
-pub(super) fn constants() -> [&'static str; 2] {
-    let alphabet = str::from_utf8(Format::new(Encoding::Base58).symbols()).unwrap_or_default();
-    [Format::new(Encoding::Bech32).hrp(), alphabet]
 }
 
 pub(super) struct Screen<'a> {
@@ -105,20 +100,22 @@ impl<'a> Screen<'a> {
                 .flat_map(|export| forms.iter().map(move |form| Attempt { export, form })),
         );
         let mut trial = Trial::start((finder.dispatcher)(self.start, &attempts)?.description)?;
-        let mut slow = BTreeSet::new();
+        let mut slow = BTreeMap::new();
         for &op in Op::ALL {
             for (at, export) in exports.iter().enumerate() {
                 interrupted()?;
                 let (began, name) = (Instant::now(), Name::read(export, self.package));
-                if began > self.ends || slow.contains(&export.path()) {
+                if began > self.ends || slow.get(&export.path()) == Some(&MOST_SLOW) {
                     self.not_reached.extend((export.route == Route::Guess).then(|| export.path()));
                 } else if name.binds.is_none() || name.op == Some(op) {
                     let numbers = (at * forms.len()..).take(forms.len());
                     let of_op = numbers.filter(|&number| attempts[number].form.op == op);
-                    let deeds = of_op
-                        .flat_map(|number| self.watch(&mut trial.results(number), op, export))
-                        .collect();
-                    slow.extend((began.elapsed() >= SLOW).then(|| export.path()));
+                    let mut shown = of_op.map(|number| match op {
+                        Op::Encode => self.as_encoder(&mut trial.results(number), attempts[number]),
+                        Op::Decode => self.as_decoder(&mut trial, number, export, &name),
+                    });
+                    let deeds = shown.find(|deeds| !deeds.is_empty()).unwrap_or_default();
+                    *slow.entry(export.path()).or_insert(0) += usize::from(began.elapsed() >= SLOW);
                     self.weigh(export, deeds);
                 }
             }
@@ -126,43 +123,67 @@ impl<'a> Screen<'a> {
         Ok(())
     }
 
-    fn watch(&self, call: Function, op: Op, export: &Export) -> Vec<Deed> {
-        let inputs = match op {
-            Op::Encode => vec![SAMPLE.to_vec()],
-            Op::Decode => self.texts.iter().cloned().collect(),
+    fn as_encoder(&self, call: Function, Attempt { export, form }: Attempt) -> BTreeSet<Deed> {
+        let Some(text) = call(SAMPLE) else { return BTreeSet::new() };
+        if let Some(parts) = parts_of(&text) {
+            return [Deed::HasParts(parts, Text::new())].into();
+        }
+        let deed = Deed::Writes(text.clone());
+        if let Some(&format) = self.named.get(&text) {
+            // No standard says how a number in any alphabet keeps leading zeros.
+            let is_number = export.call.contains(guessed_alphabet())
+                && call(ZEROS) != Some(format.encode(ZEROS));
+            return BTreeSet::from_iter(
+                (!is_number && !names_other_radix(export, format)).then_some(deed),
+            );
+        }
+        let is_known = self.deeds.get(&export.path()).is_some_and(|it| it.contains(&deed));
+        let mut is_of_own_format = || {
+            // A flag may be taken for anything, such as the symbol to pad with. A string says what it is for.
+            let has_flag =
+                ["true", "false"].iter().any(|flag| export.call.to_lowercase().contains(flag));
+            let writes = call(ZEROS)
+                .filter(|other| *other != text)
+                .and_then(|_| recognise::as_encoder(call, None, form.is_for_strings));
+            writes.is_some_and(|it| {
+                it.is_ever_right && (!has_flag || it.format.encode(SAMPLE) == text)
+            })
         };
-        let deed = |input: Text| {
-            let result = call(&input)?;
-            if result.starts_with(OTHER_RESULT) {
-                let words = String::from_utf8_lossy(&result);
-                let parts = words.split('\0').skip(2).take(MOST_PARTS).map(String::from);
-                return Some(Deed::HasParts(parts.collect(), input));
-            }
-            match op {
-                Op::Encode => self.may_be_text(&result, export).then_some(Deed::Writes(result)),
-                Op::Decode if result != SAMPLE => Some(Deed::Misreads(input)),
-                Op::Decode => {
-                    let format = self.named.get(&input).filter(|_| self.is_strict);
-                    let keeps_zeros = format
-                        .is_none_or(|it| call(&it.encode(ZEROS)).is_some_and(|data| data == ZEROS));
-                    keeps_zeros.then_some(Deed::Reads(input))
-                }
-            }
-        };
-        inputs.into_iter().filter_map(deed).collect()
+        let is_text =
+            is_known || (!self.is_strict && may_be_text(&text, export) && is_of_own_format());
+        BTreeSet::from_iter(is_text.then_some(deed))
     }
 
-    /// A string that was guessed must not have become the result's prefix or its alphabet.
-    fn may_be_text(&self, result: &[u8], export: &Export) -> bool {
-        let (text, mut strings) =
-            (String::from_utf8_lossy(result), export.call.split('"').skip(1).step_by(2));
-        if self.is_strict || strings.clone().any(|word| constants().contains(&word)) {
-            return self.named.contains_key(result);
-        }
-        let has_fitting_length = (SAMPLE.len() + 4..=SAMPLE.len() * 5 / 2).contains(&result.len());
-        let is_made_of =
-            |word: &str| text.contains(word) || text.chars().all(|it| word.contains(it));
-        has_fitting_length && text.is_ascii() && !strings.any(is_made_of)
+    fn as_decoder(
+        &self,
+        trial: &mut Trial,
+        number: usize,
+        export: &Export,
+        name: &Name,
+    ) -> BTreeSet<Deed> {
+        let fits = |format: &Format| {
+            name.radix.is_none_or(|radix| format.encoding.radix() == radix)
+                && !names_other_radix(export, *format)
+        };
+        let texts = Vec::from_iter(
+            self.texts.iter().filter(|text| self.named.get(*text).is_none_or(fits)).cloned(),
+        );
+        let results = trial.all_results(number, &texts);
+        let deed = |(text, result): (Text, Option<Vec<u8>>)| match result? {
+            result if let Some(parts) = parts_of(&result) => Some(Deed::HasParts(parts, text)),
+            result if result != SAMPLE => Some(Deed::Misreads(text)),
+            _ => {
+                let format = self
+                    .named
+                    .get(&text)
+                    .filter(|_| self.is_strict || export.call.contains(guessed_alphabet()));
+                let keeps_zeros = format.is_none_or(|it| {
+                    trial.results(number)(&it.encode(ZEROS)).is_some_and(|data| data == ZEROS)
+                });
+                keeps_zeros.then_some(Deed::Reads(text))
+            }
+        };
+        texts.into_iter().zip(results).filter_map(deed).collect()
     }
 
     fn weigh(&mut self, export: &Export, deeds: BTreeSet<Deed>) {
@@ -208,4 +229,29 @@ fn guesses_for(export: &Export, parts: &[String]) -> Vec<Export> {
         ..export.clone()
     };
     parts.iter().cloned().chain(converted).map(guess).collect()
+}
+
+fn parts_of(result: &[u8]) -> Option<Vec<String>> {
+    let words = String::from_utf8_lossy(result.strip_prefix(OTHER_RESULT)?);
+    Some(words.split('\0').skip(1).take(MOST_PARTS).map(String::from).collect())
+}
+
+/// A string that was guessed must not have become the result's prefix or its alphabet.
+fn may_be_text(result: &[u8], export: &Export) -> bool {
+    let text = String::from_utf8_lossy(result);
+    let is_made_of = |word: &str| {
+        text.to_lowercase().contains(&word.to_lowercase())
+            || text.chars().all(|it| word.contains(it))
+    };
+    let has_fitting_length = (SAMPLE.len() + 4..=SAMPLE.len() * 5 / 2).contains(&result.len());
+    has_fitting_length
+        && text.is_ascii()
+        && !export.call.split('"').skip(1).step_by(2).any(is_made_of)
+}
+
+/// Whether the call is given a string such as `"base32"`, and the format has another number of symbols.
+fn names_other_radix(export: &Export, format: Format) -> bool {
+    let radix =
+        export.call.split_once("\"base").and_then(|(_, rest)| rest.get(..2)?.parse::<usize>().ok());
+    radix.is_some_and(|radix| radix != format.encoding.radix())
 }

@@ -6,6 +6,7 @@ use regex_lite::Regex;
 use serde::Deserialize;
 
 use crate::description::TextAs;
+use crate::reference::{Encoding, Format};
 
 /// Names that suggest a codec. Python reads this pattern too.
 pub(crate) const CODEC: &str = r"(?i)encod|decod|codec|base_?[0-9]|b(16|32|45|58|64|85)|hex|[az]85|ascii85|bech32|crockford|radix|atob|btoa";
@@ -48,11 +49,19 @@ pub(crate) enum Route {
     Guess,
 }
 
+/// What a function gets that has to be given an alphabet. Such functions are mostly for numbers in any radix.
+pub(crate) fn guessed_alphabet() -> &'static str {
+    str::from_utf8(Format::new(Encoding::Base58).symbols()).unwrap_or_default()
+}
+
 /// In a guess, this stands for each string that may select an encoding.
 pub(crate) const WORD: &str = "$WORD";
 
+/// The same, for only the strings of the package itself.
+pub(crate) const OWN_WORD: &str = "$OWN";
+
 /// The strings of a package that may select an encoding or a variant. Python reads this pattern too.
-pub(crate) const SELECTOR: &str = r"(?i)base[-_]?[0-9]{2}|hex|[az]85|ascii85|bech32|crockford|rfc[-_]?[0-9]{4}|url|bitcoin|ripple|flickr|upper|lower|standard";
+pub(crate) const SELECTOR: &str = r"(?i)^([-_]?(z?-?base[-_]?[0-9]{2}[a-z]?|b[0-9]{2}|hex(adecimal)?|[az]85|ascii85|bech32m?|crockford|rfc[-_]?[0-9]{4}|url|safe|(no|un)?[-_]?pad(ded|ding)?|bitcoin|btc|ripple|xrp|flickr|(upper|lower)(case)?|standard|std|check))+$";
 
 #[derive(Default, Deserialize)]
 pub(crate) struct Listing {

@@ -6,7 +6,7 @@
 use std::time::{Duration, Instant};
 
 use super::export::Export;
-use crate::codec::{Call, Reply};
+use crate::codec::{Batch, Call, Case, Reply};
 use crate::description::{Description, TextAs};
 use crate::process::Started;
 use crate::reference::{Encoding, Op};
@@ -77,6 +77,10 @@ pub(crate) fn imports<'a>(attempts: impl IntoIterator<Item = &'a Attempt<'a>>) -
     imports
 }
 
+fn request(number: usize, input: &[u8]) -> Vec<u8> {
+    [&(number as u16).to_be_bytes(), input].concat()
+}
+
 pub(crate) struct Trial {
     started: Started,
     _folder: tempfile::TempDir,
@@ -118,11 +122,23 @@ impl Trial {
         }
     }
 
+    /// What the call with this number gives for these inputs, up to one that costs it its process.
+    pub(crate) fn all_results(
+        &mut self,
+        number: usize,
+        inputs: &[Vec<u8>],
+    ) -> Vec<Option<Vec<u8>>> {
+        let cases = Vec::from_iter(inputs.iter().map(|input| Case::encode(request(number, input))));
+        let mut batch = Batch::of(&cases);
+        _ = self.started.runner.stream(&mut batch);
+        batch.replies.iter().map(|reply| reply.output().map(<[u8]>::to_vec)).collect()
+    }
+
     /// What the call with this number gives for each input. One that hangs or dawdles gets no more inputs.
     pub(crate) fn results(&mut self, number: usize) -> impl FnMut(&[u8]) -> Option<Vec<u8>> {
         let (began, mut has_hung) = (Instant::now(), false);
         move |input| {
-            let request = [&(number as u16).to_be_bytes(), input].concat();
+            let request = request(number, input);
             let is_welcome = !has_hung && began.elapsed() < TIME_FOR_EACH;
             let reply =
                 is_welcome.then(|| self.started.runner.call(Op::Encode, &request, &Call::PLAIN))?;

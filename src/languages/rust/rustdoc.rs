@@ -6,8 +6,7 @@ use std::collections::VecDeque;
 
 use serde_json::Value;
 
-use crate::languages::export::{Export, Route, pattern};
-use crate::reference::{Encoding, Format};
+use crate::languages::export::{Export, Route, guessed_alphabet, pattern};
 
 /// The most calls that one function gives, over all values of its other parameters.
 const MOST_CALLS: usize = 64;
@@ -360,10 +359,11 @@ impl<'a> Crate<'a> {
 
     /// Values for a parameter that is not the input, though its type is none of the crate's.
     fn further_arguments(&self, parameter: &Value) -> Option<Vec<String>> {
-        let symbols =
-            || String::from_utf8_lossy(Format::new(Encoding::Base58).symbols()).into_owned();
         match parameter[0].as_str()? {
-            "alphabet" => Some(vec![format!("{:?}", symbols()), format!("b{:?}", symbols())]),
+            "alphabet" => Some(vec![
+                format!("{:?}", guessed_alphabet()),
+                format!("b{:?}", guessed_alphabet()),
+            ]),
             "hrp" => Some(vec!["\"bc\"".into()]),
             _ => self
                 .foreign_values
