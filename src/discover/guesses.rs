@@ -7,7 +7,7 @@ use globset::GlobSet;
 use super::name::{self, Name};
 use super::screen::Screen;
 use crate::description::Description;
-use crate::languages::export::{Export, Listing, OWN_WORD, Route, WORD, guessed_alphabet};
+use crate::languages::export::{Export, Listing, OWN_WORD, Route, WORD, guessed_alphabet, pattern};
 use crate::reference::{Encoding, Format};
 use crate::support::Result;
 use crate::vectors::foreign::multibase_names;
@@ -16,6 +16,9 @@ const MOST_GUESSES: usize = 3_000;
 /// Of the package's own strings, the shortest are tried.
 const MOST_WORDS: usize = 30;
 
+/// The name of a function that makes bytes of anything, and so may be the decoder that a package seems to lack.
+const GIVES_BYTES: &str = "(?i)^(get|to|as|parse)?_?(bytes|buffer|(uint8_?|byte_?)?array)(ify)?$";
+
 /// Returns the functions for which some guesses were not tried.
 pub(super) fn settle(
     start: &Description,
@@ -23,15 +26,17 @@ pub(super) fn settle(
     package: &str,
     skipped: &GlobSet,
 ) -> Result<BTreeSet<String>> {
+    let may_be_called = |export: &Export| {
+        let is_safe = !name::suggests_harm(export) && !skipped.is_match(export.path());
+        is_safe && !export.call.is_empty() && export.same_as.is_none()
+    };
     let is_tried = |export: &&Export| {
         let name = Name::read(export, package);
         // As `toString(data, "hex")` does.
         let may_name_its_encoding = export.call.contains(WORD) && name.is_plain;
         let is_likely =
             name.is_telling && (name::is_candidate(export, package) || may_name_its_encoding);
-        let is_safe = !name::suggests_harm(export) && !skipped.is_match(export.path());
-        let has_own_call = !export.call.is_empty() && export.same_as.is_none();
-        is_likely && is_safe && has_own_call
+        is_likely && may_be_called(export)
     };
     let (mut guesses, plain): (Vec<&Export>, Vec<&Export>) =
         listing.exports.iter().filter(is_tried).partition(|it| it.route == Route::Guess);
@@ -52,6 +57,16 @@ pub(super) fn settle(
     let mut screen = Screen::new(start, package);
     screen.try_calls(&Vec::from_iter(plain.into_iter().cloned().chain(guesses)))?;
     screen.try_parts()?;
+    let gives_bytes = pattern(GIVES_BYTES);
+    let is_spare = |it: &&Export| {
+        it.route != Route::Guess
+            && gives_bytes.is_match(&it.name)
+            && !name::is_candidate(it, package)
+    };
+    let spare = listing.exports.iter().filter(is_spare).filter(|it| may_be_called(it));
+    screen.try_for_unread(&Vec::from_iter(
+        spare.map(|it| Export { route: Route::Guess, ..it.clone() }),
+    ))?;
     listing.exports.retain(|export| export.route != Route::Guess);
     listing.exports.extend(screen.kept);
     Ok(left_over.iter().map(Export::path).chain(screen.not_reached).collect())

@@ -48,8 +48,8 @@ pub(super) struct Screen<'a> {
     texts: BTreeSet<Text>,
     /// By the path of a function.
     deeds: HashMap<String, BTreeSet<Deed>>,
-    /// By the owner of a guess that is kept, which holds its setting.
-    written: HashMap<String, Text>,
+    /// By the job of a guess that is kept, which holds its setting.
+    written: HashMap<(String, BTreeSet<String>), Text>,
     /// Guesses for the parts of results, which have yet to be tried.
     parts: Vec<Export>,
     /// Parts are being tried. One may be a codec's unfinished state or a number, so it has to be just right.
@@ -84,6 +84,16 @@ impl<'a> Screen<'a> {
         self.try_calls(&parts)
     }
 
+    /// Tries more calls on just the texts that the package writes and does not read, if there are any.
+    pub(super) fn try_for_unread(&mut self, exports: &[Export]) -> Result<()> {
+        let deeds = BTreeSet::from_iter(self.deeds.values().flatten());
+        self.texts.retain(|text| {
+            deeds.contains(&Deed::Writes(text.clone()))
+                && !deeds.contains(&Deed::Reads(text.clone()))
+        });
+        if self.texts.is_empty() { Ok(()) } else { self.try_calls(exports) }
+    }
+
     /// Encoders come first, as they add to the texts.
     pub(super) fn try_calls(&mut self, exports: &[Export]) -> Result<()> {
         let finder = self.start.finder();
@@ -116,7 +126,7 @@ impl<'a> Screen<'a> {
                     });
                     let deeds = shown.find(|deeds| !deeds.is_empty()).unwrap_or_default();
                     *slow.entry(export.path()).or_insert(0) += usize::from(began.elapsed() >= SLOW);
-                    self.weigh(export, deeds);
+                    self.weigh(export, &name, deeds);
                 }
             }
         }
@@ -186,7 +196,7 @@ impl<'a> Screen<'a> {
         texts.into_iter().zip(results).filter_map(deed).collect()
     }
 
-    fn weigh(&mut self, export: &Export, deeds: BTreeSet<Deed>) {
+    fn weigh(&mut self, export: &Export, name: &Name, deeds: BTreeSet<Deed>) {
         let known = self.deeds.entry(export.path()).or_default();
         let new = Vec::from_iter(deeds.iter().filter(|deed| known.insert((*deed).clone())));
         if let Some(Deed::HasParts(parts, _)) =
@@ -198,21 +208,24 @@ impl<'a> Screen<'a> {
             if let Deed::Writes(text) = deed {
                 self.texts.insert(text.clone());
                 if export.route == Route::Guess {
-                    self.written.entry(export.owner.clone()).or_insert(text.clone());
+                    self.written.entry(name.job.clone()).or_insert(text.clone());
                 }
             }
         }
         let is_new = new.iter().any(|deed| matches!(deed, Deed::Writes(_) | Deed::Reads(_)));
         let is_kept =
             self.kept.iter().any(|it| (&it.owner, &it.name) == (&export.owner, &export.name));
-        if export.route == Route::Guess && !is_kept && (is_new || self.is_twin(export, &deeds)) {
+        if export.route == Route::Guess
+            && !is_kept
+            && (is_new || self.is_twin(export, name, &deeds))
+        {
             self.kept.push(Export { may_need_more: true, ..export.clone() });
         }
     }
 
     /// Whether it decodes with the setting of an encoder. A string that names the encoding holds it to that.
-    fn is_twin(&self, export: &Export, deeds: &BTreeSet<Deed>) -> bool {
-        self.written.get(&export.owner).is_some_and(|text| {
+    fn is_twin(&self, export: &Export, name: &Name, deeds: &BTreeSet<Deed>) -> bool {
+        self.written.get(&name.job).is_some_and(|text| {
             deeds.contains(&Deed::Reads(text.clone()))
                 || (export.owner.contains('"') && deeds.contains(&Deed::Misreads(text.clone())))
         })

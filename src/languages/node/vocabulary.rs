@@ -35,6 +35,8 @@ impl Vocabulary {
             Vec::from_iter(distinct.into_iter().filter(|it| wanted.is_match(it)).map(String::from))
         };
         let mut options = found(KEY, ABOUT_FORMAT);
+        let conversion = pattern("^(to|from)[A-Z]");
+        options.retain(|key| !conversion.is_match(key));
         options.sort_by_key(String::len);
         options.truncate(MOST_OPTIONS);
         Self { words: found(STRING, SELECTOR), options }
