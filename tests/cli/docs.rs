@@ -106,6 +106,7 @@ fn every_subcommand_has_an_example_that_works() {
     needs!("python3", "node", "basenc");
     for subcommand in [
         "audit",
+        "scan",
         "fuzz",
         "discover",
         "history",
