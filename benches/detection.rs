@@ -3,8 +3,8 @@
 
 #[path = "support/broken.rs"]
 mod broken;
-#[path = "support/campaign.rs"]
-mod campaign;
+#[path = "support/census.rs"]
+mod census;
 #[path = "support/discovery.rs"]
 mod discovery;
 #[path = "support/known.rs"]
@@ -310,6 +310,6 @@ fn main() -> ExitCode {
         ("survey", &survey::measure),
         ("discovery", &discovery::measure),
         ("broken", &broken::measure),
-        ("campaign", &campaign::measure),
+        ("census", &census::measure),
     ])
 }

@@ -20,7 +20,7 @@ fn row(audit: &Value) -> String {
     format!("| {name} | {} | {counts} | {} |", text(&audit["status"]), findings.join("<br>"))
 }
 
-pub(crate) fn print_table(audits: &[Value]) {
+fn print_table(audits: &[Value]) {
     println!("| codec | status | predicted | findings | what it does |\n|---|---|--:|--:|---|");
     audits.iter().for_each(|audit| println!("{}", row(audit)));
 }
