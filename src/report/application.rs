@@ -56,7 +56,7 @@ pub(super) fn unchecked(application: &Application) -> Vec<String> {
 pub(super) fn scope(application: &Application) -> String {
     let Application { files, picked, passed_over, .. } = application;
     format!(
-        "{}: {} picked as possible codecs, and {} passed over, by their names and any keywords on disk.",
+        "{}: {} picked and {} passed over, by their names and any keywords on disk.",
         show::line(&show::listed(files)),
         show::counted(picked.len(), "package"),
         show::count(*passed_over),

@@ -80,6 +80,7 @@ pages! {
     memory: "docs/memory.md",
     packages: "docs/packages.md",
     rules: "docs/rules.md",
+    scan: "docs/scan.md",
     tutorial: "docs/tutorial.md",
 }
 
