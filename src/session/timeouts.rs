@@ -44,14 +44,15 @@ impl Session<'_> {
             self.ledger.of(case.op).restarts.stalls += 1;
             return self.ledger.halt.is_none().then_some(alone);
         }
+        // A case that takes about the time allowed may be answered once, and is still no hang.
+        if let Some(smallest) = self.too_large(case) {
+            let record = self.ledger.of(case.op);
+            record.size_limit = Some(smallest.input.len() * 3 / 4);
+            record.slow = Some(Slow { timed_out: case.clone(), smallest });
+            self.ledger.too_large += 1;
+            return None;
+        }
         if alone == Reply::Hang {
-            if let Some(smallest) = self.too_large(case) {
-                let record = self.ledger.of(case.op);
-                record.size_limit = Some(smallest.input.len() * 3 / 4);
-                record.slow = Some(Slow { timed_out: case.clone(), smallest });
-                self.ledger.too_large += 1;
-                return None;
-            }
             self.hangs.insert(case.clone());
             self.limit_size_after_hang(case);
         }
