@@ -291,7 +291,6 @@ impl<'a> Crate<'a> {
             name: name(item).into(),
             is_into: count("out") == 1,
             is_deprecated: !item["deprecation"].is_null(),
-            may_need_more: needs_more,
             route: if needs_more { Route::Indirect } else { Route::Direct },
             ..Export::default()
         };
@@ -315,7 +314,16 @@ impl<'a> Crate<'a> {
                     Vec::from_iter(parts.flat_map(|at| {
                         [format!("{call}.{at}"), format!("{call}.map(|it| it.{at})")]
                     }));
-                let whole = Export { call, owner: owner.clone(), ..export.clone() };
+                // Only a type of the crate has a path.
+                let is_of_a_type = generics.matches("::").count() > 1;
+                let route = if is_of_a_type { Route::Indirect } else { export.route };
+                let whole = Export {
+                    call,
+                    owner: owner.clone(),
+                    route,
+                    may_need_more: route != Route::Direct,
+                    ..export.clone()
+                };
                 exports.push(whole.clone());
                 let part = |call| Export {
                     call,
@@ -373,6 +381,15 @@ impl<'a> Crate<'a> {
         }
     }
 
+    /// The types of the crate that a type parameter may be, by its first bound.
+    fn implementors(&self, parameter: &Value) -> impl Iterator<Item = &str> {
+        let bound =
+            self.item(&parameter["kind"]["type"]["bounds"][0]["trait_bound"]["trait"]["id"]);
+        let blocks =
+            list(&bound["inner"]["trait"]["implementations"]).iter().map(|id| self.item(id));
+        blocks.filter_map(|block| self.path_of(type_id(&block["inner"]["impl"]["for"])))
+    }
+
     /// The ways to get text or bytes out of a function: its type arguments, and what follows the call.
     fn results(&self, function: &Value) -> Vec<(String, String)> {
         let output = &function["sig"]["output"];
@@ -395,6 +412,13 @@ impl<'a> Crate<'a> {
             return ["String", "Vec<u8>"]
                 .map(|kind| (format!("::<{}>", chosen(kind)), String::new()))
                 .into();
+        }
+        let is_unused = |generic: &&str| !is_in(&function["sig"], generic);
+        if let [generic] = generics[..]
+            && is_unused(&generic)
+        {
+            let types = self.implementors(&function["generics"]["params"][0]);
+            return types.map(|path| (format!("::<{path}>"), String::new())).collect();
         }
         // It may return a builder.
         let methods =
