@@ -109,9 +109,10 @@ function madeBy(maker, settings, methods, statement) {
  * @param {string} binding
  * @param {Map<any, Map<any, string>>} seen the functions that are listed, each with its call as a method of each object
  * @param {Request} request
+ * @param {boolean} isFurther the module's name suggests no codec
  * @returns {Export[]}
  */
-function exportsOf(root, statement, binding, seen, request) {
+function exportsOf(root, statement, binding, seen, request, isFurther) {
   const [settings, codec] = [settingsOf(request.options), new RegExp(request.codec, "i")];
   /** @type {Export[]} */
   const found = [];
@@ -132,7 +133,10 @@ function exportsOf(root, statement, binding, seen, request) {
     } else if (typeof value === "function") {
       // A method may do something else on another object.
       const receiver = /\bthis\b/.test(sourceOf(value)) ? parent : undefined;
-      const [callee, owner, calls] = [path.join("."), path.slice(0, -1).join("."), seen.get(value) ?? new Map()];
+      // Each entry point may be a bundle with its own copy of a function.
+      const copy = /base\d|hex/i.test(name) ? `${name} ${sourceOf(value)}` : value;
+      const [callee, owner] = [path.join("."), path.slice(0, -1).join(".")];
+      const calls = seen.get(value) ?? (isFurther ? seen.get(copy) : undefined) ?? new Map();
       const [call, same_as] = [`${callee}({})`, calls.get(receiver)];
       // A checksum may be over values that the functions beside it make of bytes, and turn back.
       const beside = (/** @type {RegExp} */ shape) => /^(en|de)code/.test(name) ? methodsOf(parent).filter((it) => shape.test(it)).slice(0, 3).map((it) => `${owner}.${it}`) : [];
@@ -145,7 +149,7 @@ function exportsOf(root, statement, binding, seen, request) {
       for (const variant of same_as ? [] : variantsOf(value)) {
         found.push({ import: statement, call: `${callee}({}, "${variant}")`, owner: `${owner} ${variant}`, name, may_need_more: value.length > 2 });
       }
-      seen.set(value, calls.set(receiver, same_as ?? call));
+      seen.set(value, calls.set(receiver, same_as ?? call)).set(copy, calls);
     }
     if (isFar) found.slice(first).forEach((it) => it.route ??= "indirect");
     // What is named after a codec is opened a little further.
@@ -184,7 +188,7 @@ async function listExports(json) {
       // Only some releases of Node can `require` an ES module.
       const isModule = loaded === undefined || loaded[Symbol.toStringTag] === "Module";
       const statement = isModule ? `import * as ${binding} from ${quoted}` : `const ${binding} = require(${quoted})`;
-      for (const it of exportsOf(isModule ? await import(specifier) : loaded, statement, binding, seen, request)) {
+      for (const it of exportsOf(isModule ? await import(specifier) : loaded, statement, binding, seen, request, route !== "direct")) {
         if (it.route !== "guess" || isWorthGuessing.test(it.name)) found.push({ route, ...it });
       }
     } catch (error) {

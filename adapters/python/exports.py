@@ -130,7 +130,11 @@ def values_of(parameter: inspect.Parameter, function: Any, module: str) -> list[
         # The package's other alphabets.
         alike = [it for it in scope if isinstance(scope[it], type(default)) and it[0] != "_"]
         return [f"{module}.{it}" for it in alike if len(scope[it]) == len(default)]
-    return ["$WORD"] if default is parameter.empty or default is None or isinstance(default, str) else []
+    return (
+        ["$WORD"]
+        if default is parameter.empty or default is None or isinstance(default, str)
+        else []
+    )
 
 
 def argument_lists(function: Any, module: str, skipped: int, inputs: int) -> list[tuple[str, str]]:

@@ -11,7 +11,9 @@ def basediff_parts(value: Any) -> Any:
     names = [name for name in dir(value) if name.isidentifier() and not name.startswith("_")]
     methods = [name for name in names if callable(getattr(type(value), name, None))]
     conversions = [name for name in methods if name.startswith(("to", "as", "bytes", "getvalue"))]
-    return [f".{name}" for name in names if name not in methods] + [f".{it}()" for it in conversions]
+    return [f".{name}" for name in names if name not in methods] + [
+        f".{it}()" for it in conversions
+    ]
 
 
 def basediff_result(value: Any) -> Any:

@@ -10,7 +10,8 @@ use serde_json::Value;
 use crate::support::basediff;
 
 const LIST: &str = include_str!("../census.txt");
-const FLAGS: [&str; 4] = ["--max-cases=100000", "--no-remedies", "--format=json", "--jobs=1"];
+const FLAGS: [&str; 5] =
+    ["--quick", "--case-timeout=1s", "--no-remedies", "--format=json", "--jobs=1"];
 const WORKERS: usize = 2;
 const IMPACTS: [&str; 5] = ["memory", "corrupts", "crash", "misreads", "lenient"];
 /// The first few of those are bugs by any reading of a specification.

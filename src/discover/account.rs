@@ -68,7 +68,8 @@ pub(super) fn missing_halves(
             it.name.mirrors(&half.name) || (has_its_encoding && it.name.job.0 == half.name.job.0)
         };
         let does_its_job = |it: &Candidate| {
-            let is_alike = it.name.job.0 == half.name.job.0
+            // An owner is followed by the other arguments of its call.
+            let is_alike = it.name.job.0.split(' ').next() == half.name.job.0.split(' ').next()
                 && (it.name.radix == half.name.radix || it.name.radix.is_none());
             is_alike
                 && matches!(

@@ -5,7 +5,7 @@ use globset::GlobSet;
 use super::name::{self, Name};
 use super::recognise::Match;
 use crate::description::CallStatus;
-use crate::languages::export::{Export, Route};
+use crate::languages::export::{Export, Route, suggests_codec};
 use crate::languages::trial::Attempt;
 
 /// The most functions of one package that are tried, and as many again whose names hold an encoding.
@@ -45,6 +45,12 @@ impl Role<'_> {
     }
 }
 
+/// Only its owner suggests a codec, and it has more parameters, such as a place in the text to read from.
+fn is_for_more_than_text(export: &Export, name: &Name) -> bool {
+    let is_bare = export.route != Route::Guess && !export.is_of_instance();
+    export.may_need_more && is_bare && !name.is_telling && !suggests_codec(&export.name)
+}
+
 /// The candidates among `exports`. Those that are to be tried are open.
 pub(super) fn candidates<'a>(
     exports: &'a [Export],
@@ -68,7 +74,7 @@ pub(super) fn candidates<'a>(
             Role::Left(CallStatus::Skipped, "it matches --skip-call".into())
         } else if let Some(first) = candidates.iter().position(is_first_name) {
             Role::Alias(first)
-        } else if export.call.is_empty() {
+        } else if export.call.is_empty() || is_for_more_than_text(export, &name) {
             Role::uncalled("it needs other arguments")
         } else if name::suggests_harm(export) {
             Role::uncalled("its name suggests that it reaches outside its process")

@@ -15,7 +15,7 @@ const HARM: &str = r"^(files?|path|dir|folder|save|store|write|delete|remove|rm|
 
 /// The pieces that known words are made of. Of two that start alike, the longer comes first.
 const PIECES: &str = "(?P<encoding>z?base[0-9]+|bs?(?:16|32|45|58|64|85)|hexadecimal|hex|[az]85|ascii85|bech32m?|crockford)\
-    |(?P<variant>urlsafe|url|safe|standard|nopad|unpadded|padded|pad|lower|upper|check)\
+    |(?P<variant>urlsafe|url|unsafe|safe|standard|nopad|unpadded|padded|pad|lower|upper|check)\
     |(?P<holder>encoders?|decoders?|encodings?|codecs?|coder|default|utils?|lib|js|py|ts|rs|node|core)\
     |(?P<encode>encode|enc|stringify|serialize|dumps|pack|btoa|lify)\
     |(?P<decode>decode|dec|parse|deserialize|loads|unpack|atob|un)\

@@ -124,9 +124,15 @@ impl<'a> Observer<'a> {
             let is_converted = attempt.form.kind == TextAs::Str && attempt.export.takes.is_none();
             let call = &mut self.trial.results(number);
             let seen = match recognise::as_encoder(call, radix, is_for_strings) {
-                // What it puts before the data may change with the data, as a length does.
-                Some(it) if it.format.has_affixes() && !name.is_plain && !it.takes_ascii => {
+                Some(it) if !name.is_plain && other::frames_otherwise(call, &it) => {
                     Role::other(OTHER_LENGTH)
+                }
+                Some(it)
+                    if !name.is_telling
+                        && attempt.export.is_of_instance()
+                        && other::holds_back(call, it.format) =>
+                {
+                    Role::other("it is one step of a stream")
                 }
                 Some(it) if let Some(why) = other::adds_bytes(call, it.format) => Role::other(why),
                 Some(it) if is_for_strings && !it.takes_utf8 => continue,
@@ -137,7 +143,9 @@ impl<'a> Observer<'a> {
                     Role::other(FOR_TEXT)
                 }
                 Some(it) if !is_for_strings && is_converted && !it.takes_binary => continue,
-                Some(it) if !it.has_right_length && !name.is_plain => Role::other(OTHER_LENGTH),
+                Some(it) if !it.has_right_length && (!name.is_plain || it.format.has_hrp()) => {
+                    Role::other(OTHER_LENGTH)
+                }
                 Some(it) => Role::Encoder(attempt, it),
                 _ => continue,
             };

@@ -1,6 +1,6 @@
 //! Tells a call that does another job from a codec that is broken. Each test gives its reason in words.
 
-use super::recognise::plain_formats;
+use super::recognise::{Match, plain_formats};
 use crate::dialect::readable;
 use crate::inputs::varied;
 use crate::languages::trial::OTHER_RESULT;
@@ -79,4 +79,20 @@ pub(super) fn drops_bytes(call: Function, format: Format) -> Option<String> {
     // A decoder that only loses leading zeros has a bug.
     let is_version = rest == data[1..] && call(&format.encode(&other)) != Some(other);
     is_version.then(|| "it takes a version byte off the data".into())
+}
+
+/// For a call that writes a prefix: whether what follows is a number, or a record that starts with its length.
+pub(super) fn frames_otherwise(call: Function, writes: &Match) -> bool {
+    let zeros = writes.format.fitted(vec![0, 0, 0, 1]);
+    writes.format.has_affixes()
+        && (!writes.takes_ascii || call(&zeros) != Some(writes.format.encode(&zeros)))
+}
+
+/// For a method that is given data: whether it keeps the last group for a later call.
+pub(super) fn holds_back(call: Function, format: Format) -> bool {
+    let is_cut = |data: Vec<u8>| {
+        let right = format.no_padding().encode(&data);
+        call(&data).is_some_and(|text| text.len() < right.len() && right.starts_with(&text))
+    };
+    [7, 8].map(readable).into_iter().all(is_cut)
 }

@@ -105,6 +105,14 @@ fn partner<'d, 'a>(
         let (best, other) = (decoder.best_in(format)?, decoder.attempt.export);
         let is_near =
             other.owner == own.owner || other.owner.starts_with(&format!("{}.decode", own.owner));
+        // A guess need not be what a call with other arguments is meant for.
+        let is_guessed = [own, other].iter().any(|it| it.route == Route::Guess);
+        if is_guessed
+            && !is_near
+            && !decoder.reads.iter().any(|it| it.format == format.on_one_line() && it.is_exact())
+        {
+            return None;
+        }
         let fit =
             Reverse((decoder.score_for(format) == best.score, likeness(&own.name, &other.name)));
         Some((

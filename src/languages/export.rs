@@ -104,6 +104,11 @@ impl Export {
         owner.split([' ', '(', ')']).next().unwrap_or_default()
     }
 
+    /// Whether its owner is more than a path: an instance, or a path with other arguments.
+    pub(crate) fn is_of_instance(&self) -> bool {
+        self.owner != self.owner_path()
+    }
+
     /// As reports and `--skip-call` have it: `lib.hex.decode`.
     pub(crate) fn path(&self) -> String {
         match self.owner_path() {

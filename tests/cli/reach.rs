@@ -140,3 +140,26 @@ fn a_package_with_only_subpaths_is_searched() {
             .says("hexToBytes(text)");
     }
 }
+
+#[test]
+fn a_call_is_not_blamed_for_what_it_never_promised() {
+    needs!("node");
+    let source = "exports.encode = (data, bare) => data.toString('base64').replace(/=+$/, (pads) => bare ? '' : pads);
+        exports.decode = (text) => text.length % 4 ? null : Buffer.from(text.concat(), 'base64');
+        exports.encodeRecord = (data) => '0x' + (128 + data.length).toString(16) + data.toString('hex');
+        exports.hexValue = (data) => '0x' + data.toString('hex').replace(/^0+/, '');
+        exports.Base64Stream = class { update(data) { return data.toString('base64', 0, data.length - data.length % 3) } };
+        exports.HexRecord = { field: (text, at) => Buffer.from(text.slice(at), 'hex') };";
+    assert_eq!(
+        in_node(source),
+        [".#base64 lib.encode(data) lib.decode(text)", ".#base64-unpadded lib.encode(data, true)"]
+    );
+}
+
+#[test]
+fn a_function_that_gives_bytes_is_the_missing_decoder() {
+    needs!("node");
+    let source = "exports.hexlify = (data) => '0x' + data.toString('hex');
+        exports.getBytes = (text, name) => text.startsWith('0x') ? Buffer.from(text.slice(2), 'hex') : null;";
+    assert_eq!(in_node(source), [".#base16-lower-prefixed lib.hexlify(data) lib.getBytes(text)"]);
+}
