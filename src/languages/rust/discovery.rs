@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::cargo::{EMPTY_MAIN, Project, libraries};
+use super::reexports::{Reexport, reexports};
 use super::{lines_with_errors, rustdoc};
 use crate::description::{Description, TextAs};
 use crate::languages::export::{Listing, LoadFailure, suggests_codec};
@@ -72,8 +73,8 @@ fn part(own: Description, is_published: bool) -> Result<Part> {
     }
     let (documentation, (_, libraries)) =
         (project.documentation(&package, "")?, project.packages()?);
-    let reexports = rustdoc::reexports(&documentation);
-    let values = |it: &rustdoc::Reexport| {
+    let reexports = reexports(&documentation);
+    let values = |it: &Reexport| {
         let (id, (_, library)) =
             it.argument.clone().zip(libraries.iter().find(|(name, _)| *name == it.library))?;
         Some((id, it.values(&project.documentation(library, "--document-hidden-items").ok()?)))

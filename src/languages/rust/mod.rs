@@ -4,6 +4,7 @@ mod cargo;
 mod cargo_index;
 mod discovery;
 mod lock_file;
+mod reexports;
 mod rustdoc;
 
 use std::path::Path;
