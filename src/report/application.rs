@@ -1,11 +1,14 @@
 //! What `scan` adds to a report: the dependencies without an audit, and where the decoders disagree.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Value, json};
 
 use super::diff;
 use super::layout::Layout;
 use crate::description::{CallStatus, Package};
 use crate::diff::Comparison;
+use crate::languages::lock_file::Locked;
 use crate::scan::{Application, Dependency, Fate};
 use crate::support::show;
 
@@ -13,10 +16,14 @@ use crate::support::show;
 const MOST_DIFFERENCES: usize = 2;
 const PLAIN_WIDTH: usize = 120;
 
+fn release(Dependency { title, locked, .. }: &Dependency) -> String {
+    show::line(format!("{title} {}", locked.version).trim_end())
+}
+
 /// `npm:NAME 1.0.0 (package-lock.json:12)`.
-fn name(Dependency { title, locked, .. }: &Dependency) -> String {
-    let release = format!("{title} {}", locked.version);
-    show::line(&format!("{} ({}:{})", release.trim_end(), locked.file.display(), locked.line))
+fn name(dependency: &Dependency) -> String {
+    let Locked { file, line, .. } = &dependency.locked;
+    format!("{} ({}:{line})", release(dependency), show::line(&file.to_string_lossy()))
 }
 
 fn has_codec(package: &Package) -> bool {
@@ -33,27 +40,35 @@ pub(crate) fn problems(application: &Application) -> Vec<String> {
 }
 
 /// A sentence for each thing that was left out.
-pub(super) fn unchecked(application: &Application) -> Vec<String> {
-    let sentences = |it: &Dependency| match &it.fate {
-        Fate::NotChecked(reason) => vec![format!("{}: {}.", name(it), show::line(reason))],
-        // The report of a codec has those of its package.
-        Fate::Searched(package) if !has_codec(package) => package
-            .caveats
+fn unchecked(application: &Application) -> Vec<String> {
+    let (mut sentences, mut gaps) = (Vec::new(), BTreeMap::<&str, Vec<String>>::new());
+    for dependency in &application.picked {
+        match &dependency.fate {
+            Fate::NotChecked(reason) => sentences.push(format!("{}: {reason}.", name(dependency))),
+            // The report of a codec has the caveats of its package.
+            Fate::Searched(package) if !has_codec(package) => {
+                package
+                    .caveats
+                    .iter()
+                    .for_each(|(gap, _)| gaps.entry(gap).or_default().push(release(dependency)));
+            }
+            _ => {}
+        }
+    }
+    sentences
+        .extend(gaps.iter().map(|(gap, releases)| format!("{gap}, in {}.", releases.join(", "))));
+    sentences.extend(
+        application
+            .unread
             .iter()
-            .map(|(_, sentence)| format!("{}: {}", name(it), show::line(sentence)))
-            .collect(),
-        _ => Vec::new(),
-    };
-    let unread = application.unread.iter().map(|file| {
-        format!("{}: basediff does not read this kind of lock file.", show::line(file))
-    });
+            .map(|file| format!("{file}: basediff does not read this kind of lock file.")),
+    );
     let not_compared = application.comparisons.iter().flat_map(|(_, it)| &it.problems);
-    let not_compared = not_compared
-        .map(|problem| format!("Some decoders were not compared: {}", show::line(problem)));
-    application.picked.iter().flat_map(sentences).chain(unread).chain(not_compared).collect()
+    sentences.extend(not_compared.map(|problem| format!("how some decoders compare: {problem}")));
+    sentences.iter().map(|sentence| show::line(sentence)).collect()
 }
 
-pub(super) fn scope(application: &Application) -> String {
+fn scope(application: &Application) -> String {
     let Application { files, picked, passed_over, .. } = application;
     format!(
         "{}: {} picked and {} passed over, by their names and any keywords on disk.",
@@ -67,19 +82,9 @@ pub(crate) fn text(application: &Application, mut layout: Layout) -> String {
     layout.paragraph("", 4, &scope(application));
     let is_empty =
         |it: &&Dependency| matches!(&it.fate, Fate::Searched(package) if !has_codec(package));
-    let empty = Vec::from_iter(
-        application
-            .picked
-            .iter()
-            .filter(is_empty)
-            .map(|it| format!("{} {}", it.title, it.locked.version)),
-    );
+    let empty = Vec::from_iter(application.picked.iter().filter(is_empty).map(release));
     if !empty.is_empty() {
-        layout.paragraph(
-            "  No codec of ours was found in ",
-            4,
-            &show::line(&(empty.join(", ") + ".")),
-        );
+        layout.paragraph("  No codec of ours was found in ", 4, &(empty.join(", ") + "."));
     }
     unchecked(application).iter().for_each(|it| layout.paragraph("  Not checked: ", 4, it));
     let incomplete = format!("  {}: ", layout.painted("incomplete", "Incomplete"));
