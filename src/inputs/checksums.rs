@@ -27,7 +27,12 @@ pub(super) fn sections(format: Format) -> Vec<Section> {
     };
     vec![
         section("skipped under the checksum", 100, skipped(plain)),
-        section("misread under the checksum", 150, misread(plain)),
+        section(
+            "misread under the checksum",
+            150,
+            misread(plain, |symbol| foreign(plain, symbol).collect()),
+        ),
+        section("folded under the checksum", 50, misread(plain, folded_to)),
         section("changed symbols", 50, changed_symbols(plain)),
         section("checksums", 200, own),
     ]
@@ -57,6 +62,16 @@ fn foreign(format: Format, symbol: u8) -> impl Iterator<Item = Vec<u8>> {
     bytes.chain(characters.map(|it| String::from(it).into_bytes()))
 }
 
+/// The characters whose other case is `symbol`. They are so few that a sample of the plan has them all.
+fn folded_to(symbol: u8) -> Vec<Vec<u8>> {
+    let folds = |it: &char| {
+        it.to_lowercase()
+            .chain(it.to_uppercase())
+            .any(|case| case.eq_ignore_ascii_case(&symbol.into()))
+    };
+    unicode::traps().filter(folds).map(|it| String::from(it).into_bytes()).collect()
+}
+
 fn spliced(text: &[u8], range: std::ops::Range<usize>, piece: &[u8]) -> Vec<u8> {
     [&text[..range.start], piece, &text[range.end..]].concat()
 }
@@ -77,7 +92,7 @@ fn skipped(format: Format) -> Vec<Vec<u8>> {
 
 /// Valid text with something foreign in the place of one character: in the shortest text that has that
 /// character, and in the data of an address.
-fn misread(format: Format) -> Vec<Vec<u8>> {
+fn misread(format: Format, pieces: impl Fn(u8) -> Vec<Vec<u8>>) -> Vec<Vec<u8>> {
     let (valid, mut texts) = (Vec::from_iter(valid_texts(format)), Vec::new());
     let frame = format.encode(&[]);
     for &symbol in format.symbols().iter().chain(&frame[..format.data_start(&frame)]) {
@@ -90,9 +105,8 @@ fn misread(format: Format) -> Vec<Vec<u8>> {
                 continue;
             };
             for text in spellings(format, text.clone()) {
-                texts.extend(
-                    foreign(format, text[at]).map(|piece| spliced(&text, at..at + 1, &piece)),
-                );
+                texts
+                    .extend(pieces(text[at]).iter().map(|piece| spliced(&text, at..at + 1, piece)));
             }
         }
     }
