@@ -281,7 +281,9 @@ fn hold_prefixes_that_are_not_read(candidates: &mut [Candidate]) {
             it.name.job == name.job
                 && matches!(it.role, Role::Encoder(_, writes) if !writes.format.has_affixes())
         };
-        let is_unread = !read.is_empty() && !read.iter().any(|it| it.has_affixes());
+        // A suffix alone is more often a bug than a format, so it takes a decoder to bear it out.
+        let is_unread = (!read.is_empty() || format.prefix.is_none())
+            && !read.iter().any(|it| it.has_affixes());
         if format.has_affixes() && is_unread && !candidates.iter().any(is_plain_twin) {
             candidates[at].role = Role::Encoder(*attempt, Match::claimed(format.bare()));
         }
