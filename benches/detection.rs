@@ -311,5 +311,6 @@ fn main() -> ExitCode {
         ("discovery", &discovery::measure),
         ("broken", &broken::measure),
         ("census", &census::measure),
+        ("unseen", &census::measure_unseen),
     ])
 }

@@ -10,6 +10,7 @@ use serde_json::Value;
 use crate::support::basediff;
 
 const LIST: &str = include_str!("../census.txt");
+const UNSEEN: &str = include_str!("../unseen.txt");
 const FLAGS: [&str; 5] =
     ["--quick", "--case-timeout=1s", "--no-remedies", "--format=json", "--jobs=1"];
 const WORKERS: usize = 2;
@@ -114,4 +115,31 @@ pub(crate) fn measure() -> bool {
     );
     results.iter().for_each(|(package, audits)| print_bugs(package, audits));
     10 * with("not covered").len() <= packages.len()
+}
+
+/// Prints what is missed of each package of `unseen.txt`. It fails if under nine in ten are covered in full.
+pub(crate) fn measure_unseen() -> bool {
+    let lines = Vec::from_iter(UNSEEN.lines().filter(|line| !line.starts_with('#')));
+    let is_covered = |line: &&&str| {
+        let mut words = line.split(' ');
+        let package = words.next().unwrap_or_default();
+        let audits = audit(package);
+        let is_audited = |encoding: &str, op: &str| {
+            let has_it = |it: &&Value| it["encoding"] == encoding && it["status"] != "incomplete";
+            audits
+                .iter()
+                .filter(has_it)
+                .any(|it| it["operations"].as_array().is_some_and(|all| all.contains(&op.into())))
+        };
+        let missed = Vec::from_iter(words.filter(|word| match word.split_once(':') {
+            Some((encoding, op)) => !is_audited(encoding, op),
+            None => !is_audited(word, "encode") || !is_audited(word, "decode"),
+        }));
+        println!("| {package} | {} | {} |", verdict(&audits), missed.join(", "));
+        missed.is_empty()
+    };
+    println!("| package | worst error | missed |\n|---|---|---|");
+    let covered = lines.iter().filter(is_covered).count();
+    println!("\n{covered} of {} packages are covered in full.", lines.len());
+    10 * covered >= 9 * lines.len()
 }
