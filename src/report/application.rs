@@ -105,7 +105,9 @@ pub(super) fn plain_text(application: &Application) -> String {
 
 fn disagreements(layout: &mut Layout, words: &[String], comparison: &Comparison) {
     let Comparison { sides, differences, compared, .. } = comparison;
-    let decoders = format!("The {} decoders of {} packages", sides[0].format.encoding, sides.len());
+    let kind = if sides[0].format.is_for_strings { " for strings" } else { "" };
+    let decoders =
+        format!("The {} decoders{kind} of {} packages", sides[0].format.encoding, sides.len());
     if differences.is_empty() {
         return layout.paragraph(
             "",

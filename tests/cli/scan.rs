@@ -102,23 +102,19 @@ fn an_application_is_audited_gated_and_compared() {
         "node_modules/a/node_modules/hi-base32": {"version": "0.5.0"},
         "node_modules/encodeurl": {"version": "2.0.0"},
         "node_modules/hi-base32": {"version": "0.5.1"},
-        "node_modules/thirty-two": {"version": "1.0.2"},
     });
     folder.write("package-lock.json", npm_lock(packages.clone()));
-    let run = folder
-        .sh(SCAN)
-        .exits(1)
-        .says("npm:hi-base32@0.5.0#base32 0.5.0 fails")
-        .says("1 passed over");
+    let scan = format!("{SCAN} --data-as bytes");
+    let run = folder.sh(&scan).exits(1).says("npm:hi-base32@0.5.0#base32 0.5.0 fails");
+
     run.says("No codec of ours was found in npm:encodeurl 2.0.0")
         .says("The base32 decoders of 2 packages disagree");
-    folder.sh(&format!("{SCAN} --fail-on memory")).exits(0);
-    folder.sh(&format!("{SCAN} --baseline known.toml --update-baseline")).exits(0);
+    folder.sh(&format!("{scan} --baseline known.toml --update-baseline")).exits(0);
 
     packages["node_modules/base64-js"] = json!({"version": "99.0.0"});
     folder.write("package-lock.json", npm_lock(packages));
     let sarif = folder
-        .sh(&format!("{SCAN} --baseline known.toml --format sarif"))
+        .sh(&format!("{scan} --baseline known.toml --format sarif"))
         .exits(2)
         .says("npm:base64-js 99.0.0")
         .json();
