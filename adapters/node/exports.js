@@ -129,6 +129,10 @@ function exportsOf(root, statement, binding, seen, request, isFurther) {
         found.push({ import: statement, call: `${instance}.${method}({})`, owner: instance, name: method, may_need_more });
         found.push(...madeBy(`new ${path.join(".")}`, mayTake(value, 1) ? settings : [], [method], statement));
       }
+      if (!seen.has(value) && value.prototype instanceof require("node:stream").Transform) {
+        const call = `${instance}.end({}).toArray().then((parts) => Buffer.concat(parts.map((part) => Buffer.from(part))))`;
+        found.push({ import: statement, call, owner: path.slice(0, -1).join("."), name, route: "guess" });
+      }
       seen.set(value, new Map());
     } else if (typeof value === "function") {
       // A method may do something else on another object.

@@ -163,3 +163,15 @@ fn a_function_that_gives_bytes_is_the_missing_decoder() {
         exports.getBytes = (text, name) => text.startsWith('0x') ? Buffer.from(text.slice(2), 'hex') : null;";
     assert_eq!(in_node(source), [".#base16-lower-prefixed lib.hexlify(data) lib.getBytes(text)"]);
 }
+
+#[test]
+fn a_stream_gets_its_input_in_one_write() {
+    needs!("node");
+    let source = "exports.HexEncoder = class extends require('stream').Transform {
+        _transform(chunk, _, done) { done(null, chunk.toString('hex')) } };";
+    let found = in_node(source);
+    assert!(
+        found[0].starts_with(".#base16-lower new lib.HexEncoder().end(data).toArray()"),
+        "{found:?}"
+    );
+}

@@ -251,13 +251,12 @@ impl<'a> Crate<'a> {
                 settings.fold(owner.to_owned(), |owner, setting| format!("{owner} {setting}"));
             for (generics, ending) in self.results(function) {
                 let call = format!("{callee}{generics}({}){ending}", arguments.join(", "));
-                let parts = ["0", "1"]
-                    .iter()
-                    .filter(|_| function["sig"]["output"].to_string().contains("{\"tuple\":[{"));
-                let parts =
-                    Vec::from_iter(parts.flat_map(|at| {
-                        [format!("{call}.{at}"), format!("{call}.map(|it| it.{at})")]
-                    }));
+                let parts = Vec::from_iter(
+                    self.steps(item)
+                        .into_iter()
+                        .filter(|_| ending.is_empty())
+                        .map(|step| format!("{call}{step}")),
+                );
                 // Only a type of the crate has a path.
                 let is_of_a_type = generics.matches("::").count() > 1;
                 let route = if is_of_a_type { Route::Indirect } else { export.route };
@@ -323,6 +322,25 @@ impl<'a> Crate<'a> {
                 .find(|(id, _)| id == type_id(&parameter[1]))
                 .map(|it| it.1.clone()),
         }
+    }
+
+    /// What may have to follow a call to give text or bytes. The compiler weeds these out.
+    fn steps(&self, item: &Value) -> Vec<String> {
+        let output = &item["inner"]["function"]["sig"]["output"];
+        let inner = &output["resolved_path"]["args"]["angle_bracketed"]["args"][0]["type"];
+        let is_own =
+            |kind: &Value| kind["generic"] == "Self" || self.path_of(type_id(kind)).is_some();
+        let steps: &[&str] = match [output, inner] {
+            kinds if kinds.iter().any(|it| !list(&it["tuple"]).is_empty()) => &["0", "1"],
+            kinds if kinds.into_iter().any(is_own) && name(item).starts_with("encode") => {
+                &["to_string()"]
+            }
+            _ => &[],
+        };
+        steps
+            .iter()
+            .flat_map(|step| [format!(".{step}"), format!(".map(|it| it.{step})")])
+            .collect()
     }
 
     /// The types of the crate that a type parameter may be, by its first bound.
