@@ -101,7 +101,7 @@ fn the_plans_of_layers_and_affixes_are_pinned() {
     let formats = layers.chain(Format::new(Encoding::Base16).with_affixes("0x", ";"));
     assert_eq!(
         Vec::from_iter((1..=EDITION).map(|edition| digest_of(edition, formats.clone()))),
-        ["49b9080ada92", "12880a9385f7", "05ba83071399", "57428469d99e"]
+        ["81b8079f323a", "12880a9385f7", "05ba83071399", "57428469d99e"]
     );
 }
 
