@@ -70,6 +70,15 @@ pub(super) fn groups(
             false
         }
     });
+    // A stream that fails at an ordinary split is likely to fail at an empty chunk for the same reason.
+    let at_splits = groups
+        .iter()
+        .map(|it| &it.witness)
+        .filter(|it| it.case.is_stream() && !it.case.has_empty_chunk());
+    let at_splits = Vec::from_iter(at_splits.map(|it| it.symptom.clone()));
+    groups.retain(|Group { witness, .. }| {
+        !witness.case.has_empty_chunk() || !at_splits.iter().any(|it| it.is_akin(&witness.symptom))
+    });
     (groups, unconfirmed)
 }
 
