@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::findings::{Finding, Report, Status};
 use crate::judge::Impact;
 use crate::reference::Rule;
-use crate::report::layout::Layout;
+use crate::report::layout::{Layout, PIPE_WIDTH};
 use crate::report::{application, brief, html, json, junit, markdown, sarif, text};
 use crate::scan::Application;
 use crate::support::{Result, error, show, store};
@@ -27,9 +27,6 @@ pub(super) enum TextOrJson {
     Text,
     Json,
 }
-
-/// The width of text in a file or a pipe.
-const PIPE_WIDTH: usize = 120;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "The report")]

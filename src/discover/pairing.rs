@@ -291,7 +291,6 @@ fn pair_up<'a>(candidates: Vec<&'a Candidate<'a>>, strings: Strings) -> Vec<Call
     encoders.sort_by_key(|it| {
         (
             !it.writes.is_near(),
-            it.attempt.export.route != Route::Direct,
             standing(&it.attempt),
             it.attempt.form.kind == TextAs::Str,
             it.attempt.export.name.len(),

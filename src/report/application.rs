@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use super::diff;
-use super::layout::Layout;
+use super::layout::{Layout, PIPE_WIDTH};
 use crate::description::{CallStatus, Package};
 use crate::diff::Comparison;
 use crate::languages::lock_file::Locked;
@@ -14,7 +14,6 @@ use crate::support::show;
 
 /// The most differences that are shown for one encoding.
 const MOST_DIFFERENCES: usize = 2;
-const PLAIN_WIDTH: usize = 120;
 
 fn release(Dependency { title, locked, .. }: &Dependency) -> String {
     show::line(format!("{title} {}", locked.version).trim_end())
@@ -100,7 +99,7 @@ pub(crate) fn text(application: &Application, mut layout: Layout) -> String {
 
 /// The same for a page or a file.
 pub(super) fn plain_text(application: &Application) -> String {
-    text(application, Layout::new(PLAIN_WIDTH, false)).trim_end().into()
+    text(application, Layout::new(PIPE_WIDTH, false)).trim_end().into()
 }
 
 fn disagreements(layout: &mut Layout, words: &[String], comparison: &Comparison) {
@@ -116,11 +115,7 @@ fn disagreements(layout: &mut Layout, words: &[String], comparison: &Comparison)
         );
     }
     layout.paragraph("", 4, &format!("{decoders} disagree:"));
-    let is_first =
-        |&at: &usize| !differences[..at].iter().any(|it| diff::has_one_cause(it, &differences[at]));
-    for difference in
-        (0..differences.len()).filter(is_first).take(MOST_DIFFERENCES).map(|at| &differences[at])
-    {
+    for difference in diff::first_of_each_cause(comparison).take(MOST_DIFFERENCES) {
         layout.paragraph(
             "  ",
             4,

@@ -102,11 +102,19 @@ fn unchecked_brief(comparison: &Comparison, (sides, item): &(Vec<usize>, Uncheck
 }
 
 /// Texts with other flaws beside the cause are differences of their own to a baseline, but not to a reader.
-pub(super) fn has_one_cause(one: &Difference, other: &Difference) -> bool {
+fn has_one_cause(one: &Difference, other: &Difference) -> bool {
     let flaw = |it: &Difference| it.cause.as_ref().map(|cause| cause.flaw);
     flaw(one).is_some()
         && (flaw(one), one.key.kind, &one.pairs, &one.waived)
             == (flaw(other), other.key.kind, &other.pairs, &other.waived)
+}
+
+/// The first difference of each cause.
+pub(super) fn first_of_each_cause(comparison: &Comparison) -> impl Iterator<Item = &Difference> {
+    let all = &comparison.differences;
+    let is_first =
+        |&(at, own): &(usize, &Difference)| !all[..at].iter().any(|it| has_one_cause(it, own));
+    all.iter().enumerate().filter(is_first).map(|(_, own)| own)
 }
 
 pub(crate) fn text(comparison: &Comparison, color: bool) -> String {
@@ -121,10 +129,7 @@ pub(crate) fn text(comparison: &Comparison, color: bool) -> String {
             side.format
         );
     }
-    for (at, difference) in comparison.differences.iter().enumerate() {
-        if comparison.differences[..at].iter().any(|earlier| has_one_cause(earlier, difference)) {
-            continue;
-        }
+    for difference in first_of_each_cause(comparison) {
         let (hue, label) = if difference.waived.is_some() {
             ("waived", "waived")
         } else {

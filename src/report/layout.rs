@@ -6,6 +6,8 @@ use crate::support::show;
 /// Where the value of a labelled line begins.
 const LABEL_WIDTH: usize = 12;
 const NARROWEST: usize = 40;
+/// The width of text in a file or a pipe.
+pub(crate) const PIPE_WIDTH: usize = 120;
 
 /// Lines that are being written for one terminal or pipe.
 pub(crate) struct Layout {

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::normal;
 use crate::description::Description;
 use crate::languages::export::pattern;
 use crate::languages::lock_file::{LockFile, LockFiles, Locked, comes_from};
@@ -110,11 +111,6 @@ fn of_requirements(file: &LockFile, opened: &mut Vec<PathBuf>) -> Result<Vec<Loc
         }
     }
     Ok(all)
-}
-
-/// As PEP 503 has it, and so `uv.lock`.
-fn normal(name: &str) -> String {
-    name.to_lowercase().replace(['_', '.'], "-")
 }
 
 fn about(description: &Description, locked: &Locked) -> Option<String> {

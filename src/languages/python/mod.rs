@@ -183,8 +183,12 @@ fn order(a: &str, b: &str) -> std::cmp::Ordering {
     key(a).cmp(&key(b))
 }
 
+/// A package's name as PEP 503 has it, and so `uv.lock`.
+fn normal(name: &str) -> String {
+    name.to_lowercase().replace(['_', '.'], "-")
+}
+
 fn installed_version(folder: &Path, name: &str) -> Option<String> {
-    let normal = |name: &str| name.to_lowercase().replace(['-', '.'], "_");
     fs::read_dir(folder).ok()?.flatten().find_map(|entry| {
         let entry = entry.file_name().into_string().ok()?;
         let mut parts =

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use cargo_metadata::diagnostic::DiagnosticLevel;
-use cargo_metadata::{Message, Metadata, Package};
+use cargo_metadata::{Message, Metadata, Package, Target};
 use toml_edit::{Array, DocumentMut, InlineTable, Item, TableLike, value};
 
 use crate::description::Description;
@@ -157,11 +157,15 @@ pub(super) fn libraries(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
         .canonicalize()
         .map_err(|cause| error!("cannot read {}: {cause}", folder.display()))?;
     let library = |package: Package| {
-        let target = package.targets.iter().find(|target| target.is_lib() || target.is_rlib())?;
+        let target = library_of(&package)?;
         let inside = package.manifest_path.parent()?.strip_prefix(&root).ok()?;
         Some((target.name.replace('-', "_"), folder.join(inside).components().collect()))
     };
     Ok(metadata(&root)?.packages.into_iter().filter_map(library).collect())
+}
+
+pub(super) fn library_of(package: &Package) -> Option<&Target> {
+    package.targets.iter().find(|target| target.is_lib() || target.is_rlib())
 }
 
 fn read_manifest(folder: &Path) -> Result<DocumentMut> {
@@ -337,7 +341,7 @@ impl<'a> Project<'a> {
         package: &Package,
         flags: &str,
     ) -> Result<serde_json::Value> {
-        let library = package.targets.iter().find(|target| target.is_lib() || target.is_rlib());
+        let library = library_of(package);
         let name =
             library.ok_or_else(|| error!("the crate has no library"))?.name.replace('-', "_");
         let mut cargo = self.cargo("doc")?;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::cargo::{EMPTY_MAIN, Project, libraries};
+use super::cargo::{EMPTY_MAIN, Project, libraries, library_of};
 use super::reexports::{Reexport, reexports};
 use super::{lines_with_errors, rustdoc};
 use crate::description::{Description, TextAs};
@@ -68,7 +68,7 @@ fn part(own: Description, is_published: bool) -> Result<Part> {
 
     let unsanitized = Description { no_sanitize: true, ..start.clone() };
     let project = Project::write(&unsanitized, EMPTY_MAIN, false)?;
-    if !package.targets.iter().any(|target| target.is_lib() || target.is_rlib()) {
+    if library_of(&package).is_none() {
         return Ok(Part { name: None, version: Some(version), start, listing: Listing::default() });
     }
     let (documentation, (_, libraries)) =

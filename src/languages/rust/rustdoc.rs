@@ -241,7 +241,7 @@ impl<'a> Crate<'a> {
         if count("{}") != 1 || function["header"]["is_unsafe"] == true {
             return vec![export];
         }
-        let mut exports = Vec::new();
+        let (steps, mut exports) = (self.steps(item), Vec::new());
         for arguments in combinations(&parameters) {
             let settings = arguments
                 .iter()
@@ -252,10 +252,7 @@ impl<'a> Crate<'a> {
             for (generics, ending) in self.results(function) {
                 let call = format!("{callee}{generics}({}){ending}", arguments.join(", "));
                 let parts = Vec::from_iter(
-                    self.steps(item)
-                        .into_iter()
-                        .filter(|_| ending.is_empty())
-                        .map(|step| format!("{call}{step}")),
+                    steps.iter().filter(|_| ending.is_empty()).map(|step| format!("{call}{step}")),
                 );
                 // Only a type of the crate has a path.
                 let is_of_a_type = generics.matches("::").count() > 1;
