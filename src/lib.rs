@@ -25,6 +25,8 @@ mod check;
 mod cli;
 mod codec;
 #[cfg(feature = "cli")]
+mod codec_report;
+#[cfg(feature = "cli")]
 mod description;
 mod dialect;
 #[cfg(feature = "cli")]

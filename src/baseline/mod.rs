@@ -74,7 +74,7 @@ impl Baseline {
     pub(crate) fn vanished(
         &self,
         is_expected: impl Fn(&str, Scheme) -> bool,
-        present: &[Report],
+        present: &[&Report],
     ) -> Vec<Report> {
         let is_gone = |known: &&audited::AuditedCodec| {
             is_expected(&known.codec, known.encoding) && !present.iter().any(|it| known.is_of(it))

@@ -19,12 +19,15 @@ impl Baseline {
     }
 
     /// The new text of the file. Audits that are incomplete change nothing; the others are marked as waived.
-    pub(crate) fn updated(&self, reports: &mut [Report]) -> Result<String> {
+    pub(crate) fn updated<'a>(
+        &self,
+        reports: impl IntoIterator<Item = &'a mut Report>,
+    ) -> Result<String> {
         let mut document = self.document()?;
         let mut tables = take_tables(&mut document, "finding");
         let mut audited = take_tables(&mut document, "audited");
 
-        for report in reports.iter_mut().filter(|report| report.status() != Status::Incomplete) {
+        for report in reports.into_iter().filter(|report| report.status() != Status::Incomplete) {
             self.record_codec(report, &mut audited, &mut tables);
             let mut stale = std::mem::take(&mut report.stale);
             for finding in report.findings.iter_mut().filter(|finding| needs_entry(finding)) {

@@ -20,6 +20,7 @@ use crate::codec::{Case, Codec, InProcess};
 use crate::findings::Report;
 use crate::inputs::structured;
 use crate::reference::{Format, Op, Reading};
+use crate::report::text;
 use crate::support::{show, store};
 
 /// How a target turns the fuzzer's bytes into cases.
@@ -154,7 +155,7 @@ fn structured_cases(
 #[cold]
 #[inline(never)]
 fn announce(report: &Report) {
-    eprintln!("\n{}", crate::report::text::findings(report, false));
+    eprintln!("\n{}", text::findings(report, &text::unpainted));
     // cargo-fuzz passes this flag too. Like libFuzzer, follow the last one.
     let flag = |word: OsString| word.to_str()?.strip_prefix("-artifact_prefix=").map(String::from);
     let Some(prefix) = std::env::args_os().rev().find_map(flag) else { return };

@@ -13,6 +13,7 @@ use super::timeout::Timeout;
 use crate::audit::Audit;
 use crate::baseline::Baseline;
 use crate::codec::Runner;
+use crate::codec_report::CodecReport;
 use crate::description::Description;
 use crate::discover::Source;
 use crate::findings::{Report, Status};
@@ -71,8 +72,10 @@ pub(super) struct Options {
 }
 
 /// Starts a codec, and does some work with its audit.
-type Reporter<'a> =
-    &'a (dyn Fn(&Description, &dyn Fn(Audit, &mut dyn Runner) -> Report) -> Result<Report> + Sync);
+type Reporter<'a> = &'a (
+        dyn Fn(&Description, &dyn Fn(Audit, &mut dyn Runner) -> Report) -> Result<CodecReport>
+            + Sync
+    );
 
 impl Args {
     pub(super) fn run(self) -> Result<Status> {
@@ -83,7 +86,7 @@ impl Args {
     pub(super) fn run_as(
         &self,
         command: &str,
-        all: impl FnOnce(&[Description], Reporter) -> Vec<Result<Report>>,
+        all: impl FnOnce(&[Description], Reporter) -> Vec<Result<CodecReport>>,
     ) -> Result<Status> {
         let Self { codecs: names, options } = self;
         let codecs = options.selection.resolve(names)?;
@@ -117,13 +120,13 @@ impl Options {
     }
 
     /// A remedy has to pass every case, also after a quick run.
-    fn add_remedies(&self, codecs: &[Description], reports: &mut [Report]) {
+    fn add_remedies(&self, codecs: &[Description], reports: &mut [CodecReport]) {
         let audit = |codec: &Description| {
             let report = self.timeout.report(codec, &[], |subject, runner| {
                 let audit = Audit { case_limit: self.max_cases, ..Audit::new(subject.format) };
                 Audit { subject, ..audit }.run_on(runner, &|_, _| {})
             });
-            report.ok()
+            Some(report.ok()?.report)
         };
         let search = RemedySearch {
             audit: &audit,
@@ -164,7 +167,7 @@ impl Options {
         &self,
         codecs: &[Description],
         report: Reporter,
-    ) -> Vec<Result<Report>> {
+    ) -> Vec<Result<CodecReport>> {
         self.jobs.map(codecs, |codec, progress| {
             report(codec, &|audit, runner| audit.run_on(runner, progress))
         })
@@ -176,8 +179,8 @@ impl Options {
         command: &str,
         mut codecs: Vec<Description>,
         baseline: &Baseline,
-        all: impl FnOnce(&[Description], Reporter) -> Vec<Result<Report>>,
-    ) -> Result<Vec<Report>> {
+        all: impl FnOnce(&[Description], Reporter) -> Vec<Result<CodecReport>>,
+    ) -> Result<Vec<CodecReport>> {
         let mut seen = std::collections::HashSet::new();
         codecs.retain(|codec| seen.insert((codec.title(), codec.encoding, codec.words())));
 
@@ -195,7 +198,7 @@ impl Options {
                 work(audit, runner)
             })
         });
-        let mut reports = reports.into_iter().collect::<Result<Vec<Report>>>()?;
+        let mut reports = reports.into_iter().collect::<Result<Vec<CodecReport>>>()?;
         if !self.store.update_baseline {
             reports.iter_mut().for_each(|report| baseline.waive_newly_found(report));
             if !self.no_remedies {
@@ -208,7 +211,7 @@ impl Options {
     /// Stores and writes the reports. `whole` names the packages and folders that were audited in full.
     pub(super) fn finish(
         &self,
-        mut reports: Vec<Report>,
+        mut reports: Vec<CodecReport>,
         baseline: &Baseline,
         whole: &[String],
         application: Option<&Application>,
@@ -217,19 +220,21 @@ impl Options {
             whole.iter().map(|title| spelling::title_in(baseline, title)).collect();
         let is_expected =
             |codec: &str, encoding| self.selection.takes_in(&packages, codec, encoding);
-        reports.extend(baseline.vanished(is_expected, &reports));
+        let present: Vec<&Report> = reports.iter().map(|it| &it.report).collect();
+        let vanished = baseline.vanished(is_expected, &present);
+        reports.extend(vanished.into_iter().map(CodecReport::from));
         reports.iter_mut().for_each(|report| report.seed = self.seed);
 
         let saved = self.store.save.as_deref().map_or(Ok(()), |path| output::save(&reports, path));
         let updated = self.store.update(baseline, || {
             remark_on_stale(&reports);
-            baseline.updated(&mut reports)
+            baseline.updated(reports.iter_mut().map(|it| &mut it.report))
         });
         let status = self.output.emit(&mut reports, application);
         self.store.advise(
             status.as_ref().is_ok_and(|_| reports.iter().any(|it| it.status() == Status::Fail)),
         );
-        let is_loose = |report: &Report| report.unchecked.contains(&Unchecked::LooseWaivers);
+        let is_loose = |report: &CodecReport| report.unchecked.contains(&Unchecked::LooseWaivers);
         if reports.iter().any(is_loose) {
             output::remark(&format!(
                 "some entries have no footprint, so they could hide a second bug; to tighten them, run: {}",
@@ -240,7 +245,7 @@ impl Options {
     }
 }
 
-fn remark_on_stale(reports: &[Report]) {
+fn remark_on_stale(reports: &[CodecReport]) {
     for (report, entry) in reports
         .iter()
         .filter(|report| report.status() != Status::Incomplete)

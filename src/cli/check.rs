@@ -6,7 +6,8 @@ use super::selection::Selection;
 use super::timeout::Timeout;
 use super::vector_files::{self, VectorFiles};
 use crate::check;
-use crate::findings::{Report, Status, Subject};
+use crate::codec_report::CodecReport;
+use crate::findings::{Status, Subject};
 use crate::session::Unchecked;
 use crate::support::{Result, error};
 use crate::vectors::Vector;
@@ -36,7 +37,7 @@ impl Args {
         let inputs = [self.vectors.paths.clone(), self.selection.files(&codecs)].concat();
         output::keep_apart(&[self.output.target()], &inputs)?;
         let (vectors, left_out) = self.vectors.read(&codecs, &self.selection.flags, true)?;
-        let emit = |mut reports: Vec<Report>| {
+        let emit = |mut reports: Vec<CodecReport>| {
             let unchecked = |sentence: &String| {
                 Unchecked::Other("some cases of a vector file", format!("{sentence}."))
             };
@@ -65,7 +66,7 @@ impl Args {
     }
 
     /// One report for each encoding.
-    fn against_reference(&self, vectors: Vec<Vector>) -> Result<Vec<Report>> {
+    fn against_reference(&self, vectors: Vec<Vector>) -> Result<Vec<CodecReport>> {
         let flags = &self.selection.flags;
         let mut vectors = vector_files::for_flags(vectors, flags)?;
         if vectors.is_empty() {
@@ -81,7 +82,7 @@ impl Args {
                 profile: flags.profile.unwrap_or_default(),
                 ..Subject::new(flags.wire.apply(encoding))
             };
-            check::reference(&subject, own)
+            CodecReport::from(check::reference(&subject, own))
         };
         vectors.sort_by_key(|vector| vector.format.encoding);
         Ok(vectors.chunk_by(|a, b| a.format.encoding == b.format.encoding).map(report).collect())

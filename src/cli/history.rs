@@ -133,7 +133,7 @@ impl Args {
                 }
                 .run_on(runner, progress)
             });
-            Ok((codec, report?))
+            Ok((codec, report?.report))
         };
         Ok(Audited {
             codecs: codecs.into_iter().map(audit).collect::<Result<_>>()?,

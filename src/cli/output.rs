@@ -3,11 +3,12 @@
 use std::io::{ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
+use crate::codec_report::CodecReport;
 use crate::findings::{Finding, Report, Status};
 use crate::judge::Impact;
 use crate::reference::Rule;
-use crate::report::layout::{Layout, PIPE_WIDTH};
-use crate::report::{application, brief, html, json, junit, markdown, sarif, text};
+use crate::report::layout::{Layout, PIPE_WIDTH, paint};
+use crate::report::{application, brief, html, json, junit, markdown, sarif, verbose};
 use crate::scan::Application;
 use crate::support::{Result, error, show, store};
 use crate::vectors::VectorFile;
@@ -53,7 +54,7 @@ impl Output {
     /// Writes the report, and returns the worst status in it.
     pub(super) fn emit(
         &self,
-        reports: &mut [Report],
+        reports: &mut [CodecReport],
         application: Option<&Application>,
     ) -> Result<Status> {
         reports
@@ -64,7 +65,7 @@ impl Output {
             ReportFormat::Text => {
                 let audits = match self.verbose {
                     _ if reports.is_empty() => None,
-                    true => Some(text::render(reports, self.out.is_none())),
+                    true => Some(verbose::render(reports, self.out.is_none())),
                     false => Some(brief::render(reports, layout(self.out.as_deref()))),
                 };
                 let rest = application.map(|it| application::text(it, layout(self.out.as_deref())));
@@ -92,8 +93,10 @@ impl Output {
             }
             application.into_iter().flat_map(application::problems).for_each(|it| complain(&it));
         }
-        let statuses =
-            reports.iter().map(Report::status).chain(application.map(Application::status));
+        let statuses = reports
+            .iter()
+            .map(|report| report.status())
+            .chain(application.map(Application::status));
         written.map(|()| statuses.max().unwrap_or(Status::Pass))
     }
 }
@@ -123,7 +126,7 @@ fn to_stderr(label: &str, message: &str) {
     let _ = writeln!(
         anstream::stderr(),
         "{} {}",
-        text::paint(true, label, &format!("{label}:")),
+        paint(true, label, &format!("{label}:")),
         show::lines(message).join("\n")
     );
 }
@@ -137,17 +140,17 @@ pub(super) fn remark(message: &str) {
 }
 
 /// Merges the regression vectors of `reports` into a file.
-pub(super) fn save(reports: &[Report], path: &Path) -> Result<()> {
+pub(super) fn save(reports: &[CodecReport], path: &Path) -> Result<()> {
     let is_lost = |finding: &&Finding| {
         matches!(finding.rule, Rule::Unstable(_)) && !finding.can_be_replayed()
     };
-    for finding in reports.iter().flat_map(Report::findings).filter(is_lost) {
+    for finding in reports.iter().flat_map(|report| report.findings()).filter(is_lost) {
         remark(&format!(
             "{} has no vector, as no list of requests was found that brings it back",
             finding.rule
         ));
     }
-    save_file(Report::vector_file(reports), path)
+    save_file(Report::vector_file(reports.iter().map(|it| &it.report)), path)
 }
 
 pub(super) fn save_file(file: VectorFile, path: &Path) -> Result<()> {

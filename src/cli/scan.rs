@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::{audit, diff, output};
+use crate::codec_report::CodecReport;
 use crate::description::Description;
 use crate::diff::{Comparison, Options};
 use crate::discover::{Found, Source};
-use crate::findings::{Report, Status};
+use crate::findings::Status;
 use crate::reference::{Op, Scheme};
 use crate::scan::{Dependency, Fate, read_application};
 use crate::support::{Result, error, show};
@@ -104,9 +105,9 @@ impl Args {
     }
 
     /// For each encoding, compares the first decoder of each package that reads it without a prefix.
-    fn compare(&self, reports: &[Report]) -> Vec<(Vec<String>, Comparison)> {
+    fn compare(&self, reports: &[CodecReport]) -> Vec<(Vec<String>, Comparison)> {
         let mut decoders: BTreeMap<(Scheme, bool), Vec<Description>> = BTreeMap::new();
-        let is_plain_decoder = |it: &&Report| {
+        let is_plain_decoder = |it: &&CodecReport| {
             it.ops.contains(&Op::Decode) && !it.format.has_affixes() && it.format.hrp.is_none()
         };
         for report in reports.iter().filter(is_plain_decoder) {

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::codec::Runner;
+use crate::codec_report::CodecReport;
 use crate::description::{CONFINEMENT_HINT, Description};
 use crate::findings::{Address, Report, Subject};
 use crate::support::Result;
@@ -36,7 +37,7 @@ impl Timeout {
         codec: &Description,
         job: &[String],
         work: impl FnOnce(Subject, &mut dyn Runner) -> Report,
-    ) -> Result<Report> {
+    ) -> Result<CodecReport> {
         let subject = Subject {
             codec: codec.title(),
             stated: codec.wire,
@@ -67,11 +68,7 @@ impl Timeout {
         discovered.retain(|(flag, _)| {
             codec.discovered.is_some() && !["--lang", "--package", "--cwd"].contains(flag)
         });
-        Ok(Report {
-            address: Some(address),
-            discovered,
-            description: Some(codec.clone()),
-            ..report
-        })
+        let report = Report { address: Some(address), discovered, ..report };
+        Ok(CodecReport { description: Some(codec.clone()), report })
     }
 }

@@ -7,8 +7,9 @@ use super::output::{self, Output};
 use super::timeout::Timeout;
 use crate::builtin::Builtin;
 use crate::cargo_fuzz::targets::{self, FuzzTarget, TARGETS};
+use crate::codec_report::CodecReport;
 use crate::description::{EncodingParser, catalogue};
-use crate::findings::{Report, Status};
+use crate::findings::Status;
 use crate::reference::Scheme;
 use crate::support::interrupt::{interrupted, watch_for_interrupts};
 use crate::support::{Result, error, files};
@@ -97,13 +98,15 @@ impl Args {
                 .ok_or_else(|| error!("{} is not in the catalogue", codec.name))?;
             Ok(entry.start(self.timeout.case_timeout)?.runner)
         };
-        let mut reports: Vec<Report> = Vec::new();
+        let mut reports: Vec<CodecReport> = Vec::new();
         for &target in TARGETS {
             let own = artifacts.iter().filter(|(path, _)| self.is_for(target, path));
             let inputs: Vec<Vec<u8>> = own.flat_map(|(_, bytes)| inputs_of(bytes)).collect();
             if !inputs.is_empty() {
                 let fuzzer = target.fuzzer(fault, &start)?;
-                reports.extend(inputs.iter().flat_map(|input| fuzzer.divergences(input)));
+                for input in &inputs {
+                    reports.extend(fuzzer.divergences(input).into_iter().map(CodecReport::from));
+                }
             }
             interrupted()?;
         }

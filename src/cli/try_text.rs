@@ -207,7 +207,7 @@ fn as_text(judge: &Judge, case: &Case, results: &[(String, Result<Answer>)]) -> 
                 [
                     show::line(&answer.version),
                     if answer.reply == Reply::Skip { String::new() } else { verdict },
-                    case.describe_reply(&answer.reply),
+                    answer.reply.describe_for(case),
                 ]
             });
         [show::line(name)].into_iter().chain(cells).collect()

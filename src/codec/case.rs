@@ -1,7 +1,6 @@
 //! One input, and how to call the codec with it.
 
 use super::call::{Call, Setting};
-use super::{Reply, StatedSize};
 use crate::reference::{Format, Op, Profile};
 use crate::support::{hex, show};
 
@@ -122,12 +121,6 @@ impl Case {
         let mut out = Vec::new();
         self.write_request(&mut out);
         String::from_utf8_lossy(&out).into_owned()
-    }
-
-    /// A reply to it, for people.
-    pub(crate) fn describe_reply(&self, reply: &Reply) -> String {
-        let stated = self.call.length().and_then(|_| StatedSize::of(reply));
-        stated.map_or_else(|| reply.describe(self.op), |stated| stated.size.to_string())
     }
 
     /// The input for people: data in hex, text in quotes, and the writes of a stream one by one.

@@ -1,6 +1,6 @@
 //! What a size function of a bare length gives.
 
-use super::Reply;
+use super::{Case, Reply};
 
 /// An adapter sends it as the text `SIZE/LARGEST`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,5 +20,15 @@ impl StatedSize {
     pub(crate) fn is_refusal(self) -> bool {
         let is_unsigned = self.largest.count_ones().is_multiple_of(8);
         self.size == -1 || (is_unsigned && self.size == self.largest.into())
+    }
+}
+
+impl Reply {
+    /// For people. The reply to a size function is shown as its number.
+    pub(crate) fn describe_for(&self, case: &Case) -> String {
+        match StatedSize::of(self) {
+            Some(stated) if case.call.length().is_some() => stated.size.to_string(),
+            _ => self.describe(case.op),
+        }
     }
 }

@@ -12,7 +12,7 @@ use crate::reference::{Format, Level, Op, Profile, Rule};
 use crate::session::{Session, Unchecked};
 use crate::support::names::named;
 use crate::support::{Result, show};
-use crate::vectors::{Vector, VectorFile};
+use crate::vectors::VectorFile;
 
 /// How an audit ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -100,8 +100,6 @@ pub struct Report {
     pub(crate) address: Option<Address>,
     /// The flags of the description, if discovery has made it.
     pub(crate) discovered: Vec<(&'static str, String)>,
-    #[cfg(feature = "cli")]
-    pub(crate) description: Option<crate::description::Description>,
 }
 
 impl Report {
@@ -130,8 +128,6 @@ impl Report {
             remedies: Vec::new(),
             address: None,
             discovered: Vec::new(),
-            #[cfg(feature = "cli")]
-            description: None,
         }
     }
 
@@ -195,26 +191,20 @@ impl Report {
     ///
     /// If the file exists and is not a vector file, or cannot be written. It is then left as it was.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        Self::vector_file(std::slice::from_ref(self)).save_into(path.as_ref()).map(drop)
+        Self::vector_file([self]).save_into(path.as_ref()).map(drop)
     }
 
-    pub(crate) fn vector_file(reports: &[Self]) -> VectorFile {
-        let vectors = |report: &Self| -> Vec<Vector> {
-            report
-                .findings
-                .iter()
-                .filter_map(|finding| finding.vector(&report.codec, &report.version))
-                .collect()
-        };
-        let mut file = VectorFile::new(
-            "regression vectors, minimized by basediff",
-            reports.iter().flat_map(vectors),
-        );
-        file.encoding = file
-            .vectors
-            .first()
-            .map(|vector| vector.format.encoding)
-            .or(reports.first().map(|report| report.format.encoding));
+    pub(crate) fn vector_file<'a>(reports: impl IntoIterator<Item = &'a Self>) -> VectorFile {
+        let mut vectors = Vec::new();
+        let mut first_encoding = None;
+        for report in reports {
+            first_encoding.get_or_insert(report.format.encoding);
+            for finding in &report.findings {
+                vectors.extend(finding.vector(&report.codec, &report.version));
+            }
+        }
+        let mut file = VectorFile::new("regression vectors, minimized by basediff", vectors);
+        file.encoding = file.vectors.first().map(|it| it.format.encoding).or(first_encoding);
         file
     }
 

@@ -3,6 +3,7 @@
 use super::layout::{Layout, width_of};
 use super::{details, packages};
 use crate::codec::Reply;
+use crate::codec_report::CodecReport;
 use crate::findings::{Finding, Report, Status};
 use crate::judge::Impact;
 use crate::reference::{Level, Op, Validity};
@@ -20,7 +21,7 @@ pub(super) fn is_severe(finding: &Finding) -> bool {
 pub(super) fn example(finding: &Finding) -> String {
     let result = match finding.actual {
         Reply::Reject(_) => "refused".into(),
-        _ => finding.case.describe_reply(&finding.actual),
+        _ => finding.actual.describe_for(&finding.case),
     };
     let short = |text: &str| console::truncate_str(text, EXAMPLE_WIDTH, "…").into_owned();
     format!("{} → {}", short(&finding.case.describe()), short(&result))
@@ -137,7 +138,7 @@ fn advice(report: &Report) -> Vec<String> {
 }
 
 /// How much ran, and what did not. Only what holds for every codec goes without their number.
-fn footer(layout: &mut Layout, reports: &[Report]) {
+fn footer(layout: &mut Layout, reports: &[CodecReport]) {
     let mut gaps: Vec<(String, usize)> = Vec::new();
     let mut skipped = 0;
     let size =
@@ -185,7 +186,7 @@ fn footer(layout: &mut Layout, reports: &[Report]) {
     layout.paragraph("", 0, &words);
 }
 
-fn several(layout: &mut Layout, reports: &[Report]) {
+fn several(layout: &mut Layout, reports: &[CodecReport]) {
     let count = |status| reports.iter().filter(|report| report.status() == status).count();
     let (failed, incomplete) = (count(Status::Fail), count(Status::Incomplete));
     let mut parts = Vec::new();
@@ -205,7 +206,7 @@ fn several(layout: &mut Layout, reports: &[Report]) {
         advice(report).iter().for_each(|sentence| layout.paragraph("  ", 4, sentence));
     }
     footer(layout, reports);
-    let row = |report: &Report| {
+    let row = |report: &CodecReport| {
         let status = report.status().name();
         // `check` has a report on the reference for each encoding.
         let is_ambiguous = reports.iter().filter(|other| other.codec == report.codec).count() > 1;
@@ -223,7 +224,7 @@ fn several(layout: &mut Layout, reports: &[Report]) {
     layout.table(&table);
 }
 
-pub(crate) fn render(reports: &[Report], mut layout: Layout) -> String {
+pub(crate) fn render(reports: &[CodecReport], mut layout: Layout) -> String {
     if let [report] = reports {
         verdict(&mut layout, report);
         layout.gap();

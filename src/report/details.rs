@@ -66,7 +66,7 @@ pub(super) fn rows(report: &Report, finding: &Finding) -> Vec<(&'static str, Str
         if matches!(finding.actual, Reply::Memory(_)) && finding.vectors.is_empty() {
             "a memory fault".into()
         } else {
-            finding.case.describe_reply(&finding.actual)
+            finding.actual.describe_for(&finding.case)
         },
     ));
     rows.push(("impact", finding.impact.to_string()));

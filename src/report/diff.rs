@@ -6,7 +6,7 @@ use std::fmt::Write;
 use serde_json::{Value, json};
 
 use super::json::{reply, to_text, without_nulls};
-use super::text::paint;
+use super::layout::paint;
 use crate::codec::Reply;
 use crate::diff::{Comparison, Difference, Disagreement, Side};
 use crate::reference::Op;

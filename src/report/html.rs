@@ -6,6 +6,7 @@ use minijinja::value::Serde;
 use serde_json::{Value, json};
 
 use super::details;
+use crate::codec_report::CodecReport;
 use crate::findings::{Finding, Report, Status};
 use crate::judge::Impact;
 use crate::reference::{Level, Rule};
@@ -36,7 +37,7 @@ fn worst(report: &Report) -> Option<Impact> {
     report.findings.iter().filter(|finding| !finding.is_waived()).map(Finding::impact).min()
 }
 
-pub(crate) fn render(reports: &[Report], application: Option<&Application>) -> Result<String> {
+pub(crate) fn render(reports: &[CodecReport], application: Option<&Application>) -> Result<String> {
     let mut rules: Vec<Rule> = reports
         .iter()
         .flat_map(|report| &report.findings)
@@ -45,7 +46,7 @@ pub(crate) fn render(reports: &[Report], application: Option<&Application>) -> R
         .into_iter()
         .collect();
     rules.sort_by_key(|rule| rule.op());
-    let row = |report: &Report| {
+    let row = |report: &CodecReport| {
         let problems = report
             .problems
             .iter()
@@ -66,7 +67,7 @@ pub(crate) fn render(reports: &[Report], application: Option<&Application>) -> R
             "cells": rules.iter().map(|&rule| cell(report, rule)).collect::<Vec<_>>(),
         })
     };
-    let mut worst_first: Vec<&Report> = reports.iter().collect();
+    let mut worst_first: Vec<&CodecReport> = reports.iter().collect();
     worst_first.sort_by_key(|report| {
         (worst(report).is_none(), worst(report), report.status() == Status::Pass)
     });

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::reproduce;
 use crate::codec::Reply;
+use crate::codec_report::CodecReport;
 use crate::findings::{Finding, Report};
 use crate::reference::{Reading, Validity};
 use crate::scan::Application;
@@ -86,12 +87,12 @@ fn audit(report: &Report) -> Value {
     }))
 }
 
-pub(crate) fn render(reports: &[Report], application: Option<&Application>) -> String {
+pub(crate) fn render(reports: &[CodecReport], application: Option<&Application>) -> String {
     let seed = reports.first().map_or(0, |report| report.seed);
     to_text(&without_nulls(json!({
         "format": 1,
         "seed": seed,
-        "audits": reports.iter().map(audit).collect::<Vec<_>>(),
+        "audits": reports.iter().map(|report| audit(report)).collect::<Vec<_>>(),
         "packages": super::packages::json(reports, application),
         "scan": application.map(super::application::json),
     })))

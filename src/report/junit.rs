@@ -3,6 +3,7 @@
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::{application, details};
+use crate::codec_report::CodecReport;
 use crate::findings::Report;
 use crate::scan::Application;
 use crate::support::{Result, error, show};
@@ -71,9 +72,9 @@ fn suite_of_application(application: &Application) -> TestSuite {
     suite
 }
 
-pub(crate) fn render(reports: &[Report], application: Option<&Application>) -> Result<String> {
+pub(crate) fn render(reports: &[CodecReport], application: Option<&Application>) -> Result<String> {
     let mut junit = quick_junit::Report::new("basediff");
-    junit.add_test_suites(reports.iter().map(suite));
+    junit.add_test_suites(reports.iter().map(|report| suite(report)));
     junit.add_test_suites(application.map(suite_of_application));
     junit.to_string().map_err(|cause| error!("cannot write the JUnit report: {cause}"))
 }

@@ -1,7 +1,7 @@
 //! Fits text to the width of a terminal.
 
-use super::text::paint;
 use crate::support::show;
+use anstyle::{AnsiColor, Style};
 
 /// Where the value of a labelled line begins.
 const LABEL_WIDTH: usize = 12;
@@ -112,4 +112,17 @@ impl Layout {
             }
         }
     }
+}
+
+/// `text` in the colour that goes with `label`.
+pub(crate) fn paint(color: bool, label: &str, text: &str) -> String {
+    let hue = match label {
+        "error" | "fail" | "stale" => AnsiColor::Red,
+        "note" => AnsiColor::Yellow,
+        "pass" => AnsiColor::Green,
+        "incomplete" => AnsiColor::Magenta,
+        _ => AnsiColor::Cyan,
+    };
+    let style = if color { hue.on_default().bold() } else { Style::new() };
+    format!("{style}{text}{style:#}")
 }

@@ -3,8 +3,9 @@
 use std::fmt::Write;
 
 use super::details;
+use crate::codec_report::CodecReport;
 use crate::description::Description;
-use crate::findings::{Finding, Report, Status};
+use crate::findings::{Finding, Status};
 use crate::reference::{Level, Op};
 use crate::scan::Application;
 use crate::session::Unchecked;
@@ -50,7 +51,7 @@ fn plain_label(label: &str) -> Option<&str> {
     })
 }
 
-fn finding(report: &Report, finding: &Finding) -> String {
+fn finding(report: &CodecReport, finding: &Finding) -> String {
     let kind = match finding.level {
         _ if finding.is_waived() => "Known",
         Level::Error => "Bug",
@@ -90,7 +91,7 @@ fn finding(report: &Report, finding: &Finding) -> String {
     out
 }
 
-fn audit(report: &Report) -> String {
+fn audit(report: &CodecReport) -> String {
     let errors = report.open(Level::Error).len();
     let verdict = match report.status() {
         Status::Incomplete => "the check did not finish".into(),
@@ -122,8 +123,8 @@ fn audit(report: &Report) -> String {
         .unwrap_or_default()
 }
 
-pub(crate) fn render(reports: &[Report], application: Option<&Application>) -> String {
-    let mut worst_first: Vec<&Report> = reports.iter().collect();
+pub(crate) fn render(reports: &[CodecReport], application: Option<&Application>) -> String {
+    let mut worst_first: Vec<&CodecReport> = reports.iter().collect();
     worst_first.sort_by_key(|report| {
         let worst = report.open(Level::Error).into_iter().map(Finding::impact).min();
         (worst.is_none(), worst)

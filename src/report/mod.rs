@@ -27,28 +27,8 @@ pub(crate) mod sarif;
 #[cfg(all(test, feature = "cli"))]
 mod tests;
 pub(crate) mod text;
-
-use std::fmt;
+#[cfg(feature = "cli")]
+pub(crate) mod verbose;
 
 #[cfg(feature = "cli")]
 pub(crate) use details::expectation;
-
-use crate::findings::{Report, Status};
-
-impl fmt::Display for Report {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&text::audit(self, false))
-    }
-}
-
-impl Report {
-    /// For tests: does nothing if the status is [`Status::Pass`].
-    ///
-    /// # Panics
-    ///
-    /// Otherwise, with the text report as the message.
-    #[track_caller]
-    pub fn assert_pass(&self) {
-        assert!(self.status() == Status::Pass, "\n{self}");
-    }
-}

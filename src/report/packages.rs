@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
+use crate::codec_report::CodecReport;
 use crate::description::{CallAccount, CallStatus, Package};
-use crate::findings::Report;
 use crate::scan::{Application, Dependency, Fate};
 use crate::support::json::without_nulls;
 use crate::support::show;
@@ -11,7 +11,7 @@ use crate::support::show;
 /// The most calls that one line names.
 const MOST_NAMED: usize = 6;
 
-pub(super) fn package_of(report: &Report) -> Option<&Package> {
+pub(super) fn package_of(report: &CodecReport) -> Option<&Package> {
     Some(&*report.description.as_ref()?.discovered.as_ref()?.package)
 }
 
@@ -31,7 +31,7 @@ fn selected_calls(package: &Package, variants: &[&str]) -> Vec<CallAccount> {
 }
 
 /// Each package once, with its calls.
-fn accounts(reports: &[Report]) -> Vec<(&Package, Vec<CallAccount>)> {
+fn accounts(reports: &[CodecReport]) -> Vec<(&Package, Vec<CallAccount>)> {
     let mut packages: Vec<&Package> = Vec::new();
     for package in reports.iter().filter_map(package_of) {
         packages.extend((!packages.contains(&package)).then_some(package));
@@ -46,7 +46,7 @@ fn accounts(reports: &[Report]) -> Vec<(&Package, Vec<CallAccount>)> {
 }
 
 /// With an application, also its dependencies that have no codec in the report.
-pub(super) fn json(reports: &[Report], application: Option<&Application>) -> Vec<Value> {
+pub(super) fn json(reports: &[CodecReport], application: Option<&Application>) -> Vec<Value> {
     let entry = |package: &Package, calls: &[CallAccount]| {
         let locked = application.and_then(|it| it.dependency_of(package)).map(|it| &it.locked);
         without_nulls(json!({
@@ -73,7 +73,7 @@ pub(super) fn json(reports: &[Report], application: Option<&Application>) -> Vec
 }
 
 /// A line for each package with calls that were not audited, which names some of them.
-pub(super) fn lines(reports: &[Report]) -> Vec<String> {
+pub(super) fn lines(reports: &[CodecReport]) -> Vec<String> {
     let labels = [
         (CallStatus::Uncalled, "could not be called"),
         (CallStatus::Skipped, "skipped"),

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::json::{to_text, without_nulls};
 use super::{application, details, packages};
+use crate::codec_report::CodecReport;
 use crate::findings::{Finding, Report, Status};
 use crate::reference::{Level, Rule};
 use crate::scan::Application;
@@ -35,7 +36,7 @@ fn location(file: &Path, line: Option<usize>) -> Value {
 }
 
 /// Its line of a lock file, or else its name.
-fn place_of(report: &Report, application: Option<&Application>) -> Value {
+fn place_of(report: &CodecReport, application: Option<&Application>) -> Value {
     match application
         .zip(packages::package_of(report))
         .and_then(|(it, package)| it.dependency_of(package))
@@ -73,7 +74,7 @@ fn result(report: &Report, finding: &Finding, place: &Value) -> Value {
 }
 
 /// What kept the run from finishing, and what it did not check.
-fn notifications(reports: &[Report], application: Option<&Application>) -> Vec<Value> {
+fn notifications(reports: &[CodecReport], application: Option<&Application>) -> Vec<Value> {
     let (mut problems, mut notes) = (Vec::new(), packages::lines(reports));
     for report in reports {
         let about =
@@ -93,7 +94,7 @@ fn notifications(reports: &[Report], application: Option<&Application>) -> Vec<V
         .collect()
 }
 
-pub(crate) fn render(reports: &[Report], application: Option<&Application>) -> String {
+pub(crate) fn render(reports: &[CodecReport], application: Option<&Application>) -> String {
     let mut results = Vec::new();
     for report in reports {
         let place = place_of(report, application);
@@ -110,7 +111,7 @@ pub(crate) fn render(reports: &[Report], application: Option<&Application>) -> S
         .map(|rule| (rule.to_string(), rule.subject()))
         .chain([(STALE.into(), "the baseline no longer holds")]);
     let mut statuses =
-        reports.iter().map(Report::status).chain(application.map(Application::status));
+        reports.iter().map(|report| report.status()).chain(application.map(Application::status));
     to_text(&json!({
         "version": "2.1.0",
         "$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",

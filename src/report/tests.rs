@@ -2,27 +2,28 @@
 
 use serde_json::Value;
 
-use super::{html, json, junit, markdown, sarif, text};
+use super::{html, json, junit, markdown, sarif, verbose};
 use crate::audit::tests::{run, sampled};
 use crate::codec::Reply;
 use crate::codec::scripted::Scripted;
-use crate::findings::{Report, Status};
+use crate::codec_report::CodecReport;
+use crate::findings::Status;
 use crate::judge::Impact;
 use crate::reference::Encoding::Base16;
 use crate::reference::Op;
 
 const HOSTILE: &str = "<script>x</script>]]>```\x1b[2J\u{202e}\u{ffff}\r#[a](b)";
 
-fn hostile() -> [Report; 1] {
+fn hostile() -> [CodecReport; 1] {
     let codec = Scripted::new(|_, _| Reply::crash(HOSTILE)).only(Op::Encode);
-    [run(&sampled(Base16).name(HOSTILE, HOSTILE), codec)]
+    [run(&sampled(Base16).name(HOSTILE, HOSTILE), codec).into()]
 }
 
 #[test]
 fn no_format_holds_a_control_character() {
     let reports = &hostile();
     let all = [
-        text::render(reports, false),
+        verbose::render(reports, false),
         json::render(reports, None),
         sarif::render(reports, None),
         markdown::render(reports, None),
@@ -64,7 +65,7 @@ fn markdown_keeps_hostile_text_in_code() {
 
 #[test]
 fn fail_on_lets_milder_errors_pass_and_says_so() {
-    let [mut report] = hostile();
+    let [CodecReport { mut report, .. }] = hostile();
     report.fail_on = Impact::Corrupts;
     assert!(report.to_string().contains("no error reaches --fail-on corrupts"), "{report}");
     assert_eq!(report.status(), Status::Pass);

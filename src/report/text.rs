@@ -1,38 +1,23 @@
 //! The text of `--verbose`, and of the library. A finding reads like a compiler diagnostic.
 
-use std::fmt::Write;
+use std::fmt::{self, Write};
 
 use super::details;
-use crate::findings::Report;
-#[cfg(feature = "cli")]
-use crate::findings::Status;
+use crate::findings::{Report, Status};
 use crate::support::show;
 
-/// `text` in the colour that goes with `label`.
-#[cfg(feature = "cli")]
-pub(crate) fn paint(color: bool, label: &str, text: &str) -> String {
-    use anstyle::{AnsiColor, Style};
-    let hue = match label {
-        "error" | "fail" | "stale" => AnsiColor::Red,
-        "note" => AnsiColor::Yellow,
-        "pass" => AnsiColor::Green,
-        "incomplete" => AnsiColor::Magenta,
-        _ => AnsiColor::Cyan,
-    };
-    let style = if color { hue.on_default().bold() } else { Style::new() };
-    format!("{style}{text}{style:#}")
-}
+/// Gives a text, which comes second, the colour of a label such as `error` or `pass`.
+pub(crate) type Paint<'a> = &'a dyn Fn(&str, &str) -> String;
 
-#[cfg(not(feature = "cli"))]
-fn paint(_color: bool, _label: &str, text: &str) -> String {
+pub(crate) fn unpainted(_label: &str, text: &str) -> String {
     text.into()
 }
 
-pub(crate) fn findings(report: &Report, color: bool) -> String {
+pub(crate) fn findings(report: &Report, paint: Paint) -> String {
     let mut out = String::new();
     for finding in &report.findings {
         let label = details::label(finding);
-        let head = paint(color, label, &format!("{label}[{}]", finding.rule));
+        let head = paint(label, &format!("{label}[{}]", finding.rule));
         let _ = writeln!(out, "{head} {} {}", details::subject(report), finding.summary);
         for (name, value) in details::rows(report, finding) {
             // The baseline has the rest.
@@ -45,21 +30,17 @@ pub(crate) fn findings(report: &Report, color: bool) -> String {
     out
 }
 
-pub(crate) fn audit(report: &Report, color: bool) -> String {
-    let mut out = findings(report, color);
+pub(crate) fn audit(report: &Report, paint: Paint) -> String {
+    let mut out = findings(report, paint);
     for stale in details::stale_entries(report) {
-        let _ = writeln!(
-            out,
-            "{} {}: {stale}\n",
-            paint(color, "stale", "stale"),
-            details::subject(report)
-        );
+        let _ =
+            writeln!(out, "{} {}: {stale}\n", paint("stale", "stale"), details::subject(report));
     }
     let status = report.status().name();
     let _ = writeln!(
         out,
         "{} {}: {} ({})",
-        paint(color, status, status),
+        paint(status, status),
         details::subject(report),
         details::tally(report),
         details::scope(report)
@@ -75,23 +56,20 @@ pub(crate) fn audit(report: &Report, color: bool) -> String {
     out
 }
 
-#[cfg(feature = "cli")]
-pub(crate) fn render(reports: &[Report], color: bool) -> String {
-    let mut out = reports.iter().map(|report| audit(report, color)).collect::<Vec<_>>().join("\n");
-    super::packages::lines(reports).iter().for_each(|line| out += &format!("\n{line}\n"));
-    if reports.len() > 1 {
-        let count = |status: &Status| {
-            format!(
-                "{} {status}",
-                reports.iter().filter(|report| report.status() == *status).count()
-            )
-        };
-        let _ = writeln!(
-            out,
-            "\n{} reports: {}",
-            reports.len(),
-            Status::ALL.iter().map(count).collect::<Vec<_>>().join(", ")
-        );
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&audit(self, &unpainted))
     }
-    out
+}
+
+impl Report {
+    /// For tests: does nothing if the status is [`Status::Pass`].
+    ///
+    /// # Panics
+    ///
+    /// Otherwise, with the text report as the message.
+    #[track_caller]
+    pub fn assert_pass(&self) {
+        assert!(self.status() == Status::Pass, "\n{self}");
+    }
 }
