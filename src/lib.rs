@@ -14,61 +14,38 @@
 //! - [`Audit`] runs the whole input plan against a [`Codec`], and returns a [`Report`].
 //! - [`Fuzzer`] does the same judging and shrinking inside a fuzz target.
 
-mod audit;
-mod baseline;
-#[cfg(feature = "peers")]
-mod builtin;
-mod cargo_fuzz;
-#[cfg(feature = "cli")]
-mod check;
+// Imports run down this list.
 #[cfg(feature = "cli")]
 mod cli;
-mod codec;
-#[cfg(feature = "cli")]
-mod codec_report;
-#[cfg(feature = "cli")]
-mod description;
-mod dialect;
-#[cfg(feature = "cli")]
-mod diff;
-#[cfg(feature = "cli")]
-mod discover;
-#[cfg(any(feature = "cli", fuzzing))]
-mod export;
-mod findings;
-#[cfg(feature = "cli")]
-mod fuzz;
-#[cfg(feature = "cli")]
-mod history;
-mod inputs;
-mod judge;
-#[cfg(feature = "cli")]
-mod languages;
-mod probe;
-#[cfg(any(feature = "cli", fuzzing))]
-mod process;
-mod reduce;
-mod reference;
-#[cfg(feature = "cli")]
-mod remedy;
-mod report;
-#[cfg(feature = "cli")]
-mod scan;
-mod session;
-mod support;
-mod vectors;
 
-pub use audit::Audit;
+#[cfg(feature = "cli")]
+mod output;
+
+#[cfg(feature = "cli")]
+mod jobs;
+
 #[cfg(feature = "peers")]
-pub use builtin::builtin;
-pub use cargo_fuzz::Fuzzer;
-#[cfg(fuzzing)]
-pub use cargo_fuzz::parsers::fuzz_parsers;
+mod drivers;
+
+mod engine;
+
+mod spec;
+
+mod support;
+
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main;
-pub use codec::{Codec, Outcome, codec};
-pub use findings::{Finding, Report, Status};
-pub use judge::Impact;
-pub use reference::{DecodeError, Encoding, Format, Level, Op, Profile, Rule, decode, encode};
+#[cfg(feature = "peers")]
+pub use drivers::builtin::builtin;
+pub use engine::audit::Audit;
+pub use engine::codec::{Codec, Outcome, codec};
+pub use engine::findings::{Finding, Report, Status};
+pub use engine::fuzzer::Fuzzer;
+#[cfg(fuzzing)]
+pub use engine::fuzzer::parsers::fuzz_parsers;
+pub use engine::judge::Impact;
+pub use spec::reference::{
+    DecodeError, Encoding, Format, Level, Op, Profile, Rule, decode, encode,
+};
 pub use support::Error;

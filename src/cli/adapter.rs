@@ -2,10 +2,10 @@
 
 use super::selection::Selection;
 use super::timeout::Timeout;
-use crate::builtin;
-use crate::codec::{InProcess, Runner};
-use crate::findings::Status;
-use crate::process::serve;
+use crate::drivers::builtin;
+use crate::drivers::process::serve;
+use crate::engine::codec::{InProcess, Runner};
+use crate::engine::findings::Status;
 use crate::support::{Result, error};
 
 /// Speak the adapter protocol for a codec, on stdin and stdout

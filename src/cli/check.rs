@@ -5,12 +5,12 @@ use super::output::{self, Output};
 use super::selection::Selection;
 use super::timeout::Timeout;
 use super::vector_files::{self, VectorFiles};
-use crate::check;
-use crate::codec_report::CodecReport;
-use crate::findings::{Status, Subject};
-use crate::session::Unchecked;
+use crate::engine::findings::{Status, Subject};
+use crate::engine::session::Unchecked;
+use crate::jobs::check;
+use crate::jobs::codec_report::CodecReport;
+use crate::spec::vectors::Vector;
 use crate::support::{Result, error};
-use crate::vectors::Vector;
 
 /// Run vector files against the reference, or against codecs
 #[derive(clap::Args)]
@@ -50,7 +50,7 @@ impl Args {
             return emit(self.against_reference(vectors)?);
         }
         // Of a group, only the members that the vectors are for take part.
-        let has_vectors = |codec: &crate::description::Description| {
+        let has_vectors = |codec: &crate::drivers::description::Description| {
             vectors.iter().any(|vector| Some(vector.format.encoding) == codec.encoding)
         };
         if codecs.iter().any(has_vectors) {

@@ -6,12 +6,12 @@ use super::output::{self, TextOrJson};
 use super::selection::Selection;
 use super::stored::Store;
 use super::timeout::Timeout;
-use crate::description::Description;
-use crate::diff::{Comparison, Options, Side, Waiver, diff};
-use crate::findings::Status;
-use crate::reference::Profile;
-use crate::report;
-use crate::session::Session;
+use crate::drivers::description::Description;
+use crate::engine::findings::Status;
+use crate::engine::session::Session;
+use crate::jobs::diff::{Comparison, Options, Side, Waiver, diff};
+use crate::output::report;
+use crate::spec::reference::Profile;
 use crate::support::interrupt::watch_for_interrupts;
 use crate::support::{Result, error, show};
 

@@ -4,10 +4,10 @@ use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, value};
 
 use super::output;
 use super::selection::Selection;
-use crate::baseline::wire_table;
-use crate::description::{CallStatus, Description, Discovered};
-use crate::discover::Source;
-use crate::findings::Status;
+use crate::drivers::description::{CallStatus, Description, Discovered};
+use crate::drivers::discover::Source;
+use crate::engine::findings::Status;
+use crate::engine::gate::wire_table;
 use crate::support::Result;
 
 /// Find the codecs of a package or a project, and print them as a file for --config

@@ -10,15 +10,16 @@ use super::output;
 use super::selection::Selection;
 use super::timeout::Timeout;
 use super::vector_files::{self, VectorFiles};
-use crate::baseline::Baseline;
-use crate::check;
-use crate::description::Description;
-use crate::export::{corpus, source, table, wycheproof};
-use crate::findings::{Status, Subject};
-use crate::languages::{LANGUAGES, Lang, TestFile};
-use crate::reference::{Rule, Validity};
+use crate::drivers::description::Description;
+use crate::drivers::languages::{LANGUAGES, Lang, TestFile};
+use crate::engine::findings::{Status, Subject};
+use crate::engine::gate::Baseline;
+use crate::jobs::check;
+use crate::output::export::{corpus, source};
+use crate::spec::reference::{Rule, Validity};
+use crate::spec::vectors::writers::{table, wycheproof};
+use crate::spec::vectors::{Vector, VectorFile};
 use crate::support::{Error, Result, error, files, show};
-use crate::vectors::{Vector, VectorFile};
 
 const SOURCE: &str = "exported by basediff";
 

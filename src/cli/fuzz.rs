@@ -6,11 +6,11 @@ use std::time::Duration;
 use indicatif::MultiProgress;
 
 use super::{audit, jobs};
-use crate::audit::Audit;
-use crate::codec::Runner;
-use crate::description::Description;
-use crate::findings::{Exploration, Report, Status};
-use crate::fuzz::Campaign;
+use crate::drivers::description::Description;
+use crate::engine::audit::Audit;
+use crate::engine::codec::Runner;
+use crate::engine::findings::{Exploration, Report, Status};
+use crate::jobs::fuzz::Campaign;
 use crate::support::interrupt::watch_for_interrupts;
 use crate::support::{Result, error, show};
 

@@ -5,8 +5,8 @@ use std::sync::Mutex;
 
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 
-use crate::description::Description;
-use crate::session::Progress;
+use crate::drivers::description::Description;
+use crate::engine::session::Progress;
 use crate::support::interrupt::watch_for_interrupts;
 use crate::support::show;
 

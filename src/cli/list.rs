@@ -3,10 +3,10 @@
 use serde_json::json;
 
 use super::output::{self, TextOrJson};
-use crate::description::{Description, EncodingParser, catalogue};
-use crate::findings::Status;
-use crate::reference::{Op, Scheme};
-use crate::report::json::{to_text, without_nulls};
+use crate::drivers::description::{Description, EncodingParser, catalogue};
+use crate::engine::findings::Status;
+use crate::output::report::json::{to_text, without_nulls};
+use crate::spec::reference::{Op, Scheme};
 use crate::support::{Result, names};
 
 /// Show the catalogue, and what can run here

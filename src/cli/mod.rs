@@ -24,7 +24,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use crate::findings::Status;
+use crate::engine::findings::Status;
 use crate::support::Result;
 
 /// Finds where a base16, base32, base45, base58, base64, base85 or Bech32 codec departs from its specification

@@ -3,15 +3,15 @@
 use std::io::{ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use crate::codec_report::CodecReport;
-use crate::findings::{Finding, Report, Status};
-use crate::judge::Impact;
-use crate::reference::Rule;
-use crate::report::layout::{Layout, PIPE_WIDTH, paint};
-use crate::report::{application, brief, html, json, junit, markdown, sarif, verbose};
-use crate::scan::Application;
+use crate::engine::findings::{Finding, Report, Status};
+use crate::engine::judge::Impact;
+use crate::jobs::codec_report::CodecReport;
+use crate::jobs::scan::Application;
+use crate::output::report::layout::{Layout, PIPE_WIDTH, paint};
+use crate::output::report::{application, brief, html, json, junit, markdown, sarif, verbose};
+use crate::spec::reference::Rule;
+use crate::spec::vectors::VectorFile;
 use crate::support::{Result, error, show, store};
-use crate::vectors::VectorFile;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub(super) enum ReportFormat {

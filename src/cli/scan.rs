@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::{audit, diff, output};
-use crate::codec_report::CodecReport;
-use crate::description::Description;
-use crate::diff::{Comparison, Options};
-use crate::discover::{Found, Source};
-use crate::findings::Status;
-use crate::reference::{Op, Scheme};
-use crate::scan::{Dependency, Fate, read_application};
+use crate::drivers::description::Description;
+use crate::drivers::discover::{Found, Source};
+use crate::engine::findings::Status;
+use crate::jobs::codec_report::CodecReport;
+use crate::jobs::diff::{Comparison, Options};
+use crate::jobs::scan::{Dependency, Fate, read_application};
+use crate::spec::reference::{Op, Scheme};
 use crate::support::{Result, error, show};
 
 /// The decoders of one encoding are compared on about this many cases.

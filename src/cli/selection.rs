@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use globset::{Glob, GlobSet};
 
-use crate::description::{Description, Discovered, catalogue, read_config};
-use crate::discover::{Found, Source, discover};
-use crate::reference::{Scheme, Wire};
+use crate::drivers::description::{Description, Discovered, catalogue, read_config};
+use crate::drivers::discover::{Found, Source, discover};
+use crate::spec::reference::{Scheme, Wire};
 use crate::support::interrupt::watch_for_interrupts;
 use crate::support::{Result, error, names};
 

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use crate::baseline::Baseline;
-use crate::description::Description;
-use crate::discover::Source;
+use crate::drivers::description::Description;
+use crate::drivers::discover::Source;
+use crate::engine::gate::Baseline;
 use crate::support::files;
 
 /// What `baseline` calls a package or folder. Its paths are taken from the working folder, or else from its own.

@@ -4,9 +4,9 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use super::output::{self, Destination};
-use crate::baseline::Baseline;
+use crate::engine::gate::Baseline;
+use crate::spec::vectors::VectorFile;
 use crate::support::{Result, error, show, store};
-use crate::vectors::VectorFile;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Files that last")]

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use crate::codec::Runner;
-use crate::codec_report::CodecReport;
-use crate::description::{CONFINEMENT_HINT, Description};
-use crate::findings::{Address, Report, Subject};
+use crate::drivers::description::{CONFINEMENT_HINT, Description};
+use crate::engine::codec::Runner;
+use crate::engine::findings::{Address, Report, Subject};
+use crate::jobs::codec_report::CodecReport;
 use crate::support::Result;
 
 const DEFAULT_TIMEOUT: &str = "2s";

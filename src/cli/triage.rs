@@ -5,15 +5,15 @@ use std::path::{Path, PathBuf};
 
 use super::output::{self, Output};
 use super::timeout::Timeout;
-use crate::builtin::Builtin;
-use crate::cargo_fuzz::targets::{self, FuzzTarget, TARGETS};
-use crate::codec_report::CodecReport;
-use crate::description::{EncodingParser, catalogue};
-use crate::findings::Status;
-use crate::reference::Scheme;
+use crate::drivers::builtin::Builtin;
+use crate::drivers::builtin::fuzz_targets::{self, FuzzTarget, TARGETS};
+use crate::drivers::description::{EncodingParser, catalogue};
+use crate::engine::findings::Status;
+use crate::jobs::codec_report::CodecReport;
+use crate::spec::reference::Scheme;
+use crate::spec::vectors::{Assumed, VectorFile};
 use crate::support::interrupt::{interrupted, watch_for_interrupts};
 use crate::support::{Result, error, files};
-use crate::vectors::{Assumed, VectorFile};
 
 /// Turn artifacts of basediff's own fuzz targets into minimal regression vectors
 #[derive(clap::Args)]
@@ -90,7 +90,7 @@ impl Args {
 
         watch_for_interrupts();
         // In child processes, so that an artifact that aborts or hangs a crate does not take triage with it.
-        let (fault, entries) = (targets::planted_fault()?, catalogue::entries());
+        let (fault, entries) = (fuzz_targets::planted_fault()?, catalogue::entries());
         let start = |codec: Builtin| {
             let entry = entries
                 .iter()

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use crate::description::Description;
-use crate::reference::Scheme;
+use crate::drivers::description::Description;
+use crate::spec::reference::Scheme;
+use crate::spec::vectors::{self, Assumed, Vector, VectorFile};
 use crate::support::{Result, error, files};
-use crate::vectors::{self, Assumed, Vector, VectorFile};
 
 #[derive(clap::Args)]
 pub(super) struct VectorFiles {

@@ -1,0 +1,118 @@
+//! Says what has become of every candidate, and which gaps keep a verdict from covering the package.
+
+use super::candidate::{Candidate, Role};
+use super::name::names_an_encoding;
+use super::pairing::CallPair;
+use crate::drivers::description::{CallAccount, CallStatus};
+use crate::drivers::languages::export::{Export, LoadFailure, Route};
+use crate::spec::reference::Op;
+use crate::support::show;
+
+/// Adds the account of each candidate. The ways to call one function share one.
+pub(super) fn add_accounts(
+    calls: &mut Vec<CallAccount>,
+    candidates: &[Candidate],
+    pairs: &[CallPair],
+    variants: &[String],
+) {
+    for candidate in candidates {
+        let first =
+            if let Role::Alias(first) = candidate.role { &candidates[first] } else { candidate };
+        let has_it = |pair: &CallPair| {
+            pair.calls()
+                .any(|it| std::ptr::eq(it.export, first.export) || makes(first.export, it.export))
+        };
+        let own: Vec<String> = pairs
+            .iter()
+            .zip(variants)
+            .filter(|(pair, _)| has_it(pair))
+            .map(|(_, it)| it.clone())
+            .collect();
+        let (status, mut reason) = match &first.role {
+            Role::Left(status, reason) if own.is_empty() => (*status, reason.clone()),
+            _ => (CallStatus::Audited, format!("it is part of {}", own.join(", "))),
+        };
+        if !std::ptr::eq(first, candidate) {
+            reason = format!("it is the same function as {}; {reason}", first.export.path());
+        }
+        let new = CallAccount { call: candidate.export.path(), status, reason, variants: own };
+        match calls.iter_mut().find(|known| known.call == new.call) {
+            Some(known) if new.status < known.status => *known = new,
+            Some(known) => known.variants.extend(new.variants),
+            None => calls.push(new),
+        }
+    }
+}
+
+/// Whether `method` is called on what `factory` returns.
+fn makes(factory: &Export, method: &Export) -> bool {
+    method.route == Route::Guess && method.owner.starts_with(&format!("{}(", factory.path()))
+}
+
+/// Why `pair` is no verdict on its owner: the opposite direction is there, and could not be called.
+pub(super) fn missing_halves(
+    pair: &CallPair,
+    candidates: &[Candidate],
+    calls: &[CallAccount],
+) -> Vec<String> {
+    let is_audited = |it: &&Candidate| it.role.is_audited();
+    let is_in_pair =
+        |it: &&Candidate| pair.calls().any(|call| std::ptr::eq(call.export, it.export));
+    let is_missing = |half: &&Candidate| {
+        let is_uncalled = calls
+            .iter()
+            .any(|it| it.call == half.export.path() && it.status == CallStatus::Uncalled);
+        let is_of_its_codec = |it: &Candidate| {
+            let has_its_encoding =
+                half.name.binds.is_some_and(|own| own.radix() == pair.format.encoding.radix());
+            it.name.mirrors(&half.name) || (has_its_encoding && it.name.job.0 == half.name.job.0)
+        };
+        let does_its_job = |it: &Candidate| {
+            // An owner is followed by the other arguments of its call.
+            let is_alike = it.name.job.0.split(' ').next() == half.name.job.0.split(' ').next()
+                && (it.name.radix == half.name.radix || it.name.radix.is_none());
+            is_alike
+                && matches!(
+                    (&it.role, half.name.op),
+                    (Role::Encoder(..), Some(Op::Encode)) | (Role::Decoder(_), Some(Op::Decode))
+                )
+        };
+        let is_needed = || {
+            candidates.iter().filter(is_in_pair).any(is_of_its_codec)
+                && !candidates.iter().filter(is_audited).any(does_its_job)
+        };
+        is_uncalled && (half.name.binds.is_some() || half.name.is_plain) && is_needed()
+    };
+    let problem = |half: &Candidate| {
+        let path = half.export.path();
+        format!(
+            "only one direction was audited: {path} could not be called; to pass it, give {}",
+            skip_flag(&path)
+        )
+    };
+    let mut problems: Vec<String> = candidates.iter().filter(is_missing).map(problem).collect();
+    problems.dedup();
+    problems
+}
+
+fn skip_flag(path: &str) -> String {
+    show::command(&["--skip-call", &globset::escape(path)])
+}
+
+pub(super) fn describe_failure(failure: &LoadFailure) -> String {
+    format!(
+        "cannot load {}: {}",
+        failure.module,
+        failure.why.trim().lines().take(3).collect::<Vec<_>>().join(" ")
+    )
+}
+
+/// A module that cannot be loaded makes the run incomplete if it is named after an encoding, or defines what is.
+pub(super) fn load_problem(failure: &LoadFailure) -> Option<String> {
+    let module = failure.module.rsplit(['/', ':']).next().unwrap_or_default();
+    let has_codec =
+        names_an_encoding(module) || failure.names.iter().any(|name| names_an_encoding(name));
+    has_codec.then(|| {
+        format!("{}; to pass it, give {}", describe_failure(failure), skip_flag(&failure.module))
+    })
+}

@@ -1,0 +1,211 @@
+//! Finds the codecs of a package: lists its functions, tries the candidates, pairs them up, and accounts for each.
+//!
+//! No package is known by name, and no language.
+
+mod account;
+mod candidate;
+mod guesses;
+mod name;
+mod naming;
+mod observe;
+mod other;
+mod pairing;
+mod recognise;
+mod screen;
+mod source;
+
+use std::sync::Arc;
+
+use globset::GlobSet;
+pub(crate) use source::Source;
+
+use crate::drivers::description::{
+    CONFINEMENT_HINT, CallAccount, CallStatus, Description, Discovered, Package,
+};
+use crate::drivers::languages::export::{Export, LoadFailure, Route};
+use crate::drivers::languages::finder::Part;
+use crate::drivers::process::confinement::{self, Held};
+use crate::support::show::listed;
+use crate::support::{Error, Result, show};
+
+#[derive(Default)]
+struct Discovery {
+    /// Each with the version of its part, and what keeps it from covering its owner.
+    codecs: Vec<(Description, String, Vec<String>)>,
+    calls: Vec<CallAccount>,
+    exported: Vec<String>,
+    failures: Vec<LoadFailure>,
+    /// The functions for which not every guess was tried.
+    not_reached: Vec<String>,
+}
+
+/// What a package or a folder holds.
+pub(crate) struct Found {
+    pub(crate) package: Arc<Package>,
+    /// Or else why it has none.
+    pub(crate) codecs: Result<Vec<Description>>,
+    /// What keeps a verdict from covering it. Its first codec has these too.
+    pub(crate) problems: Vec<String>,
+}
+
+/// Calls and modules that match `skipped` are not tried.
+pub(crate) fn discover(source: &Source, skipped: &GlobSet) -> Result<Found> {
+    let mut found = Discovery::default();
+    for start in &source.starts {
+        start.check_runtime()?;
+        let search = |part| found.search(source, part, skipped);
+        let searched =
+            (start.finder().list)(start).and_then(|parts| parts.into_iter().try_for_each(search));
+        searched.map_err(|cause| start.with_hint(cause))?;
+    }
+    let hint =
+        if source.starts[0].is_confined { format!("; {CONFINEMENT_HINT}") } else { String::new() };
+    let package = Arc::new(found.package(source, &hint));
+    let problems = Vec::from_iter(
+        found.failures.iter().filter_map(account::load_problem).map(|it| it + &hint),
+    );
+    let Some(first) = found.codecs.first_mut() else {
+        return Ok(Found { package, codecs: Err(found.nothing_found(source)), problems });
+    };
+    first.2.extend(problems.iter().cloned());
+    let codec = |(codec, version, problems)| Description {
+        discovered: Some(Discovered { package: Arc::clone(&package), version, problems }),
+        ..codec
+    };
+    let codecs = source.chosen(found.codecs.into_iter().map(codec).collect());
+    Ok(Found { package, codecs, problems })
+}
+
+impl Discovery {
+    fn search(&mut self, source: &Source, part: Part, skipped: &GlobSet) -> Result<()> {
+        let Part { start, name, version, mut listing } = part;
+        let package =
+            format!("{}/{}", source.own_name(), name.unwrap_or_else(|| source.own_name()));
+        if start.finder().is_dynamic {
+            self.not_reached.extend(guesses::settle(&start, &mut listing, &package, skipped)?);
+        }
+        self.exported.extend(listing.exports.iter().map(Export::path));
+        for failure in listing.failures {
+            if skipped.is_match(&failure.module) {
+                let (status, reason) = (CallStatus::Skipped, account::describe_failure(&failure));
+                self.calls.push(CallAccount {
+                    call: failure.module,
+                    status,
+                    reason,
+                    variants: Vec::new(),
+                });
+            } else {
+                self.failures.push(failure);
+            }
+        }
+        let mut candidates = candidate::candidates(&listing.exports, &package, skipped);
+        observe::observe(&start, &mut candidates)?;
+
+        candidates.retain(|it| it.export.route != Route::Guess || it.role.is_audited());
+        let pairs = pairing::pair(&candidates, start.finder().strings);
+        let mut variants = naming::variants(&pairs);
+        // Two parts of a project may have the same variant.
+        let title = |variant: &String| format!("{}#{variant}", source.stem());
+        for variant in &mut variants {
+            *variant = naming::numbered(variant, |it| {
+                self.codecs.iter().any(|known| known.0.title() == title(it))
+            });
+        }
+        account::add_accounts(&mut self.calls, &candidates, &pairs, &variants);
+        for (pair, variant) in pairs.iter().zip(&variants) {
+            let codec = Description {
+                name: Some(title(variant)),
+                address: source.address(&start, variant),
+                ..naming::describe(pair, &start)
+            };
+            let version = version.clone().unwrap_or_else(|| "unknown".into());
+            self.codecs.push((
+                codec,
+                version,
+                account::missing_halves(pair, &candidates, &self.calls),
+            ));
+        }
+        Ok(())
+    }
+
+    /// The account of the package. `hint` follows what confinement may have caused.
+    fn package(&self, source: &Source, hint: &str) -> Package {
+        let is_confined = source.starts[0].is_confined;
+        let mut caveats = Vec::new();
+        let uncalled = self.paths_of(CallStatus::Uncalled);
+        if !uncalled.is_empty() {
+            let sentence = format!(
+                "These functions of the package could not be called: {}.",
+                listed(&uncalled)
+            );
+            caveats.push(("functions that could not be called", sentence));
+        }
+        if !self.not_reached.is_empty() {
+            let sentence =
+                format!("Not every argument was tried for: {}.", listed(&self.not_reached));
+            caveats.push(("some arguments of its functions", sentence));
+        }
+        if !self.failures.is_empty() {
+            let failures: Vec<String> =
+                self.failures.iter().map(account::describe_failure).collect();
+            caveats.push((
+                "modules that do not load",
+                format!("Part of the package was not searched: {}{hint}.", failures.join("; ")),
+            ));
+        }
+        let held = confinement::held();
+        caveats.extend(
+            is_confined
+                .then(|| not_held(held))
+                .flatten()
+                .map(|it| ("confinement, which this system lacks", it)),
+        );
+        let asked =
+            || source.starts[0].package_parts().and_then(|it| it.1).unwrap_or_default().into();
+        Package {
+            name: source.title.clone(),
+            version: self.codecs.first().map_or_else(asked, |first| first.1.clone()),
+            is_confined: is_confined && held.writes && held.connections,
+            calls: self.calls.clone(),
+            caveats,
+        }
+    }
+
+    fn paths_of(&self, status: CallStatus) -> Vec<&str> {
+        self.calls.iter().filter(|it| it.status == status).map(|it| &it.call[..]).collect()
+    }
+
+    fn nothing_found(mut self, source: &Source) -> Error {
+        let (start, mut lines) =
+            (&source.starts[0], vec![format!("found no encoder or decoder in {}", source.title)]);
+        lines.extend(self.failures.iter().map(account::describe_failure));
+        self.exported.dedup();
+        let exported = listed(&Vec::from_iter(self.exported.iter().map(String::as_str)));
+        lines.push(format!(
+            "it exports {}",
+            if exported.is_empty() { "no function" } else { &exported }
+        ));
+        self.calls.sort_by(|a, b| a.reason.cmp(&b.reason));
+        for alike in self.calls.chunk_by(|a, b| a.reason == b.reason).take(10) {
+            lines.push(format!(
+                "{}: {}",
+                listed(&Vec::from_iter(alike.iter().map(|it| &it.call[..]))),
+                alike[0].reason
+            ));
+        }
+        let flags = show::command(&start.words());
+        lines.push(format!("to name the calls yourself, give: -e ENCODING {flags} --import CODE --encode EXPR --decode EXPR"));
+        start.with_hint(Error(lines.join("\n  ")))
+    }
+}
+
+fn not_held(held: Held) -> Option<String> {
+    let free = match (held.writes, held.connections) {
+        (true, true) => return None,
+        (true, false) => "open connections",
+        (false, _) => "write files and open connections",
+    };
+    Some(format!(
+        "The package was not confined in full, which needs Landlock of Linux 6.7: it may {free}."
+    ))
+}

@@ -1,0 +1,150 @@
+//! The names that stand for a package or a project: `npm:NAME`, `pypi:NAME`, `crate:NAME`, or a folder.
+
+use std::path::{Path, PathBuf};
+
+use crate::drivers::description::Description;
+use crate::drivers::languages::{LANGUAGES, Lang, Registry};
+use crate::support::{Result, error, names, show};
+
+/// The language whose registry `name` starts with.
+fn registry_of(name: &str) -> Option<(Lang, &'static Registry)> {
+    let mut all = LANGUAGES.iter().filter_map(|lang| Some((*lang, lang.registry.as_ref()?)));
+    all.find(|(_, registry)| name.starts_with(registry.prefix))
+}
+
+#[derive(Clone)]
+pub(crate) struct Source {
+    /// The name without a version.
+    pub(crate) title: String,
+    /// A description with no calls yet, for each language that it may be in.
+    pub(crate) starts: Vec<Description>,
+    /// What follows a `#`: one of its codecs.
+    pub(crate) variant: Option<String>,
+    /// The names of its codecs hold its version, as another one is audited beside it.
+    pub(crate) shows_version: bool,
+}
+
+impl Source {
+    /// Whether `name` can only be a package or a folder.
+    pub(crate) fn is_meant_by(name: &str) -> bool {
+        registry_of(name).is_some() || name.starts_with(['.', '/'])
+    }
+
+    pub(crate) fn parse(name: &str) -> Result<Self> {
+        let parts = name.rsplit_once('#').filter(|_| !Path::new(name).is_dir());
+        let (name, variant) =
+            parts.map_or((name, None), |(name, variant)| (name, Some(variant.to_owned())));
+        let Some((lang, Registry { prefix, before_version, .. })) = registry_of(name) else {
+            return Ok(Self {
+                title: name.into(),
+                starts: of_folder(name)?,
+                variant,
+                shows_version: false,
+            });
+        };
+        let start = Description {
+            lang: Some(lang),
+            package: Some(name[prefix.len()..].into()),
+            ..Description::default()
+        };
+        let (package, version) = start.package_parts().unwrap_or_default();
+        let is_name = package.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '@')
+            && package.chars().all(|c| c.is_ascii_alphanumeric() || "@/._-".contains(c))
+            && package.matches('/').count() == usize::from(package.starts_with('@'));
+        if !is_name || version == Some("") {
+            return Err(error!(
+                "{} is not {prefix}NAME or {prefix}NAME{before_version}VERSION",
+                show::text(name.as_bytes())
+            ));
+        }
+        // With a version, the name cannot be taken for a folder.
+        let starts = vec![start.at_version(version.unwrap_or("latest"))];
+        Ok(Self { title: format!("{prefix}{package}"), starts, variant, shows_version: false })
+    }
+
+    /// What stands before the `#` in the names of its codecs.
+    pub(crate) fn stem(&self) -> String {
+        let pinned = self.pinned(&self.starts[0]).filter(|_| self.shows_version);
+        pinned.unwrap_or_else(|| self.title.clone())
+    }
+
+    /// Its name with the release of `start`, if it is a package.
+    fn pinned(&self, start: &Description) -> Option<String> {
+        Some(format!("{}{}", registry_of(&self.title)?.1.prefix, start.package.as_ref()?))
+    }
+
+    /// Those of its codecs that it names.
+    pub(super) fn chosen(&self, codecs: Vec<Description>) -> Result<Vec<Description>> {
+        let Some(variant) = &self.variant else { return Ok(codecs) };
+        let (name, titles) = (
+            format!("{}#{variant}", self.title),
+            Vec::from_iter(codecs.iter().map(Description::title)),
+        );
+        let codec = codecs.into_iter().find(|codec| codec.title() == name);
+        codec.map(|it| vec![it]).ok_or_else(|| names::unknown("codec", &name, &titles))
+    }
+
+    /// The folder that it is, however its path is spelt.
+    pub(crate) fn folder(&self) -> Option<PathBuf> {
+        registry_of(&self.title).is_none().then(|| Path::new(&self.title).canonicalize().ok())?
+    }
+
+    /// The name of the package, or the last part of the folder's path.
+    pub(super) fn own_name(&self) -> String {
+        let of_folder = || Some(self.folder()?.file_name()?.to_string_lossy().into_owned());
+        self.starts[0]
+            .package_parts()
+            .map(|(name, _)| name.into())
+            .or_else(of_folder)
+            .unwrap_or_default()
+    }
+
+    /// The words that name one of its codecs, at the release that `start` is pinned to.
+    pub(super) fn address(&self, start: &Description, variant: &str) -> Vec<String> {
+        let name = self.pinned(start).unwrap_or_else(|| self.title.clone());
+        let mut words = vec![format!("{name}#{variant}")];
+        words.extend(start.promises());
+        words.extend((!start.is_confined).then(|| "--no-confine".into()));
+        words.extend(start.env.iter().flat_map(|variable| ["--env".into(), variable.clone()]));
+        words
+    }
+
+    /// The same package at one release.
+    pub(crate) fn at(&self, version: &str) -> Self {
+        Self {
+            starts: self.starts.iter().map(|start| start.at_version(version)).collect(),
+            ..self.clone()
+        }
+    }
+}
+
+fn of_folder(name: &str) -> Result<Vec<Description>> {
+    let entries = std::fs::read_dir(name)
+        .map_err(|cause| error!("cannot read the folder {}: {cause}", show::line(name)))?;
+    let files: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
+    let searched = LANGUAGES.iter().filter_map(|lang| Some((*lang, lang.finder.as_ref()?)));
+    let has_file = |name: &&str| files.iter().any(|file| file.ends_with(name));
+    let mut found: Vec<_> =
+        searched.clone().filter(|(_, finder)| finder.manifests.iter().any(has_file)).collect();
+    // Where two languages have one variant, this order decides which of them gets its plain name.
+    found.sort_by_key(|(_, finder)| finder.manifests[0]);
+    if found.is_empty() {
+        let has_source = |lang: &Lang| files.iter().any(|file| lang.is_source(file));
+        found.extend(searched.filter(|(lang, finder)| !finder.needs_manifest && has_source(lang)));
+    }
+    if found.is_empty() {
+        return Err(error!(
+            "{} has no Cargo.toml, go.mod, package.json or pyproject.toml; for other code, give --lang and expressions",
+            show::line(name)
+        ));
+    }
+    let cwd = (name != ".").then(|| name.to_owned());
+    Ok(found
+        .into_iter()
+        .map(|(lang, _)| Description {
+            lang: Some(lang),
+            cwd: cwd.clone(),
+            ..Description::default()
+        })
+        .collect())
+}

@@ -1,0 +1,306 @@
+//! C and C++.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::process::Command;
+
+use regex_lite::{Captures, Regex};
+use serde_json::{Value, json};
+
+use super::cache::{self, COMPILING, Slot};
+use super::language::{
+    BUFFER_FLAGS, COMPILED_FLAGS, Escape, Language, STREAM_FLAGS, TYPE_FLAGS, TestFile,
+};
+use super::native;
+use super::snippet::Snippet;
+use super::templates::{Templates, adapter_file, template_files};
+use crate::drivers::description::Description;
+use crate::drivers::languages::Lang;
+use crate::drivers::process::engine::EngineBuild;
+use crate::drivers::process::launch::Launch;
+use crate::support::{Result, error};
+
+const FAMILY: Language = Language {
+    programs: &["cc"],
+    flags: &[STREAM_FLAGS, BUFFER_FLAGS, COMPILED_FLAGS, &["--text-as", "--cflags"]],
+    writes_to_out: true,
+    has_views: true,
+    has_writer: true,
+    sanitizes: true,
+    endings: &["c", "h", "cc", "cpp", "cxx", "hpp"],
+    fuzz_target: Some(fuzz_target),
+    snippet: Snippet {
+        template: adapter_file!("c/snippet.j2"),
+        escape: Escape::Octal,
+        complete_import: TEMPLATES.complete_import,
+    },
+    adapter: Some(adapter),
+    test_file: Some(TestFile {
+        format: ("c", "A C or C++ file with a `main`"),
+        render: test,
+        name: "test_*.c",
+        bytes_prefix: "",
+        escape: Escape::Octal,
+        long_literal: None,
+    }),
+    ..Language::PLAIN
+};
+
+pub(super) static C: Language = Language {
+    name: "c",
+    has_strings: false,
+    catalogue: Some(adapter_file!("c/catalogue.toml")),
+    ..FAMILY
+};
+pub(super) static CPP: Language = Language {
+    name: "cpp",
+    programs: &["c++"],
+    flags: &[STREAM_FLAGS, BUFFER_FLAGS, COMPILED_FLAGS, TYPE_FLAGS, &["--cflags"]],
+    ..FAMILY
+};
+
+const TEMPLATES: Templates = Templates {
+    files: template_files![
+        "c/imports.c",
+        "c/results.c",
+        "c/race.c",
+        "c/calls.c",
+        "c/codec.c",
+        "c/test.c"
+    ],
+    complete_import: str::to_owned,
+};
+
+/// Without optimization, every access that the source has is made, and so is checked. `inline` functions
+/// that have no other definition need the second level. `object-size` would only repeat AddressSanitizer.
+const SANITIZED_LEVELS: &[&str] = &["-O0", "-O1"];
+const SANITIZERS: &[&str] =
+    &["-fsanitize=address,undefined", "-fno-sanitize=object-size,vptr", "-fno-omit-frame-pointer"];
+
+/// A fuzzer looks for errors, and the other undefined behaviour is only a note.
+const FUZZED_SANITIZERS: &[&str] = &["-fsanitize=address,array-bounds", "-fno-omit-frame-pointer"];
+
+/// Pruning would hide a comparison that ends a loop.
+const FUZZER: &[&str] = &["-fsanitize=fuzzer", "-fsanitize-coverage=no-prune"];
+/// The functions of `calls.c`, whose branches and comparisons would only distract a fuzzer.
+const GLUE: &[&str] = &[
+    "add",
+    "attempt",
+    "buffer",
+    "copy_input",
+    "fill",
+    "gives",
+    "is_negative",
+    "make_call",
+    "setting",
+    "split",
+];
+
+fn is_cpp(description: &Description) -> bool {
+    description.lang == Some(Lang(&CPP))
+}
+
+fn compiler(description: &Description) -> Command {
+    if is_cpp(description) {
+        native::compiler(description, "CXX", "c++")
+    } else {
+        native::compiler(description, "CC", "cc")
+    }
+}
+
+fn flags(description: &Description) -> Result<Vec<String>> {
+    shlex::split(description.cflags.as_deref().unwrap_or_default())
+        .ok_or_else(|| error!("--cflags has a quote that is never closed"))
+}
+
+/// A C function has one type of result, so each `return` of a body is converted where it stands.
+fn with_converted_returns(body: &str) -> String {
+    // Comments, strings and characters, in which neither `return` nor `;` counts.
+    const INERT: &str = r#"/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\])*"|'(?:\\.[^']*|[^'\\])'"#;
+    let pattern = format!(r"(?s){INERT}|\breturn\b((?:{INERT}|[^;])*);");
+    let convert = |found: &Captures| match found.get(1) {
+        Some(value) => format!("return BASEDIFF_RESULT({});", value.as_str()),
+        None => found[0].to_owned(),
+    };
+    Regex::new(&pattern).expect("the pattern is fixed").replace_all(body, convert).into_owned()
+}
+
+/// What the templates need beside the description.
+fn facts(description: &Description, mut facts: Value) -> Value {
+    let bodies =
+        description.expressions().into_iter().map(|it| (it.name, with_converted_returns(&it.code)));
+    facts["bodies"] = json!(bodies.collect::<BTreeMap<_, _>>());
+    facts["is_cpp"] = is_cpp(description).into();
+    facts
+}
+
+fn adapter(description: &Description) -> Result<Launch> {
+    build(description, &|| compiler(description), false)
+}
+
+fn fuzz_target(description: &Description) -> Result<EngineBuild> {
+    let clang = || match compiler(description) {
+        chosen if chosen.get_program().to_string_lossy().contains("clang") => chosen,
+        _ => description.command(if is_cpp(description) { "clang++" } else { "clang" }),
+    };
+    let slot = Slot::claim("c", &[b"trial"])?;
+    let source = slot.write("trial.c", "int LLVMFuzzerTestOneInput() { return 0; }\n")?;
+    let mut trial = clang();
+    trial
+        .args(["-fsanitize=fuzzer", "-x", "c"])
+        .arg(source)
+        .arg("-o")
+        .arg(slot.folder.join("trial"));
+    Ok(match slot.run("looking for libFuzzer", &mut trial) {
+        Ok(_) => EngineBuild::built("libFuzzer", build(description, &clang, true)?),
+        Err(_) => EngineBuild::Missing(
+            "clang with libFuzzer is not installed; on Debian, install clang and libclang-rt-dev",
+        ),
+    })
+}
+
+/// Each instruction set has a macro such as `__AVX2__`.
+fn check_cpu(compiler: &dyn Fn() -> Command, flags: &[String]) -> Result<()> {
+    let is_for_the_cpu =
+        |flag: &&String| flag.starts_with("-m") && !["-m32", "-mx32"].contains(&flag.as_str());
+    let chosen: Vec<&str> = flags.iter().filter(is_for_the_cpu).map(String::as_str).collect();
+    if chosen.is_empty() {
+        return Ok(());
+    }
+    let features = |flags: &[&str]| {
+        let macros = cache::ask(
+            COMPILING,
+            compiler().args(flags).args(["-dM", "-E", "-x", "c", "/dev/null"]),
+        )?;
+        let names =
+            macros.lines().filter_map(|line| line.strip_prefix("#define __")?.strip_suffix("__ 1"));
+        Ok(names.filter(|name| !name.contains(char::is_lowercase)).map(String::from).collect())
+    };
+    native::check_cpu(features(&chosen), features(&["-march=native"]))
+}
+
+/// Compiled and linked on every run: no list of what a C build reads would be complete.
+fn build(
+    description: &Description,
+    compiler: &dyn Fn() -> Command,
+    is_fuzzed: bool,
+) -> Result<Launch> {
+    let (flags, is_sanitized) = (flags(description)?, description.is_sanitized());
+    check_cpu(compiler, &flags)?;
+    let slot = Slot::claim("c", &[])?;
+    let source = TEMPLATES.render(
+        "c/codec.c",
+        description,
+        facts(description, json!({"names_lines": true})),
+    )?;
+    let source = slot.write(
+        if is_cpp(description) { "basediff_codec.cpp" } else { "basediff_codec.c" },
+        &source,
+    )?;
+    let own = |source| {
+        let mut compiler = compiler();
+        compiler
+            .arg("-DBASEDIFF_IS_ENTRY")
+            .args(flags.iter().filter(|flag| ["-m32", "-m64"].contains(&flag.as_str())));
+        native::compile_own(&slot, compiler, source, is_sanitized)
+    };
+    let objects = [
+        own(native::write_runtime(&slot)?)?,
+        own(match is_fuzzed {
+            true => slot.folder.join("basediff_engine.c"),
+            false => slot.write("basediff_adapter.c", adapter_file!("c/adapter.c"))?,
+        })?,
+    ];
+
+    let binary = slot.folder.join("adapter");
+    let build = |level: &str| {
+        let mut compiler = compiler();
+        compiler.args((!description.is_standard).then_some("-I.")).args([level, "-g", "-gdwarf-4"]);
+        compiler.arg(if is_cpp(description) {
+            "-std=gnu++17"
+        } else {
+            "-Werror=implicit-function-declaration"
+        });
+        if is_sanitized {
+            compiler
+                .args(if is_fuzzed { FUZZED_SANITIZERS } else { SANITIZERS })
+                .arg(native::wrap_argument());
+        }
+        if is_fuzzed {
+            let unwatched = slot.write(
+                "unwatched.txt",
+                &GLUE.iter().map(|name| format!("fun:*basediff_{name}*\n")).collect::<String>(),
+            )?;
+            compiler
+                .args(FUZZER)
+                .arg(format!("-fsanitize-coverage-ignorelist={}", unwatched.display()));
+        }
+        slot.run(
+            COMPILING,
+            compiler
+                .args(description.threads.map(|_| "-pthread"))
+                .arg(&source)
+                .args(&objects)
+                .args(&flags)
+                .args(["-ldl", "-o"])
+                .arg(&binary),
+        )
+    };
+    match is_sanitized {
+        _ if is_fuzzed => build("-O1")?,
+        true => build(SANITIZED_LEVELS[0]).or_else(|_| build(SANITIZED_LEVELS[1]))?,
+        false => build("-O2")?,
+    };
+    let mut launch = native::launch(binary, slot);
+    launch.sources = flags
+        .iter()
+        .filter_map(|flag| flag.strip_prefix("-I"))
+        .filter(|folder| !folder.starts_with("/usr/"))
+        .map(|folder| description.path(folder))
+        .collect();
+    let is_prebuilt = |flag: &String| {
+        (flag.starts_with("-l") && flag != "-lm")
+            || [".a", ".so", ".o"].iter().any(|end| flag.ends_with(end))
+    };
+    if is_sanitized && flags.iter().any(is_prebuilt) {
+        let sentence = "In prebuilt libraries only the input and the output buffer were guarded; their own memory was not checked.";
+        launch.caveats.push(("memory inside prebuilt libraries", sentence.into()));
+    }
+    Ok(launch)
+}
+
+fn test(description: &Description, mut test: Value, _: Option<&Path>) -> Result<String> {
+    if description.lang.is_none() {
+        let stub = |op: &str| {
+            Some(format!(
+                "{{\n        /* FILL IN: write to `out`, which holds `cap` bytes, and return the length, or -1 to reject. */\n        (void)cap, (void)len, (void)out, fputs(\"fill in {op}\\n\", stderr), exit(1);\n        return -1;\n    }}"
+            ))
+        };
+        if test["mixed"] == true {
+            return Err(error!("a C test is for one wire format; name it with -e"));
+        }
+        return self::test(
+            &Description {
+                lang: Some(Lang(&C)),
+                encode: stub("encode"),
+                decode: stub("decode"),
+                ..description.clone()
+            },
+            test,
+            None,
+        );
+    }
+    test["names_lines"] = false.into();
+    test["call_header"] = native::CALL_HEADER.into();
+    test["cflags"] = description.cflags.as_deref().unwrap_or_default().replace("*/", "* /").into();
+    TEMPLATES.render("c/test.c", description, facts(description, test))
+}
+
+#[test]
+fn only_the_keyword_return_is_converted() {
+    let body = r#"{ int returned = f("return;"); if (returned) return -1; return g(';', "a;b"); }"#;
+    let converted = r#"{ int returned = f("return;"); if (returned) return BASEDIFF_RESULT( -1); return BASEDIFF_RESULT( g(';', "a;b")); }"#;
+    assert_eq!(with_converted_returns(body), converted);
+    let comments = "/* return a; */ // return b;\n";
+    assert_eq!(with_converted_returns(comments), comments);
+}

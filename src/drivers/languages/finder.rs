@@ -1,0 +1,66 @@
+//! What discovery has to know about a language.
+
+use std::collections::BTreeSet;
+
+use super::export::Listing;
+use super::trial::{Attempt, Form};
+use crate::drivers::description::Description;
+use crate::support::{Result, error};
+
+/// One package of a project, or the part of it that one adapter can reach.
+pub(crate) struct Part {
+    /// What its calls start from, pinned to a release.
+    pub(crate) start: Description,
+    /// What its manifest calls it.
+    pub(crate) name: Option<String>,
+    pub(crate) version: Option<String>,
+    pub(crate) listing: Listing,
+}
+
+/// The one adapter behind which all attempts stand.
+pub(crate) struct Dispatcher {
+    pub(crate) description: Description,
+    /// The numbers of the attempts that do not compile.
+    pub(crate) unusable: BTreeSet<usize>,
+}
+
+impl From<Description> for Dispatcher {
+    fn from(description: Description) -> Self {
+        Self { description, unusable: BTreeSet::new() }
+    }
+}
+
+/// How a language's strings stand to its bytes.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Strings {
+    /// A function may treat each in its own way, so both are audited.
+    Distinct,
+    /// A function that takes both converts the one to the other.
+    Converted,
+    /// A string holds any bytes.
+    AnyBytes,
+}
+
+pub(crate) struct Finder {
+    /// The files that mark a project's folder.
+    pub(crate) manifests: &'static [&'static str],
+    /// Source files alone do not make a project.
+    pub(crate) needs_manifest: bool,
+    pub(crate) strings: Strings,
+    /// A call with the wrong arguments fails only when it is made, so guesses cost little.
+    pub(crate) is_dynamic: bool,
+    pub(crate) list: fn(&Description) -> Result<Vec<Part>>,
+    /// The likeliest comes first.
+    pub(crate) forms: &'static [Form],
+    pub(crate) dispatcher: fn(&Description, &[Attempt]) -> Result<Dispatcher>,
+}
+
+pub(crate) fn parse_listing(answer: &[u8]) -> Result<Listing> {
+    serde_json::from_slice(answer).map_err(|cause| error!("the list of exports is broken: {cause}"))
+}
+
+impl Description {
+    pub(crate) fn finder(&self) -> &'static Finder {
+        self.language().finder.as_ref().expect("only such a language is searched")
+    }
+}

@@ -1,0 +1,64 @@
+//! Discovery in a Go module.
+
+use super::go_exports;
+use crate::drivers::description::{Description, TextAs};
+use crate::drivers::languages::export::Listing;
+use crate::drivers::languages::finder::{Dispatcher, Finder, Part, Strings, parse_listing};
+use crate::drivers::languages::trial::{self, Attempt, form, string_form};
+use crate::spec::reference::Op;
+use crate::support::Result;
+
+pub(super) const FINDER: Finder = Finder {
+    manifests: &["go.mod"],
+    needs_manifest: true,
+    strings: Strings::AnyBytes,
+    is_dynamic: false,
+    list,
+    forms: &[
+        form(Op::Encode, "data", TextAs::Bytes),
+        form(Op::Encode, "string(data)", TextAs::Str),
+        string_form("string(data)"),
+        form(Op::Decode, "text", TextAs::Bytes),
+        // A Go string holds any bytes.
+        form(Op::Decode, "string(text)", TextAs::Str),
+    ],
+    dispatcher,
+};
+
+/// Packages under `internal` may each need an adapter of their own.
+fn list(start: &Description) -> Result<Vec<Part>> {
+    let Listing { exports, failures, .. } = parse_listing(go_exports(start)?.as_bytes())?;
+    let reach = |import: &str| import.rfind("/internal").map(|at| import[..at].to_owned());
+    let mut reaches: Vec<_> =
+        exports.iter().map(|export| reach(&export.import)).chain([None]).collect();
+    reaches.sort();
+    reaches.dedup();
+    let part = |own: Option<String>| {
+        let exports =
+            exports.iter().filter(|export| reach(&export.import) == own).cloned().collect();
+        let failures = failures.iter().filter(|_| own.is_none()).cloned().collect();
+        Part {
+            start: start.clone(),
+            name: None,
+            version: None,
+            listing: Listing { exports, failures, words: Vec::new() },
+        }
+    };
+    Ok(reaches.into_iter().map(part).collect())
+}
+
+fn dispatcher(start: &Description, attempts: &[Attempt]) -> Result<Dispatcher> {
+    let function = |attempt: &Attempt| {
+        format!(
+            "func(data, text []byte) (interface{{}}, error) {{ return codecValue({}) }},\n",
+            attempt.expression()
+        )
+    };
+    let mut import = trial::imports(attempts);
+    let functions: String = attempts.iter().map(function).collect();
+    import.push(format!(
+        "var basediffTrials = []func(data, text []byte) (interface{{}}, error){{\n{functions}}}"
+    ));
+    let encode = "basediffTrials[int(data[0])<<8|int(data[1])](data[2:], data[2:])";
+    Ok(Description { import, encode: Some(encode.into()), ..start.clone() }.into())
+}

@@ -1,0 +1,238 @@
+//! Go.
+
+mod discovery;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use serde_json::Value;
+
+use super::cache::{self, COMPILING, Slot};
+use super::language::{
+    BUFFER_FLAGS, COMPILED_FLAGS, Escape, Language, STREAM_FLAGS, TYPE_FLAGS, TestFile,
+};
+use super::snippet::Snippet;
+use super::templates::{Templates, adapter_file, is_identifier, template_files, test_folder};
+use crate::drivers::description::Description;
+use crate::drivers::process::child;
+use crate::drivers::process::confinement::Confinement;
+use crate::drivers::process::launch::Launch;
+use crate::spec::reference::Op;
+use crate::support::{Result, content_id};
+
+pub(super) static GO: Language = Language {
+    name: "go",
+    catalogue: Some(adapter_file!("go/catalogue.toml")),
+
+    programs: &["go"],
+    variables: &[
+        "GOROOT",
+        "GOPATH",
+        "GOMODCACHE",
+        "GOFLAGS",
+        "GOENV",
+        "GOWORK",
+        "GOTOOLCHAIN",
+        "GOEXPERIMENT",
+        "GOAMD64",
+        "CGO_*",
+    ],
+    without_packages: Some("run basediff in a module that requires it"),
+    only_rejects: Some("panic"),
+    flags: &[STREAM_FLAGS, BUFFER_FLAGS, COMPILED_FLAGS, TYPE_FLAGS],
+    has_views: true,
+    can_reuse_results: true,
+    has_writer: true,
+    has_readers: true,
+    endings: &["go"],
+    snippet: Snippet {
+        template: adapter_file!("go/snippet.j2"),
+        escape: Escape::Hex,
+        complete_import,
+    },
+    guards: &[
+        "func() ([]byte, bool) { data, err := DECODE; return data, err == nil && string(ENCODE) == string(text) }()",
+        "func() ([]byte, bool) { data := DECODE; return data, string(ENCODE) == string(text) }()",
+    ],
+    adapter: Some(adapter),
+    finder: Some(discovery::FINDER),
+    test_file: Some(TestFile {
+        format: ("go", "A Go test"),
+        render: test,
+        name: "*_vectors_test.go",
+        bytes_prefix: "",
+        escape: Escape::Hex,
+        long_literal: None,
+    }),
+    ..Language::PLAIN
+};
+
+const MAIN: &str = adapter_file!("go/main.go");
+const TEMPLATES: Templates = Templates {
+    files: template_files!["go/calls.go", "go/codec.go", "go/imports.go", "go/test.go"],
+    complete_import,
+};
+
+fn complete_import(code: &str) -> String {
+    match code.split(' ').count() {
+        _ if code.starts_with("import") || code.contains('\n') => code.into(),
+        1 => format!("import \"{}\"", code.trim_matches('"')),
+        2 if code.ends_with('"') => format!("import {code}"),
+        _ => code.into(),
+    }
+}
+
+/// Built from the working folder, so that its module and that module's requirements can be imported.
+/// Go's own cache decides what has to be compiled again.
+fn adapter(description: &Description) -> Result<Launch> {
+    let calls = TEMPLATES.render("go/codec.go", description, ())?;
+    let slot = Slot::claim("go", &[calls.as_bytes()])?;
+    let mut sources = [slot.write("main.go", MAIN)?, slot.write("codec.go", &calls)?];
+    let overlay = overlay(description, &slot, &mut sources)?;
+    let (toolchain, confinement) = toolchain(description, &slot)?;
+    let go = |arguments: &[&str]| {
+        let mut go = toolchain();
+        if description.is_standard {
+            go.current_dir(&slot.folder).env("GOWORK", "off");
+        }
+        go.arg(arguments[0]).args(&overlay).args(&arguments[1..]);
+        go
+    };
+    let binary = slot.folder.join("adapter");
+    slot.build(COMPILING, go(&["build", "-o"]).arg(&binary).args(&sources), confinement.as_ref())?;
+    let mut launch = Launch::template([binary]);
+    if !description.is_standard {
+        let imports =
+            slot.run(COMPILING, go(&["list", "-f", "{{join .Imports \" \"}}"]).args(&sources))?;
+        let versions = slot
+            .run(COMPILING, go(&["list", "-f", VERSION_LINE]).args(imports.split_whitespace()))?;
+        launch.version = version_in_use(description, &versions);
+        let folders = ["list", "-f", "{{if not .Standard}}{{.Dir}}{{end}}"];
+        let folders = slot.run(COMPILING, go(&folders).args(imports.split_whitespace()))?;
+        launch.sources = folders.lines().filter(|line| !line.is_empty()).map(Into::into).collect();
+    }
+    Ok(launch.holding(slot.lock))
+}
+
+/// Makes `go` commands, and their confinement. A confined build has a cache of its own, and its modules are
+/// fetched first.
+fn toolchain<'a>(
+    description: &'a Description,
+    slot: &Slot,
+) -> Result<(impl Fn() -> Command + use<'a>, Option<Confinement>)> {
+    let (mut confinement, mut variables) = (description.confinement()?, Vec::new());
+    if let Some(confinement) = &mut confinement {
+        // If this fails, the build says what is missing.
+        cache::output(description.command("go").args(["list", "-e", "-deps", "./..."]), None)?;
+        let folder = description.folder().canonicalize().unwrap_or_default();
+        let cache = Slot::shared("go-cache", &[folder.as_os_str().as_encoded_bytes()])?;
+        [&cache, &slot.folder].into_iter().for_each(|path| confinement.allow_writing(path));
+        variables.extend([("GOCACHE", cache), ("GOPROXY", "off".into())]);
+    }
+    let command = move || {
+        let mut go = description.command("go");
+        go.envs(variables.iter().cloned());
+        go
+    };
+    Ok((command, confinement))
+}
+
+/// Go lets only a package's neighbours import it from `internal`. So if the description does, this gives the
+/// flag that makes the sources seem to lie there, and changes their paths. Nothing is written there.
+fn overlay(
+    description: &Description,
+    slot: &Slot,
+    sources: &mut [PathBuf],
+) -> Result<Option<String>> {
+    let imports = description.import.join("\n");
+    let paths = imports.split(|c: char| c.is_whitespace() || c == '"');
+    let internal = paths.filter(|path| path.contains("/internal/") || path.ends_with("/internal"));
+    let Some(path) = internal.max_by_key(|path| path.rfind("/internal")) else { return Ok(None) };
+    let folder = slot
+        .run(COMPILING, description.command("go").args(["list", "-f", "{{.Dir}}", "--", path]))?;
+    let Some(internal) = Path::new(folder.trim()).ancestors().find(|it| it.ends_with("internal"))
+    else {
+        return Ok(None);
+    };
+    let mut replace = serde_json::Map::new();
+    for source in sources {
+        let seeming = internal
+            .with_file_name("basediff-adapter")
+            .join(source.file_name().unwrap_or_default());
+        replace.insert(seeming.display().to_string(), source.display().to_string().into());
+        *source = seeming;
+    }
+    let file = slot.write("overlay.json", &serde_json::json!({"Replace": replace}).to_string())?;
+    Ok(Some(format!("-overlay={}", file.display())))
+}
+
+/// For `go list`: the name, path and version of a package outside the standard library.
+const VERSION_LINE: &str = "{{if not .Standard}}{{.Name}} {{.ImportPath}} \
+    {{with .Module}}{{if .Replace}}{{.Replace.Version}}{{else}}{{.Version}}{{end}}{{end}}{{end}}";
+
+/// The version of the imported package that the expressions name first. Code on disk has none.
+fn version_in_use(description: &Description, listing: &str) -> Option<String> {
+    let code: String = Op::ALL.iter().filter_map(|&op| description.call(op)).collect();
+    let imports = description.import.join("\n");
+    let packages = listing.lines().filter_map(|line| {
+        let mut words = line.split_whitespace();
+        let (name, path) = (words.next()?, words.next()?);
+        let order = (code.find(&format!("{name}.")).unwrap_or(usize::MAX), imports.find(path));
+        Some((order, words.next().unwrap_or("(devel)")))
+    });
+    packages.min().map(|(_, version)| version.into())
+}
+
+fn test(description: &Description, mut test: Value, out: Option<&Path>) -> Result<String> {
+    // Every name in the file ends like this, so that several files can stand in one package.
+    let stem = out.and_then(|path| path.file_stem()?.to_str());
+    let content =
+        || content_id(&[test.to_string().as_bytes(), description.words().concat().as_bytes()]);
+    let suffix = stem
+        .filter(|stem| is_identifier(stem))
+        .map_or_else(content, |stem| stem.trim_end_matches("_test").into());
+    test["suffix"] = format!("_{suffix}").into();
+    test["container"] = test_package(test_folder(out)).into();
+    let source = TEMPLATES.render("go/test.go", description, test)?;
+    // Our own lines are in shape. The user's need gofmt, and stay as they are if it is missing or cannot parse them.
+    let formatted = child::run(
+        &mut child::command("gofmt"),
+        None,
+        source.as_bytes(),
+        Duration::from_secs(60),
+        usize::MAX,
+    )
+    .ok();
+    let formatted =
+        formatted.filter(|it| matches!(it.end, child::End::Exited(status) if status.success()));
+    Ok(formatted.and_then(|it| String::from_utf8(it.stdout).ok()).unwrap_or(source))
+}
+
+/// The external test package of the Go files in `folder`.
+fn test_package(folder: &Path) -> String {
+    let sources = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let package_of = |path: std::path::PathBuf| {
+        let source = fs::read_to_string(&path)
+            .ok()
+            .filter(|source| !source.contains("//go:build ignore"))?;
+        let name = source
+            .lines()
+            .find_map(|line| line.strip_prefix("package ")?.split_whitespace().next())?;
+        Some(name.trim_end_matches("_test").to_owned()).filter(|name| is_identifier(name))
+    };
+    let name = sources
+        .filter(|path| path.extension().is_some_and(|extension| extension == "go"))
+        .filter_map(package_of)
+        .min();
+    format!("{}_test", name.as_deref().unwrap_or("codec"))
+}
+
+/// Lists what the module in the working folder exports, as JSON.
+fn go_exports(description: &Description) -> Result<String> {
+    let slot = Slot::claim("go", &[b"exports"])?;
+    let source = slot.write("exports.go", adapter_file!("go/exports/main.go"))?;
+    let (go, confinement) = toolchain(description, &slot)?;
+    slot.build("listing the module's packages", go().arg("run").arg(source), confinement.as_ref())
+}

@@ -1,0 +1,99 @@
+//! Java.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::cache::{COMPILING, Slot};
+use super::language::{
+    BUFFER_FLAGS, COMPILED_FLAGS, Escape, Language, STREAM_FLAGS, TYPE_FLAGS, TestFile,
+};
+use super::snippet::Snippet;
+use super::templates::{Templates, adapter_file, is_identifier, template_files, with_semicolon};
+use crate::drivers::description::{Description, TextAs};
+use crate::drivers::process::launch::Launch;
+use crate::support::Result;
+
+pub(super) static JAVA: Language = Language {
+    name: "java",
+    catalogue: Some(adapter_file!("java/catalogue.toml")),
+
+    programs: &["javac", "java"],
+    text_as: TextAs::Str,
+    flags: &[STREAM_FLAGS, BUFFER_FLAGS, COMPILED_FLAGS, TYPE_FLAGS],
+    can_reuse_results: true,
+    has_writer: true,
+    has_readers: true,
+    endings: &["java"],
+    snippet: Snippet {
+        template: adapter_file!("java/snippet.j2"),
+        escape: Escape::Octal,
+        complete_import,
+    },
+    guards: &[
+        "{ byte[] data = DECODE; return data != null && ENCODE.equals(text) ? data : null; }",
+    ],
+    adapter: Some(adapter),
+    test_file: Some(TestFile {
+        format: ("java", "A JUnit 5 class"),
+        render: test,
+        name: "Vectors_*_Test.java",
+        bytes_prefix: "",
+        // Java turns `\u000a` into a line break before it reads the string.
+        escape: Escape::Octal,
+        // A string constant holds 65,535 bytes, and each of our characters takes up to two.
+        long_literal: Some((30_000, "String.join(\"\", ")),
+    }),
+    ..Language::PLAIN
+};
+
+const TEMPLATES: Templates = Templates {
+    files: template_files!["java/BasediffAdapter.java", "java/calls.java", "java/test.java"],
+    complete_import,
+};
+
+fn complete_import(code: &str) -> String {
+    let keyword = if code.contains(char::is_whitespace) { "" } else { "import " };
+    format!("{keyword}{}", with_semicolon(code))
+}
+
+/// Compiled on every run, with the user's sources in place of class files that may be older.
+fn adapter(description: &Description) -> Result<Launch> {
+    let source = TEMPLATES.render("java/BasediffAdapter.java", description, ())?;
+    let slot = Slot::claim("java", &[])?;
+    let classes = slot.emptied("classes")?;
+    let class_path = match description.variable("CLASSPATH").filter(|path| !path.is_empty()) {
+        _ if description.is_standard => classes.clone().into(),
+        chosen => chosen.unwrap_or(".".into()),
+    };
+    let mut javac = description.command("javac");
+    javac.args([
+        "-J-XX:TieredStopAtLevel=1",
+        "-J-XX:+UseSerialGC",
+        "-Xprefer:source",
+        "-encoding",
+        "UTF-8",
+    ]);
+    javac.arg("-cp").arg(&class_path).arg("-d").arg(&classes);
+    slot.run(COMPILING, javac.arg(slot.write("BasediffAdapter.java", &source)?))?;
+    let mut full_path = classes.into_os_string();
+    full_path.extend([OsString::from(":"), class_path]);
+    Ok(Launch::template([
+        "java".into(),
+        "-XX:+UseSerialGC".into(),
+        "-XX:-OmitStackTraceInFastThrow".into(),
+        "-XX:-UsePerfData".into(),
+        "-cp".into(),
+        full_path,
+        "BasediffAdapter".into(),
+    ])
+    .holding(slot.lock))
+}
+
+fn test(description: &Description, mut test: Value, out: Option<&Path>) -> Result<String> {
+    let stem = out.and_then(|path| path.file_stem()?.to_str());
+    test["container"] =
+        stem.filter(|name| is_identifier(name)).unwrap_or("CodecVectorsTest").into();
+    TEMPLATES.render("java/test.java", description, test)
+}

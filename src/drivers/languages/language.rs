@@ -1,0 +1,148 @@
+//! What basediff has to know about a language.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::finder::Finder;
+use super::lock_file::LockFiles;
+use super::snippet::Snippet;
+use super::templates::adapter_file;
+use crate::drivers::description::{Description, TextAs};
+use crate::drivers::process::engine::EngineBuild;
+use crate::drivers::process::launch::Launch;
+use crate::support::Result;
+
+/// The flags of a description that every language takes.
+const COMMON_FLAGS: &[&str] =
+    &["--lang", "--import", "--encode", "--decode", "--env", "--cwd", "--version-command"];
+
+pub(crate) const STREAM_FLAGS: &[&str] = &["--encode-chunks", "--decode-chunks"];
+pub(crate) const BUFFER_FLAGS: &[&str] =
+    &["--encode-into", "--decode-into", "--encode-size", "--decode-size"];
+pub(crate) const COMPILED_FLAGS: &[&str] = &["--encode-len", "--decode-len", "--threads"];
+pub(crate) const TYPE_FLAGS: &[&str] = &["--text-as", "--rejects"];
+
+pub(crate) struct Language {
+    /// What `--lang` calls it.
+    pub(crate) name: &'static str,
+    /// Its well-known codecs, as a config file.
+    pub(crate) catalogue: Option<&'static str>,
+    /// The programs that its adapter needs.
+    pub(crate) programs: &'static [&'static str],
+    /// The variables that its toolchain needs when it is confined. `*` stands for any ending.
+    pub(crate) variables: &'static [&'static str],
+    /// The flags that it takes beside the common ones.
+    pub(crate) flags: &'static [&'static [&'static str]],
+    /// What to do instead of `--package`.
+    pub(crate) without_packages: Option<&'static str>,
+    /// The one value that `--rejects` can have, in a language without exception types.
+    pub(crate) only_rejects: Option<&'static str>,
+    /// The type of `text`, unless `--text-as` names another.
+    pub(crate) text_as: TextAs,
+    /// It has a type for strings of any characters.
+    pub(crate) has_strings: bool,
+    /// Every expression has `out` and `cap`, as in C.
+    pub(crate) writes_to_out: bool,
+    /// Input can be a view into a larger block of memory.
+    pub(crate) has_views: bool,
+    /// A result can be changed by a later call, and is not meant to be.
+    pub(crate) can_reuse_results: bool,
+    /// A stream expression is given a `writer`.
+    pub(crate) has_writer: bool,
+    /// A stream expression may return a reader.
+    pub(crate) has_readers: bool,
+    /// It is built with AddressSanitizer.
+    pub(crate) sanitizes: bool,
+    /// Installs and compiles what is needed, and says how to start the adapter. Shell commands have none.
+    pub(crate) adapter: Option<fn(&Description) -> Result<Launch>>,
+    /// The same for a target of its fuzzing engine.
+    pub(crate) fuzz_target: Option<fn(&Description) -> Result<EngineBuild>>,
+    pub(crate) registry: Option<Registry>,
+    /// How the codecs of its packages and folders are found.
+    pub(crate) finder: Option<Finder>,
+    /// The endings of its source files.
+    pub(crate) endings: &'static [&'static str],
+    /// The template of a few lines that make one call, for a bug report.
+    pub(crate) snippet: Snippet,
+    /// Expressions that decode, and refuse a text that does not encode back to itself. `DECODE` and `ENCODE`
+    /// stand for the codec's own. They differ in the types that they expect, and the first that passes is offered.
+    pub(crate) guards: &'static [&'static str],
+    /// How tests are exported in it.
+    pub(crate) test_file: Option<TestFile>,
+}
+
+/// Where its packages come from.
+pub(crate) struct Registry {
+    /// What stands before the name of a package, as in `npm:NAME`.
+    pub(crate) prefix: &'static str,
+    pub(crate) before_version: &'static str,
+    /// Asks the package manager for the releases of a package, oldest first.
+    pub(crate) releases: fn(&Description, &str) -> Result<Vec<String>>,
+    /// Says which of two versions is the older.
+    pub(crate) order: fn(&str, &str) -> std::cmp::Ordering,
+    pub(crate) lock_files: LockFiles,
+}
+
+/// An exported test.
+pub(crate) struct TestFile {
+    /// What `export --to` calls it, and its help.
+    pub(crate) format: (&'static str, &'static str),
+    /// Writes the file. It is given the table of cases, and the path where the file will stand.
+    pub(crate) render: fn(&Description, Value, Option<&Path>) -> Result<String>,
+    /// The name of a codec's file, where `*` stands for the codec.
+    pub(crate) name: &'static str,
+    /// What stands before the quotes of a byte string.
+    pub(crate) bytes_prefix: &'static str,
+    pub(crate) escape: Escape,
+    /// If a literal has a longest length: that length, and the call that joins pieces, up to its first piece.
+    pub(crate) long_literal: Option<(usize, &'static str)>,
+}
+
+/// How a literal spells a byte.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Escape {
+    Hex,
+    Octal,
+}
+
+impl Language {
+    /// What a record starts from.
+    pub(crate) const PLAIN: Self = Self {
+        name: "",
+        catalogue: None,
+        programs: &[],
+        variables: &[],
+        flags: &[STREAM_FLAGS, TYPE_FLAGS],
+        without_packages: None,
+        only_rejects: None,
+        text_as: TextAs::Bytes,
+        has_strings: true,
+        writes_to_out: false,
+        has_views: false,
+        can_reuse_results: false,
+        has_writer: false,
+        has_readers: false,
+        sanitizes: false,
+        adapter: None,
+        fuzz_target: None,
+        registry: None,
+        finder: None,
+        endings: &[],
+        snippet: Snippet {
+            template: adapter_file!("sh/snippet.j2"),
+            escape: Escape::Octal,
+            complete_import: str::to_owned,
+        },
+        guards: &[],
+        test_file: None,
+    };
+
+    pub(crate) fn is_source(&self, path: &Path) -> bool {
+        path.extension().is_some_and(|ending| self.endings.iter().any(|known| ending == *known))
+    }
+
+    pub(crate) fn takes(&self, flag: &str) -> bool {
+        COMMON_FLAGS.contains(&flag) || self.flags.iter().any(|flags| flags.contains(&flag))
+    }
+}

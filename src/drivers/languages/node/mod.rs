@@ -1,0 +1,220 @@
+//! Node, and packages from npm.
+
+mod discovery;
+mod entry_points;
+mod lock_file;
+mod modules;
+mod vocabulary;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::language::{
+    BUFFER_FLAGS, Escape, Language, Registry, STREAM_FLAGS, TYPE_FLAGS, TestFile,
+};
+use super::packages::{Installed, Installer};
+use super::snippet::Snippet;
+use super::templates::{Templates, adapter_file, template_files, test_folder, way_to_project};
+use super::{cache, interpreter, packages};
+use crate::drivers::description::{Description, TextAs};
+use crate::drivers::process::launch::Launch;
+use crate::support::{Result, error};
+
+pub(super) static NODE: Language = Language {
+    name: "node",
+    catalogue: Some(adapter_file!("node/catalogue.toml")),
+
+    programs: &["node"],
+    variables: &["NODE_PATH", "NODE_OPTIONS", "NVM_DIR", "NODENV_*", "VOLTA_HOME"],
+    flags: &[STREAM_FLAGS, BUFFER_FLAGS, TYPE_FLAGS, &["--package", "--interpreter"]],
+    text_as: TextAs::Str,
+    has_views: true,
+    can_reuse_results: true,
+    has_writer: true,
+    has_readers: true,
+    endings: &["js", "cjs", "mjs", "ts"],
+    snippet: Snippet {
+        template: adapter_file!("node/snippet.j2"),
+        escape: Escape::Hex,
+        complete_import: str::to_owned,
+    },
+    registry: Some(Registry {
+        prefix: "npm:",
+        before_version: "@",
+        releases,
+        order: packages::semantic_order,
+        lock_files: lock_file::LOCK_FILES,
+    }),
+    guards: &[
+        "{ const data = DECODE; return ENCODE === text ? data : null }",
+        "{ const got = DECODE, data = Buffer.from(got ?? '', 'latin1'); return got != null && Buffer.from(ENCODE).equals(Buffer.from(text)) ? got : null }",
+    ],
+    adapter: Some(adapter),
+    finder: Some(discovery::FINDER),
+    test_file: Some(TestFile {
+        format: ("node", "A file for `node --test`"),
+        render: test,
+        name: "*.test.js",
+        bytes_prefix: "",
+        escape: Escape::Hex,
+        long_literal: None,
+    }),
+    ..Language::PLAIN
+};
+
+const TSX: (&str, Option<&str>) = ("tsx", Some("4.20.6"));
+const SCRIPT: &str = adapter_file!("node/adapter.js");
+const TEMPLATES: Templates =
+    Templates { files: template_files!["node/test.js"], complete_import: str::to_owned };
+
+fn adapter(description: &Description) -> Result<Launch> {
+    let installed =
+        description.package_parts().map(|package| install(description, package)).transpose()?;
+    // The package is the one that is named, among its dependencies or among those of the working folder.
+    let modules =
+        installed.as_ref().map_or(description.folder(), |it| &it.folder).join("node_modules");
+    let code = description.code();
+    let quoted = code
+        .split(['"', '\''])
+        .skip(1)
+        .step_by(2)
+        .filter(|name| name.starts_with(|c: char| c.is_alphabetic() || c == '@'));
+    let names = description.package_parts().map(|(name, _)| name).into_iter().chain(quoted);
+    let loader = typescript_loader(description)?;
+    let program = description.program();
+    let words: Vec<&str> =
+        [program.as_str()].into_iter().chain(loader.as_deref()).chain(["-e", SCRIPT]).collect();
+    let mut launch = interpreter::launch(description, &words, installed)?;
+    launch.sources =
+        names.map(|name| modules.join(name)).filter(|folder| folder.is_dir()).collect();
+    Ok(launch)
+}
+
+/// The flag that lets Node load TypeScript, if the description names such a file.
+fn typescript_loader(description: &Description) -> Result<Option<String>> {
+    let code = description.code();
+    let is_typescript = |name: &str| {
+        let stem = name.strip_suffix(".js").unwrap_or(name);
+        let is_only_source = [".ts", "/index.ts"]
+            .iter()
+            .any(|end| description.path(format!("{stem}{end}")).is_file())
+            && !description.path(format!("{stem}.js")).is_file();
+        [".ts", ".mts", ".cts", ".tsx"].iter().any(|end| name.ends_with(end)) || is_only_source
+    };
+    if !code.split(['"', '\'']).filter(|name| name.starts_with(['.', '/'])).any(is_typescript) {
+        return Ok(None);
+    }
+    let tsx = install(description, TSX)
+        .map_err(|cause| error!("TypeScript is run through the package tsx: {cause}"))?;
+    Ok(Some(format!("--import={}", tsx.folder.join("node_modules/tsx/dist/loader.mjs").display())))
+}
+
+fn test(description: &Description, mut test: Value, out: Option<&Path>) -> Result<String> {
+    test["shared"] = interpreter::shared_part(SCRIPT).into();
+    test["module"] = is_es_module(description, out).into();
+    let mut description = description.clone();
+    if let Some(folder) = way_to_project(&description, out) {
+        let start = serde_json::json!(format!("./{folder}/"))
+            .to_string()
+            .replace("./../", "../")
+            .replace(".//", "./");
+        description
+            .import
+            .iter_mut()
+            .for_each(|code| *code = code.replace("\"./", start.trim_end_matches('"')));
+    }
+    TEMPLATES.render("node/test.js", &description, test)
+}
+
+/// Whether Node will load the file as an ES module, or has to because the description imports that way.
+fn is_es_module(description: &Description, out: Option<&Path>) -> bool {
+    let package_says_so = || {
+        let folder = std::path::absolute(test_folder(out)).ok()?;
+        let manifest =
+            folder.ancestors().find_map(|folder| fs::read(folder.join("package.json")).ok())?;
+        Some(serde_json::from_slice::<Value>(&manifest).ok()?["type"] == "module")
+    };
+    match out.and_then(|path| path.extension()?.to_str()) {
+        Some("mjs") => true,
+        Some("cjs") => false,
+        _ => {
+            description
+                .import
+                .iter()
+                .any(|code| code.contains("import ") || code.contains("await "))
+                || package_says_so() == Some(true)
+        }
+    }
+}
+
+/// The `.npmrc` of the project that the working folder is in, or of the workspace around that.
+fn project_settings(description: &Description) -> Option<PathBuf> {
+    let root = cache::ask("starting npm", description.command("npm").arg("prefix")).ok()?;
+    Some(Path::new(root.trim()).join(".npmrc")).filter(|file| file.is_file())
+}
+
+/// The registries that npm uses in the working folder.
+fn registries(description: &Description) -> Result<String> {
+    let settings =
+        cache::ask("starting npm", description.command("npm").args(["config", "list", "--json"]))?;
+    Ok(settings.lines().filter(|line| line.contains("registry\":")).collect())
+}
+
+fn install(description: &Description, (name, version): (&str, Option<&str>)) -> Result<Installed> {
+    let requirement = format!("{name}@{}", version.unwrap_or("latest"));
+    let installer = Installer {
+        registry: "npm",
+        requirement: &requirement,
+        pinned: version.filter(|version| semver::Version::parse(version).is_ok()),
+        origin: &registries(description)?,
+        install: &|slot, folder| {
+            slot.write("packages/package.json", "{\"private\": true}\n")?;
+            // With `--prefix`, npm looks there for the project's settings. A link leaves their tokens where they are.
+            if let Some(settings) = project_settings(description) {
+                std::os::unix::fs::symlink(settings, folder.join(".npmrc"))
+                    .map_err(|cause| error!("cannot write to {}: {cause}", folder.display()))?;
+            }
+            let mut npm = description.command("npm");
+            npm.args([
+                "install",
+                "--ignore-scripts",
+                "--no-audit",
+                "--no-fund",
+                "--loglevel=error",
+                "--prefer-online",
+            ]);
+            slot.run(
+                &format!("installing {requirement} with npm"),
+                npm.arg("--prefix").arg(folder).arg(&requirement),
+            )
+        },
+        version_in: &|folder| {
+            manifest_version(&folder.join("node_modules").join(name).join("package.json"))
+        },
+    };
+    installer.run()
+}
+
+/// The folder of a package from npm, which stays as it is while the lock is held.
+fn npm_folder(description: &Description) -> Result<(PathBuf, Option<fs::File>)> {
+    let (name, version) = description.package_parts().unwrap_or_default();
+    install(description, (name, version))
+        .map(|it| (it.folder.join("node_modules").join(name), it.lock))
+}
+
+fn releases(description: &Description, name: &str) -> Result<Vec<String>> {
+    let mut npm = description.command("npm");
+    let answer = cache::run(
+        &format!("asking npm for the releases of {name}"),
+        npm.args(["view", name, "versions", "--json"]),
+    )?;
+    // A lone release is a string, and not a list.
+    Ok(packages::in_order(answer.split('"')))
+}
+
+fn manifest_version(path: &Path) -> Option<String> {
+    let manifest: serde_json::Value = serde_json::from_slice(&fs::read(path).ok()?).ok()?;
+    manifest["version"].as_str().map(String::from)
+}

@@ -1,0 +1,11 @@
+//! Gets a codec running. Only the built-in ones are there without the command.
+
+pub(crate) mod builtin;
+#[cfg(feature = "cli")]
+pub(crate) mod description;
+#[cfg(feature = "cli")]
+pub(crate) mod discover;
+#[cfg(feature = "cli")]
+pub(crate) mod languages;
+#[cfg(feature = "cli")]
+pub(crate) mod process;

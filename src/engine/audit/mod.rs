@@ -1,0 +1,190 @@
+//! The audit: probe the codec, sweep the plan, reduce the failures, and waive the known ones.
+
+mod fixed_part;
+mod search;
+#[cfg(test)]
+pub(crate) mod tests;
+mod whole_plan;
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use fixed_part::FixedPart;
+pub(crate) use search::search;
+use whole_plan::{Search, Swept, run_plan};
+
+use crate::engine::checks::threads;
+use crate::engine::codec::{Codec, InProcess, Runner};
+use crate::engine::findings::{Report, Subject};
+use crate::engine::gate::Baseline;
+use crate::engine::judge::Impact;
+use crate::engine::plan::COSTLY_CASE_LIMIT;
+use crate::engine::probe::{Probed, probe};
+use crate::engine::reduce::{Origin, cover_ledger, reduce};
+use crate::engine::session::{Progress, Session, Unchecked};
+use crate::spec::reference::{Format, Level, Profile, Rule};
+use crate::support::{Result, show};
+
+/// The case limit of a quick run, and of one whose every case costs a process.
+const QUICK: usize = 20_000;
+const QUICK_IF_COSTLY: usize = 100;
+
+/// A case limit below this leaves out the largest inputs.
+const WHOLE_PLAN: usize = 100_000;
+
+/// What to hold a codec to, and how hard to look.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Audit {
+    pub(crate) subject: Subject,
+    pub(crate) seed: u64,
+    pub(crate) budget: Duration,
+    pub(crate) baseline: Baseline,
+    /// Holds the plan to about this many cases.
+    pub(crate) case_limit: Option<usize>,
+    /// Runs a sample that suits the codec's speed.
+    pub(crate) is_quick: bool,
+}
+
+impl Audit {
+    /// An audit under the `rfc` profile, with seed 0.
+    pub fn new(format: impl Into<Format>) -> Self {
+        Self {
+            subject: Subject::new(format),
+            seed: 0,
+            budget: Duration::ZERO,
+            baseline: Baseline::default(),
+            case_limit: None,
+            is_quick: false,
+        }
+    }
+
+    /// Names the codec in the report, in saved vectors and in the baseline. The default is `codec`.
+    pub fn name(self, name: &str, version: &str) -> Self {
+        Self {
+            subject: Subject { codec: name.into(), version: version.into(), ..self.subject },
+            ..self
+        }
+    }
+
+    /// Sets how strict the decoder must be.
+    pub fn profile(self, profile: Profile) -> Self {
+        Self { subject: Subject { profile, ..self.subject }, ..self }
+    }
+
+    /// Seeds the random part of the plan.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Searches further for this long. Without a budget, an audit is deterministic.
+    pub fn budget(self, budget: Duration) -> Self {
+        Self { budget, ..self }
+    }
+
+    /// Waives the findings that a baseline file lists for this codec's name.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read, or is not a baseline.
+    pub fn baseline(self, path: impl AsRef<Path>) -> Result<Self> {
+        Ok(Self { baseline: Baseline::read(path.as_ref())?, ..self })
+    }
+
+    /// Audits `codec` on this thread. A panic is a finding; a hang or an abort takes the caller with it.
+    pub fn run(&self, codec: impl Codec) -> Report {
+        self.run_on(&mut InProcess::new(codec), &|_, _| {})
+    }
+
+    pub(crate) fn run_on(&self, runner: &mut dyn Runner, progress: Progress) -> Report {
+        self.run_with(runner, progress, &mut |session, judge, collector| {
+            let began = Instant::now();
+            search(
+                session,
+                judge,
+                self.seed,
+                Vec::new(),
+                &|| began.elapsed() < self.budget,
+                &mut |call| collector.add(Origin::seeded("search"), call),
+            );
+        })
+    }
+
+    /// The audit, with `search` to spend its budget.
+    pub(crate) fn run_with(
+        &self,
+        runner: &mut dyn Runner,
+        progress: Progress,
+        search: Search,
+    ) -> Report {
+        let session = Session::new(runner, self.subject.format, self.subject.profile);
+        self.run_in(&mut session.reporting_to(progress), search)
+    }
+
+    fn run_in(&self, session: &mut Session, search: Search) -> Report {
+        let mut report = Report { seed: self.seed, ..Report::new(&self.subject) };
+        if let Some(obstacle) = self.obstacle(session) {
+            return report.because(obstacle);
+        }
+
+        let Probed { judge, other_format, log } = probe(session, &self.subject);
+        let quick = if session.abilities.costly { QUICK_IF_COSTLY } else { QUICK };
+        let case_limit = self.case_limit.or(self.is_quick.then_some(quick));
+        let fixed = FixedPart {
+            judge: &judge,
+            probes: &log,
+            case_limit: case_limit.or(session.abilities.costly.then_some(COSTLY_CASE_LIMIT)),
+            takes_footprint: self.baseline.is_in_use(),
+        };
+        let Swept { failures, at_size, fit, footprints } = run_plan(
+            session,
+            &fixed,
+            self.seed,
+            search,
+            case_limit.is_none_or(|limit| limit >= WHOLE_PLAN),
+        );
+        let other_profiles = failures.other_profiles.clone();
+        report.findings =
+            other_format.into_iter().chain(reduce(session, &judge, failures)).collect();
+        report.findings.extend(at_size);
+        let races = threads::findings(session, &judge, &report.findings);
+        report.findings.extend(races);
+        cover_ledger(session, &judge, &mut report.findings);
+        for finding in
+            report.findings.iter_mut().filter(|it| it.rule == Rule::Format && self.subject.is_exact)
+        {
+            (finding.level, finding.impact) = (Level::Error, Impact::Corrupts);
+        }
+        report.passes =
+            other_profiles.passed(&report.findings).filter(|_| !session.ledger.is_cut_short());
+        let retake = |session: &mut Session, case_limit| {
+            FixedPart { case_limit, ..fixed }.run_again(session)
+        };
+        self.baseline.waive(session, &judge, &mut report, footprints, &retake);
+
+        let mut report = Report { used: judge.format, fit, ..report }.finish(session);
+        if self.is_quick {
+            let sentence = format!(
+                "This was a --quick run, which left out {}.",
+                show::counted(report.left_out, "case")
+            );
+            report.unchecked.retain(|it| !matches!(it, Unchecked::LeftOut(_)));
+            report
+                .unchecked
+                .insert(0, Unchecked::Other("most cases (this was a --quick run)", sentence));
+        }
+        self.baseline.compare_codec(report)
+    }
+
+    /// Why the audit cannot begin.
+    pub(crate) fn obstacle(&self, session: &Session) -> Option<String> {
+        let Subject { profile, format, .. } = self.subject;
+        if !profile.applies_to(format.encoding) {
+            Some(format!("the profile `{profile}` is for base64 and base64url"))
+        } else if session.abilities.is_empty() {
+            Some("the codec skips everything".into())
+        } else {
+            None
+        }
+    }
+}

@@ -1,0 +1,212 @@
+//! Whole audits of scripted codecs.
+
+use super::*;
+use crate::engine::codec::scripted::{Earlier, Mishap, Scripted, died, strict};
+use crate::engine::codec::{Offer, Reply};
+use crate::engine::findings::Status;
+use crate::engine::judge::Impact;
+use crate::spec::case::{Case, Setting};
+use crate::spec::reference::Encoding::{Base16, Base32, Base64};
+use crate::spec::reference::{Level, Op};
+
+/// An audit of a sample of the plan.
+pub(crate) fn sampled(format: impl Into<Format>) -> Audit {
+    Audit { case_limit: Some(2_000), ..Audit::new(format) }
+}
+
+pub(crate) fn run(audit: &Audit, mut codec: Scripted) -> Report {
+    audit.run_on(&mut codec, &|_, _| {})
+}
+
+/// Each finding, as `level rule: summary`.
+pub(crate) fn sentences(report: &Report) -> Vec<String> {
+    report.findings.iter().map(|it| format!("{} {}: {}", it.level, it.rule, it.summary)).collect()
+}
+
+fn witnesses(report: &Report) -> Vec<String> {
+    report.findings.iter().map(|it| format!("{} {}", it.rule, it.case.request())).collect()
+}
+
+type Trigger = Box<dyn Fn(&Case, &Earlier) -> bool + Send>;
+
+fn random_fault(rng: &mut fastrand::Rng) -> (Op, Trigger, fn(Reply) -> Reply) {
+    let (length, byte, period) = (rng.usize(..70), rng.u8(..), rng.usize(50..3_000));
+    let trigger: Trigger = match rng.u8(..8) {
+        0 => Box::new(move |case, _| case.input.len() == length),
+        1 => Box::new(move |case, _| case.input.len() > 20 * length),
+        2 => Box::new(move |case, _| case.input.contains(&byte)),
+        3 => Box::new(move |_, earlier| earlier.count % period == period - 1),
+        4 => Box::new(move |_, earlier| {
+            earlier.last.as_ref().is_some_and(|it| it.input.contains(&byte))
+        }),
+        5 => Box::new(|case, _| case.call.setting == Some(Setting::Again)),
+        6 => Box::new(|case, _| case.is_stream()),
+        _ => Box::new(move |case, _| case.input.len() % 4 == length % 4),
+    };
+    let effects: [fn(Reply) -> Reply; 7] = [
+        |reply| Reply::of(reply.output().map(|output| [output, b"!"].concat())),
+        |reply| Reply::Ok(reply.output().unwrap_or(b"?").to_vec()),
+        |_| Reply::Reject(String::new()),
+        |_| Reply::crash("index out of range"),
+        |_| died(),
+        |_| Reply::memory("writes past the end at a.c:1 in go"),
+        |_| Reply::Hang,
+    ];
+    (Op::ALL[rng.usize(..2)], trigger, effects[rng.usize(..effects.len())])
+}
+
+#[test]
+fn the_report_is_never_milder_than_any_verdict_in_the_ledger() {
+    let mut failing = 0;
+    for seed in 0..120 {
+        let rng = &mut fastrand::Rng::with_seed(seed);
+        let encoding = [Base16, Base32, Base64][rng.usize(..3)];
+        let faults: Vec<_> = (0..rng.usize(1..=3)).map(|_| random_fault(rng)).collect();
+        let (accidents, seen) = std::sync::mpsc::channel();
+        let codec = Scripted::new(move |case, earlier| {
+            let due =
+                faults.iter().filter(|(op, trigger, _)| *op == case.op && trigger(case, earlier));
+            let reply = due.fold(strict(encoding, case), |reply, (_, _, effect)| effect(reply));
+            if reply.is_accident() && reply != Reply::Hang && case.call.is_plain() {
+                accidents.send(case.op).unwrap();
+            }
+            reply
+        });
+        let mut codec = codec.offering(Offer::Again).offering(Offer::Chunks);
+        let session = &mut Session::new(&mut codec, encoding.into(), Profile::Rfc);
+        let audit = Audit { case_limit: Some(500), ..Audit::new(encoding) };
+        let report = audit.run_in(session, &mut |_, _, _| {});
+        let has = |op: Op, level: Level, impact: Impact| {
+            report
+                .findings
+                .iter()
+                .any(|it| it.case.op == op && it.level <= level && it.impact <= impact)
+        };
+        for call in session.ledger.worst.iter() {
+            let verdict = call.verdict.as_ref().unwrap();
+            assert!(
+                has(call.case.op, verdict.violation.level, verdict.impact),
+                "{seed}: {call:?}\n{report}"
+            );
+        }
+        // The codec's own count does not rely on the ledger.
+        assert!(seen.try_iter().all(|op| has(op, Level::Error, Impact::Crash)), "{seed}: {report}");
+        failing += usize::from(report.status() != Status::Pass);
+    }
+    assert!(failing > 100, "{failing}");
+}
+
+#[test]
+fn a_death_in_a_second_call_is_a_crash() {
+    let dies_again = |case: &Case, _: &Earlier| match case.call.setting {
+        Some(Setting::Again) => died(),
+        _ => strict(Base16, case),
+    };
+    let report =
+        run(&sampled(Base16), Scripted::new(dies_again).only(Op::Encode).offering(Offer::Again));
+    assert_eq!(report.findings.len(), 1, "{report}");
+    assert!(sentences(&report)[0].ends_with("if a second call follows"), "{report}");
+}
+
+#[test]
+fn a_crash_in_a_probe_of_another_format_reaches_the_report() {
+    let lower = Format::new(Base16).lowercase();
+    let codec = Scripted::new(move |case, _| strict(lower, case)).suffering(&[(12, Mishap::Dies)]);
+    let report = run(&sampled(lower), codec);
+    assert_eq!(
+        (report.status(), report.findings[0].impact),
+        (Status::Fail, Impact::Crash),
+        "{report}"
+    );
+}
+
+#[test]
+fn an_unstable_codec_is_shown_by_its_most_harmful_case() {
+    let codec = Scripted::new(|case, earlier| {
+        let follows_refusal =
+            earlier.last.as_ref().is_some_and(|last| strict(Base16, last).output().is_none());
+        match strict(Base16, case) {
+            _ if follows_refusal => Reply::Ok(b"left over".into()),
+            reply => reply,
+        }
+    });
+    let report = run(&sampled(Base16), codec.only(Op::Decode).offering(Offer::Offset));
+    assert_eq!(report.findings[0].impact, Impact::Corrupts, "{report}");
+    assert!(!report.findings[0].history.is_empty(), "{report}");
+}
+
+#[test]
+fn refusing_empty_text_hides_no_other_refusal() {
+    let refusing = |is_refused: fn(&[u8]) -> bool| {
+        let decode =
+            move |text: &[u8]| Format::new(Base64).decode(text).ok().filter(|_| !is_refused(text));
+        run(&sampled(Base64), Scripted::decoder(decode))
+    };
+    let both = refusing(|text| text.is_empty() || text.ends_with(b"=="));
+    assert_eq!(
+        witnesses(&both),
+        ["decode.rejects-valid decode -", "decode.rejects-valid decode 41413d3d"]
+    );
+    let all = refusing(|_| true);
+    assert_eq!(
+        sentences(&all),
+        ["error decode.rejects-valid: refuses to decode valid text of any length"]
+    );
+    assert_eq!(all.findings[0].input(), b"AA==");
+}
+
+#[test]
+fn a_bug_at_every_multiple_of_a_length_takes_in_empty_input() {
+    let encode = |data: &[u8]| {
+        let extra = if data.len().is_multiple_of(3) { &b"===="[..] } else { b"" };
+        [&Format::new(Base64).encode(data), extra].concat()
+    };
+    assert_eq!(
+        witnesses(&run(&sampled(Base64), Scripted::encoder(encode))),
+        ["encode.wrong-output encode -"]
+    );
+}
+
+#[test]
+fn failures_that_depend_on_the_address_are_one_finding() {
+    let codec = Scripted::new(|case, _| {
+        // A plain call's input ends at the end of a page.
+        let start =
+            if let Some(Setting::Offset(at)) = case.call.setting { at } else { case.input.len() };
+        if case.input.len() >= 4 && start % 4 != 0 {
+            Reply::Reject(String::new())
+        } else {
+            strict(Base16, case)
+        }
+    });
+    let report = run(&sampled(Base16), codec.only(Op::Decode).offering(Offer::Offset));
+    assert!(matches!(&report.findings[..], [only] if only.impact == Impact::Memory), "{report}");
+}
+
+#[test]
+fn large_input_has_every_last_group_and_a_flaw() {
+    let audit = Audit { case_limit: Some(WHOLE_PLAN), ..Audit::new(Base64) };
+    for tail in 0..3 {
+        let encode = move |data: &[u8]| {
+            let is_hit = data.len() > 600_000 && data.len() % 3 == tail;
+            Format::new(Base64).encode(&data[usize::from(is_hit)..])
+        };
+        let report = run(&audit, Scripted::encoder(encode).taking_large_input());
+        assert!(
+            matches!(&report.findings[..], [only] if only.input().len() % 3 == tail),
+            "{report}"
+        );
+    }
+    for limit in [60_000, 900_000] {
+        let decode = move |text: &[u8]| {
+            let is_kept =
+                |byte: &u8| text.len() < limit || Format::new(Base64).is_symbol_or_pad(*byte);
+            Format::new(Base64).decode(&Vec::from_iter(text.iter().copied().filter(is_kept))).ok()
+        };
+        let report = run(&audit, Scripted::decoder(decode).taking_large_input());
+        assert!(
+            matches!(&report.findings[..], [only] if only.impact == Impact::Lenient),
+            "{report}"
+        );
+    }
+}

@@ -1,0 +1,5 @@
+//! Checks beside the plan. Each has its own inputs, verdict and words.
+
+pub(crate) mod growth;
+pub(crate) mod large;
+pub(crate) mod threads;

@@ -1,0 +1,75 @@
+//! Holds a codec to its promise that several threads may call it at once.
+
+use crate::engine::codec::Reply;
+use crate::engine::findings::Finding;
+use crate::engine::judge::{Assessment, Judge, Violation};
+use crate::engine::plan::varied;
+use crate::engine::session::{Session, Unchecked};
+use crate::spec::case::{Case, History, Setting};
+use crate::spec::reference::{Op, Rule};
+
+/// Bytes of data. Short input shows a race at the start or end of a call, and long input one in its loop.
+const LENGTHS: [usize; 4] = [7, 46, 1_001, 20_002];
+const TRIES: usize = 10;
+/// A vector has enough rounds for the race to show this often, at the rate that was seen.
+const EXPECTED_SHOWINGS: usize = 20;
+
+/// One for each operation that has a race. `known` are the findings without threads.
+pub(crate) fn findings(session: &mut Session, judge: &Judge, known: &[Finding]) -> Vec<Finding> {
+    let Some(threads) = session.abilities.threads else { return Vec::new() };
+    let mut findings = Vec::new();
+    for &op in Op::ALL {
+        let (run, is_unstable) =
+            (session.ledger.run, known.iter().any(|it| it.rule == Rule::Unstable(op)));
+        if !is_unstable {
+            findings.extend(finding(session, judge, op, threads));
+        }
+        if session.abilities.has(op) && session.ledger.run == run {
+            let sentence = format!(
+                "Threads were not tried on {op}, which is unstable or breaks without them."
+            );
+            session.ledger.more.push(Unchecked::Other("threads", sentence));
+        }
+    }
+    findings
+}
+
+/// The witness is the shortest input that shows the race in half of its tries, or else the one that shows it most.
+fn finding(session: &mut Session, judge: &Judge, op: Op, threads: usize) -> Option<Finding> {
+    let mut most: Vec<Assessment> = Vec::new();
+    for length in LENGTHS {
+        let case = Case::valid(judge.format, op, judge.format.fitted(varied(length)))
+            .with(Setting::Threads(threads));
+        let mut races = Vec::new();
+        for race in session.races(judge, &case, TRIES).filter(Assessment::is_error) {
+            let has_hung = race.reply == Reply::Hang;
+            races.push(race);
+            if has_hung {
+                break;
+            }
+        }
+        if races.len() > most.len() {
+            most = races;
+        }
+        if 2 * most.len() >= TRIES || most.iter().any(|race| race.reply == Reply::Hang) {
+            break;
+        }
+    }
+    let count = most.len();
+    let Assessment { case, reply, plain, .. } =
+        most.into_iter().min_by_key(|it| it.verdict.as_ref().map(|it| it.impact))?;
+    let (what, how_often) = match reply {
+        Reply::Hang => ("hangs", "twice in a row".into()),
+        Reply::Crash(_) | Reply::Memory(_) => {
+            ("crashes or faults", format!("in {count} of {TRIES} tries"))
+        }
+        _ => ("gives another result", format!("in {count} of {TRIES} tries")),
+    };
+    let summary = format!("{what} when {threads} threads {op} at once ({how_often})");
+    Some(Finding {
+        unsplit: plain,
+        history: History { after: Vec::new(), rounds: EXPECTED_SHOWINGS * TRIES / count },
+        found_at: session.ledger.run,
+        ..Finding::new(judge, Violation::error(Rule::Race(op)), summary, case, reply)
+    })
+}

@@ -1,0 +1,20 @@
+//! What a job found. With the words for it that the library and every format share.
+
+mod clause;
+pub(crate) mod details;
+mod exploration;
+mod finding;
+mod footprint;
+mod report;
+pub(crate) mod reproduce;
+mod subject;
+pub(crate) mod text;
+
+#[cfg(feature = "cli")]
+pub(crate) use exploration::Exploration;
+pub(crate) use finding::Extent;
+pub use finding::Finding;
+pub(crate) use footprint::{Footprint, Mark, SectionPrint};
+pub(crate) use report::{Address, Fit, Remedy, Stale};
+pub use report::{Report, Status};
+pub(crate) use subject::Subject;

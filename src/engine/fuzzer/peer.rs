@@ -1,0 +1,111 @@
+//! One codec in a fuzz target.
+
+use crate::engine::audit::Audit;
+use crate::engine::codec::{Reply, Runner};
+use crate::engine::dialect::{Departure, Departures};
+use crate::engine::findings::{Address, Report, Subject};
+use crate::engine::judge::{Assessment, Judge};
+use crate::engine::reduce::Witness;
+use crate::engine::session::Session;
+use crate::engine::{probe, reduce};
+use crate::spec::case::{Call, Case};
+use crate::spec::reference::{Level, Op, Reading, Validity};
+
+pub(crate) struct Peer {
+    audit: Audit,
+    runner: Box<dyn Runner + Send>,
+    pub(super) judge: Judge,
+    /// Its name in the catalogue.
+    address: Option<Vec<String>>,
+}
+
+impl Peer {
+    /// If the baseline lists the codec, its dialect is inferred here. A divergence is then known only
+    /// when the listed departures predict its exact output.
+    pub(crate) fn new(
+        audit: Audit,
+        mut runner: Box<dyn Runner + Send>,
+        address: Option<Vec<String>>,
+    ) -> Self {
+        let Subject { ref codec, format, profile, .. } = audit.subject;
+        let session = &mut Session::new(&mut *runner, format, profile);
+        if let Some(obstacle) = audit.obstacle(session) {
+            panic!("{obstacle}");
+        }
+        let mut judge = Judge::new(format, profile).knowing(session.abilities);
+        if audit.baseline.entries_for(codec, format.encoding).next().is_some() {
+            let dialect = probe::dialect(session, format, profile, &mut Vec::new());
+            let knowing = Judge { dialect, ..judge };
+            let waived = audit.baseline.waived_departures(codec, session, &knowing);
+            let is_note = |departure: &Departure| profile.level(departure.rule()) == Level::Note;
+            let notes: Departures = Departures::all().iter().filter(is_note).collect();
+            judge = Judge { waived: Some(waived | notes), ..knowing };
+        }
+        Self { audit, runner, judge, address }
+    }
+
+    /// Whether valid input gives anything but `output`, in a new way. If so, that is added to `reports`.
+    pub(super) fn fails_valid(
+        &mut self,
+        op: Op,
+        input: &[u8],
+        output: &[u8],
+        reports: &mut Vec<Report>,
+    ) -> bool {
+        match &self.runner.call(op, input, &Call::PLAIN) {
+            Reply::Ok(actual) if actual == output => false,
+            Reply::Skip => false,
+            reply => self.report(op, input, reply, reports),
+        }
+    }
+
+    /// The same for any text.
+    pub(super) fn fails_text(
+        &mut self,
+        text: &[u8],
+        expected: &Reading,
+        reports: &mut Vec<Report>,
+    ) -> bool {
+        match &self.runner.call(Op::Decode, text, &Call::PLAIN) {
+            Reply::Reject(_) if expected.validity == Validity::Invalid => false,
+            Reply::Ok(data)
+                if expected.rule.is_none() && expected.natural.as_ref() == Some(data) =>
+            {
+                false
+            }
+            reply => self.report(Op::Decode, text, reply, reports),
+        }
+    }
+
+    #[inline(never)]
+    fn report(&mut self, op: Op, input: &[u8], seen: &Reply, reports: &mut Vec<Report>) -> bool {
+        let call = Assessment::new(&self.judge, Case::new(op, input), seen.clone(), None);
+        let report = self.reduce(&call);
+        report.map(|report| reports.push(report)).is_some()
+    }
+
+    /// Makes any call, and reports it if it diverges in a new way.
+    pub(super) fn examine(&mut self, case: Case) -> Option<Report> {
+        let session = &mut Session::new(&mut *self.runner, self.judge.format, self.judge.profile);
+        let call = session.assess_call(&self.judge, case);
+        self.reduce(&call)
+    }
+
+    /// Shrinks and reports a new divergence. It counts even if the codec would not repeat it.
+    fn reduce(&mut self, call: &Assessment) -> Option<Report> {
+        let found = Witness::of(&self.judge, call, |it| it.is_error() && !it.is_explained())?;
+        let session = &mut Session::new(&mut *self.runner, self.judge.format, self.judge.profile);
+        let witness = reduce::shrink_witness(session, &self.judge, found);
+        let finding = reduce::finding_of(session, &self.judge, &witness, &call.case);
+        if self.audit.baseline.lists(&self.audit.subject.codec, &finding) {
+            return None;
+        }
+        let report = Report {
+            findings: vec![finding],
+            address: self.address.clone().map(|codec| Address { job: Vec::new(), codec }),
+            ..Report::new(&self.audit.subject)
+        }
+        .finish(session);
+        Some(Report { run: session.calls, unchecked: Vec::new(), ..report })
+    }
+}

@@ -1,0 +1,177 @@
+//! Runs vectors, and nothing else. Here the file says what is right, and the reference only names the rule.
+
+use std::collections::{BTreeMap, HashMap};
+
+use crate::engine::codec::{Abilities, Reply, Runner};
+use crate::engine::findings::{Extent, Finding, Report, Subject};
+use crate::engine::gate::Baseline;
+use crate::engine::judge::{Assessment, Judge, Verdict, Violation};
+use crate::engine::probe;
+use crate::engine::session::{Session, Unchecked};
+use crate::spec::case::Case;
+use crate::spec::reference::{Level, Op, Reading, Rule, Validity};
+use crate::spec::vectors::Vector;
+use crate::support::{Result, show};
+
+/// `judge`, taking the vector's word for what is right.
+fn holding_to(vector: &Vector, op: Op, judge: Judge) -> Judge {
+    let is_invalid = vector.result == Validity::Invalid;
+    let stated = || vector.rules.iter().find_map(|rule| rule.parse().ok()).filter(|_| is_invalid);
+    let demand = match op {
+        Op::Encode => Reading::valid(vector.text.clone()),
+        Op::Decode => Reading {
+            validity: vector.result,
+            rule: judge.expect(op, &vector.text).rule.or_else(stated),
+            natural: (!is_invalid).then(|| vector.data.clone()),
+        },
+    };
+    Judge { demand: Some(demand), ..judge }
+}
+
+fn judge_of(vector: &Vector) -> Judge {
+    Judge::new(vector.format, vector.profile.unwrap_or_default())
+}
+
+/// The vector's cases, with the plain call where the codec lacks the vector's own.
+fn cases(vector: &Vector, abilities: Abilities) -> impl Iterator<Item = Case> {
+    vector.ops().map(move |op| abilities.nearest(vector.case(op)))
+}
+
+/// Checks vectors against the reference. It accepts an `acceptable` text only to show that its `data` is wrong.
+pub(crate) fn reference(subject: &Subject, vectors: &[Vector]) -> Report {
+    let mut report = grade(subject, vectors, Abilities::default(), &mut |vector, judge, case| {
+        let reading = judge_of(vector).expect(case.op, &case.input);
+        let disputes = vector.result == Validity::Acceptable
+            && reading.natural.as_ref().is_some_and(|data| *data != vector.data);
+        let is_invited = judge_of(vector).profile.invites(vector.format, &reading);
+        let reply = match reading.natural {
+            Some(output) if reading.validity == Validity::Valid || is_invited || disputes => {
+                Reply::Ok(output)
+            }
+            _ => Reply::Reject(
+                vector
+                    .format
+                    .decode(&case.input)
+                    .err()
+                    .map(|error| error.to_string())
+                    .unwrap_or_default(),
+            ),
+        };
+        Assessment::new(judge, case, reply, None)
+    });
+    report.ops = Op::ALL.to_vec();
+    report
+}
+
+pub(crate) fn codec(subject: &Subject, vectors: &[Vector], runner: &mut dyn Runner) -> Report {
+    let session = &mut Session::new(runner, subject.format, subject.profile).asking_anything();
+    let (abilities, mut replies) = (session.abilities, HashMap::new());
+    session
+        .sweep(vectors.iter().flat_map(|vector| cases(vector, abilities)), &mut |case, reply| {
+            drop(replies.insert(case, reply))
+        });
+    // A vector has to pass, however large it is.
+    replies.extend(
+        Op::ALL
+            .iter()
+            .filter_map(|&op| Some((session.ledger.slow(op)?.timed_out.clone(), Reply::Hang))),
+    );
+    if vectors.iter().any(|vector| cases(vector, abilities).any(|case| case.call != vector.call)) {
+        let sentence = "Some vectors are for a stream, a buffer or another call that the codec lacks, and were run with its plain call.";
+        session.ledger.more.push(Unchecked::Other("calls that it lacks", sentence.into()));
+    }
+    let report = grade(subject, vectors, abilities, &mut |vector, judge, case| {
+        let reply = replies.get(&case).cloned().unwrap_or(Reply::Skip);
+        let is_undefined = session.undefined.iter().any(|(known, _)| *known == case);
+        match (is_one_plain_call(vector, &case) && !is_undefined) || reply == Reply::Skip {
+            true => session.assess(judge, case, reply, None),
+            false => session.examine(judge, &vector.history, &case),
+        }
+    });
+    report.finish(session)
+}
+
+/// Drops each vector that the codec fails under a rule that the baseline lists for it, or by waived departures.
+pub(crate) fn drop_waived(
+    subject: &Subject,
+    vectors: &mut Vec<Vector>,
+    baseline: &Baseline,
+    runner: &mut dyn Runner,
+) -> Result<()> {
+    let Subject { ref codec, format, profile, .. } = *subject;
+    let session = &mut Session::new(runner, format, profile).asking_anything();
+    let dialect = probe::dialect(session, format, profile, &mut Vec::new());
+    let judge = Judge { dialect, ..Judge::new(format, profile).knowing(session.abilities) };
+    let rules: Vec<Rule> =
+        baseline.entries_for(codec, format.encoding).map(|(_, entry)| entry.rule).collect();
+    let abilities = session.abilities;
+    let mut is_waived = |vector: &Vector, case: Case| {
+        let judge = &holding_to(vector, case.op, judge.clone());
+        let call = if is_one_plain_call(vector, &case) {
+            let reply = session.timed(case.clone()).map_or(Reply::Skip, |(_, reply, _)| reply);
+            session.assess(judge, case, reply, None)
+        } else {
+            session.examine(judge, &vector.history, &case)
+        };
+        let is_listed = |rule: Rule| rules.contains(&rule) || profile.level(rule) == Level::Note;
+        call.verdict.filter(Verdict::is_error).is_some_and(|verdict| {
+            let are_all_listed = verdict.departures.iter().all(|it| is_listed(it.rule()));
+            rules.contains(&verdict.violation.rule) || (verdict.is_explained() && are_all_listed)
+        })
+    };
+    vectors.retain(|vector| !cases(vector, abilities).any(|case| is_waived(vector, case)));
+    session.ledger.halt.take().map_or(Ok(()), Err)
+}
+
+fn is_one_plain_call(vector: &Vector, case: &Case) -> bool {
+    vector.history.is_empty() && case.call.is_plain()
+}
+
+/// Makes one finding for each rule, with the shortest of its worst vectors as its witness.
+fn grade(
+    subject: &Subject,
+    vectors: &[Vector],
+    abilities: Abilities,
+    run: &mut dyn FnMut(&Vector, &Judge, Case) -> Assessment,
+) -> Report {
+    let mut report = Report::new(subject);
+    let mut witnesses: BTreeMap<Violation, Finding> = BTreeMap::new();
+    let mut failed: HashMap<Violation, Vec<String>> = HashMap::new();
+    for (vector, case) in
+        vectors.iter().flat_map(|vector| cases(vector, abilities).map(move |case| (vector, case)))
+    {
+        let judge = &holding_to(vector, case.op, judge_of(vector).knowing(abilities));
+        let Assessment { case, reply, verdict, .. } = run(vector, judge, case);
+        report.run += usize::from(reply != Reply::Skip);
+        let Some(Verdict { violation, impact, .. }) = verdict else { continue };
+        failed.entry(violation).or_default().push(vector.id());
+        let is_better =
+            |known: &Finding| (impact, case.input.len()) < (known.impact, known.case.input.len());
+        if witnesses.get(&violation).is_none_or(is_better) {
+            let finding = Finding::new(judge, violation, summary(vector, violation), case, reply);
+            let history = vector.history.clone();
+            witnesses.insert(violation, Finding { found_at: report.run, history, ..finding });
+        }
+    }
+    for (violation, finding) in witnesses {
+        let ids = failed.remove(&violation).unwrap_or_default();
+        let extent = Some(Extent { count: ids.len(), total: vectors.len(), what: "vectors" });
+        report.findings.push(Finding { extent, vectors: ids, ..finding });
+    }
+    report.findings.sort_by_key(|finding| finding.impact);
+    match report.run {
+        0 => report.because(format!(
+            "there is no {} vector that this codec can run",
+            subject.format.encoding
+        )),
+        _ => report,
+    }
+}
+
+fn summary(vector: &Vector, violation: Violation) -> String {
+    let what =
+        if violation.rule.is_catch_all() { "fails vector" } else { "accepts the text of vector" };
+    let comment =
+        if vector.comment.is_empty() { String::new() } else { format!(" ({})", vector.comment) };
+    show::line(&format!("{what} {}{comment}", vector.id()))
+}

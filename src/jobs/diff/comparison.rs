@@ -1,0 +1,118 @@
+//! The result of a comparison.
+
+use std::collections::BTreeMap;
+
+use super::difference::{Difference, Key, Pair};
+use crate::engine::codec::Reply;
+use crate::engine::findings::Status;
+use crate::engine::session::Unchecked;
+use crate::spec::reference::{Format, Op, Profile, Validity};
+use crate::spec::vectors::{Sighting, Vector, VectorFile};
+use crate::support::hex;
+
+#[derive(Clone)]
+pub(crate) struct Side {
+    pub(crate) codec: String,
+    pub(crate) version: String,
+    pub(crate) format: Format,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Comparison {
+    pub(crate) sides: Vec<Side>,
+    pub(crate) seed: u64,
+    pub(crate) compared: usize,
+    pub(crate) left_out: usize,
+    pub(crate) differences: Vec<Difference>,
+    /// How many cases of the fixed plan show each difference, if all of it ran.
+    pub(super) counts: Option<BTreeMap<(Key, Pair), usize>>,
+    /// Entries of the baseline that no longer hold, in words.
+    pub(crate) stale: Vec<String>,
+    /// Each with the sides that it is about.
+    pub(crate) unchecked: Vec<(Vec<usize>, Unchecked)>,
+    pub(crate) problems: Vec<String>,
+}
+
+impl Comparison {
+    pub(crate) fn failed(problem: String) -> Self {
+        Self { problems: vec![problem], ..Self::default() }
+    }
+
+    pub(crate) fn status(&self) -> Status {
+        if !self.problems.is_empty() {
+            Status::Incomplete
+        } else if !self.stale.is_empty() || self.differences.iter().any(|it| it.waived.is_none()) {
+            Status::Fail
+        } else {
+            Status::Pass
+        }
+    }
+
+    pub(super) fn count(&self, subject: (Key, Pair)) -> Option<usize> {
+        self.counts.as_ref().map(|counts| counts.get(&subject).copied().unwrap_or(0))
+    }
+
+    /// The sides, in groups within which no two differ. An incomplete run has shown no agreement.
+    pub(crate) fn groups(&self) -> Vec<Vec<usize>> {
+        let differ = |a: usize, b: usize| {
+            self.differences
+                .iter()
+                .any(|it| it.pairs.contains(&(a, b)) || it.pairs.contains(&(b, a)))
+        };
+        let mut groups: Vec<Vec<usize>> = Vec::new();
+        for side in (0..self.sides.len()).filter(|_| self.problems.is_empty()) {
+            match groups.iter_mut().find(|group| group.iter().all(|&other| !differ(side, other))) {
+                Some(group) => group.push(side),
+                None => groups.push(vec![side]),
+            }
+        }
+        groups.sort_by_key(|group| std::cmp::Reverse(group.len()));
+        groups
+    }
+
+    /// What the RFC says of each witness, in the format of each side that it concerns.
+    pub(crate) fn vector_file(&self) -> VectorFile {
+        let mut vectors = Vec::new();
+        for difference in &self.differences {
+            let is_concerned = |side: &usize| {
+                difference.pairs.iter().any(|pair| pair.0 == *side || pair.1 == *side)
+            };
+            vectors.extend(
+                (0..self.sides.len())
+                    .filter(is_concerned)
+                    .map(|side| self.vector(difference, side)),
+            );
+        }
+        VectorFile::new("texts on which codecs differ, minimized by basediff", vectors)
+    }
+
+    fn vector(&self, difference: &Difference, side: usize) -> Vector {
+        let (Side { codec, version, format }, input) = (&self.sides[side], &difference.case.input);
+        let (op, input, reply) = match &difference.written {
+            Some(text) if difference.is_writer(side) => {
+                (Op::Encode, input, Reply::Ok(text.clone()))
+            }
+            Some(text) => (Op::Decode, text, difference.replies[side].clone()),
+            None => (difference.case.op, input, difference.replies[side].clone()),
+        };
+        let mut vector = match op {
+            Op::Encode => {
+                Vector::new(*format, Validity::Valid, input.clone(), format.encode(input))
+            }
+            Op::Decode => {
+                let reading = Profile::Rfc.read(*format, input);
+                let rules = reading.rule.iter().map(ToString::to_string).collect();
+                Vector { rules, ..Vector::of_text(*format, Profile::Rfc, input, &reading) }
+            }
+        };
+        vector.comment = format!("codecs differ: {}", difference.key.kind);
+        vector.found = vec![Sighting {
+            codec: codec.clone(),
+            version: version.clone(),
+            outcome: reply.kind().to_string(),
+            output: reply.output().map(hex::encode),
+            ..Sighting::default()
+        }];
+        vector
+    }
+}

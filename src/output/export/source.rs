@@ -1,0 +1,154 @@
+//! Table-driven tests in the maintainer's language. They do not depend on basediff.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use super::literals;
+use crate::drivers::description::{Description, Role};
+use crate::drivers::languages::TestFile;
+use crate::engine::codec::Offer;
+use crate::engine::plan::varied;
+use crate::spec::case::{Case, Setting, roomy};
+use crate::spec::reference::{DataAs, Format, Op, Rule, Validity, Wire};
+use crate::spec::vectors::Vector;
+use crate::support::{Result, error};
+
+/// Valid cases with every kind of final group, so that a decoder cannot pass by rejecting everything.
+fn controls(format: Format) -> impl Iterator<Item = Vector> {
+    (1..=format.encoding.group_bytes() + 1).step_by(format.encoding.data_step()).map(
+        move |length| {
+            let (data, comment) = (format.fitted(varied(length)), "control".into());
+            Vector {
+                comment,
+                ..Vector::new(format, Validity::Valid, data.clone(), format.encode(&data))
+            }
+        },
+    )
+}
+
+/// The case as the codec can be given it, if it can: a codec that lacks its call gets the plain one.
+fn callable(codec: Option<&Description>, case: Case) -> Option<Case> {
+    let Some(codec) = codec else { return Some(case.whole()) };
+    let has = |role: Role| codec.expressions().iter().any(|it| (it.op, it.role) == (case.op, role));
+    let is_one_shot = has(Role::Plain) || has(Role::Into);
+    let case = codec.abilities().nearest(case);
+    let as_str = case.op == Op::Decode && is_one_shot && !case.is_stream() && codec.takes_str();
+    let fits_type = !as_str || codec.string_holds(&case.input);
+    (codec.abilities().can_run(&case) && fits_type).then_some(case)
+}
+
+/// The ways in which a test makes the call, apart by `|`. The first that is not refused counts, and with
+/// `short` a crash is a refusal.
+fn calls(codec: Option<&Description>, format: Format, case: &Case) -> String {
+    let exact = case.exact_size(format);
+    let word = |size: usize| {
+        format!("{}{}", Setting::Buffer(size), if size <= exact { " short" } else { "" })
+    };
+    let offers = |offer| codec.is_some_and(|codec| codec.abilities().offers(case.op, offer));
+    match case.call.setting {
+        Some(Setting::Buffer(size)) => word(size),
+        // The call gives no bytes if the size is enough, or if the room needed is beyond its type.
+        Some(Setting::Length(length)) => {
+            let needed =
+                format.room_needed(case.op, length).and_then(|room| u64::try_from(room).ok());
+            format!("len={length}>{} short", needed.unwrap_or(u64::MAX))
+        }
+        Some(setting) => setting.to_string(),
+        // Some codecs want the exact size, and others want more.
+        None if offers(Offer::IntoOnly) && !offers(Offer::Size) && !case.is_stream() => {
+            format!("{}|{}", word(exact), word(roomy(case.input.len())))
+        }
+        None => String::new(),
+    }
+}
+
+fn request(file: &TestFile, codec: Option<&Description>, format: Format, case: &Case) -> Value {
+    let case = &if case.call.is_threaded() { case.with_rival(format) } else { case.clone() };
+    json!({
+        "op": case.op,
+        "input": literals::bytes(file, &case.input, case.op == Op::Decode),
+        "length": case.input.len(),
+        "splits": case.call.splits().iter().map(usize::to_string).collect::<Vec<_>>().join(", "),
+        "calls": calls(codec, format, case),
+    })
+}
+
+/// One row of the table, unless the codec cannot be given this input.
+fn row(file: &TestFile, codec: Option<&Description>, vector: &Vector, op: Op) -> Option<Value> {
+    // Of the texts whose bytes are no string, only those that have crashed a codec are worth a test.
+    let is_open = vector.format.is_no_string(&vector.text) && vector.found.is_empty();
+    let case = callable(codec, vector.case(op)).filter(|_| !is_open)?;
+    let request = |case: &Case| request(file, codec, vector.format, case);
+    let may_be_refused = matches!(
+        case.call.setting,
+        Some(Setting::Buffer(_) | Setting::WriteSize(_) | Setting::Length(_))
+    );
+    let result =
+        if may_be_refused { vector.result.max(Validity::Acceptable) } else { vector.result };
+    let mut row = request(&case);
+    let after = vector.history.after.iter().filter_map(|case| callable(codec, case.clone()));
+    row["name"] =
+        literals::label(file, format!("{op} {} {}", vector.id(), vector.comment).trim_end()).into();
+    row["format"] = literals::label(file, &vector.format.to_string()).into();
+    row["result"] = result.name().into();
+    let output: &[u8] = match op {
+        _ if case.call.length().is_some() => &[],
+        Op::Encode => &vector.text,
+        Op::Decode => &vector.data,
+    };
+    row["output"] = literals::bytes(file, output, op == Op::Encode).into();
+    row["after"] = after.map(|case| request(&case)).collect();
+    row["output_length"] = output.len().into();
+    row["rounds"] = vector.history.rounds.into();
+    Some(row)
+}
+
+/// Writes the test file. `out` is where it will stand, which decides its package, class or module kind.
+pub(crate) fn render(
+    file: &TestFile,
+    codec: Option<&Description>,
+    vectors: &[Vector],
+    out: Option<&Path>,
+) -> Result<String> {
+    let rows = |vector: &Vector| {
+        vector.ops().filter_map(|op| row(file, codec, vector, op)).collect::<Vec<_>>()
+    };
+    let mut cases: Vec<Value> = vectors.iter().flat_map(rows).collect();
+    if cases.is_empty() {
+        return Err(error!("the codec cannot be given any of the vectors"));
+    }
+    let formats: BTreeSet<Format> = vectors.iter().map(|vector| vector.format).collect();
+    cases.extend(
+        formats.iter().flat_map(|&format| controls(format)).flat_map(|vector| rows(&vector)),
+    );
+
+    let data_as = formats.iter().all(|format| format.is_for_strings).then_some(DataAs::Str);
+    let blank = Description { wire: Wire { data_as, ..Wire::default() }, ..Description::default() };
+    let description = codec.unwrap_or(&blank);
+    let subject = match (codec, formats.first()) {
+        (Some(codec), _) => codec.title(),
+        (None, Some(format)) if formats.len() == 1 => format!("a {format} codec"),
+        _ => "several codecs".into(),
+    };
+    let test = json!({
+    "subject": literals::comment(&subject),
+    "described": codec.is_some(),
+
+    "mixed": formats.len() > 1,
+    "has_history": vectors.iter().any(|vector| !vector.history.is_empty()),
+        "most_requests": vectors.iter().map(|vector| 1 + vector.history.after.len()).max(),
+        "halts_on_undefined": vectors.iter().flat_map(|vector| &vector.rules).any(|rule| matches!(rule.parse(), Ok(Rule::Undefined(_)))),
+        "cases": cases,
+    "rejects": description.rejects.iter().map(|name| literals::label(file, name)).collect::<Vec<_>>().join(", "),
+        });
+    (file.render)(description, test, out)
+}
+
+/// The name of the test file of one codec among several.
+pub(crate) fn file_name(file: &TestFile, title: &str) -> String {
+    let words: Vec<&str> =
+        title.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    file.name.replace('*', &words.join("_"))
+}

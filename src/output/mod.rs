@@ -1,0 +1,4 @@
+//! Writes results out: reports, and exported tests.
+
+pub(crate) mod export;
+pub(crate) mod report;

@@ -1,0 +1,102 @@
+//! The packages that a run's codecs come from, and what has become of their calls.
+
+use serde_json::{Value, json};
+
+use crate::drivers::description::{CallAccount, CallStatus, Package};
+use crate::jobs::codec_report::CodecReport;
+use crate::jobs::scan::{Application, Dependency, Fate};
+use crate::support::json::without_nulls;
+use crate::support::show;
+
+/// The most calls that one line names.
+const MOST_NAMED: usize = 6;
+
+pub(super) fn package_of(report: &CodecReport) -> Option<&Package> {
+    Some(&*report.description.as_ref()?.discovered.as_ref()?.package)
+}
+
+/// A call counts as audited only if one of its codecs is among `variants`.
+fn selected_calls(package: &Package, variants: &[&str]) -> Vec<CallAccount> {
+    let account = |call: &CallAccount| match call.status {
+        CallStatus::Audited if !call.variants.iter().any(|it| variants.contains(&&it[..])) => {
+            CallAccount {
+                status: CallStatus::Skipped,
+                reason: "its codec was not selected".into(),
+                ..call.clone()
+            }
+        }
+        _ => call.clone(),
+    };
+    package.calls.iter().map(account).collect()
+}
+
+/// Each package once, with its calls.
+fn accounts(reports: &[CodecReport]) -> Vec<(&Package, Vec<CallAccount>)> {
+    let mut packages: Vec<&Package> = Vec::new();
+    for package in reports.iter().filter_map(package_of) {
+        packages.extend((!packages.contains(&package)).then_some(package));
+    }
+    let accounts = |package| {
+        let own = reports.iter().filter(|report| package_of(report) == Some(package));
+        let variants: Vec<&str> =
+            own.filter_map(|report| Some(report.codec.rsplit_once('#')?.1)).collect();
+        (package, selected_calls(package, &variants))
+    };
+    packages.into_iter().map(accounts).collect()
+}
+
+/// With an application, also its dependencies that have no codec in the report.
+pub(super) fn json(reports: &[CodecReport], application: Option<&Application>) -> Vec<Value> {
+    let entry = |package: &Package, calls: &[CallAccount]| {
+        let locked = application.and_then(|it| it.dependency_of(package)).map(|it| &it.locked);
+        without_nulls(json!({
+            "name": package.name, "version": package.version, "confined": package.is_confined, "calls": calls,
+            "file": locked.map(|it| it.file.to_string_lossy()), "line": locked.map(|it| it.line),
+        }))
+    };
+    let audited = accounts(reports);
+    let other = |Dependency { title, locked, fate, .. }: &Dependency| {
+        let (key, reason) = match fate {
+            Fate::Searched(package) if audited.iter().any(|it| *it.0 == **package) => return None,
+            Fate::Searched(package) => return Some(entry(package, &selected_calls(package, &[]))),
+            Fate::Open => return None,
+            Fate::NotChecked(reason) => ("unchecked", reason),
+            Fate::Failed(reason) => ("problem", reason),
+        };
+        Some(json!({
+            "name": title, "version": locked.version, "confined": false, "calls": [],
+            "file": locked.file.to_string_lossy(), "line": locked.line, key: reason,
+        }))
+    };
+    let others = application.into_iter().flat_map(|it| &it.picked).filter_map(other);
+    audited.iter().map(|(package, calls)| entry(package, calls)).chain(others).collect()
+}
+
+/// A line for each package with calls that were not audited, which names some of them.
+pub(super) fn lines(reports: &[CodecReport]) -> Vec<String> {
+    let labels = [
+        (CallStatus::Uncalled, "could not be called"),
+        (CallStatus::Skipped, "skipped"),
+        (CallStatus::Other, "no codec of ours"),
+    ];
+    let line = |(package, calls): (&Package, Vec<CallAccount>)| {
+        let part = |(status, label): (CallStatus, &str)| {
+            let paths: Vec<&str> =
+                calls.iter().filter(|it| it.status == status).map(|it| &it.call[..]).collect();
+            let more = paths.len().checked_sub(MOST_NAMED).filter(|&more| more > 0);
+            let more = more.map(|more| format!(" and {more} more")).unwrap_or_default();
+            (!paths.is_empty()).then(|| {
+                format!("{label}: {}{more}", paths[..paths.len().min(MOST_NAMED)].join(", "))
+            })
+        };
+        let parts: Vec<String> = labels.into_iter().filter_map(part).collect();
+        let audited = calls.iter().filter(|it| it.status == CallStatus::Audited).count();
+        let head = format!(
+            "{}: {audited} of {} audited",
+            package.name,
+            show::counted(calls.len(), "call")
+        );
+        (!parts.is_empty()).then(|| show::line(&format!("{head}; {}", parts.join("; "))))
+    };
+    accounts(reports).into_iter().filter_map(line).collect()
+}

@@ -1,0 +1,24 @@
+//! The text of `--verbose`: the library's text for each report, and then a count.
+
+use super::layout::paint;
+use super::packages;
+use crate::engine::findings::{Status, text};
+use crate::jobs::codec_report::CodecReport;
+
+pub(crate) fn render(reports: &[CodecReport], color: bool) -> String {
+    let paint = |label: &str, text: &str| paint(color, label, text);
+    let audits: Vec<String> = reports.iter().map(|report| text::audit(report, &paint)).collect();
+    let mut out = audits.join("\n");
+    for line in packages::lines(reports) {
+        out += &format!("\n{line}\n");
+    }
+    if reports.len() > 1 {
+        let mut counts = Vec::new();
+        for &status in Status::ALL {
+            let count = reports.iter().filter(|report| report.status() == status).count();
+            counts.push(format!("{count} {status}"));
+        }
+        out += &format!("\n{} reports: {}\n", reports.len(), counts.join(", "));
+    }
+    out
+}
