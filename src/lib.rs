@@ -14,6 +14,9 @@
 //! - [`Audit`] runs the whole input plan against a [`Codec`], and returns a [`Report`].
 //! - [`Fuzzer`] does the same judging and shrinking inside a fuzz target.
 
+// Some of the engine serves only the command. The default build, which has that, finds what is really dead.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 // Imports run down this list.
 #[cfg(feature = "cli")]
 mod cli;

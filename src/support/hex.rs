@@ -59,7 +59,6 @@ pub(crate) fn decode(text: impl AsRef<[u8]>) -> Result<Vec<u8>, String> {
 /// A run is written short from this many bytes, and its pattern has at most `LONGEST_PATTERN`.
 const SHORTEST_RUN: usize = 64;
 const LONGEST_PATTERN: usize = 10;
-#[cfg(feature = "cli")]
 const LONGEST_INPUT: usize = 64 << 20;
 
 /// Hex for a command line, with long runs written short: `00*1000+ff`.
@@ -86,7 +85,6 @@ pub(crate) fn encode_runs(bytes: &[u8]) -> String {
 }
 
 /// Reads what [`encode_runs`] writes.
-#[cfg(feature = "cli")]
 pub(crate) fn decode_runs(text: &[u8]) -> Result<Vec<u8>, String> {
     let mut bytes = Vec::new();
     for part in String::from_utf8_lossy(text).split('+') {
@@ -102,7 +100,6 @@ pub(crate) fn decode_runs(text: &[u8]) -> Result<Vec<u8>, String> {
 }
 
 #[test]
-#[cfg(feature = "cli")]
 fn runs_are_written_short_and_read_back() {
     let bytes = [&[1, 2][..], &[0; 100], &b"AB".repeat(50), &[3]].concat();
     assert_eq!(encode_runs(&bytes), "0102+00*100+4142*50+03");

@@ -3,7 +3,6 @@
 pub(crate) mod files;
 pub(crate) mod hex;
 pub(crate) mod interrupt;
-#[cfg(any(feature = "cli", fuzzing))]
 pub(crate) mod json;
 pub(crate) mod names;
 pub(crate) mod show;

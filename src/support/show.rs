@@ -95,7 +95,6 @@ pub(crate) fn byte_ranges(sorted: &[u8]) -> String {
 }
 
 /// Names apart by commas. A long list is cut short.
-#[cfg(any(feature = "cli", fuzzing))]
 pub(crate) fn listed(names: &[impl AsRef<str>]) -> String {
     const MOST: usize = 40;
     let shown = Vec::from_iter(names.iter().take(MOST).map(AsRef::as_ref)).join(", ");

@@ -185,7 +185,7 @@ mod tests {
     #[test]
     fn the_reported_versions_are_the_pinned_ones() {
         let manifest = include_str!("../../../Cargo.toml");
-        for codec in super::super::peers() {
+        for codec in crate::drivers::builtin::peers() {
             let pin = format!(
                 "\n{} = {{ version = \"={}\"",
                 codec.source.unwrap().package,

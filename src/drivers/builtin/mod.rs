@@ -23,7 +23,6 @@ pub(crate) struct Builtin {
     pub(crate) version: &'static str,
     pub(crate) format: Format,
     /// How a crate is called, for reports and exported tests.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the command reads it"))]
     pub(crate) source: Option<CrateCalls>,
     encode: PlainCall,
     decode: PlainCall,
@@ -33,7 +32,6 @@ pub(crate) struct Builtin {
 }
 
 #[derive(Clone, Copy)]
-#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the command reads it"))]
 pub(crate) struct CrateCalls {
     pub(crate) package: &'static str,
     pub(crate) encode: &'static str,
@@ -44,7 +42,6 @@ pub(crate) struct CrateCalls {
 
 /// What a crate's two expressions take.
 #[derive(Clone, Copy)]
-#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the command reads it"))]
 pub(crate) enum Style {
     Plain,
     /// `chunks` or `reader`.

@@ -29,7 +29,6 @@ pub(crate) enum Offer {
 
 impl Offer {
     /// The greeting has this after the operation's name: `decode-into`.
-    #[cfg(any(feature = "cli", fuzzing))]
     fn word(self) -> &'static str {
         match self {
             Self::Into => "into",
@@ -63,7 +62,6 @@ pub(crate) struct Abilities {
 }
 
 impl Abilities {
-    #[cfg(any(feature = "cli", fuzzing))]
     pub(crate) fn from_words(words: &[&str]) -> Self {
         let has = |word: &str| words.contains(&word);
         let streams_both_ways = has("chunks") && !has("encode-chunks") && !has("decode-chunks");
@@ -90,7 +88,6 @@ impl Abilities {
         }
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn words(self) -> String {
         let plain = [
             (self.encode, "encode"),
@@ -154,7 +151,6 @@ impl Abilities {
     }
 
     /// The case, or if the codec lacks its call, the plain one.
-    #[cfg(feature = "cli")]
     pub(crate) fn nearest(self, case: Case) -> Case {
         if self.can_run(&case) { case } else { case.whole() }
     }

@@ -51,7 +51,6 @@ impl<C: Codec> InProcess<C> {
     }
 
     /// For a codec that is served to another process, which can time it.
-    #[cfg(feature = "cli")]
     pub(crate) fn taking_large_input(self, large: bool) -> Self {
         Self { abilities: Abilities { large, ..self.abilities }, ..self }
     }

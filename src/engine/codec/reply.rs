@@ -87,7 +87,6 @@ impl Reply {
     }
 
     /// Whether the message is the system's refusal of a file or a connection.
-    #[cfg(feature = "cli")]
     pub(crate) fn is_denial(&self) -> bool {
         ["ermission denied", "PermissionDenied", "EACCES"]
             .iter()

@@ -21,7 +21,6 @@ pub(crate) trait Feed {
     fn next_case(&mut self) -> Option<Case>;
     fn answer(&mut self, case: Case, reply: Reply);
     /// Is told of undefined behaviour in a case that is about to be answered.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only a process tells of it"))]
     fn undefined(&mut self, case: &Case, fault: Fault);
 }
 
@@ -101,7 +100,6 @@ pub(crate) trait Runner {
     }
 
     /// The folders in which the codec's source lies.
-    #[cfg(feature = "cli")]
     fn sources(&self) -> Vec<std::path::PathBuf> {
         Vec::new()
     }

@@ -54,7 +54,6 @@ pub struct Finding {
     pub(crate) vectors: Vec<String>,
     /// The number of the first case that was traced to this cause.
     pub(crate) found_at: usize,
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command reads it"))]
     pub(crate) shrink_calls: usize,
     /// The index of the baseline entry that stands for it.
     pub(crate) entry: Option<usize>,

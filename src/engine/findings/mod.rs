@@ -10,7 +10,6 @@ pub(crate) mod reproduce;
 mod subject;
 pub(crate) mod text;
 
-#[cfg(feature = "cli")]
 pub(crate) use exploration::Exploration;
 pub(crate) use finding::Extent;
 pub use finding::Finding;

@@ -48,7 +48,6 @@ pub(crate) struct Address {
 #[derive(Clone, Debug)]
 pub(crate) struct Stale {
     /// Its place in the baseline.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command reads it"))]
     pub(crate) index: usize,
     pub(crate) rule: Rule,
     pub(crate) case: Case,
@@ -74,7 +73,6 @@ pub struct Report {
     pub(crate) format: Format,
     pub(crate) used: Format,
     pub(crate) profile: Profile,
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command reads it"))]
     pub(crate) seed: u64,
     pub(crate) findings: Vec<Finding>,
     /// Only errors of this impact or worse fail the run.

@@ -2,7 +2,7 @@
 //!
 //! AddressSanitizer poisons a whole stack frame on every call, so rare work is never inlined here.
 
-#[cfg(any(all(test, feature = "cli"), fuzzing))]
+#[cfg(any(test, fuzzing))]
 pub(crate) mod parsers;
 mod peer;
 
@@ -27,7 +27,6 @@ pub(crate) enum Mode {
     /// The bytes are both data and text. Such corpus files outlive versions of `arbitrary`.
     Raw,
     /// The bytes choose a wire format, near-valid text, and the splits of a stream.
-    #[cfg_attr(not(feature = "peers"), expect(dead_code, reason = "only our own targets have it"))]
     Structured,
 }
 

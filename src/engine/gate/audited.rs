@@ -13,7 +13,6 @@ pub(super) struct AuditedCodec {
     pub(super) wire: Wire,
     pub(super) operations: Vec<Op>,
     /// The edition of the plan of the release that wrote it.
-    #[cfg(feature = "cli")]
     #[serde(default)]
     pub(super) plan: u32,
 }

@@ -20,9 +20,7 @@ pub(crate) struct Baseline {
     pub(super) entries: Vec<Entry>,
     pub(super) audited: Vec<AuditedCodec>,
     /// The file as it was read, so that an update keeps its comments.
-    #[cfg(feature = "cli")]
     pub(super) text: String,
-    #[cfg(feature = "cli")]
     name: String,
     is_in_use: bool,
 }
@@ -116,12 +114,10 @@ impl Baseline {
     }
 
     /// The name and the text of the file.
-    #[cfg(feature = "cli")]
     pub(crate) fn source(&self) -> (&str, &str) {
         (&self.name, &self.text)
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn codec_names(&self) -> impl Iterator<Item = &str> {
         self.audited
             .iter()
@@ -165,19 +161,10 @@ impl Baseline {
         };
         let File { finding, audited } = files::parse_toml(name, &text)?;
         let entries = finding.into_iter().map(entry).collect::<Result<_>>()?;
-        Ok(Self {
-            entries,
-            audited,
-            #[cfg(feature = "cli")]
-            text,
-            #[cfg(feature = "cli")]
-            name: name.into(),
-            is_in_use: true,
-        })
+        Ok(Self { entries, audited, text, name: name.into(), is_in_use: true })
     }
 
     /// The same baseline, in which the entries of `former` are those of `codec`.
-    #[cfg(feature = "cli")]
     pub(crate) fn renaming(mut self, former: Option<String>, codec: &str) -> Self {
         for entry in self.entries.iter_mut().filter(|entry| Some(&entry.codec) == former.as_ref()) {
             entry.codec = codec.into();

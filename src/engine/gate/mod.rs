@@ -4,7 +4,6 @@ mod audited;
 mod entry;
 mod file;
 mod footprint_check;
-#[cfg(feature = "cli")]
 mod older_release;
 mod stored_footprint;
 #[cfg(all(test, feature = "cli"))]
@@ -68,7 +67,6 @@ impl Baseline {
     }
 
     /// A failing report for each codec that `is_expected`, and that is not among those `present`.
-    #[cfg(feature = "cli")]
     pub(crate) fn vanished(
         &self,
         is_expected: impl Fn(&str, Scheme) -> bool,

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use crate::engine::findings::{Footprint, Mark, SectionPrint};
-#[cfg(feature = "cli")]
 use crate::engine::plan::EDITION;
 use crate::spec::reference::{Format, Profile};
 use crate::support::{content_id, show};
@@ -64,7 +63,6 @@ pub(super) fn terms(format: Format, profile: Profile) -> String {
 }
 
 impl StoredFootprint {
-    #[cfg(feature = "cli")]
     pub(super) fn of(footprint: &Footprint, terms: String) -> Self {
         let worth_storing =
             footprint.sections.iter().filter(|(_, print)| print.is_partial || print.mark.count > 0);

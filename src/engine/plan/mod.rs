@@ -133,7 +133,6 @@ impl Section {
     }
 
     /// Whether all its cases are plain calls.
-    #[cfg(feature = "cli")]
     pub(crate) fn is_plain(&self) -> bool {
         !self.streams && self.settings.is_none()
     }

@@ -8,7 +8,6 @@ mod dropped_symbol;
 mod tests;
 mod wire;
 
-#[cfg(feature = "cli")]
 pub(crate) use {
     affixes::as_seen_in,
     alphabet::{Function, Written},

@@ -119,7 +119,6 @@ impl<'a> Collector<'a> {
     }
 
     /// How many departures and other symptoms have been seen. Reducing them may merge some.
-    #[cfg(feature = "cli")]
     pub(crate) fn kinds(&self) -> usize {
         let symptoms: std::collections::BTreeSet<&Symptom> =
             self.buckets.keys().map(|key| &key.symptom).collect();

@@ -28,12 +28,10 @@ pub(crate) use extents::ExhaustiveSet;
 use extents::Label;
 pub(crate) use rarity::needs_rare_input;
 pub(crate) use sample::Origin;
-#[cfg(feature = "cli")]
 pub(crate) use shrink_bytes::shrink_input;
 pub(crate) use shrink_bytes::size_class;
 pub(crate) use shrink_witness::shrink_witness;
 pub(crate) use summary::finding_of;
-#[cfg(feature = "cli")]
 pub(crate) use symptom::Symptom;
 pub(crate) use witness::Witness;
 

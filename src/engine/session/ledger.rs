@@ -33,7 +33,6 @@ impl Answers {
 
 /// A time-out that the codec's growth predicts.
 pub(crate) struct Slow {
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command reads it"))]
     pub(crate) timed_out: Case,
     /// The smallest input of its kind that was seen to time out.
     pub(crate) smallest: Case,

@@ -105,7 +105,6 @@ impl<'a> Session<'a> {
     }
 
     /// For input that a user has chosen, which is sent whatever its length.
-    #[cfg(feature = "cli")]
     pub(crate) fn asking_anything(self) -> Self {
         Self { domain: None, ..self }
     }

@@ -47,7 +47,6 @@ impl Unchecked {
         }
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn sentence(&self) -> String {
         match *self {
             Self::Operation(op) => {

@@ -84,7 +84,6 @@ impl Call {
 
 impl Setting {
     /// Whether a codec gets it only with a flag of its own.
-    #[cfg(feature = "cli")]
     pub(crate) fn is_described_apart(self) -> bool {
         matches!(self, Self::Length(_) | Self::InPlace | Self::Threads(_))
     }

@@ -112,7 +112,6 @@ impl Wire {
     }
 
     /// These options, and those of `other` that are not set here.
-    #[cfg(feature = "cli")]
     pub(crate) fn or(self, other: Self) -> Self {
         Self {
             no_padding: self.no_padding || other.no_padding,

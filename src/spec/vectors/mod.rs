@@ -4,11 +4,10 @@ mod builtin;
 mod derived;
 mod document;
 mod extra;
-#[cfg(any(feature = "cli", fuzzing))]
 pub(crate) mod foreign;
 mod json;
 mod stored_vector;
-#[cfg(all(test, feature = "cli"))]
+#[cfg(test)]
 mod tests;
 mod vector;
 pub(crate) mod writers;

@@ -111,7 +111,6 @@ impl Vector {
         if op == Op::Encode { &self.data } else { &self.text }
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn case(&self, op: Op) -> crate::spec::case::Case {
         crate::spec::case::Case { op, input: self.input(op).to_vec(), call: self.call.clone() }
     }

@@ -6,7 +6,6 @@ mod pairs;
 mod table;
 mod wycheproof;
 
-#[cfg(feature = "cli")]
 pub(crate) use multibase::multibase_names;
 pub(crate) use wycheproof::one_way_flag;
 

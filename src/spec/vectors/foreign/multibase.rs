@@ -29,7 +29,6 @@ const CODES: &[(&str, char, &str)] = &[
     ("base64urlpad", 'U', "base64url"),
 ];
 
-#[cfg(feature = "cli")]
 pub(crate) fn multibase_names() -> impl Iterator<Item = &'static str> {
     CODES.iter().map(|(name, ..)| *name)
 }
