@@ -7,8 +7,8 @@ use super::selection::Selection;
 use super::stored::Store;
 use super::timeout::Timeout;
 use crate::drivers::description::Description;
+use crate::engine::connection::Connection;
 use crate::engine::findings::Status;
-use crate::engine::session::Session;
 use crate::jobs::diff::{Comparison, Options, Side, Waiver, diff};
 use crate::output::report;
 use crate::spec::reference::Profile;
@@ -131,12 +131,12 @@ pub(super) fn compare(
         bar.set_length(planned.max(done) as u64);
         bar.set_position(done as u64);
     };
-    let sessions = runners
+    let connections = runners
         .iter_mut()
         .zip(&sides)
         .map(|(runner, side)| {
-            Session::new(&mut **runner, side.format, Profile::Rfc).reporting_to(&progress)
+            Connection::new(&mut **runner, side.format, Profile::Rfc).reporting_to(&progress)
         })
         .collect();
-    Ok(diff(sides, sessions, options))
+    Ok(diff(sides, connections, options))
 }

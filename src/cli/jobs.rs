@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 
 use crate::drivers::description::Description;
-use crate::engine::session::Progress;
+use crate::engine::connection::Progress;
 use crate::support::interrupt::watch_for_interrupts;
 use crate::support::show;
 

@@ -97,12 +97,16 @@ impl Args {
 
     fn ask(&self, codec: &Description, history: &History, case: &Case) -> Result<Answer> {
         let mut started = codec.start(self.timeout.case_timeout)?;
-        let judge = Judge::new(codec.format()?, codec.profile.unwrap_or_default());
-        let session =
-            &mut Session::new(&mut *started.runner, judge.format, judge.profile).asking_anything();
-        let Assessment { reply, verdict, .. } = session.examine(&judge, history, case);
+        let session = &mut Session::unprobed(
+            &mut *started.runner,
+            codec.format()?,
+            codec.profile.unwrap_or_default(),
+        )
+        .asking_anything();
+        let Assessment { reply, verdict, .. } = session.confirm(history, case);
         let violation = verdict.map(|verdict| verdict.violation);
         session
+            .raw
             .ledger
             .halt
             .take()

@@ -3,6 +3,7 @@
 pub(crate) mod audit;
 pub(crate) mod checks;
 pub(crate) mod codec;
+pub(crate) mod connection;
 pub(crate) mod dialect;
 pub(crate) mod findings;
 pub(crate) mod fuzzer;

@@ -1,20 +1,22 @@
 //! Runs vectors, and nothing else. Here the file says what is right, and the reference only names the rule.
 
 use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 
 use crate::engine::codec::{Abilities, Reply, Runner};
+use crate::engine::connection::Unchecked;
 use crate::engine::findings::{Extent, Finding, Report, Subject};
 use crate::engine::gate::Baseline;
 use crate::engine::judge::{Assessment, Judge, Verdict, Violation};
 use crate::engine::probe;
-use crate::engine::session::{Session, Unchecked};
+use crate::engine::session::Session;
 use crate::spec::case::Case;
 use crate::spec::reference::{Level, Op, Reading, Rule, Validity};
 use crate::spec::vectors::Vector;
 use crate::support::{Result, show};
 
 /// `judge`, taking the vector's word for what is right.
-fn holding_to(vector: &Vector, op: Op, judge: Judge) -> Judge {
+fn holding_to(vector: &Vector, op: Op, judge: Judge) -> Arc<Judge> {
     let is_invalid = vector.result == Validity::Invalid;
     let stated = || vector.rules.iter().find_map(|rule| rule.parse().ok()).filter(|_| is_invalid);
     let demand = match op {
@@ -25,7 +27,7 @@ fn holding_to(vector: &Vector, op: Op, judge: Judge) -> Judge {
             natural: (!is_invalid).then(|| vector.data.clone()),
         },
     };
-    Judge { demand: Some(demand), ..judge }
+    Arc::new(Judge { demand: Some(demand), ..judge })
 }
 
 fn judge_of(vector: &Vector) -> Judge {
@@ -64,9 +66,10 @@ pub(crate) fn reference(subject: &Subject, vectors: &[Vector]) -> Report {
 }
 
 pub(crate) fn codec(subject: &Subject, vectors: &[Vector], runner: &mut dyn Runner) -> Report {
-    let session = &mut Session::new(runner, subject.format, subject.profile).asking_anything();
-    let (abilities, mut replies) = (session.abilities, HashMap::new());
+    let session = &mut Session::unprobed(runner, subject.format, subject.profile).asking_anything();
+    let (abilities, mut replies) = (session.raw.abilities, HashMap::new());
     session
+        .raw
         .sweep(vectors.iter().flat_map(|vector| cases(vector, abilities)), &mut |case, reply| {
             drop(replies.insert(case, reply))
         });
@@ -74,21 +77,23 @@ pub(crate) fn codec(subject: &Subject, vectors: &[Vector], runner: &mut dyn Runn
     replies.extend(
         Op::ALL
             .iter()
-            .filter_map(|&op| Some((session.ledger.slow(op)?.timed_out.clone(), Reply::Hang))),
+            .filter_map(|&op| Some((session.raw.ledger.slow(op)?.timed_out.clone(), Reply::Hang))),
     );
     if vectors.iter().any(|vector| cases(vector, abilities).any(|case| case.call != vector.call)) {
         let sentence = "Some vectors are for a stream, a buffer or another call that the codec lacks, and were run with its plain call.";
-        session.ledger.more.push(Unchecked::Other("calls that it lacks", sentence.into()));
+        session.raw.ledger.more.push(Unchecked::Other("calls that it lacks", sentence.into()));
     }
     let report = grade(subject, vectors, abilities, &mut |vector, judge, case| {
         let reply = replies.get(&case).cloned().unwrap_or(Reply::Skip);
-        let is_undefined = session.undefined.iter().any(|(known, _)| *known == case);
-        match (is_one_plain_call(vector, &case) && !is_undefined) || reply == Reply::Skip {
-            true => session.assess(judge, case, reply, None),
-            false => session.examine(judge, &vector.history, &case),
+        let is_undefined = session.raw.undefined.iter().any(|(known, _)| *known == case);
+        session.judge = Arc::clone(judge);
+        if reply == Reply::Skip || (is_one_plain_call(vector, &case) && !is_undefined) {
+            session.assess(case, reply, None)
+        } else {
+            session.confirm(&vector.history, &case)
         }
     });
-    report.finish(session)
+    report.finish(&session.raw)
 }
 
 /// Drops each vector that the codec fails under a rule that the baseline lists for it, or by waived departures.
@@ -99,19 +104,19 @@ pub(crate) fn drop_waived(
     runner: &mut dyn Runner,
 ) -> Result<()> {
     let Subject { ref codec, format, profile, .. } = *subject;
-    let session = &mut Session::new(runner, format, profile).asking_anything();
-    let dialect = probe::dialect(session, format, profile, &mut Vec::new());
-    let judge = Judge { dialect, ..Judge::new(format, profile).knowing(session.abilities) };
+    let session = &mut Session::unprobed(runner, format, profile).asking_anything();
+    probe::learn_dialect(session);
+    let judge = session.judge();
     let rules: Vec<Rule> =
         baseline.entries_for(codec, format.encoding).map(|(_, entry)| entry.rule).collect();
-    let abilities = session.abilities;
+    let abilities = session.raw.abilities;
     let mut is_waived = |vector: &Vector, case: Case| {
-        let judge = &holding_to(vector, case.op, judge.clone());
+        session.judge = holding_to(vector, case.op, Judge::clone(&judge));
         let call = if is_one_plain_call(vector, &case) {
-            let reply = session.timed(case.clone()).map_or(Reply::Skip, |(_, reply, _)| reply);
-            session.assess(judge, case, reply, None)
+            let reply = session.raw.timed(case.clone()).map_or(Reply::Skip, |(_, reply, _)| reply);
+            session.assess(case, reply, None)
         } else {
-            session.examine(judge, &vector.history, &case)
+            session.confirm(&vector.history, &case)
         };
         let is_listed = |rule: Rule| rules.contains(&rule) || profile.level(rule) == Level::Note;
         call.verdict.filter(Verdict::is_error).is_some_and(|verdict| {
@@ -120,7 +125,7 @@ pub(crate) fn drop_waived(
         })
     };
     vectors.retain(|vector| !cases(vector, abilities).any(|case| is_waived(vector, case)));
-    session.ledger.halt.take().map_or(Ok(()), Err)
+    session.raw.ledger.halt.take().map_or(Ok(()), Err)
 }
 
 fn is_one_plain_call(vector: &Vector, case: &Case) -> bool {
@@ -132,7 +137,7 @@ fn grade(
     subject: &Subject,
     vectors: &[Vector],
     abilities: Abilities,
-    run: &mut dyn FnMut(&Vector, &Judge, Case) -> Assessment,
+    run: &mut dyn FnMut(&Vector, &Arc<Judge>, Case) -> Assessment,
 ) -> Report {
     let mut report = Report::new(subject);
     let mut witnesses: BTreeMap<Violation, Finding> = BTreeMap::new();

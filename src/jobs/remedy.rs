@@ -8,7 +8,6 @@ use std::time::Duration;
 use crate::drivers::description::{Description, Role, catalogue};
 use crate::engine::codec::Reply;
 use crate::engine::findings::{Finding, Remedy, Report, Status};
-use crate::engine::judge::Judge;
 use crate::engine::session::Session;
 use crate::engine::{dialect, plan};
 use crate::spec::case::{Case, Setting};
@@ -93,10 +92,13 @@ impl RemedySearch<'_> {
     /// The codec's replies, and whether any of them is an error.
     fn replies(&self, codec: &Description, cases: &[Case]) -> Option<(Replies, bool)> {
         let mut started = codec.start(self.case_timeout).ok()?;
-        let judge = Judge::new(codec.format().ok()?, codec.profile.unwrap_or_default());
-        let mut session = Session::new(&mut *started.runner, judge.format, judge.profile);
+        let mut session = Session::unprobed(
+            &mut *started.runner,
+            codec.format().ok()?,
+            codec.profile.unwrap_or_default(),
+        );
         let (mut replies, mut has_error) = (Replies::new(), false);
-        session.assess_all(&judge, cases.iter().cloned(), &mut |call| {
+        session.sweep(cases.iter().cloned(), &mut |call| {
             has_error |= call.is_error();
             replies.insert(call.case.clone(), call.reply.clone());
         });

@@ -4,7 +4,6 @@ use std::collections::HashSet;
 
 use crate::engine::codec::Reply;
 use crate::engine::findings::{Footprint, SectionPrint};
-use crate::engine::judge::Judge;
 use crate::engine::plan::Section;
 use crate::engine::reduce::{Collector, ExhaustiveSet, Origin};
 use crate::engine::session::Session;
@@ -19,7 +18,6 @@ const REPEATED: usize = 400;
 const EDITION_OF_REPEATS: u32 = 2;
 
 pub(super) struct FixedPart<'a> {
-    pub(super) judge: &'a Judge,
     /// The calls that were made before there was a judge.
     pub(super) probes: &'a [(Case, Reply)],
     pub(super) case_limit: Option<usize>,
@@ -29,8 +27,8 @@ pub(super) struct FixedPart<'a> {
 
 impl FixedPart<'_> {
     pub(super) fn sections(&self, session: &Session) -> Vec<Section> {
-        let mut sections = plan::fixed_plan(self.judge.format);
-        sections.retain(|section| section.suits(session.abilities));
+        let mut sections = plan::fixed_plan(session.judge.format);
+        sections.retain(|section| section.suits(session.raw.abilities));
         sections
     }
 
@@ -61,24 +59,25 @@ impl FixedPart<'_> {
 
     /// Takes the footprints once more, on a fresh codec that goes through the same calls.
     pub(super) fn run_again(&self, session: &mut Session) -> [Footprint; 2] {
-        session.restart();
-        session.sweep(self.probes.iter().map(|(case, _)| case.clone()), &mut |_, _| {});
-        self.run(session, &mut Collector::new(self.judge))
+        session.raw.restart();
+        session.raw.sweep(self.probes.iter().map(|(case, _)| case.clone()), &mut |_, _| {});
+        self.run(session, &mut Collector::new(session.judge()))
     }
 
     /// Only the probes that every codec gets are part of the footprint.
     fn judge_probes(&self, session: &mut Session, collector: &mut Collector) -> [SectionPrint; 2] {
-        let texts = dialect::most_telling(self.judge.decoding()).into_iter().map(Case::decode);
-        let mut fixed: HashSet<Case> = texts.chain(plan::vector_cases(self.judge.format)).collect();
+        let texts = dialect::most_telling(session.judge.decoding()).into_iter().map(Case::decode);
+        let mut fixed: HashSet<Case> =
+            texts.chain(plan::vector_cases(session.judge.format)).collect();
         let mut prints = [1; 2].map(SectionPrint::new);
         for (case, reply) in self.probes {
-            let call = session.assess(self.judge, case.clone(), reply.clone(), None);
+            let call = session.assess(case.clone(), reply.clone(), None);
             collector.add(Origin::fixed("probes"), &call);
             if call.is_error() && fixed.remove(case) {
                 prints[case.op as usize].add(case, reply);
             }
         }
-        prints.iter_mut().for_each(|print| print.is_partial = session.ledger.is_cut_short());
+        prints.iter_mut().for_each(|print| print.is_partial = session.raw.ledger.is_cut_short());
         prints
     }
 
@@ -89,16 +88,16 @@ impl FixedPart<'_> {
         section: &Section,
     ) -> SectionPrint {
         let origin = Origin { counted: section.exhausts.is_some(), ..Origin::fixed(section.name) };
-        let (quota, lost) = (section.quota(self.case_limit), session.ledger.lost());
+        let (quota, lost) = (section.quota(self.case_limit), session.raw.ledger.lost());
         let (mut print, mut answered) = (SectionPrint::new(section.since), 0);
-        session.assess_all(self.judge, section.cases(quota), &mut |call| {
+        session.sweep(section.cases(quota), &mut |call| {
             answered += usize::from(call.reply != Reply::Skip);
             collector.add(origin, call);
             if call.is_error() && self.takes_footprint {
                 print.add(&call.case, &call.reply);
             }
         });
-        print.is_partial = session.is_halted() || session.ledger.lost() > lost;
+        print.is_partial = session.raw.is_halted() || session.raw.ledger.lost() > lost;
         let ran_whole = quota == section.len && !print.is_partial;
         if let Some((length, what)) = section.exhausts.filter(|_| ran_whole) {
             collector.note_whole(ExhaustiveSet {
@@ -117,18 +116,18 @@ impl FixedPart<'_> {
         session: &mut Session,
         collector: &mut Collector,
     ) -> [SectionPrint; 2] {
-        let count = if session.abilities.costly { REPEATED / 20 } else { REPEATED };
+        let count = if session.raw.abilities.costly { REPEATED / 20 } else { REPEATED };
         let is_answer = |reply: &Reply| matches!(reply, Reply::Ok(_) | Reply::Reject(_));
         let first: Vec<_> =
             self.probes.iter().filter(|(_, reply)| is_answer(reply)).take(count).collect();
         let mut prints = [1; 2].map(SectionPrint::new);
-        session.assess_all(self.judge, first.iter().map(|(case, _)| case.clone()), &mut |call| {
+        session.sweep(first.iter().map(|(case, _)| case.clone()), &mut |call| {
             let before = first.iter().find(|(known, _)| *known == call.case);
             if before.is_some_and(|(_, before)| collector.add_repeat(call, before)) {
                 prints[call.case.op as usize].add(&call.case, &call.reply);
             }
         });
-        prints.iter_mut().for_each(|print| print.is_partial = session.ledger.is_cut_short());
+        prints.iter_mut().for_each(|print| print.is_partial = session.raw.ledger.is_cut_short());
         prints
     }
 }

@@ -11,17 +11,18 @@ use std::time::{Duration, Instant};
 
 use fixed_part::FixedPart;
 pub(crate) use search::search;
-use whole_plan::{Search, Swept, run_plan};
+use whole_plan::{Search, run_plan};
 
 use crate::engine::checks::threads;
-use crate::engine::codec::{Codec, InProcess, Runner};
+use crate::engine::codec::{Abilities, Codec, InProcess, Runner};
+use crate::engine::connection::{Connection, Progress, Unchecked};
 use crate::engine::findings::{Report, Subject};
 use crate::engine::gate::Baseline;
 use crate::engine::judge::Impact;
 use crate::engine::plan::COSTLY_CASE_LIMIT;
 use crate::engine::probe::{Probed, probe};
 use crate::engine::reduce::{Origin, cover_ledger, reduce};
-use crate::engine::session::{Progress, Session, Unchecked};
+use crate::engine::session::Session;
 use crate::spec::reference::{Format, Level, Profile, Rule};
 use crate::support::{Result, show};
 
@@ -97,11 +98,10 @@ impl Audit {
     }
 
     pub(crate) fn run_on(&self, runner: &mut dyn Runner, progress: Progress) -> Report {
-        self.run_with(runner, progress, &mut |session, judge, collector| {
+        self.run_with(runner, progress, &mut |session, collector| {
             let began = Instant::now();
             search(
                 session,
-                judge,
                 self.seed,
                 Vec::new(),
                 &|| began.elapsed() < self.budget,
@@ -117,74 +117,82 @@ impl Audit {
         progress: Progress,
         search: Search,
     ) -> Report {
-        let session = Session::new(runner, self.subject.format, self.subject.profile);
-        self.run_in(&mut session.reporting_to(progress), search)
+        let Subject { format, profile, .. } = self.subject;
+        let connection = Connection::new(runner, format, profile).reporting_to(progress);
+        if let Some(obstacle) = self.obstacle(connection.abilities) {
+            return self.empty_report().because(obstacle);
+        }
+        let (mut session, probed) = probe(connection, &self.subject);
+        self.run_in(&mut session, probed, search)
     }
 
-    fn run_in(&self, session: &mut Session, search: Search) -> Report {
-        let mut report = Report { seed: self.seed, ..Report::new(&self.subject) };
-        if let Some(obstacle) = self.obstacle(session) {
-            return report.because(obstacle);
-        }
+    fn empty_report(&self) -> Report {
+        Report { seed: self.seed, ..Report::new(&self.subject) }
+    }
 
-        let Probed { judge, other_format, log } = probe(session, &self.subject);
-        let quick = if session.abilities.costly { QUICK_IF_COSTLY } else { QUICK };
+    fn run_in(&self, session: &mut Session, probed: Probed, search: Search) -> Report {
+        let is_costly = session.raw.abilities.costly;
+        let quick = if is_costly { QUICK_IF_COSTLY } else { QUICK };
         let case_limit = self.case_limit.or(self.is_quick.then_some(quick));
         let fixed = FixedPart {
-            judge: &judge,
-            probes: &log,
-            case_limit: case_limit.or(session.abilities.costly.then_some(COSTLY_CASE_LIMIT)),
+            probes: &probed.log,
+            case_limit: case_limit.or(is_costly.then_some(COSTLY_CASE_LIMIT)),
             takes_footprint: self.baseline.is_in_use(),
         };
-        let Swept { failures, at_size, fit, footprints } = run_plan(
-            session,
-            &fixed,
-            self.seed,
-            search,
-            case_limit.is_none_or(|limit| limit >= WHOLE_PLAN),
-        );
-        let other_profiles = failures.other_profiles.clone();
-        report.findings =
-            other_format.into_iter().chain(reduce(session, &judge, failures)).collect();
-        report.findings.extend(at_size);
-        let races = threads::findings(session, &judge, &report.findings);
-        report.findings.extend(races);
-        cover_ledger(session, &judge, &mut report.findings);
-        for finding in
-            report.findings.iter_mut().filter(|it| it.rule == Rule::Format && self.subject.is_exact)
-        {
-            (finding.level, finding.impact) = (Level::Error, Impact::Corrupts);
+        let tries_size = case_limit.is_none_or(|limit| limit >= WHOLE_PLAN);
+        let results = run_plan(session, &fixed, self.seed, search, tries_size);
+        let other_profiles = results.failures.other_profiles.clone();
+
+        let mut findings = Vec::from_iter(probed.other_format);
+        findings.extend(reduce(session, results.failures));
+        findings.extend(results.at_size);
+        let races = threads::findings(session, &findings);
+        findings.extend(races);
+        cover_ledger(session, &mut findings);
+        for finding in &mut findings {
+            if self.subject.is_exact && finding.rule == Rule::Format {
+                finding.level = Level::Error;
+                finding.impact = Impact::Corrupts;
+            }
         }
-        report.passes =
-            other_profiles.passed(&report.findings).filter(|_| !session.ledger.is_cut_short());
+
+        let mut report = Report {
+            findings,
+            used: session.judge.format,
+            fit: results.fit,
+            ..self.empty_report()
+        };
+        if !session.raw.ledger.is_cut_short() {
+            report.passes = other_profiles.passed(&report.findings);
+        }
         let retake = |session: &mut Session, case_limit| {
             FixedPart { case_limit, ..fixed }.run_again(session)
         };
-        self.baseline.waive(session, &judge, &mut report, footprints, &retake);
+        self.baseline.waive(session, &mut report, results.footprints, &retake);
 
-        let mut report = Report { used: judge.format, fit, ..report }.finish(session);
+        let mut report = report.finish(&session.raw);
         if self.is_quick {
-            let sentence = format!(
-                "This was a --quick run, which left out {}.",
-                show::counted(report.left_out, "case")
-            );
-            report.unchecked.retain(|it| !matches!(it, Unchecked::LeftOut(_)));
-            report
-                .unchecked
-                .insert(0, Unchecked::Other("most cases (this was a --quick run)", sentence));
+            say_that_it_was_quick(&mut report);
         }
         self.baseline.compare_codec(report)
     }
 
     /// Why the audit cannot begin.
-    pub(crate) fn obstacle(&self, session: &Session) -> Option<String> {
+    pub(crate) fn obstacle(&self, abilities: Abilities) -> Option<String> {
         let Subject { profile, format, .. } = self.subject;
         if !profile.applies_to(format.encoding) {
             Some(format!("the profile `{profile}` is for base64 and base64url"))
-        } else if session.abilities.is_empty() {
+        } else if abilities.is_empty() {
             Some("the codec skips everything".into())
         } else {
             None
         }
     }
+}
+
+fn say_that_it_was_quick(report: &mut Report) {
+    let left_out = show::counted(report.left_out, "case");
+    let sentence = format!("This was a --quick run, which left out {left_out}.");
+    report.unchecked.retain(|it| !matches!(it, Unchecked::LeftOut(_)));
+    report.unchecked.insert(0, Unchecked::Other("most cases (this was a --quick run)", sentence));
 }

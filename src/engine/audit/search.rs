@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::engine::judge::{Assessment, Judge};
+use crate::engine::judge::Assessment;
 use crate::engine::plan::random_case;
 use crate::engine::session::Session;
 use crate::spec::case::Case;
@@ -14,14 +14,15 @@ const KEPT_LENGTH: usize = 1_024;
 /// Runs `known`, and then searches for as long as it `goes_on`. Returns the cases that it kept beside those.
 pub(crate) fn search(
     session: &mut Session,
-    judge: &Judge,
+
     seed: u64,
     known: Vec<Case>,
     goes_on: &dyn Fn() -> bool,
     sink: &mut dyn FnMut(&Assessment),
 ) -> Vec<Case> {
+    let judge = &session.judge();
     let utf8 = judge.dialect.as_ref().is_some_and(|dialect| dialect.takes_str);
-    let round = if session.abilities.costly { 16 } else { 8_192 };
+    let round = if session.raw.abilities.costly { 16 } else { 8_192 };
     let (mut kept, mut replies, mut indexes) = (Vec::new(), HashSet::new(), 0..);
     let mut note = |kept: &mut Vec<Case>, call: &Assessment| {
         let Assessment { case, reply, .. } = call;
@@ -45,19 +46,17 @@ pub(crate) fn search(
         }
         sink(call);
     };
-    session.assess_all(judge, known.into_iter().take_while(|_| goes_on()), &mut |call| {
-        note(&mut kept, call)
-    });
+    session.sweep(known.into_iter().take_while(|_| goes_on()), &mut |call| note(&mut kept, call));
     let from_known = kept.len();
-    while goes_on() && !session.is_halted() {
-        let (parents, before) = (kept.clone(), session.ledger.run);
+    while goes_on() && !session.raw.is_halted() {
+        let (parents, before) = (kept.clone(), session.raw.ledger.run);
         let cases = indexes
             .by_ref()
             .take(round)
             .take_while(|_| goes_on())
             .flat_map(|index| random_case(judge.format, utf8, seed, index, &parents));
-        session.assess_all(judge, cases, &mut |call| note(&mut kept, call));
-        if session.ledger.run == before {
+        session.sweep(cases, &mut |call| note(&mut kept, call));
+        if session.raw.ledger.run == before {
             break;
         }
     }

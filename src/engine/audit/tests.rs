@@ -3,6 +3,7 @@
 use super::*;
 use crate::engine::codec::scripted::{Earlier, Mishap, Scripted, died, strict};
 use crate::engine::codec::{Offer, Reply};
+use crate::engine::connection::Connection;
 use crate::engine::findings::Status;
 use crate::engine::judge::Impact;
 use crate::spec::case::{Case, Setting};
@@ -73,16 +74,17 @@ fn the_report_is_never_milder_than_any_verdict_in_the_ledger() {
             reply
         });
         let mut codec = codec.offering(Offer::Again).offering(Offer::Chunks);
-        let session = &mut Session::new(&mut codec, encoding.into(), Profile::Rfc);
+        let connection = Connection::new(&mut codec, encoding.into(), Profile::Rfc);
         let audit = Audit { case_limit: Some(500), ..Audit::new(encoding) };
-        let report = audit.run_in(session, &mut |_, _, _| {});
+        let (mut session, probed) = probe(connection, &audit.subject);
+        let report = audit.run_in(&mut session, probed, &mut |_, _| {});
         let has = |op: Op, level: Level, impact: Impact| {
             report
                 .findings
                 .iter()
                 .any(|it| it.case.op == op && it.level <= level && it.impact <= impact)
         };
-        for call in session.ledger.worst.iter() {
+        for call in session.worst.iter() {
             let verdict = call.verdict.as_ref().unwrap();
             assert!(
                 has(call.case.op, verdict.violation.level, verdict.impact),

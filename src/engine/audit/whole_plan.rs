@@ -6,7 +6,6 @@ use super::fixed_part::FixedPart;
 use crate::engine::checks::{growth, large};
 use crate::engine::codec::Reply;
 use crate::engine::findings::{Finding, Fit, Footprint};
-use crate::engine::judge::Judge;
 use crate::engine::plan;
 use crate::engine::reduce::{Collector, Failures, Origin};
 use crate::engine::session::Session;
@@ -18,9 +17,9 @@ const FRESH: usize = 20_000;
 const FRESH_SHARE: usize = 100;
 
 /// Runs more cases after the plan's.
-pub(super) type Search<'a> = &'a mut dyn FnMut(&mut Session, &Judge, &mut Collector);
+pub(super) type Search<'a> = &'a mut dyn FnMut(&mut Session, &mut Collector);
 
-pub(super) struct Swept {
+pub(super) struct PlanResults {
     pub(super) failures: Failures,
     /// What only input of great size has shown.
     pub(super) at_size: Vec<Finding>,
@@ -35,21 +34,22 @@ pub(super) fn run_plan(
     seed: u64,
     search: Search,
     tries_size: bool,
-) -> Swept {
-    let FixedPart { judge, probes, case_limit, .. } = *fixed;
-    let mut seeded = Vec::from(plan::random_data(judge.format, seed));
-    seeded.retain(|section| section.suits(session.abilities));
-    let all_fresh = if session.abilities.decode { FRESH } else { 0 };
+) -> PlanResults {
+    let FixedPart { probes, case_limit, .. } = *fixed;
+    let format = session.judge.format;
+    let mut seeded = Vec::from(plan::random_data(format, seed));
+    seeded.retain(|section| section.suits(session.raw.abilities));
+    let all_fresh = if session.raw.abilities.decode { FRESH } else { 0 };
     let fresh = case_limit
         .map_or(all_fresh, |limit| all_fresh.min(limit.saturating_mul(FRESH_SHARE) / 1000));
-    session.planned = session.ledger.run + fresh;
-    session.ledger.left_out = all_fresh - fresh;
+    session.raw.planned = session.raw.ledger.run + fresh;
+    session.raw.ledger.left_out = all_fresh - fresh;
     for section in fixed.sections(session).iter().chain(&seeded) {
-        session.planned += section.quota(case_limit);
-        session.ledger.left_out += section.len - section.quota(case_limit);
+        session.raw.planned += section.quota(case_limit);
+        session.raw.ledger.left_out += section.len - section.quota(case_limit);
     }
 
-    let mut collector = Collector::new(judge);
+    let mut collector = Collector::new(session.judge());
     let footprints = fixed.run(session, &mut collector);
     for section in seeded {
         collector.sweep(
@@ -58,32 +58,33 @@ pub(super) fn run_plan(
             section.cases(section.quota(case_limit)),
         );
     }
-    let fit = test_dialect(session, judge, &mut collector, probes, seed, fresh);
-    search(session, judge, &mut collector);
+    let fit = test_dialect(session, &mut collector, probes, seed, fresh);
+    search(session, &mut collector);
     fixed.repeat_probes(session, &mut collector);
     let mut at_size = Vec::new();
-    if tries_size && judge.format.encoding.longest_data().is_none() && session.timing().is_some() {
-        if session.abilities.large {
-            at_size = large::findings(session, judge, &mut collector);
+    if tries_size && format.encoding.longest_data().is_none() && session.raw.timing().is_some() {
+        if session.raw.abilities.large {
+            at_size = large::findings(session, &mut collector);
         }
+        let growth = growth::finding(session, &mut collector);
         // A time-out makes its own note of the decoder's speed.
-        at_size.extend(
-            growth::finding(session, judge, &mut collector)
-                .filter(|_| session.ledger.slow(Op::Decode).is_none()),
-        );
+        if session.raw.ledger.slow(Op::Decode).is_none() {
+            at_size.extend(growth);
+        }
     }
-    Swept { at_size, failures: collector.finish(), fit, footprints }
+    PlanResults { at_size, failures: collector.finish(), fit, footprints }
 }
 
 /// Runs `count` near-valid texts that the dialect was not fitted on, and counts those that it predicts.
 fn test_dialect(
     session: &mut Session,
-    judge: &Judge,
+
     collector: &mut Collector,
     probes: &[(Case, Reply)],
     seed: u64,
     count: usize,
 ) -> Option<Fit> {
+    let judge = session.judge();
     let takes_str = judge.dialect.as_ref().is_some_and(|dialect| dialect.takes_str);
     let probed = probes.iter().filter(|(case, _)| case.op == Op::Decode);
     let mut taken: HashSet<Vec<u8>> = probed.map(|(case, _)| case.input.clone()).collect();
@@ -93,12 +94,12 @@ fn test_dialect(
     let mut texts = texts.map(Case::decode).take(2 * count).peekable();
     let mut fit = Fit::default();
     while fit.fresh < count && texts.peek().is_some() {
-        session.assess_all(judge, texts.by_ref().take(count - fit.fresh), &mut |call| {
+        session.sweep(texts.by_ref().take(count - fit.fresh), &mut |call| {
             fit.fresh += usize::from(call.reply != Reply::Skip);
             fit.predicted += usize::from(judge.predicts(&call.case.input, &call.reply));
             collector.add(Origin::seeded("near-valid texts"), call);
         });
-        if session.ledger.is_cut_short() {
+        if session.raw.ledger.is_cut_short() {
             break;
         }
     }

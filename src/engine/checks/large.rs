@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use crate::engine::codec::{LONGEST_DATA, Reply};
 use crate::engine::findings::Finding;
-use crate::engine::judge::{Judge, Violation};
+use crate::engine::judge::Violation;
 use crate::engine::plan::filler;
 use crate::engine::reduce::{Collector, Origin};
 use crate::engine::session::Session;
@@ -33,10 +33,9 @@ enum Content {
 /// A kind of input that can be made at any size: its content, and the bytes in its last group.
 type Shape = (Content, usize);
 
-struct LargeInputs<'a, 's, 'j> {
-    collector: &'a mut Collector<'j>,
+struct LargeInputs<'a, 's> {
+    collector: &'a mut Collector,
     session: &'a mut Session<'s>,
-    judge: &'a Judge,
     op: Op,
 }
 
@@ -46,29 +45,23 @@ enum Tried {
     NotRun,
 }
 
-pub(crate) fn findings(
-    session: &mut Session,
-    judge: &Judge,
-    collector: &mut Collector,
-) -> Vec<Finding> {
+pub(crate) fn findings(session: &mut Session, collector: &mut Collector) -> Vec<Finding> {
     let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
-    Op::ALL
-        .iter()
-        .filter_map(|&op| LargeInputs { session, judge, collector, op }.finding())
-        .collect()
+    Op::ALL.iter().filter_map(|&op| LargeInputs { session, collector, op }.finding()).collect()
 }
 
-impl LargeInputs<'_, '_, '_> {
+impl LargeInputs<'_, '_> {
     /// The case, and its right output.
     fn case(&self, content: Content, size: usize) -> (Case, Vec<u8>) {
         let mut data = match content {
             Content::Varied | Content::Flawed => {
-                filler(self.judge.format, PERIOD).repeat(size.div_ceil(PERIOD))
+                filler(self.session.judge.format, PERIOD).repeat(size.div_ceil(PERIOD))
             }
             Content::Zeros => vec![0; size],
         };
         data.truncate(size);
-        let (format, mut text) = (self.judge.format, self.judge.format.encode(&data));
+        let (format, mut text) =
+            (self.session.judge.format, self.session.judge.format.encode(&data));
         if content == Content::Flawed {
             let (group, foreign) =
                 (format.encoding.group_symbols(), if format.is_symbol(b'~') { 0x7f } else { b'~' });
@@ -80,13 +73,13 @@ impl LargeInputs<'_, '_, '_> {
 
     fn run(&mut self, content: Content, size: usize) -> Tried {
         let (case, right) = self.case(content, size);
-        match self.session.timed(case) {
+        match self.session.raw.timed(case) {
             None | Some((_, Reply::Skip, _)) => Tried::NotRun,
             Some((_, Reply::Ok(output), _)) if output == right && content != Content::Flawed => {
                 Tried::Passes
             }
             Some((case, reply, _)) => {
-                let call = self.session.assess(self.judge, case, reply, None);
+                let call = self.session.assess(case, reply, None);
                 if size <= LONGEST_DATA {
                     self.collector.add(Origin::seeded("large input"), &call);
                 }
@@ -97,19 +90,19 @@ impl LargeInputs<'_, '_, '_> {
 
     /// Whether four times the last input should still be answered in good time.
     fn has_time_for_more(&self) -> bool {
-        self.session.timing().is_some_and(|timing| timing.last * 2 <= timing.allowed)
+        self.session.raw.timing().is_some_and(|timing| timing.last * 2 <= timing.allowed)
     }
 
     /// The size at one place in `SIZES`, with `tail` bytes in its last group. The first is within the plan.
     fn size(&self, step: usize, tail: usize) -> usize {
-        let group = self.judge.format.encoding.group_bytes();
+        let group = self.session.judge.format.encoding.group_bytes();
         (SIZES[step] - if step == 0 { 2 * group } else { 0 }).next_multiple_of(group) + tail
     }
 
     /// A shape for each last group, and a flawed one. Only those that pass at the first size count, so that a
     /// known bug in a tail or in the content is not found again.
     fn shapes(&mut self) -> Vec<Shape> {
-        let tails = (1..self.judge.format.encoding.group_bytes()).chain([0]);
+        let tails = (1..self.session.judge.format.encoding.group_bytes()).chain([0]);
         let valid = tails.map(|tail| (&[Content::Varied, Content::Zeros][..], tail));
         let flawed = (self.op == Op::Decode).then_some((&[Content::Flawed][..], 0));
         let passing = |(contents, tail): (&[Content], usize)| {
@@ -166,7 +159,7 @@ impl LargeInputs<'_, '_, '_> {
         mut passing: usize,
         mut failing: usize,
     ) -> Finding {
-        let (op, group) = (self.op, self.judge.format.encoding.group_bytes());
+        let (op, group) = (self.op, self.session.judge.format.encoding.group_bytes());
         let mut fails = |content, size| {
             violation.rule != Rule::Hang(op)
                 && matches!(self.run(content, size), Tried::Fails(other) if other == violation)
@@ -174,12 +167,17 @@ impl LargeInputs<'_, '_, '_> {
         if content == Content::Varied && fails(Content::Zeros, failing) {
             content = Content::Zeros;
         }
-        for _ in (0..BISECTIONS).filter(|_| violation.rule != Rule::Hang(op)) {
+        let bisections = if violation.rule == Rule::Hang(op) { 0 } else { BISECTIONS };
+        for _ in 0..bisections {
             let middle = passing + (failing - passing) / 2 / group * group;
-            *if fails(content, middle) { &mut failing } else { &mut passing } = middle;
+            if fails(content, middle) {
+                failing = middle;
+            } else {
+                passing = middle;
+            }
         }
         let (case, _) = self.case(content, failing);
-        let reply = self.session.alone(&case);
+        let reply = self.session.raw.alone(&case);
         let what = match (&reply, violation.level) {
             (Reply::Reject(_), Level::Note) => "refuses",
             (Reply::Reject(_), _) => "fails on",
@@ -198,22 +196,22 @@ impl LargeInputs<'_, '_, '_> {
             show::count(passing)
         );
         let finding = Finding {
-            found_at: self.session.ledger.run,
-            ..Finding::new(self.judge, violation, summary, case, reply)
+            found_at: self.session.raw.ledger.run,
+            ..Finding::new(&self.session.judge, violation, summary, case, reply)
         };
-        let verdict = self.judge.assess(&finding.case, &finding.actual, None);
+        let verdict = self.session.judge.assess(&finding.case, &finding.actual, None);
         let repeats = verdict.is_some_and(|verdict| verdict.violation == violation);
-        match repeats {
-            true => finding,
-            false => Finding {
-                rule: Rule::Unstable(op),
-                level: Level::Error,
-                summary: format!(
-                    "fails once on {input}{} bytes, and not on a fresh process",
-                    show::count(failing)
-                ),
-                ..finding
-            },
+        if repeats {
+            return finding;
+        }
+        Finding {
+            rule: Rule::Unstable(op),
+            level: Level::Error,
+            summary: format!(
+                "fails once on {input}{} bytes, and not on a fresh process",
+                show::count(failing)
+            ),
+            ..finding
         }
     }
 }

@@ -1,10 +1,11 @@
 //! Holds a codec to its promise that several threads may call it at once.
 
 use crate::engine::codec::Reply;
+use crate::engine::connection::Unchecked;
 use crate::engine::findings::Finding;
-use crate::engine::judge::{Assessment, Judge, Violation};
+use crate::engine::judge::{Assessment, Violation};
 use crate::engine::plan::varied;
-use crate::engine::session::{Session, Unchecked};
+use crate::engine::session::Session;
 use crate::spec::case::{Case, History, Setting};
 use crate::spec::reference::{Op, Rule};
 
@@ -15,33 +16,34 @@ const TRIES: usize = 10;
 const EXPECTED_SHOWINGS: usize = 20;
 
 /// One for each operation that has a race. `known` are the findings without threads.
-pub(crate) fn findings(session: &mut Session, judge: &Judge, known: &[Finding]) -> Vec<Finding> {
-    let Some(threads) = session.abilities.threads else { return Vec::new() };
+pub(crate) fn findings(session: &mut Session, known: &[Finding]) -> Vec<Finding> {
+    let Some(threads) = session.raw.abilities.threads else { return Vec::new() };
     let mut findings = Vec::new();
     for &op in Op::ALL {
         let (run, is_unstable) =
-            (session.ledger.run, known.iter().any(|it| it.rule == Rule::Unstable(op)));
+            (session.raw.ledger.run, known.iter().any(|it| it.rule == Rule::Unstable(op)));
         if !is_unstable {
-            findings.extend(finding(session, judge, op, threads));
+            findings.extend(finding(session, op, threads));
         }
-        if session.abilities.has(op) && session.ledger.run == run {
+        if session.raw.abilities.has(op) && session.raw.ledger.run == run {
             let sentence = format!(
                 "Threads were not tried on {op}, which is unstable or breaks without them."
             );
-            session.ledger.more.push(Unchecked::Other("threads", sentence));
+            session.raw.ledger.more.push(Unchecked::Other("threads", sentence));
         }
     }
     findings
 }
 
 /// The witness is the shortest input that shows the race in half of its tries, or else the one that shows it most.
-fn finding(session: &mut Session, judge: &Judge, op: Op, threads: usize) -> Option<Finding> {
+fn finding(session: &mut Session, op: Op, threads: usize) -> Option<Finding> {
     let mut most: Vec<Assessment> = Vec::new();
     for length in LENGTHS {
-        let case = Case::valid(judge.format, op, judge.format.fitted(varied(length)))
-            .with(Setting::Threads(threads));
+        let case =
+            Case::valid(session.judge.format, op, session.judge.format.fitted(varied(length)))
+                .with(Setting::Threads(threads));
         let mut races = Vec::new();
-        for race in session.races(judge, &case, TRIES).filter(Assessment::is_error) {
+        for race in session.races(&case, TRIES).filter(Assessment::is_error) {
             let has_hung = race.reply == Reply::Hang;
             races.push(race);
             if has_hung {
@@ -69,7 +71,7 @@ fn finding(session: &mut Session, judge: &Judge, op: Op, threads: usize) -> Opti
     Some(Finding {
         unsplit: plain,
         history: History { after: Vec::new(), rounds: EXPECTED_SHOWINGS * TRIES / count },
-        found_at: session.ledger.run,
-        ..Finding::new(judge, Violation::error(Rule::Race(op)), summary, case, reply)
+        found_at: session.raw.ledger.run,
+        ..Finding::new(&session.judge, Violation::error(Rule::Race(op)), summary, case, reply)
     })
 }

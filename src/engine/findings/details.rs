@@ -2,9 +2,9 @@
 
 use super::reproduce;
 use crate::engine::codec::Reply;
+use crate::engine::connection::Unchecked;
 use crate::engine::findings::{Finding, Remedy, Report, Stale};
 use crate::engine::judge::Impact;
-use crate::engine::session::Unchecked;
 use crate::spec::case::Case;
 use crate::spec::reference::{Format, Level, Op, Reading, Validity};
 use crate::support::show;

@@ -6,8 +6,8 @@ use super::exploration::Exploration;
 use super::finding::Finding;
 use super::footprint::Footprint;
 use super::subject::Subject;
+use crate::engine::connection::{Connection, Unchecked};
 use crate::engine::judge::Impact;
-use crate::engine::session::{Session, Unchecked};
 use crate::spec::case::Case;
 use crate::spec::reference::{Format, Level, Op, Profile, Rule};
 use crate::spec::vectors::VectorFile;
@@ -135,12 +135,12 @@ impl Report {
         self
     }
 
-    /// Takes the counts and the problems from the session, and puts the findings in order.
-    pub(crate) fn finish(mut self, session: &Session) -> Self {
-        let ledger = &session.ledger;
+    /// Takes the counts and the problems from the connection, and puts the findings in order.
+    pub(crate) fn finish(mut self, connection: &Connection) -> Self {
+        let ledger = &connection.ledger;
         (self.run, self.skipped, self.left_out) = (ledger.run, ledger.skipped(), ledger.left_out);
         self.unchecked = ledger.unchecked();
-        self.ops = Op::ALL.iter().copied().filter(|&op| session.abilities.has(op)).collect();
+        self.ops = Op::ALL.iter().copied().filter(|&op| connection.abilities.has(op)).collect();
         self.problems.extend(ledger.problems());
         self.findings.sort_by_key(|finding| {
             (

@@ -1,7 +1,10 @@
 //! One codec in a fuzz target.
 
+use std::sync::Arc;
+
 use crate::engine::audit::Audit;
 use crate::engine::codec::{Reply, Runner};
+use crate::engine::connection::Connection;
 use crate::engine::dialect::{Departure, Departures};
 use crate::engine::findings::{Address, Report, Subject};
 use crate::engine::judge::{Assessment, Judge};
@@ -14,7 +17,7 @@ use crate::spec::reference::{Level, Op, Reading, Validity};
 pub(crate) struct Peer {
     audit: Audit,
     runner: Box<dyn Runner + Send>,
-    pub(super) judge: Judge,
+    pub(super) judge: Arc<Judge>,
     /// Its name in the catalogue.
     address: Option<Vec<String>>,
 }
@@ -28,19 +31,18 @@ impl Peer {
         address: Option<Vec<String>>,
     ) -> Self {
         let Subject { ref codec, format, profile, .. } = audit.subject;
-        let session = &mut Session::new(&mut *runner, format, profile);
-        if let Some(obstacle) = audit.obstacle(session) {
+        let mut session = Session::unprobed(&mut *runner, format, profile);
+        if let Some(obstacle) = audit.obstacle(session.raw.abilities) {
             panic!("{obstacle}");
         }
-        let mut judge = Judge::new(format, profile).knowing(session.abilities);
         if audit.baseline.entries_for(codec, format.encoding).next().is_some() {
-            let dialect = probe::dialect(session, format, profile, &mut Vec::new());
-            let knowing = Judge { dialect, ..judge };
-            let waived = audit.baseline.waived_departures(codec, session, &knowing);
+            probe::learn_dialect(&mut session);
+            let waived = audit.baseline.waived_departures(codec, &mut session);
             let is_note = |departure: &Departure| profile.level(departure.rule()) == Level::Note;
             let notes: Departures = Departures::all().iter().filter(is_note).collect();
-            judge = Judge { waived: Some(waived | notes), ..knowing };
+            Arc::make_mut(&mut session.judge).waived = Some(waived | notes);
         }
+        let judge = session.judge;
         Self { audit, runner, judge, address }
     }
 
@@ -86,17 +88,17 @@ impl Peer {
 
     /// Makes any call, and reports it if it diverges in a new way.
     pub(super) fn examine(&mut self, case: Case) -> Option<Report> {
-        let session = &mut Session::new(&mut *self.runner, self.judge.format, self.judge.profile);
-        let call = session.assess_call(&self.judge, case);
+        let session = &mut session_of(&mut *self.runner, &self.judge);
+        let call = session.try_case(case);
         self.reduce(&call)
     }
 
     /// Shrinks and reports a new divergence. It counts even if the codec would not repeat it.
     fn reduce(&mut self, call: &Assessment) -> Option<Report> {
         let found = Witness::of(&self.judge, call, |it| it.is_error() && !it.is_explained())?;
-        let session = &mut Session::new(&mut *self.runner, self.judge.format, self.judge.profile);
-        let witness = reduce::shrink_witness(session, &self.judge, found);
-        let finding = reduce::finding_of(session, &self.judge, &witness, &call.case);
+        let session = &mut session_of(&mut *self.runner, &self.judge);
+        let witness = reduce::shrink_witness(session, found);
+        let finding = reduce::finding_of(session, &witness, &call.case);
         if self.audit.baseline.lists(&self.audit.subject.codec, &finding) {
             return None;
         }
@@ -105,7 +107,11 @@ impl Peer {
             address: self.address.clone().map(|codec| Address { job: Vec::new(), codec }),
             ..Report::new(&self.audit.subject)
         }
-        .finish(session);
-        Some(Report { run: session.calls, unchecked: Vec::new(), ..report })
+        .finish(&session.raw);
+        Some(Report { run: session.raw.calls, unchecked: Vec::new(), ..report })
     }
+}
+
+fn session_of<'a>(runner: &'a mut dyn Runner, judge: &Arc<Judge>) -> Session<'a> {
+    Session::new(Connection::new(runner, judge.format, judge.profile), Arc::clone(judge))
 }

@@ -35,8 +35,8 @@ pub(super) struct Recheck {
 }
 
 impl Entry {
-    pub(super) fn replay(&self, session: &mut Session, judge: &Judge) -> Option<Recheck> {
-        let Assessment { reply, verdict, .. } = session.examine(judge, &self.history, &self.case);
+    pub(super) fn replay(&self, session: &mut Session) -> Option<Recheck> {
+        let Assessment { reply, verdict, .. } = session.confirm(&self.history, &self.case);
         let Verdict { violation, departures, .. } =
             verdict.filter(|_| self.got.as_ref().is_none_or(|got| got.same_as(&reply)))?;
         let departure = departures.iter().find(|departure| departure.rule() == self.rule);

@@ -4,11 +4,11 @@
 
 use super::entry::Entry;
 use super::stored_footprint::{StoredFootprint, terms};
+use crate::engine::connection::Unchecked;
 use crate::engine::findings::{Finding, Footprint, Report, SectionPrint};
-use crate::engine::judge::Judge;
 use crate::engine::plan::EDITION;
 use crate::engine::reduce::needs_rare_input;
-use crate::engine::session::{Session, Unchecked};
+use crate::engine::session::Session;
 use crate::spec::reference::{Level, Op};
 
 /// Runs the fixed plan again under a case limit, for its footprints.
@@ -16,7 +16,6 @@ pub(crate) type Retake<'a> = &'a dyn Fn(&mut Session, Option<usize>) -> [Footpri
 
 pub(super) struct FootprintCheck<'a, 's> {
     pub(super) session: &'a mut Session<'s>,
-    pub(super) judge: &'a Judge,
     pub(super) entries: &'a [Entry],
     pub(super) retake: Retake<'a>,
 }
@@ -37,7 +36,7 @@ impl FootprintCheck<'_, '_> {
             errors.partition(|finding| finding.entry.is_some());
         let entries: Vec<&Entry> =
             listed.iter().filter_map(|finding| self.entries.get(finding.entry?)).collect();
-        let terms = terms(self.judge.format, self.judge.profile);
+        let terms = terms(self.session.judge.format, self.session.judge.profile);
         let usable =
             |entry: &&Entry| entry.footprint.clone().filter(|stored| stored.terms == terms);
         let stored: Option<Vec<StoredFootprint>> = entries.iter().map(usable).collect();
@@ -106,7 +105,7 @@ impl FootprintCheck<'_, '_> {
         if is_vouched_for {
             finding.waived = same_rule.or(entries.first()).map(|entry| entry.reason.clone());
         } else if let Some(entry) =
-            same_rule.filter(|_| !needs_rare_input(self.session, self.judge, &finding.case))
+            same_rule.filter(|_| !needs_rare_input(self.session, &finding.case))
         {
             finding.waived = Some(entry.reason.clone());
             let sentence = format!(
@@ -119,8 +118,8 @@ impl FootprintCheck<'_, '_> {
     }
 
     fn leave_unchecked(&mut self, item: Unchecked) {
-        if !self.session.ledger.more.contains(&item) {
-            self.session.ledger.more.push(item);
+        if !self.session.raw.ledger.more.contains(&item) {
+            self.session.raw.ledger.more.push(item);
         }
     }
 }

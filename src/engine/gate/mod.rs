@@ -19,7 +19,7 @@ pub(crate) use update::{set_key, wire_table};
 
 use crate::engine::dialect::Departures;
 use crate::engine::findings::{Finding, Footprint, Report, Stale, Subject};
-use crate::engine::judge::{Judge, Violation};
+use crate::engine::judge::Violation;
 use crate::engine::session::Session;
 use crate::spec::reference::{Op, Rule, Scheme};
 
@@ -28,13 +28,13 @@ impl Baseline {
     pub(crate) fn waive(
         &self,
         session: &mut Session,
-        judge: &Judge,
+
         report: &mut Report,
         footprints: [Footprint; 2],
         retake: Retake,
     ) {
         for (index, entry) in self.entries_for(&report.codec.clone(), report.format.encoding) {
-            match finding_for(entry, session, judge, &mut report.findings) {
+            match finding_for(entry, session, &mut report.findings) {
                 Some(finding) => {
                     finding.entry = Some(index);
                     match entry.reaches(&finding.bytes, finding.extent.map(|extent| extent.count)) {
@@ -53,7 +53,7 @@ impl Baseline {
             }
         }
         if self.is_in_use() {
-            let mut check = FootprintCheck { session, judge, entries: &self.entries, retake };
+            let mut check = FootprintCheck { session, entries: &self.entries, retake };
             Op::ALL.iter().zip(footprints).for_each(|(&op, now)| check.run(report, op, now));
         }
     }
@@ -85,19 +85,20 @@ impl Baseline {
         self.audited.iter().filter(is_gone).map(report).collect()
     }
 
-    /// For the fuzzer: the departures that the entries of `codec` waive. `judge` knows its dialect.
-    pub(crate) fn waived_departures(
-        &self,
-        codec: &str,
-        session: &mut Session,
-        judge: &Judge,
-    ) -> Departures {
-        let waived = |(_, entry): (usize, &Entry)| {
-            let departure =
-                entry.replay(session, judge).filter(|_| entry.case.op == Op::Decode)?.departure?;
-            entry.reaches(&judge.dialect.as_ref()?.bytes_of(departure), None).then_some(departure)
-        };
-        self.entries_for(codec, judge.format.encoding).filter_map(waived).collect()
+    /// For the fuzzer: the departures that the entries of `codec` waive. The session knows its dialect.
+    pub(crate) fn waived_departures(&self, codec: &str, session: &mut Session) -> Departures {
+        let judge = session.judge();
+        let mut waived = Departures::empty();
+        for (_, entry) in self.entries_for(codec, judge.format.encoding) {
+            let departure = entry.replay(session).and_then(|replay| replay.departure);
+            if let (Some(departure), Some(dialect)) = (departure, &judge.dialect)
+                && entry.case.op == Op::Decode
+                && entry.reaches(&dialect.bytes_of(departure), None)
+            {
+                waived |= departure;
+            }
+        }
+        waived
     }
 
     /// For the fuzzer: whether an entry has exactly this finding's witness and result.
@@ -110,7 +111,7 @@ impl Baseline {
 fn finding_for<'a>(
     entry: &Entry,
     session: &mut Session,
-    judge: &Judge,
+
     findings: &'a mut Vec<Finding>,
 ) -> Option<&'a mut Finding> {
     let free = |findings: &[Finding], fits: &dyn Fn(&Finding) -> bool| {
@@ -119,13 +120,14 @@ fn finding_for<'a>(
     if let Some(at) = free(findings, &|finding| entry.names(finding)) {
         return findings.get_mut(at);
     }
-    let replay = Some(entry).filter(|entry| !entry.lacks_witness())?.replay(session, judge)?;
-    let at = free(findings, &|finding| entry.shares_cause(&replay, judge, finding))
+    let replay = Some(entry).filter(|entry| !entry.lacks_witness())?.replay(session)?;
+    let at = free(findings, &|finding| entry.shares_cause(&replay, &session.judge, finding))
         .unwrap_or(findings.len());
     if at == findings.len() {
         let violation = Violation { rule: entry.rule, ..replay.violation };
         let summary = "still fails on a witness from the baseline".into();
-        let finding = Finding::new(judge, violation, summary, entry.case.clone(), replay.reply);
+        let finding =
+            Finding::new(&session.judge, violation, summary, entry.case.clone(), replay.reply);
         findings.push(Finding { history: entry.history.clone(), ..finding });
     }
     findings.get_mut(at)
@@ -133,9 +135,9 @@ fn finding_for<'a>(
 
 /// Whether the run, which has no finding for an entry, shows that it no longer holds.
 fn is_disproved(entry: &Entry, session: &Session) -> bool {
-    let ran_all = session.ledger.problems().is_empty() && session.ledger.left_out == 0;
+    let ran_all = session.raw.ledger.problems().is_empty() && session.raw.ledger.left_out == 0;
     // Whether a codec is slow depends on the machine.
-    !session.is_halted()
+    !session.raw.is_halted()
         && !matches!(entry.rule, Rule::Slow(_))
         && (ran_all || !entry.lacks_witness())
 }

@@ -1,9 +1,9 @@
 //! A gate stays green when a new release finds the same leniency in a call that the old one left out.
 
 use super::Baseline;
+use crate::engine::connection::Unchecked;
 use crate::engine::findings::Report;
 use crate::engine::judge::Impact;
-use crate::engine::session::Unchecked;
 use crate::spec::reference::Level;
 
 /// The first edition of the plan whose release discovers codecs for strings.

@@ -4,9 +4,9 @@ use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, Val
 
 use super::file::{Baseline, FORMAT};
 use super::stored_footprint::{StoredFootprint, terms};
+use crate::engine::connection::Unchecked;
 use crate::engine::findings::{Finding, Report, Status};
 use crate::engine::plan::EDITION;
-use crate::engine::session::Unchecked;
 use crate::spec::reference::{Level, Op, Rule, Wire};
 use crate::support::{Result, error, hex, show};
 

@@ -1,15 +1,15 @@
 //! Finds a symbol that the decoder drops.
 
 use crate::engine::codec::Reply;
+use crate::engine::connection::Connection;
 use crate::engine::dialect::readable;
 use crate::engine::judge::{DropPlace, Dropped};
-use crate::engine::session::Session;
 use crate::spec::case::Case;
 use crate::spec::reference::Format;
 
 /// Probes the decoder, and adds the probes to `log`.
 pub(super) fn learn(
-    session: &mut Session,
+    connection: &mut Connection,
     format: Format,
     log: &mut Vec<(Case, Reply)>,
 ) -> Option<Dropped> {
@@ -28,7 +28,7 @@ pub(super) fn learn(
     };
     let mut unseen = |cases: Vec<Case>| {
         let start = log.len();
-        session.sweep(cases, &mut |case, reply| log.push((case, reply)));
+        connection.sweep(cases, &mut |case, reply| log.push((case, reply)));
         let same = log[start..].iter().filter(|(_, reply)| reply.output() == Some(&data));
         same.map(|(case, _)| case.clone()).collect::<Vec<_>>()
     };
@@ -54,11 +54,11 @@ pub(super) fn learn(
         (false, _, false) => return None,
     };
     let dropped = Dropped { symbol, place, once: count == 1 };
-    holds_in_other_texts(session, format, dropped).then_some(dropped)
+    holds_in_other_texts(connection, format, dropped).then_some(dropped)
 }
 
 /// The first probes repeat one symbol, so a decoder that only drops a lone last one passes them too.
-fn holds_in_other_texts(session: &mut Session, format: Format, dropped: Dropped) -> bool {
+fn holds_in_other_texts(connection: &mut Connection, format: Format, dropped: Dropped) -> bool {
     let group = format.encoding.group_symbols();
     let data = readable(2 * format.encoding.group_bytes());
     let text = format.without_line_ends(&format.encode(&data));
@@ -70,6 +70,6 @@ fn holds_in_other_texts(session: &mut Session, format: Format, dropped: Dropped)
     };
     places.into_iter().all(|at| {
         let longer = [&text[..at], &[dropped.symbol], &text[at..]].concat();
-        session.call(&Case::decode(format.add_line_ends(longer))).output() == Some(&data)
+        connection.call(&Case::decode(format.add_line_ends(longer))).output() == Some(&data)
     })
 }

@@ -6,10 +6,10 @@ use super::advice::advice;
 use super::affixes;
 use super::alphabet::{self, Written};
 use crate::engine::codec::Reply;
+use crate::engine::connection::Connection;
 use crate::engine::findings::{Finding, Subject};
 use crate::engine::judge::{Impact, Judge, Violation};
 use crate::engine::plan::varied;
-use crate::engine::session::Session;
 use crate::spec::case::Case;
 use crate::spec::reference::{Format, FullLine, Op, Rule};
 
@@ -72,10 +72,15 @@ fn full_lines(format: Format, width: usize) -> Vec<Vec<u8>> {
 }
 
 /// Runs the samples in one format.
-fn run(session: &mut Session, op: Op, format: Format, samples: &[Vec<u8>]) -> Vec<(Case, Reply)> {
+fn run(
+    connection: &mut Connection,
+    op: Op,
+    format: Format,
+    samples: &[Vec<u8>],
+) -> Vec<(Case, Reply)> {
     let case = |data: &Vec<u8>| Case::valid(format, op, data.clone());
     let mut results = Vec::new();
-    session.sweep(samples.iter().map(case), &mut |case, reply| results.push((case, reply)));
+    connection.sweep(samples.iter().map(case), &mut |case, reply| results.push((case, reply)));
     results
 }
 
@@ -92,14 +97,15 @@ fn matches(op: Op, format: Format, samples: &[Vec<u8>], results: &[(Case, Reply)
 /// For a codec that fits no known format exactly: the one with other symbols, or filled on the left, that most
 /// samples fit. The codec may have a bug as well.
 fn nearest(
-    session: &mut Session,
+    connection: &mut Connection,
     judge: &Judge,
     lines: &[Format],
     samples: &[Vec<u8>],
     results: &[(Case, Reply)],
 ) -> Option<Format> {
     let (declared, op) = (judge.format, results[0].0.op);
-    let mut call = |input: &[u8]| Some(session.timed(Case::new(op, input))?.1.output()?.to_vec());
+    let mut call =
+        |input: &[u8]| Some(connection.timed(Case::new(op, input))?.1.output()?.to_vec());
     let encoding = match op {
         Op::Encode => Written::by(&mut call, declared).encoding(declared.encoding),
         Op::Decode => alphabet::read_by(&mut call, declared),
@@ -124,7 +130,7 @@ fn nearest(
     formats.sort_by_key(|format| format.encoding.own_symbols().is_some());
     let mut count = |op: Op, format: Format| match op {
         Op::Encode => matches(op, format, samples, results),
-        Op::Decode => matches(op, format, samples, &run(session, op, format, samples)),
+        Op::Decode => matches(op, format, samples, &run(connection, op, format, samples)),
     };
     let (Reverse(best), used) = formats
         .into_iter()
@@ -137,7 +143,7 @@ fn nearest(
 
 /// For an encoder: the format with other affixes that all samples fit.
 fn with_other_affixes(
-    session: &mut Session,
+    connection: &mut Connection,
     judge: &Judge,
     samples: &[Vec<u8>],
     results: &[(Case, Reply)],
@@ -149,8 +155,9 @@ fn with_other_affixes(
     let used = formats
         .filter_map(|format| affixes::as_seen_in(format, &case.input, text))
         .find(|&format| matches(Op::Encode, format, samples, results) == samples.len())?;
-    let mut read =
-        |format| matches(Op::Decode, format, samples, &run(session, Op::Decode, format, samples));
+    let mut read = |format| {
+        matches(Op::Decode, format, samples, &run(connection, Op::Decode, format, samples))
+    };
     // An encoder whose own decoder does not read that format has a bug.
     (read(used) >= read(declared)).then_some(used)
 }
@@ -158,17 +165,17 @@ fn with_other_affixes(
 /// Runs the samples, and adds them to `log`. If the codec consistently uses another format, returns
 /// that format, and the one finding that says so.
 pub(super) fn detect(
-    session: &mut Session,
+    connection: &mut Connection,
     subject: &Subject,
     log: &mut Vec<(Case, Reply)>,
 ) -> Option<(Format, Finding)> {
     let judge = &Judge::new(subject.format, subject.profile);
     let (declared, mut samples) = (judge.format, samples(judge.format));
-    let op = if session.abilities.encode { Op::Encode } else { Op::Decode };
-    let mut results = run(session, op, declared, &samples);
+    let op = if connection.abilities.encode { Op::Encode } else { Op::Decode };
+    let mut results = run(connection, op, declared, &samples);
     let long_text = results.last()?.1.output().filter(|_| op == Op::Encode).map(<[u8]>::to_vec);
     let more = full_lines(declared, long_text.as_deref().map_or(0, width_of));
-    results.extend(run(session, op, declared, &more));
+    results.extend(run(connection, op, declared, &more));
     samples.extend(more);
     let fits = |format: Format, results: &[(Case, Reply)]| {
         matches(op, format, &samples, results) == samples.len()
@@ -186,9 +193,9 @@ pub(super) fn detect(
                     .filter(is_allowed)
                     .find(|&format| fits(format, &results))
             })
-            .or_else(|| with_other_affixes(session, judge, &samples, &results)),
+            .or_else(|| with_other_affixes(connection, judge, &samples, &results)),
         Op::Decode if matches!(reply, Reply::Reject(_)) && judge.profile.own_clause().is_none() => {
-            variants(declared).find(|&format| fits(format, &run(session, op, format, &samples)))
+            variants(declared).find(|&format| fits(format, &run(connection, op, format, &samples)))
         }
         Op::Decode => None,
     };
@@ -197,7 +204,7 @@ pub(super) fn detect(
         || declared.encoding.may_fill_left();
     let used = used.or_else(|| {
         let lines = long_text.map_or(vec![declared], |text| lines_of(declared, &text));
-        may_differ.then(|| nearest(session, judge, &lines, &samples, &results))?
+        may_differ.then(|| nearest(connection, judge, &lines, &samples, &results))?
     });
     let Some(used) = used.filter(|&used| used != declared) else {
         log.extend(results);

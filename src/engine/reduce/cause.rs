@@ -5,7 +5,7 @@ use super::signature::Signature;
 use super::symptom::Symptom;
 use super::witness::Witness;
 use crate::engine::codec::Kind;
-use crate::engine::judge::{Judge, TextForm};
+use crate::engine::judge::TextForm;
 use crate::engine::session::Session;
 use crate::spec::reference::Rule;
 
@@ -36,11 +36,11 @@ impl Symptom {
 }
 
 impl Cause {
-    pub(super) fn of(session: &mut Session, judge: &Judge, witness: &Witness) -> Self {
+    pub(super) fn of(session: &mut Session, witness: &Witness) -> Self {
         Self {
             symptom: witness.symptom.clone(),
-            signature: Signature::of(session, judge, witness),
-            is_under_layer: judge.format.encoding.layer().is_some(),
+            signature: Signature::of(session, witness),
+            is_under_layer: session.judge.format.encoding.layer().is_some(),
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::extents::{ExhaustiveSet, Extents, Label};
 use super::other_profiles::OtherProfiles;
@@ -69,8 +70,8 @@ pub(crate) struct Failures {
     pub(crate) other_profiles: OtherProfiles,
 }
 
-pub(crate) struct Collector<'a> {
-    judge: &'a Judge,
+pub(crate) struct Collector {
+    judge: Arc<Judge>,
     seen: usize,
     history: VecDeque<Rc<Case>>,
     buckets: BTreeMap<BucketKey, Bucket>,
@@ -80,9 +81,10 @@ pub(crate) struct Collector<'a> {
     other_profiles: OtherProfiles,
 }
 
-impl<'a> Collector<'a> {
-    pub(crate) fn new(judge: &'a Judge) -> Self {
+impl Collector {
+    pub(crate) fn new(judge: Arc<Judge>) -> Self {
         Self {
+            other_profiles: OtherProfiles::new(&judge),
             judge,
             seen: 0,
             history: VecDeque::new(),
@@ -91,7 +93,6 @@ impl<'a> Collector<'a> {
             labelled: BTreeMap::new(),
             changed: None,
             extents: Extents::default(),
-            other_profiles: OtherProfiles::new(judge),
         }
     }
 
@@ -115,7 +116,7 @@ impl<'a> Collector<'a> {
         origin: Origin,
         cases: impl IntoIterator<Item = Case>,
     ) {
-        session.assess_all(self.judge, cases, &mut |call| self.add(origin, call));
+        session.sweep(cases, &mut |call| self.add(origin, call));
     }
 
     /// How many departures and other symptoms have been seen. Reducing them may merge some.
@@ -127,7 +128,8 @@ impl<'a> Collector<'a> {
 
     /// Keeps the call for each departure that it shows better than any before.
     fn label(&mut self, origin: Origin, call: &Assessment, verdict: &Verdict) {
-        let (judge, Verdict { violation, departures, .. }) = (self.judge, verdict);
+        let judge = &self.judge;
+        let Verdict { violation, departures, .. } = verdict;
         for departure in departures.iter().filter(|&it| judge.is_evidence(*violation, it)) {
             if origin.counted {
                 self.extents.count(origin.name, Label::Departure(departure));
@@ -191,7 +193,7 @@ impl<'a> Collector<'a> {
             self.history.iter().rev().take_while(fits).cloned().collect();
         earlier.reverse();
         Sample {
-            witness: Witness::showing(call, Symptom::of(self.judge, call, verdict)),
+            witness: Witness::showing(call, Symptom::of(&self.judge, call, verdict)),
             origin,
             seen_at: self.seen,
             earlier,
@@ -199,7 +201,7 @@ impl<'a> Collector<'a> {
     }
 
     fn keep(&mut self, origin: Origin, call: &Assessment, verdict: &Verdict) {
-        let (case, symptom) = (&call.case, Symptom::of(self.judge, call, verdict));
+        let (case, symptom) = (&call.case, Symptom::of(&self.judge, call, verdict));
         if symptom.has_mixed_invitations() {
             return;
         }

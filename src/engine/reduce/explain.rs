@@ -15,35 +15,38 @@ use crate::spec::reference::{Level, Op, Reading, Rule, Validity};
 /// Returns the findings, and the witnesses that a fresh codec did not repeat.
 pub(super) fn departures(
     session: &mut Session,
-    judge: &Judge,
+
     failures: &Failures,
 ) -> (Vec<Finding>, Vec<Sample>) {
     let (mut findings, mut unconfirmed) = (Vec::new(), Vec::new());
+    let judge = session.judge();
     let Some(dialect) = &judge.dialect else { return (findings, unconfirmed) };
     let cases: Vec<Case> =
         failures.labelled.values().map(|labelled| labelled.sample.witness.case.clone()).collect();
-    for ((&departure, labelled), again) in failures.labelled.iter().zip(session.afresh(&cases)) {
+    for ((&departure, labelled), again) in failures.labelled.iter().zip(session.raw.afresh(&cases))
+    {
         let witness = &labelled.sample.witness;
         if again != Reply::Skip && !again.same_as(&witness.reply) {
             unconfirmed.push(labelled.sample.clone());
             continue;
         }
-        let (case, reply, seen, is_alone) =
-            showing(session, judge, departure).unwrap_or_else(|| {
-                let is_alone = labelled.rank.departures == 1;
-                (witness.case.clone(), witness.reply.clone(), witness.symptom.violation, is_alone)
-            });
-        let level = judge.profile.level(departure.rule());
-        let summary = refute::sentence(session, judge, departure, &failures.residue)
-            .unwrap_or_else(|| flawed_text::acceptance(session, judge, &case, &reply));
+        let (case, reply, seen, is_alone) = showing(session, departure).unwrap_or_else(|| {
+            let is_alone = labelled.rank.departures == 1;
+            (witness.case.clone(), witness.reply.clone(), witness.symptom.violation, is_alone)
+        });
+        let level = session.judge.profile.level(departure.rule());
+        let summary = refute::sentence(session, departure, &failures.residue)
+            .unwrap_or_else(|| flawed_text::acceptance(session, &case, &reply));
         let rule = if is_alone && seen.level == level { seen.rule } else { departure.rule() };
-        let mut finding = Finding::new(judge, Violation { rule, level }, summary, case, reply);
+        let mut finding =
+            Finding::new(&session.judge, Violation { rule, level }, summary, case, reply);
         if level == Level::Error && seen.level == Level::Note {
             finding.expected =
                 Reading { validity: Validity::Invalid, rule: Some(rule), natural: None };
         }
         if finding.impact != Impact::Corrupts {
-            finding.impact = judge.impact_of_departures(&finding.expected, level, departure.into());
+            finding.impact =
+                session.judge.impact_of_departures(&finding.expected, level, departure.into());
         }
         finding.section = labelled.sample.origin.fixed_section();
         finding.departure = Some(departure);
@@ -69,15 +72,14 @@ pub(super) fn departures(
 
 /// The text that is made to show a departure, if it does: its case, reply and violation, and whether it
 /// takes no other departure.
-fn showing(
-    session: &mut Session,
-    judge: &Judge,
-    departure: Departure,
-) -> Option<(Case, Reply, Violation, bool)> {
-    let case = Case::decode(judge.format.add_affixes(judge.dialect.as_ref()?.showing(departure)?));
-    let Assessment { case, reply, verdict, .. } = session.assess_call(judge, case);
+fn showing(session: &mut Session, departure: Departure) -> Option<(Case, Reply, Violation, bool)> {
+    let case = Case::decode(
+        session.judge.format.add_affixes(session.judge.dialect.as_ref()?.showing(departure)?),
+    );
+    let Assessment { case, reply, verdict, .. } = session.try_case(case);
     let Verdict { violation, departures, .. } = verdict?;
-    let shows_it = departures.contains(departure) && judge.is_evidence(violation, departure);
+    let shows_it =
+        departures.contains(departure) && session.judge.is_evidence(violation, departure);
     shows_it.then_some((case, reply, violation, departures.len() == 1))
 }
 

@@ -1,28 +1,22 @@
 //! Words for a flawed text that no dialect explains. They speak of that text alone, so they cannot overreach.
 
 use crate::engine::codec::Reply;
-use crate::engine::judge::Judge;
 use crate::engine::session::Session;
 use crate::spec::case::Case;
 use crate::spec::reference::{Format, InvitedByte, Rule, ZERO_GROUP};
 use crate::support::show;
 
 /// Says that the decoder accepts the text, and if it can be told, how it reads what is foreign in it.
-pub(super) fn acceptance(
-    session: &mut Session,
-    judge: &Judge,
-    case: &Case,
-    reply: &Reply,
-) -> String {
-    let Some(rule) = judge.expect(case.op, &case.input).rule else {
+pub(super) fn acceptance(session: &mut Session, case: &Case, reply: &Reply) -> String {
+    let Some(rule) = session.judge.expect(case.op, &case.input).rule else {
         return format!("returns the wrong bytes for {}", case.describe());
     };
-    let (text, flaw) = (show::text(&case.input), flaw(judge.format, &case.input, rule));
+    let (text, flaw) = (show::text(&case.input), flaw(session.judge.format, &case.input, rule));
     if reply.is_not_bytes() {
         return format!("returns values that are not bytes for {text}, which has {flaw}");
     }
     let reading =
-        (rule == Rule::Symbol).then(|| reading_of_foreign(session, judge, case, reply)).flatten();
+        (rule == Rule::Symbol).then(|| reading_of_foreign(session, case, reply)).flatten();
     match reading {
         Some(reading) => format!("{reading} in {text}"),
         None => format!("accepts {text}, which has {flaw}"),
@@ -63,13 +57,8 @@ pub(super) fn flaw(format: Format, text: &[u8], rule: Rule) -> &'static str {
 }
 
 /// Tries the text without its foreign bytes, and with each symbol in their place.
-fn reading_of_foreign(
-    session: &mut Session,
-    judge: &Judge,
-    case: &Case,
-    reply: &Reply,
-) -> Option<String> {
-    let (format, text) = (judge.decoding(), &case.input);
+fn reading_of_foreign(session: &mut Session, case: &Case, reply: &Reply) -> Option<String> {
+    let (format, text) = (session.judge.decoding(), &case.input);
     let data = reply.output().filter(|data| !data.is_empty())?;
     let is_foreign = |byte: &u8| {
         let is_lawful = (format.has_hrp() && format.other_case(*byte).is_some())
@@ -86,7 +75,7 @@ fn reading_of_foreign(
     let end = start + text[start..last].iter().take_while(|byte| is_foreign(byte)).count();
     let foreign = show::text(&text[start..end]);
     let mut reads_as = |piece: &[u8]| {
-        session.call(&Case::decode([&text[..start], piece, &text[end..]].concat())).output()
+        session.raw.call(&Case::decode([&text[..start], piece, &text[end..]].concat())).output()
             == Some(data)
     };
     if reads_as(b"") {

@@ -11,7 +11,7 @@ use super::symptom::Symptom;
 use super::witness::Witness;
 use crate::engine::codec::Reply;
 use crate::engine::findings::Finding;
-use crate::engine::judge::{Judge, TextForm};
+use crate::engine::judge::TextForm;
 use crate::engine::session::Session;
 use crate::spec::reference::Rule;
 
@@ -32,16 +32,12 @@ pub(super) struct Group {
 }
 
 /// Returns the groups, and the samples that a fresh codec did not repeat.
-pub(super) fn groups(
-    session: &mut Session,
-    judge: &Judge,
-    samples: Vec<Sample>,
-) -> (Vec<Group>, Vec<Sample>) {
+pub(super) fn groups(session: &mut Session, samples: Vec<Sample>) -> (Vec<Group>, Vec<Sample>) {
     let (mut groups, mut unconfirmed) = (Vec::<Group>::new(), Vec::new());
     for sample in in_turn(samples) {
         let Witness { case, reply, symptom, .. } = &sample.witness;
-        let before = session.calls;
-        let witness = if !session.may_shrink() {
+        let before = session.raw.calls;
+        let witness = if !session.raw.may_shrink() {
             // Unshrunk, it can only be told apart by its rule and site. It is kept if that is news.
             let is_known =
                 |known: &Symptom| known.is_same_fault(symptom).unwrap_or(known.is_akin(symptom));
@@ -49,19 +45,19 @@ pub(super) fn groups(
                 continue;
             }
             sample.witness.clone()
-        } else if groups.iter().any(|group| starts_like(session, judge, &sample.witness, group)) {
+        } else if groups.iter().any(|group| starts_like(session, &sample.witness, group)) {
             continue;
-        } else if *reply != Reply::Hang && !repeats(reply, &session.call(case)) {
+        } else if *reply != Reply::Hang && !repeats(reply, &session.raw.call(case)) {
             unconfirmed.push(sample);
             continue;
         } else {
-            shrink_witness(session, judge, sample.witness.clone())
+            shrink_witness(session, sample.witness.clone())
         };
         let (symptoms, found_at) = (vec![witness.symptom.clone()], sample.seen_at);
-        let cause = Cause::of(session, judge, &witness);
+        let cause = Cause::of(session, &witness);
         add(
             &mut groups,
-            Group { witness, sample, symptoms, cause, found_at, calls: session.calls - before },
+            Group { witness, sample, symptoms, cause, found_at, calls: session.raw.calls - before },
         );
     }
     groups.retain_mut(|group| {
@@ -90,11 +86,11 @@ fn repeats(reply: &Reply, again: &Reply) -> bool {
 /// Makes sure that the witness fails by itself. If only the unshrunk one does, that one is kept.
 fn confirm(session: &mut Session, group: &mut Group) -> bool {
     let mut stands = |witness: &Witness| {
-        repeats(&witness.reply, &session.alone(&witness.case))
+        repeats(&witness.reply, &session.raw.alone(&witness.case))
             && witness
                 .plain
                 .as_ref()
-                .is_none_or(|plain| repeats(plain, &session.alone(&witness.case.whole())))
+                .is_none_or(|plain| repeats(plain, &session.raw.alone(&witness.case.whole())))
     };
     if stands(&group.witness) {
         return true;
@@ -124,7 +120,7 @@ fn in_turn(mut samples: Vec<Sample>) -> Vec<Sample> {
 
 /// Whether `sample` already fails at the length that a known bug needs. That spares a long shrink, and
 /// keeps a bug at every multiple of a length from being counted once for each multiple.
-fn starts_like(session: &mut Session, judge: &Judge, sample: &Witness, known: &Group) -> bool {
+fn starts_like(session: &mut Session, sample: &Witness, known: &Group) -> bool {
     // A site needs no second shrinking, unless this input may be shorter.
     let is_same_size_function = sample.case.call.length().is_some()
         && known.witness.case.call.length().is_some()
@@ -135,14 +131,14 @@ fn starts_like(session: &mut Session, judge: &Judge, sample: &Witness, known: &G
     let length = known.cause.signature.data.as_ref().map_or(0, Vec::len);
     if known.witness.symptom != sample.symptom
         || !sample.case.call.is_plain()
-        || length <= judge.format.encoding.group_bytes().max(3)
+        || length <= session.judge.format.encoding.group_bytes().max(3)
     {
         return false;
     }
-    let Some(data) = sample.data(judge).filter(|data| data.len() > length) else { return false };
-    sample
-        .with_data(session, judge, &data[..length])
-        .is_some_and(|start| start.symptom == sample.symptom)
+    let Some(data) = sample.data(&session.judge).filter(|data| data.len() > length) else {
+        return false;
+    };
+    sample.with_data(session, &data[..length]).is_some_and(|start| start.symptom == sample.symptom)
 }
 
 fn add(groups: &mut Vec<Group>, new: Group) {
@@ -182,8 +178,8 @@ fn add(groups: &mut Vec<Group>, new: Group) {
 }
 
 impl Group {
-    pub(super) fn finding(&self, session: &mut Session, judge: &Judge) -> Finding {
-        let finding = finding_of(session, judge, &self.witness, &self.sample.witness.case);
+    pub(super) fn finding(&self, session: &mut Session) -> Finding {
+        let finding = finding_of(session, &self.witness, &self.sample.witness.case);
         Finding {
             section: self.sample.origin.fixed_section(),
             found_at: self.found_at,

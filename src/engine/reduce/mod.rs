@@ -28,8 +28,7 @@ pub(crate) use extents::ExhaustiveSet;
 use extents::Label;
 pub(crate) use rarity::needs_rare_input;
 pub(crate) use sample::Origin;
-pub(crate) use shrink_bytes::shrink_input;
-pub(crate) use shrink_bytes::size_class;
+pub(crate) use shrink_bytes::{shrink_input, size_class};
 pub(crate) use shrink_witness::shrink_witness;
 pub(crate) use summary::finding_of;
 pub(crate) use symptom::Symptom;
@@ -42,12 +41,12 @@ use crate::engine::session::Session;
 use crate::spec::reference::{Op, Rule};
 use crate::support::show;
 
-pub(crate) fn reduce(session: &mut Session, judge: &Judge, failures: Failures) -> Vec<Finding> {
-    let (mut findings, mut unconfirmed) = explain::departures(session, judge, &failures);
-    let (groups, more_unconfirmed) = group::groups(session, judge, failures.residue);
+pub(crate) fn reduce(session: &mut Session, failures: Failures) -> Vec<Finding> {
+    let (mut findings, mut unconfirmed) = explain::departures(session, &failures);
+    let (groups, more_unconfirmed) = group::groups(session, failures.residue);
     for group in groups {
-        let finding = group.finding(session, judge);
-        if !explain::is_restated(judge, &finding, &findings) {
+        let finding = group.finding(session);
+        if !explain::is_restated(&session.judge, &finding, &findings) {
             let is_own = |label: &Label| matches!(label, Label::Residue(symptom) if group.symptoms.contains(symptom));
             findings
                 .push(Finding { extent: failures.extents.of(&finding.case, is_own), ..finding });
@@ -60,10 +59,10 @@ pub(crate) fn reduce(session: &mut Session, judge: &Judge, failures: Failures) -
         .iter()
         .any(|finding| finding.actual.site().is_some() && matches!(finding.rule, Rule::Memory(_)))
     {
-        findings.extend(unstable::findings(session, judge, unconfirmed));
+        findings.extend(unstable::findings(session, unconfirmed));
     }
-    findings.extend(undefined::findings(session, judge));
-    findings.extend(slow_findings(session, judge));
+    findings.extend(undefined::findings(session));
+    findings.extend(slow_findings(session));
     findings
 }
 
@@ -91,14 +90,20 @@ fn tell_apart(findings: &mut Vec<Finding>) {
     *findings = told;
 }
 
-fn slow_findings(session: &Session, judge: &Judge) -> Vec<Finding> {
+fn slow_findings(session: &Session) -> Vec<Finding> {
     let finding = |&op: &Op| {
-        let case = session.ledger.slow(op)?.smallest.clone();
+        let case = session.raw.ledger.slow(op)?.smallest.clone();
         let summary = format!(
             "does not {op} {} bytes within the time allowed; input of about that size and above was skipped",
             show::count(case.input.len())
         );
-        Some(Finding::new(judge, judge.breach(Rule::Slow(op)), summary, case, Reply::Hang))
+        Some(Finding::new(
+            &session.judge,
+            session.judge.breach(Rule::Slow(op)),
+            summary,
+            case,
+            Reply::Hang,
+        ))
     };
     Op::ALL.iter().filter_map(finding).collect()
 }

@@ -1,7 +1,6 @@
 //! Whether a witness is one that no sweep would come upon.
 
 use super::witness::Witness;
-use crate::engine::judge::Judge;
 use crate::engine::session::Session;
 use crate::spec::case::Case;
 use crate::spec::reference::Op;
@@ -11,8 +10,8 @@ const RARE: usize = 3;
 const LONGEST: usize = 256;
 
 /// Whether `case` fails only with exactly these values in three or more places.
-pub(crate) fn needs_rare_input(session: &mut Session, judge: &Judge, case: &Case) -> bool {
-    let format = judge.decoding();
+pub(crate) fn needs_rare_input(session: &mut Session, case: &Case) -> bool {
+    let format = session.judge.decoding();
     let data = format.decode(&case.input).ok().filter(|_| case.op == Op::Decode);
     let input = data.as_ref().unwrap_or(&case.input);
     let is_raw_text = case.op == Op::Decode && data.is_none();
@@ -27,7 +26,7 @@ pub(crate) fn needs_rare_input(session: &mut Session, judge: &Judge, case: &Case
         let mut other = input.clone();
         other[at] = byte;
         let other = case.with_input(if data.is_some() { format.encode(&other) } else { other });
-        Witness::find(session, judge, other).is_some()
+        Witness::find(session, other).is_some()
     };
     // A pad is no rare byte, and a character of several bytes counts once.
     let counts = |byte: u8| !is_raw_text || !(format.is_pad(byte) || matches!(byte, 0x80..=0xbf));

@@ -3,7 +3,6 @@
 use super::sample::Sample;
 use crate::engine::codec::Reply;
 use crate::engine::dialect::{Claim, ClaimTest, Departure, Prediction};
-use crate::engine::judge::Judge;
 use crate::engine::session::Session;
 use crate::spec::case::Case;
 use crate::spec::reference::Op;
@@ -15,29 +14,25 @@ const TRIALS: [usize; 2] = [400, 16];
 /// The departure's sentence, or a weaker one if a text refutes that. There is none if a third of the trials do.
 pub(super) fn sentence(
     session: &mut Session,
-    judge: &Judge,
+
     departure: Departure,
     residue: &[Sample],
 ) -> Option<String> {
+    let judge = session.judge();
     let dialect = judge.dialect.as_ref()?;
     let trials = dialect.trials(departure);
-    let stride = trials.len().div_ceil(TRIALS[usize::from(session.abilities.costly)]).max(1);
+    let stride = trials.len().div_ceil(TRIALS[usize::from(session.raw.abilities.costly)]).max(1);
     let results: Vec<_> = trials
         .into_iter()
         .step_by(stride)
-        .map(|trial| {
-            refutes(session, judge, trial).filter(|(_, reply)| contradicts(departure, reply))
-        })
+        .map(|trial| refutes(session, trial).filter(|(_, reply)| contradicts(departure, reply)))
         .collect();
     // A leniency says no more than its rule does, however rare it is.
     if 3 * results.iter().flatten().count() > results.len() && !departure.rule().is_leniency() {
         return None;
     }
-    let refutation = results
-        .into_iter()
-        .flatten()
-        .next()
-        .or_else(|| refutation_in(session, residue, judge, departure));
+    let refutation =
+        results.into_iter().flatten().next().or_else(|| refutation_in(session, residue, departure));
     let sentence = dialect.describe(departure);
     let Some((text, reply)) = refutation else { return Some(sentence) };
     let result = match reply {
@@ -57,11 +52,12 @@ fn contradicts(departure: Departure, reply: &Reply) -> bool {
 
 fn refutes(
     session: &mut Session,
-    judge: &Judge,
+
     ClaimTest { text, claim }: ClaimTest,
 ) -> Option<(Vec<u8>, Reply)> {
+    let judge = session.judge();
     let text = judge.format.add_affixes(text);
-    let reply = session.call(&Case::decode(text.clone()));
+    let reply = session.raw.call(&Case::decode(text.clone()));
     let holds = match claim {
         _ if reply == Reply::Skip
             || judge.has_read_no_string(&Case::decode(text.clone()), &reply) =>
@@ -70,6 +66,7 @@ fn refutes(
         }
         // What is wrong with the valid text is another finding.
         Claim::ReadsAs(twin) => session
+            .raw
             .call(&Case::decode(judge.format.add_affixes(twin)))
             .output()
             .is_none_or(|data| reply.output() == Some(data)),
@@ -82,7 +79,7 @@ fn refutes(
 fn refutation_in(
     session: &mut Session,
     residue: &[Sample],
-    judge: &Judge,
+
     departure: Departure,
 ) -> Option<(Vec<u8>, Reply)> {
     const LONGEST: usize = 24;
@@ -96,11 +93,12 @@ fn refutation_in(
         );
     let refuting = short_texts.filter(|witness| {
         let prediction =
-            judge.prediction(&witness.case.input).filter(|it| it.departures == departure);
+            session.judge.prediction(&witness.case.input).filter(|it| it.departures == departure);
         let Some(data) = prediction.and_then(Prediction::into_bytes) else { return false };
         contradicts(departure, &witness.reply)
             && witness.reply.output() != Some(&data)
-            && session.call(&Case::decode(judge.decoding().encode(&data))).output() == Some(&data)
+            && session.raw.call(&Case::decode(session.judge.decoding().encode(&data))).output()
+                == Some(&data)
     });
     let shortest = refuting.min_by_key(|witness| witness.case.input.len())?;
     Some((shortest.case.input.clone(), shortest.reply.clone()))

@@ -3,28 +3,29 @@
 use super::shrink_bytes::shrink;
 use super::witness::Witness;
 use crate::engine::dialect::Prediction;
-use crate::engine::judge::{Judge, TextForm};
+use crate::engine::judge::TextForm;
 use crate::engine::session::Session;
 use crate::spec::case::{Case, Setting, roomy};
 use crate::spec::reference::{Family, Format, Op};
 
 struct WitnessShrinker<'a, 's> {
     session: &'a mut Session<'s>,
-    judge: &'a Judge,
     best: Witness,
 }
 
 /// Repairs the witness towards canonical text while it still fails, and shrinks it.
-pub(crate) fn shrink_witness(session: &mut Session, judge: &Judge, witness: Witness) -> Witness {
+pub(crate) fn shrink_witness(session: &mut Session, witness: Witness) -> Witness {
     if let Some(length) = witness.case.call.length() {
-        return WitnessShrinker { session, judge, best: witness }.with_least_length(length);
+        return WitnessShrinker { session, best: witness }.with_least_length(length);
     }
     // A bug that lies behind a dropped symbol shows without that symbol too, under its own rule.
-    let rest = judge.dropped.and_then(|dropped| dropped.rest(judge.format, &witness.case));
-    let behind = rest
-        .filter(|_| !witness.symptom.drops)
-        .and_then(|rest| Witness::find(session, judge, Case::decode(rest)));
-    let mut shrinker = WitnessShrinker { session, judge, best: behind.unwrap_or(witness) };
+    let behind = match session.judge.dropped {
+        Some(dropped) if !witness.symptom.drops => dropped
+            .rest(session.judge.format, &witness.case)
+            .and_then(|rest| Witness::find(session, Case::decode(rest))),
+        _ => None,
+    };
+    let mut shrinker = WitnessShrinker { session, best: behind.unwrap_or(witness) };
     shrinker.repair();
     shrinker.shrink();
     // Shrinking may have cleared the way for a repair, or have reached canonical text by itself.
@@ -61,25 +62,29 @@ impl WitnessShrinker<'_, '_> {
 
     /// Goes on to empty input if the bug is at every length, or at every multiple of one.
     fn make_empty(&mut self) {
-        let (best, judge) = (&self.best, self.judge);
-        let data = best.data(judge).filter(|_| self.keeps_clear_of_empty_input());
-        let Some(length @ 1..) = data.map(|data| data.len()) else { return };
-        let next = length + judge.format.encoding.data_step();
-        let mut fails_at = |length: usize| best.fails_at_length(self.session, judge, length);
-        let is_periodic = length >= judge.format.encoding.group_bytes()
-            && fails_at(2 * length)
-            && !fails_at(next);
-        if is_periodic || best.fails_at_every_length(self.session, judge) {
+        if !self.keeps_clear_of_empty_input() {
+            return;
+        }
+        let best = &self.best;
+        let Some(length @ 1..) = best.data(&self.session.judge).map(|data| data.len()) else {
+            return;
+        };
+        let encoding = self.session.judge.format.encoding;
+        let is_periodic = length >= encoding.group_bytes()
+            && best.fails_at_length(self.session, 2 * length)
+            && !best.fails_at_length(self.session, length + encoding.data_step());
+        if is_periodic || best.fails_at_every_length(self.session) {
             self.accept(Case::new(best.case.op, []));
         }
     }
 
     fn accept(&mut self, case: Case) -> bool {
-        let found = Witness::find(self.session, self.judge, case);
-        found
-            .filter(|found| self.best.symptom.admits(&found.symptom))
-            .map(|found| self.best = found)
-            .is_some()
+        let Some(found) = Witness::find(self.session, case) else { return false };
+        let is_same_bug = self.best.symptom.admits(&found.symptom);
+        if is_same_bug {
+            self.best = found;
+        }
+        is_same_bug
     }
 
     /// Tries another input. A stream is split as before, at every group, and at every byte.
@@ -111,7 +116,7 @@ impl WitnessShrinker<'_, '_> {
         if size >= roomy(best.input.len()) {
             return vec![Setting::Buffer(roomy(other.input.len()))];
         }
-        let [old, new] = [best, other].map(|case| case.exact_size(self.judge.format));
+        let [old, new] = [best, other].map(|case| case.exact_size(self.session.judge.format));
         [(new + size).saturating_sub(old), size.min(new)].map(Setting::Buffer).into()
     }
 
@@ -153,23 +158,23 @@ impl WitnessShrinker<'_, '_> {
         if let [first, other, ..] = &mut second.input[..] {
             std::mem::swap(first, other);
         }
-        let found = Witness::find(self.session, self.judge, second);
+        let found = Witness::find(self.session, second);
         if let Some(found) = found.filter(|found| found.reply.same_as(&self.best.reply)) {
-            self.best = shrink_witness(self.session, self.judge, found);
+            self.best = shrink_witness(self.session, found);
         }
     }
 
     fn unit(&self, op: Op) -> usize {
-        let encoding = self.judge.format.encoding;
+        let encoding = self.session.judge.format.encoding;
         if op == Op::Encode { encoding.group_bytes() } else { encoding.group_symbols() }
     }
 
     fn repair(&mut self) -> bool {
-        let (format, start) = (self.judge.decoding().bare(), self.best.symptom.form);
+        let (format, start) = (self.session.judge.decoding().bare(), self.best.symptom.form);
         if start == TextForm::Canonical {
             return false;
         }
-        let text = self.judge.format.without_affixes(&self.best.case.input).to_vec();
+        let text = self.session.judge.format.without_affixes(&self.best.case.input).to_vec();
         let is_own = |byte: &u8| format.is_symbol_or_pad(*byte);
         let removed: Vec<u8> = text.iter().copied().filter(is_own).collect();
         let replace = |byte: u8| {
@@ -180,13 +185,15 @@ impl WitnessShrinker<'_, '_> {
             }
         };
         let replaced: Vec<u8> = match str::from_utf8(&text) {
-            Ok(text) if self.judge.dialect.as_ref().is_some_and(|dialect| dialect.takes_str) => {
+            Ok(text)
+                if self.session.judge.dialect.as_ref().is_some_and(|dialect| dialect.takes_str) =>
+            {
                 text.encode_utf16().map(|unit| replace(unit.min(0xff) as u8)).collect()
             }
             _ => text.iter().copied().map(replace).collect(),
         };
         let predicted =
-            self.judge.prediction(&self.best.case.input).and_then(Prediction::into_bytes);
+            self.session.judge.prediction(&self.best.case.input).and_then(Prediction::into_bytes);
         let mut candidates = Vec::from_iter(predicted.map(|data| format.encode(&data)));
         candidates
             .extend([nearest_canonical(format, &removed), nearest_canonical(format, &replaced)]);
@@ -195,14 +202,14 @@ impl WitnessShrinker<'_, '_> {
         }
         candidates
             .into_iter()
-            .any(|candidate| self.attempt_input(&self.judge.format.add_affixes(candidate)))
+            .any(|candidate| self.attempt_input(&self.session.judge.format.add_affixes(candidate)))
     }
 
     /// Canonical text is shrunk as the data that it stands for, so that it stays canonical.
     fn shrink(&mut self) {
-        let (format, case) = (self.judge.decoding(), self.best.case.clone());
+        let (format, case) = (self.session.judge.decoding(), self.best.case.clone());
         let bytes: Vec<u8> = (0..=255).collect();
-        match self.best.data(self.judge) {
+        match self.best.data(&self.session.judge) {
             Some(data) => {
                 // What a cut leaves of a character is dropped, so that a string stays one.
                 let is_string = format.is_for_strings && str::from_utf8(&data).is_ok();
@@ -229,8 +236,8 @@ impl WitnessShrinker<'_, '_> {
 
     /// A bug in a number may need certain digits, which any change to its bytes destroys.
     fn shrink_digits(&mut self) {
-        let (format, op) = (self.judge.decoding(), self.best.case.op);
-        let Some(data) = self.best.data(self.judge) else { return };
+        let (format, op) = (self.session.judge.decoding(), self.best.case.op);
+        let Some(data) = self.best.data(&self.session.judge) else { return };
         let plain = format.bare().on_one_line();
         shrink(plain.encode(&data), 1, format.symbols(), &mut |digits| {
             plain.decode(digits).is_ok_and(|data| match op {

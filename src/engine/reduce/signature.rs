@@ -5,7 +5,6 @@ use std::mem::{Discriminant, discriminant};
 
 use super::shrink_bytes::size_class;
 use super::witness::Witness;
-use crate::engine::judge::Judge;
 use crate::engine::session::Session;
 use crate::spec::case::Setting;
 use crate::spec::reference::Op;
@@ -34,27 +33,28 @@ pub(super) struct Signature {
 }
 
 impl Signature {
-    pub(super) fn of(session: &mut Session, judge: &Judge, witness: &Witness) -> Self {
-        let (case, data) = (&witness.case, witness.data(judge));
+    pub(super) fn of(session: &mut Session, witness: &Witness) -> Self {
+        let (case, data) = (&witness.case, witness.data(&session.judge));
         let is_other_call = !case.call.is_plain();
         let short_data = data.as_ref().filter(|data| size_class(data.len()) == 0 && !is_other_call);
         Self {
             ingredients: short_data
-                .map(|data| ingredients(session, judge, witness, data))
+                .map(|data| ingredients(session, witness, data))
                 .unwrap_or_default(),
             length: data.as_ref().map_or(case.input.len(), Vec::len),
             data,
-            group_bytes: judge.format.encoding.group_bytes(),
+            group_bytes: session.judge.format.encoding.group_bytes(),
             is_other_call,
             has_empty_chunk: case.has_empty_chunk(),
             setting: case.call.setting.as_ref().map(discriminant),
-            depends_on_address: depends_on_address(session, judge, witness),
-            marks: judge
+            depends_on_address: depends_on_address(session, witness),
+            marks: session
+                .judge
                 .format
                 .without_affixes(&case.input)
                 .iter()
                 .copied()
-                .filter(|&byte| !judge.format.is_symbol(byte))
+                .filter(|&byte| !session.judge.format.is_symbol(byte))
                 .collect(),
         }
     }
@@ -84,32 +84,24 @@ impl Signature {
     }
 }
 
-fn ingredients(
-    session: &mut Session,
-    judge: &Judge,
-    witness: &Witness,
-    data: &[u8],
-) -> BTreeSet<(Op, u8)> {
-    let text = judge.format.encode(data);
-    let values = text.into_iter().filter_map(|symbol| judge.format.alphabet().value(symbol));
+fn ingredients(session: &mut Session, witness: &Witness, data: &[u8]) -> BTreeSet<(Op, u8)> {
+    let text = session.judge.format.encode(data);
+    let values =
+        text.into_iter().filter_map(|symbol| session.judge.format.alphabet().value(symbol));
     let all =
         data.iter().map(|&byte| (Op::Encode, byte)).chain(values.map(|value| (Op::Decode, value)));
     // Shrinking has made zero of whatever it could.
     let mut needed: BTreeSet<(Op, u8)> = all.filter(|&(_, value)| value != 0).collect();
     let filled: Vec<u8> = data.iter().map(|&byte| if byte == 0 { FILLER } else { byte }).collect();
-    if filled != data
-        && session.may_shrink()
-        && witness.with_data(session, judge, &filled).is_none()
-    {
+    if filled != data && session.raw.may_shrink() && witness.with_data(session, &filled).is_none() {
         needed.insert((Op::Encode, 0));
     }
     needed
 }
 
-fn depends_on_address(session: &mut Session, judge: &Judge, witness: &Witness) -> bool {
+fn depends_on_address(session: &mut Session, witness: &Witness) -> bool {
     let case = &witness.case;
-    let mut differs_at =
-        |offset| session.assess_call(judge, case.with(Setting::Offset(offset))).is_error();
+    let mut differs_at = |offset| session.try_case(case.with(Setting::Offset(offset))).is_error();
     match case.call.setting {
         Some(setting) => matches!(setting, Setting::Offset(_)),
         None => !case.is_stream() && OFFSETS.into_iter().any(&mut differs_at),

@@ -14,26 +14,22 @@ use crate::spec::reference::{Level, Op, Rule};
 use crate::support::show;
 
 /// The finding for a minimal witness that was shrunk from `original`.
-pub(crate) fn finding_of(
-    session: &mut Session,
-    judge: &Judge,
-    witness: &Witness,
-    original: &Case,
-) -> Finding {
+pub(crate) fn finding_of(session: &mut Session, witness: &Witness, original: &Case) -> Finding {
     let is_bare = witness.case.input.is_empty() && witness.case.call.is_plain();
-    let is_always = is_bare && witness.fails_at_every_length(session, judge);
+    let is_always = is_bare && witness.fails_at_every_length(session);
     // To refuse empty input alone is common, so that would be a poor witness.
     let longer = (is_always && matches!(witness.reply, Reply::Reject(_)))
-        .then(|| witness.with_data(session, judge, &judge.format.fitted(vec![0])));
+        .then(|| witness.with_data(session, &session.judge.format.fitted(vec![0])));
     let witness = longer.as_ref().and_then(Option::as_ref).unwrap_or(witness);
     let Witness { case, reply, plain, symptom } = witness;
-    let summary = summary(session, judge, witness, is_always);
-    let mut finding = Finding::new(judge, symptom.violation, summary, case.clone(), reply.clone());
+    let summary = summary(session, witness, is_always);
+    let mut finding =
+        Finding::new(&session.judge, symptom.violation, summary, case.clone(), reply.clone());
     finding.unsplit = plain.clone().filter(|_| case.call.length().is_none());
     finding.original = Some(original.input.clone());
     if let (Rule::WrongOutput(Op::Encode), Some(text)) = (finding.rule, reply.output()) {
         finding.read_back =
-            Some(session.call(&Case::decode(text))).filter(|reply| *reply != Reply::Skip);
+            Some(session.raw.call(&Case::decode(text))).filter(|reply| *reply != Reply::Skip);
     }
     finding
 }
@@ -83,7 +79,8 @@ fn about_memory(witness: &Witness) -> Option<String> {
     })
 }
 
-fn summary(session: &mut Session, judge: &Judge, witness: &Witness, is_always: bool) -> String {
+fn summary(session: &mut Session, witness: &Witness, is_always: bool) -> String {
+    let judge = &session.judge();
     let Witness { case, symptom, .. } = witness;
     if let Some(dropped) = judge.dropped.filter(|_| symptom.drops) {
         return dropped.summary();
@@ -151,7 +148,7 @@ fn summary(session: &mut Session, judge: &Judge, witness: &Witness, is_always: b
                 return "writes five zero digits for a group of zeros, in place of \"z\"".into();
             }
             (Rule::Unstable(op), _) => format!("{op}s {input} differently"),
-            _ => return flawed_text::acceptance(session, judge, case, &witness.reply),
+            _ => return flawed_text::acceptance(session, case, &witness.reply),
         };
     let again =
         if case.call.setting == Some(Setting::Again) { ", if a second call follows" } else { "" };

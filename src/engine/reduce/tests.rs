@@ -19,7 +19,7 @@ fn encode(bug: Bug, data: &[u8]) -> Reply {
 
 fn collected(bug: Bug, inputs: impl IntoIterator<Item = (Origin, Vec<u8>)>) -> Failures {
     let judge = Judge::new(FORMAT, Profile::Rfc);
-    let mut collector = Collector::new(&judge);
+    let mut collector = Collector::new(judge.clone().into());
     for (origin, data) in inputs {
         let reply = encode(bug, &data);
         collector.add(origin, &Assessment::new(&judge, Case::encode(data), reply, None));
@@ -31,11 +31,7 @@ fn collected(bug: Bug, inputs: impl IntoIterator<Item = (Origin, Vec<u8>)>) -> F
 fn reduced(bug: Bug, failures: Failures) -> Vec<Finding> {
     let mut runner =
         InProcess::new(crate::codec(|data| FORMAT.encode(&bug(data)), |_| crate::Outcome::Skip));
-    reduce(
-        &mut Session::new(&mut runner, FORMAT, Profile::Rfc),
-        &Judge::new(FORMAT, Profile::Rfc),
-        failures,
-    )
+    reduce(&mut Session::unprobed(&mut runner, FORMAT, Profile::Rfc), failures)
 }
 
 fn witnesses(bug: Bug, inputs: &[&[u8]]) -> Vec<Vec<u8>> {

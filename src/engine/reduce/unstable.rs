@@ -22,11 +22,8 @@ const MARGIN: usize = 4;
 const LEAST_ROUNDS: usize = 32;
 
 /// One finding for each operation that has such samples, from those that do most harm.
-pub(super) fn findings(
-    session: &mut Session,
-    judge: &Judge,
-    mut samples: Vec<Sample>,
-) -> Vec<Finding> {
+pub(super) fn findings(session: &mut Session, mut samples: Vec<Sample>) -> Vec<Finding> {
+    let judge = session.judge();
     let impact = |sample: &Sample| {
         let Witness { case, reply, .. } = &sample.witness;
         judge.verdict(case, reply, Violation::error(Rule::Unstable(case.op))).impact
@@ -40,15 +37,15 @@ pub(super) fn findings(
             .iter()
             .take_while(|it| impact(it) == impact(first))
             .take(TRIES)
-            .find_map(|sample| explained(session, judge, sample));
+            .find_map(|sample| explained(session, sample));
         let finding = explained.unwrap_or_else(|| {
             let summary = format!(
                 "{op}s one input in different ways (first at case {}; the last requests alone do not repeat it)",
                 show::count(first.seen_at)
             );
-            finding_of(judge, first, summary, first.witness.reply.clone())
+            finding_of(&session.judge, first, summary, first.witness.reply.clone())
         });
-        let alone = Some(session.alone(&finding.case))
+        let alone = Some(session.raw.alone(&finding.case))
             .filter(|alone| !alone.same_as(&finding.actual) && *alone != Reply::Skip);
         Some(Finding {
             alone,
@@ -66,15 +63,15 @@ fn finding_of(judge: &Judge, sample: &Sample, summary: String, reply: Reply) -> 
 }
 
 /// The finding for a sample, if a history can be found that brings it back.
-fn explained(session: &mut Session, judge: &Judge, sample: &Sample) -> Option<Finding> {
+fn explained(session: &mut Session, sample: &Sample) -> Option<Finding> {
     let Witness { case, reply, .. } = &sample.witness;
     if let Some(after) = needed_requests(session, sample) {
         let summary = format!("{}s differently after other requests", case.op);
-        let finding = finding_of(judge, sample, summary, reply.clone());
+        let finding = finding_of(&session.judge, sample, summary, reply.clone());
         return Some(Finding { history: History { after, rounds: 1 }, ..finding });
     }
     // A counter, a leak or chance: as many calls as the sweep had made may do it again.
-    let calls = if session.abilities.costly {
+    let calls = if session.raw.abilities.costly {
         COSTLY_CALLS
     } else {
         (2 * sample.seen_at + 2_000).min(MOST_CALLS)
@@ -84,9 +81,9 @@ fn explained(session: &mut Session, judge: &Judge, sample: &Sample) -> Option<Fi
         let bytes: usize = after.iter().chain([case]).map(|case| case.input.len()).sum();
         let rounds = (calls / (after.len() + 1)).min(MOST_BYTES / bytes.max(1));
         let (round, reply) =
-            session.replay(&History { after: after.clone(), rounds }, case).change?;
+            session.raw.replay(&History { after: after.clone(), rounds }, case).change?;
         let finding = finding_of(
-            judge,
+            &session.judge,
             sample,
             format!("{}s one input in different ways when it is repeated", case.op),
             reply,
@@ -102,8 +99,9 @@ fn explained(session: &mut Session, judge: &Judge, sample: &Sample) -> Option<Fi
 fn needed_requests(session: &mut Session, sample: &Sample) -> Option<Vec<Case>> {
     let mut fails_after = |requests: &[Case]| {
         let cases = [requests, std::slice::from_ref(&sample.witness.case)].concat();
-        session.may_shrink()
+        session.raw.may_shrink()
             && session
+                .raw
                 .afresh(&cases)
                 .pop()
                 .is_some_and(|reply| reply.same_as(&sample.witness.reply))

@@ -28,37 +28,28 @@ impl Witness {
     }
 
     /// The witness that other data gives in the same operation, if it fails too.
-    pub(crate) fn with_data(
-        &self,
-        session: &mut Session,
-        judge: &Judge,
-        data: &[u8],
-    ) -> Option<Self> {
-        let case = Case::valid(judge.decoding(), self.case.op, data.to_vec());
-        Self::find(session, judge, case)
+    pub(crate) fn with_data(&self, session: &mut Session, data: &[u8]) -> Option<Self> {
+        let case = Case::valid(session.judge.decoding(), self.case.op, data.to_vec());
+        Self::find(session, case)
     }
 
     /// Whether other data of this length breaks the same rule in the same way.
-    pub(super) fn fails_at_length(
-        &self,
-        session: &mut Session,
-        judge: &Judge,
-        length: usize,
-    ) -> bool {
+    pub(super) fn fails_at_length(&self, session: &mut Session, length: usize) -> bool {
         let key = |it: &Symptom| (it.violation, it.kind, it.gist.clone());
-        let other = self.with_data(session, judge, &judge.format.fitted(varied(length)));
+        let other = self.with_data(session, &session.judge.format.fitted(varied(length)));
         other.is_some_and(|other| key(&other.symptom) == key(&self.symptom))
     }
 
     /// Whether every kind of last group does, and long data too.
-    pub(super) fn fails_at_every_length(&self, session: &mut Session, judge: &Judge) -> bool {
-        let mut lengths = (1..=judge.format.encoding.group_bytes() + 1).chain([100]);
-        lengths.all(|length| self.fails_at_length(session, judge, length))
+    pub(super) fn fails_at_every_length(&self, session: &mut Session) -> bool {
+        let mut lengths = (1..=session.judge.format.encoding.group_bytes() + 1).chain([100]);
+        lengths.all(|length| self.fails_at_length(session, length))
     }
 
     /// Calls the codec. Only residue is a witness.
-    pub(crate) fn find(session: &mut Session, judge: &Judge, case: Case) -> Option<Self> {
-        Self::of(judge, &session.assess_call(judge, case), |verdict| !verdict.is_explained())
+    pub(crate) fn find(session: &mut Session, case: Case) -> Option<Self> {
+        let call = session.try_case(case);
+        Self::of(&session.judge, &call, |verdict| !verdict.is_explained())
     }
 
     /// The witness of a call whose verdict is wanted.

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::difference::{Difference, Key, Pair};
 use crate::engine::codec::Reply;
+use crate::engine::connection::Unchecked;
 use crate::engine::findings::Status;
-use crate::engine::session::Unchecked;
 use crate::spec::reference::{Format, Op, Profile, Validity};
 use crate::spec::vectors::{Sighting, Vector, VectorFile};
 use crate::support::hex;

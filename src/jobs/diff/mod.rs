@@ -22,9 +22,9 @@ pub(crate) use waivers::Waiver;
 use witnesses::Candidates;
 
 use crate::engine::codec::Reply;
+use crate::engine::connection::Connection;
 use crate::engine::plan::COSTLY_CASE_LIMIT;
 use crate::engine::reduce::shrink_input;
-use crate::engine::session::Session;
 use crate::spec::case::Case;
 use crate::spec::reference::{Format, Op};
 use crate::support::show;
@@ -43,7 +43,7 @@ pub(crate) struct Options<'a> {
 
 struct Job<'a, 's> {
     options: &'a Options<'a>,
-    sessions: Vec<Session<'s>>,
+    connections: Vec<Connection<'s>>,
     /// The format by which flaws are named.
     format: Format,
     candidates: Candidates,
@@ -65,12 +65,16 @@ impl Texts {
     }
 }
 
-pub(crate) fn diff(sides: Vec<Side>, sessions: Vec<Session>, options: &Options) -> Comparison {
+pub(crate) fn diff(
+    sides: Vec<Side>,
+    connections: Vec<Connection>,
+    options: &Options,
+) -> Comparison {
     let format = sides[0].format;
     let texts = vec![Texts::default(); sides.len()];
     let result = Comparison { sides, seed: options.seed, ..Comparison::default() };
     let mut job =
-        Job { options, sessions, format, candidates: Candidates::default(), texts, result };
+        Job { options, connections, format, candidates: Candidates::default(), texts, result };
     for list in job.plan() {
         job.sweep(list);
     }
@@ -78,9 +82,9 @@ pub(crate) fn diff(sides: Vec<Side>, sessions: Vec<Session>, options: &Options) 
     job.finish()
 }
 
-fn run(session: &mut Session, cases: &[Case]) -> Vec<Reply> {
+fn run(connection: &mut Connection, cases: &[Case]) -> Vec<Reply> {
     let mut replies = HashMap::with_capacity(cases.len());
-    session.sweep(cases.iter().cloned(), &mut |case, reply| drop(replies.insert(case, reply)));
+    connection.sweep(cases.iter().cloned(), &mut |case, reply| drop(replies.insert(case, reply)));
     cases.iter().map(|case| replies.get(case).cloned().unwrap_or(Reply::Skip)).collect()
 }
 
@@ -98,7 +102,7 @@ fn next_batch(cases: &mut dyn Iterator<Item = Case>) -> Vec<Case> {
 
 impl Job<'_, '_> {
     fn is_halted(&self) -> bool {
-        self.sessions.iter().any(Session::is_halted)
+        self.connections.iter().any(Connection::is_halted)
     }
 
     fn plan(&mut self) -> Vec<List> {
@@ -111,7 +115,7 @@ impl Job<'_, '_> {
             .map(|side| side.format)
             .filter(|it| seen.insert(*it))
             .collect();
-        let is_costly = self.sessions.iter().any(|session| session.abilities.costly);
+        let is_costly = self.connections.iter().any(|connection| connection.abilities.costly);
         let case_limit = case_limit.or(is_costly.then_some(COSTLY_CASE_LIMIT / formats.len()));
         self.result.counts = case_limit.is_none().then(BTreeMap::new);
 
@@ -133,7 +137,7 @@ impl Job<'_, '_> {
             }
             let Comparison { sides, counts, compared, .. } = &mut self.result;
             let run = &mut |side: usize, cases: &[Case]| {
-                let replies = run(&mut self.sessions[side], cases);
+                let replies = run(&mut self.connections[side], cases);
                 for (_, reply) in
                     cases.iter().zip(&replies).filter(|(case, _)| case.op == Op::Decode)
                 {
@@ -217,12 +221,12 @@ impl Job<'_, '_> {
         pairs: &BTreeSet<Pair>,
         afresh: bool,
     ) -> Option<Difference> {
-        let (sides, mut same) = (self.sessions.len(), None);
-        let call = |session: &mut Session, case: &Case| {
-            if afresh { session.alone(case) } else { session.call(case) }
+        let (sides, mut same) = (self.connections.len(), None);
+        let call = |connection: &mut Connection, case: &Case| {
+            if afresh { connection.alone(case) } else { connection.call(case) }
         };
         let run = &mut |side: usize, cases: &[Case]| {
-            cases.iter().map(|case| call(&mut self.sessions[side], case)).collect()
+            cases.iter().map(|case| call(&mut self.connections[side], case)).collect()
         };
         compare(self.format, sides, &[case], run, &mut |new| {
             if new.key == key && new.pairs.is_superset(pairs) {
@@ -236,7 +240,8 @@ impl Job<'_, '_> {
         difference.key.flaw?;
         let mut trial = |text: &[u8]| {
             let case = Case::decode(text.to_vec());
-            let replies: Vec<Reply> = self.sessions.iter_mut().map(|it| it.call(&case)).collect();
+            let replies: Vec<Reply> =
+                self.connections.iter_mut().map(|it| it.call(&case)).collect();
             let pairs = || difference.pairs.iter().map(|&(a, b)| (&replies[a], &replies[b]));
             let differs_as_before = |(a, b): (&Reply, &Reply)| match difference.key.kind {
                 Disagreement::OneAccepts => a.is_acceptance() && matches!(b, Reply::Reject(_)),
@@ -269,17 +274,17 @@ impl Job<'_, '_> {
 
     fn finish(self) -> Comparison {
         let mut result = self.result;
-        for (at, mut session) in self.sessions.into_iter().enumerate() {
-            session.ledger.left_out = result.left_out;
+        for (at, mut connection) in self.connections.into_iter().enumerate() {
+            connection.ledger.left_out = result.left_out;
             let name = show::line(&result.sides[at].codec);
             result.problems.extend(
-                session.ledger.problems().iter().map(|problem| format!("{name}: {problem}")),
+                connection.ledger.problems().iter().map(|problem| format!("{name}: {problem}")),
             );
             if self.texts[at].are_nearly_all_refused() {
                 let Texts { answered, accepted } = self.texts[at];
                 result.problems.push(format!("{name} accepts only {} of {}, so agreement would show nothing; check that its encoding is {}, and whether its text has a checksum or a prefix", show::count(accepted), show::counted(answered, "text"), result.sides[at].format));
             }
-            for item in session.ledger.unchecked() {
+            for item in connection.ledger.unchecked() {
                 match result.unchecked.iter_mut().find(|(_, known)| *known == item) {
                     Some((sides, _)) => sides.push(at),
                     None => result.unchecked.push((vec![at], item)),

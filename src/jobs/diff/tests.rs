@@ -27,9 +27,10 @@ fn compared(
     let waivers = &Waiver::read_all(&baseline).unwrap();
     let side = |name: char| Side { codec: name.into(), version: "1".into(), format };
     let sides = ('a'..).take(codecs.len()).map(side).collect();
-    let sessions =
-        codecs.iter_mut().map(|codec| Session::new(codec, format, Profile::Rfc)).collect();
-    let comparison = diff(sides, sessions, &Options { seed: 0, case_limit, sample: None, waivers });
+    let connections =
+        codecs.iter_mut().map(|codec| Connection::new(codec, format, Profile::Rfc)).collect();
+    let comparison =
+        diff(sides, connections, &Options { seed: 0, case_limit, sample: None, waivers });
     let updated = comparison.clone().update(&baseline, waivers).unwrap();
     (comparison, updated)
 }

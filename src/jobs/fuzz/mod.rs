@@ -10,6 +10,7 @@ mod source_lengths;
 mod suspect_filter;
 
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
@@ -23,10 +24,11 @@ use crate::drivers::description::Description;
 use crate::drivers::process::engine::EngineBuild;
 use crate::engine::audit::{Audit, search};
 use crate::engine::codec::Runner;
+use crate::engine::connection::{Connection, Progress, Unchecked};
 use crate::engine::findings::{Exploration, Report};
 use crate::engine::judge::Judge;
 use crate::engine::reduce::{Collector, Origin};
-use crate::engine::session::{Progress, Session, Unchecked};
+use crate::engine::session::Session;
 use crate::spec::case::Case;
 use crate::support::interrupt::interrupted;
 use crate::support::{Result, error, show};
@@ -42,7 +44,7 @@ pub(crate) struct Campaign<'a> {
 
 /// What the workers of one campaign share.
 struct Shared<'a> {
-    judge: &'a Judge,
+    judge: &'a Arc<Judge>,
     ends: Instant,
     is_stopped: AtomicBool,
     executions: AtomicUsize,
@@ -68,20 +70,20 @@ impl Campaign<'_> {
     pub(crate) fn run(&self, audit: &Audit, runner: &mut dyn Runner, progress: Progress) -> Report {
         let dictionary = Dictionary::read(self.codec, &runner.sources());
         let mut remarks = Remarks::default();
-        let mut report = audit.run_with(runner, progress, &mut |session, judge, collector| {
+        let mut report = audit.run_with(runner, progress, &mut |session, collector| {
+            let format = session.judge.format;
             let origin = Origin::seeded("words of the source");
-            collector.sweep(session, origin, dictionary.cases(judge.format));
+            collector.sweep(session, origin, dictionary.cases(format));
             let lengths =
-                source_lengths::SourceLengths::choose(&dictionary.integers, session.abilities);
+                source_lengths::SourceLengths::choose(&dictionary.integers, session.raw.abilities);
             collector.sweep(
                 session,
                 Origin::seeded("lengths of the source"),
-                lengths.cases(judge.format),
+                lengths.cases(format),
             );
             remarks.unchecked.extend(lengths.unchecked());
-            if !session.is_halted() {
-                let result =
-                    self.explore(audit, &dictionary, (session, judge, collector), &mut remarks);
+            if !session.raw.is_halted() {
+                let result = self.explore(audit, &dictionary, session, collector, &mut remarks);
                 remarks
                     .problems
                     .extend(result.err().map(|cause| cause.0).filter(|_| interrupted().is_ok()));
@@ -96,9 +98,11 @@ impl Campaign<'_> {
         &self,
         audit: &Audit,
         dictionary: &Dictionary,
-        (session, judge, collector): (&mut Session, &Judge, &mut Collector),
+        session: &mut Session,
+        collector: &mut Collector,
         remarks: &mut Remarks,
     ) -> Result<()> {
+        let judge = &session.judge();
         // The budget is for the search. Whatever the user has kept is judged, however long that takes.
         let inputs = self.corpus.map(corpus::read).transpose()?.unwrap_or_default();
         let known: Vec<Case> =
@@ -167,7 +171,7 @@ impl Campaign<'_> {
         });
 
         remarks.exploration = Some(so_far());
-        if unconfirmed > 0 && !session.is_halted() {
+        if unconfirmed > 0 && !session.raw.is_halted() {
             let sentence = format!(
                 "{} in the fuzzer did not repeat on the ordinary adapter, and did not count.",
                 show::counted(unconfirmed, "failure")
@@ -196,18 +200,18 @@ fn confirm(
     loop {
         match suspects.recv_timeout(Duration::from_millis(200)) {
             Ok(Suspect(cases)) => {
-                let (mut fails, skipped) = (false, session.ledger.skipped());
-                session.assess_all(shared.judge, cases, &mut |call| {
+                let (mut fails, skipped) = (false, session.raw.ledger.skipped());
+                session.sweep(cases, &mut |call| {
                     collector.add(Origin::seeded("fuzzing"), call);
                     fails |= call.is_error();
                 });
                 // A case that is known to hang is not sent again.
-                unconfirmed += usize::from(!fails && session.ledger.skipped() == skipped);
+                unconfirmed += usize::from(!fails && session.raw.ledger.skipped() == skipped);
             }
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => return unconfirmed,
         }
-        shared.is_stopped.fetch_or(session.is_halted(), Relaxed);
+        shared.is_stopped.fetch_or(session.raw.is_halted(), Relaxed);
         watch(collector.kinds());
     }
 }
@@ -221,13 +225,13 @@ fn search_blindly(
     filter: &mut SuspectFilter,
     seed: u64,
 ) -> Result<Vec<Case>> {
-    let Judge { format, profile, .. } = *shared.judge;
+    let Judge { format, profile, .. } = **shared.judge;
     let mut started = codec.start(case_timeout)?;
-    let session = &mut Session::new(&mut *started.runner, format, profile);
-    let added =
-        search(session, shared.judge, seed, known.to_vec(), &|| shared.goes_on(), &mut |call| {
-            shared.executions.fetch_add(1, Relaxed);
-            filter.add(call);
-        });
-    session.ledger.halt.take().filter(|_| interrupted().is_ok()).map_or(Ok(added), Err)
+    let connection = Connection::new(&mut *started.runner, format, profile);
+    let session = &mut Session::new(connection, Arc::clone(shared.judge));
+    let added = search(session, seed, known.to_vec(), &|| shared.goes_on(), &mut |call| {
+        shared.executions.fetch_add(1, Relaxed);
+        filter.add(call);
+    });
+    session.raw.ledger.halt.take().filter(|_| interrupted().is_ok()).map_or(Ok(added), Err)
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use crate::engine::codec::{Abilities, LONGEST_DATA};
+use crate::engine::connection::Unchecked;
 use crate::engine::plan::varied;
-use crate::engine::session::Unchecked;
 use crate::spec::case::Case;
 use crate::spec::reference::{Format, Op};
 use crate::support::show;

@@ -7,7 +7,7 @@ use super::release::Release;
 use crate::engine::codec::Reply;
 use crate::engine::dialect::readable;
 use crate::engine::findings::Finding;
-use crate::engine::judge::{Judge, Violation};
+use crate::engine::judge::Violation;
 use crate::engine::session::Session;
 use crate::spec::case::Case;
 use crate::spec::reference::Op;
@@ -73,8 +73,8 @@ pub(super) fn replay(
         if due.is_empty() || report.run == 0 {
             continue;
         }
-        let (mut started, judge) = (codec.start(timeout)?, Judge::new(report.used, report.profile));
-        let session = &mut Session::new(&mut *started.runner, judge.format, judge.profile);
+        let mut started = codec.start(timeout)?;
+        let session = &mut Session::unprobed(&mut *started.runner, report.used, report.profile);
         let first = replays.len();
         for home in due {
             let Finding { case, history, .. } = home.finding(releases);
@@ -86,24 +86,21 @@ pub(super) fn replay(
             replays.push((
                 home,
                 twin.unwrap_or_else(|| {
-                    let call = session.examine(&judge, history, case);
+                    let call = session.confirm(history, case);
                     let violation = call.verdict.map(|verdict| verdict.violation);
-                    WitnessResult {
-                        reply: call.reply,
-                        violation,
-                        works: works(session, &judge, case.op),
-                    }
+                    WitnessResult { reply: call.reply, violation, works: works(session, case.op) }
                 }),
             ));
         }
-        session.ledger.halt.take().map_or(Ok(()), Err)?;
+        session.raw.ledger.halt.take().map_or(Ok(()), Err)?;
     }
     Ok(replays)
 }
 
-fn works(session: &mut Session, judge: &Judge, op: Op) -> bool {
-    (1..=12).map(|length| judge.format.fitted(readable(length))).any(|data| {
-        let call = session.assess_call(judge, Case::valid(judge.format, op, data));
+fn works(session: &mut Session, op: Op) -> bool {
+    let format = session.judge.format;
+    (1..=12).any(|length| {
+        let call = session.try_case(Case::valid(format, op, format.fitted(readable(length))));
         call.reply.output().is_some() && call.verdict.is_none()
     })
 }

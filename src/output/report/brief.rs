@@ -3,9 +3,9 @@
 use super::layout::{Layout, width_of};
 use super::packages;
 use crate::engine::codec::Reply;
+use crate::engine::connection::Unchecked;
 use crate::engine::findings::{Finding, Report, Status, details};
 use crate::engine::judge::Impact;
-use crate::engine::session::Unchecked;
 use crate::jobs::codec_report::CodecReport;
 use crate::spec::reference::{Level, Op, Validity};
 use crate::support::show;

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::json::{reply, to_text, without_nulls};
 use super::layout::paint;
 use crate::engine::codec::Reply;
-use crate::engine::session::Unchecked;
+use crate::engine::connection::Unchecked;
 use crate::jobs::diff::{Comparison, Difference, Disagreement, Side};
 use crate::spec::reference::Op;
 use crate::support::{hex, show};

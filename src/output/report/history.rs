@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use super::layout::Layout;
 use super::{brief, json};
+use crate::engine::connection::Unchecked;
 use crate::engine::findings::{Report, Status, details};
-use crate::engine::session::Unchecked;
 use crate::jobs::history::{Release, Timeline, Trace};
 use crate::spec::reference::Level;
 use crate::support::show;

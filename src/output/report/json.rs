@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use crate::engine::codec::Reply;
+use crate::engine::connection::Unchecked;
 use crate::engine::findings::{Finding, Report, reproduce};
-use crate::engine::session::Unchecked;
 use crate::jobs::codec_report::CodecReport;
 use crate::jobs::scan::Application;
 use crate::spec::reference::{Reading, Validity};

@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use crate::drivers::description::Description;
+use crate::engine::connection::Unchecked;
 use crate::engine::findings::{Finding, Status, details};
-use crate::engine::session::Unchecked;
 use crate::jobs::codec_report::CodecReport;
 use crate::jobs::scan::Application;
 use crate::spec::reference::{Level, Op};

@@ -1,7 +1,7 @@
 //! Faults that show only in an output buffer of some size, or at some offset.
 
-use super::super::IntoCall;
 use super::{Builtin, correct, encode, encoder};
+use crate::drivers::builtin::IntoCall;
 use crate::engine::codec::Outcome;
 use crate::spec::reference::Encoding::{self, Base16, Base32, Base45, Base64};
 

@@ -1,7 +1,7 @@
 //! Faults that show only when a stream is split.
 
-use super::super::StreamCall;
 use super::{Builtin, correct, decode, encode};
+use crate::drivers::builtin::StreamCall;
 use crate::spec::reference::Encoding::{self, Base32, Base45, Base64};
 
 const fn streams(

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use super::restarts::Restarts;
 use super::unchecked::Unchecked;
-use super::worst::WorstVerdicts;
 use crate::engine::codec::{Abilities, Kind, Offer, Reply, StatedSize};
 use crate::spec::case::{Case, Setting};
 use crate::spec::reference::{Format, Op, Profile, Validity};
@@ -23,7 +22,11 @@ pub(super) struct Answers {
 
 impl Answers {
     fn count(&mut self, reply: &Reply) {
-        *if *reply == Reply::Skip { &mut self.skipped } else { &mut self.given } += 1;
+        if *reply == Reply::Skip {
+            self.skipped += 1;
+        } else {
+            self.given += 1;
+        }
     }
 
     fn are_mostly_skipped(&self) -> bool {
@@ -75,7 +78,6 @@ pub(crate) struct Ledger {
     pub(crate) halt: Option<Error>,
     /// What the job itself has left unchecked.
     pub(crate) more: Vec<Unchecked>,
-    pub(crate) worst: WorstVerdicts,
     /// The shortest plain call that met each kind of accident. Probes are made before there is a judge.
     pub(crate) accidents: BTreeMap<(Op, Kind), (Case, Reply)>,
     pub(super) ops: [OpLedger; 2],
@@ -104,7 +106,6 @@ impl Ledger {
                 .into_iter()
                 .map(|(brief, sentence)| Unchecked::Other(brief, sentence))
                 .collect(),
-            worst: WorstVerdicts::default(),
             accidents: BTreeMap::new(),
             ops: Default::default(),
             plain_invalid: Answers::default(),
@@ -145,7 +146,11 @@ impl Ledger {
             let is_stated = StatedSize::of(reply).is_some_and(|it| !it.is_refusal());
             return self.of(case.op).sizes.count(if is_stated { reply } else { &Reply::Skip });
         }
-        *if is_skipped { &mut self.refused } else { &mut self.run } += 1;
+        if is_skipped {
+            self.refused += 1;
+        } else {
+            self.run += 1;
+        }
         if !matches!(reply, Reply::Skip | Reply::Hang) {
             let largest = &mut self.of(case.op).largest_answered;
             *largest = case.input.len().max(*largest);

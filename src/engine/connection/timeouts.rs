@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::Session;
+use super::Connection;
 use super::ledger::Slow;
 use crate::engine::codec::Reply;
 use crate::spec::case::Case;
@@ -37,7 +37,7 @@ fn predicts_timeout(overhead: Duration, time: Duration, allowed: Duration) -> bo
     time.saturating_sub(overhead) * 4 >= allowed.saturating_sub(overhead).mul_f64(MARGIN)
 }
 
-impl Session<'_> {
+impl Connection<'_> {
     /// The reply of a case that has timed out in a sweep. A case that is merely too large has none.
     pub(super) fn after_timeout(&mut self, case: &Case) -> Option<Reply> {
         let alone = self.run_once(std::slice::from_ref(case)).remove(0);

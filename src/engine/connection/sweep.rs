@@ -4,7 +4,7 @@ use std::collections::{HashSet, VecDeque};
 
 use super::ledger::Ledger;
 use super::restarts::Restarts;
-use super::{Progress, Session};
+use super::{Connection, Progress};
 use crate::engine::codec::{Break, Fault, Feed, Reply};
 use crate::spec::case::{Case, Setting};
 
@@ -71,7 +71,7 @@ impl Feed for Stretch<'_> {
     }
 }
 
-impl Session<'_> {
+impl Connection<'_> {
     /// Runs cases in order. Those that are not run never reach `sink`.
     pub(crate) fn sweep(
         &mut self,
@@ -80,7 +80,7 @@ impl Session<'_> {
     ) {
         let (abilities, domain) = (self.abilities, self.domain);
         let sink = &mut |case: Case, reply: Reply| {
-            let reply = super::telling(domain, &case, reply);
+            let reply = super::unless_meaningless(domain, &case, reply);
             sink(case, reply);
         };
         let mut cases = cases.into_iter().filter(self.can_run()).fuse();
