@@ -6,6 +6,9 @@ use std::path::{Path, PathBuf};
 /// A folder may import only from those after it.
 const LAYERS: [&str; 7] = ["cli", "output", "jobs", "drivers", "engine", "spec", "support"];
 
+/// The same within `drivers/`, so that a description knows nothing of how it is typed or started.
+const DRIVERS: [&str; 5] = ["discover", "flags", "languages", "description", "process"];
+
 fn source() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("src")
 }
@@ -57,4 +60,9 @@ fn the_source_has_seven_folders() {
 #[test]
 fn imports_run_down_the_layers() {
     assert_imports_run_down("crate", &source(), &LAYERS);
+}
+
+#[test]
+fn imports_run_down_the_drivers() {
+    assert_imports_run_down("crate::drivers", &source().join("drivers"), &DRIVERS);
 }

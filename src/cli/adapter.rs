@@ -2,8 +2,8 @@
 
 use super::selection::Selection;
 use super::timeout::Timeout;
-use crate::drivers::builtin;
 use crate::drivers::process::serve;
+use crate::drivers::{builtin, languages};
 use crate::engine::codec::{InProcess, Runner};
 use crate::engine::findings::Status;
 use crate::support::{Result, error};
@@ -31,17 +31,17 @@ impl Args {
             .selection
             .at_most_one(self.codec.as_ref())?
             .ok_or_else(|| error!("name or describe a codec"))?;
-        if codec.builtin {
-            let codec = builtin::find(&codec.title())?;
+        if codec.setup.is_builtin() {
+            let codec = builtin::find(&codec.name)?;
             return serve(
                 &mut InProcess::new(codec).taking_large_input(codec.source.is_some()),
                 codec.version,
             );
         }
-        if let Some(launch) = codec.adapter_launch()? {
+        if let Some(launch) = languages::adapter_launch(&codec)? {
             return Err(error!("cannot start the adapter: {}", launch.replace_this_process()));
         }
-        let mut started = codec.start(self.timeout.case_timeout)?;
+        let mut started = languages::start(&codec, self.timeout.case_timeout)?;
         serve(&mut *started.runner, &started.version)
     }
 }

@@ -150,7 +150,7 @@ impl Options {
         let found = self.jobs.map_named(
             "remedies",
             &failing,
-            |(_, (codec, _))| format!("a remedy for {}", codec.title()),
+            |(_, (codec, _))| format!("a remedy for {}", codec.name.clone()),
             |&(at, (codec, report)), _| {
                 (at, search.remedies(codec, report, &self.selection.siblings(codec, codecs)))
             },
@@ -182,7 +182,8 @@ impl Options {
         all: impl FnOnce(&[Description], Reporter) -> Vec<Result<CodecReport>>,
     ) -> Result<Vec<CodecReport>> {
         let mut seen = std::collections::HashSet::new();
-        codecs.retain(|codec| seen.insert((codec.title(), codec.encoding, codec.words())));
+        codecs
+            .retain(|codec| seen.insert((codec.name.clone(), codec.terms.encoding, codec.words())));
 
         spelling::respell(&mut codecs, baseline);
         let reports = all(&codecs, &|codec, work| {
@@ -191,7 +192,7 @@ impl Options {
                     subject,
                     seed: self.seed,
                     budget: self.budget.unwrap_or_default(),
-                    baseline: baseline.clone().renaming(codec.former_title(), &codec.title()),
+                    baseline: baseline.clone().renaming(codec.former_name.clone(), &codec.name),
                     case_limit: self.max_cases,
                     is_quick: self.is_quick(),
                 };

@@ -51,15 +51,15 @@ impl Args {
         }
         // Of a group, only the members that the vectors are for take part.
         let has_vectors = |codec: &crate::drivers::description::Description| {
-            vectors.iter().any(|vector| Some(vector.format.encoding) == codec.encoding)
+            vectors.iter().any(|vector| vector.format.encoding == codec.terms.encoding)
         };
         if codecs.iter().any(has_vectors) {
-            codecs.retain(|codec| has_vectors(codec) || self.codecs.contains(&codec.title()));
+            codecs.retain(|codec| has_vectors(codec) || self.codecs.contains(&codec.name));
         }
         let files = self.vectors.paths.iter().map(|path| format!("--vectors={}", path.display()));
         let job: Vec<String> = ["check".into()].into_iter().chain(files).collect();
         let reports = self.jobs.map(&codecs, |codec, _| {
-            let own = vector_files::for_codec(&vectors, codec)?;
+            let own = vector_files::for_codec(&vectors, codec);
             self.timeout.report(codec, &job, |subject, runner| check::codec(&subject, &own, runner))
         });
         emit(reports.into_iter().collect::<Result<_>>()?)

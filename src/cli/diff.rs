@@ -7,13 +7,14 @@ use super::selection::Selection;
 use super::stored::Store;
 use super::timeout::Timeout;
 use crate::drivers::description::Description;
+use crate::drivers::languages;
 use crate::engine::connection::Connection;
 use crate::engine::findings::Status;
 use crate::jobs::diff::{Comparison, Options, Side, Waiver, diff};
 use crate::output::report;
 use crate::spec::reference::Profile;
 use crate::support::interrupt::watch_for_interrupts;
-use crate::support::{Result, error, show};
+use crate::support::{Result, error, names, show};
 
 /// Show where codecs disagree with each other
 #[derive(clap::Args)]
@@ -54,14 +55,14 @@ fn check_comparable(codecs: &[Description]) -> Result<()> {
     let [first, _, ..] = codecs else {
         return Err(error!("diff takes two codecs or more, not {}", codecs.len()));
     };
-    let encoding = first.format()?.encoding;
+    let encoding = first.terms.format().encoding;
     for other in codecs {
-        let own = other.format()?.encoding;
+        let own = other.terms.format().encoding;
         if !encoding.is_sibling_of(own) {
             return Err(error!(
                 "{} is {encoding} and {} is {own}; they cannot be meant to read the same text (-e selects one encoding of a group)",
-                first.title(),
-                other.title()
+                first.name.clone(),
+                other.name.clone()
             ));
         }
     }
@@ -113,18 +114,12 @@ pub(super) fn compare(
     let bar = super::jobs::bar(&indicatif::MultiProgress::new(), "comparing");
     let (mut sides, mut runners) = (Vec::<Side>::new(), Vec::new());
     for codec in codecs {
-        let title = codec.title();
-        let started =
-            codec.start(timeout.case_timeout).map_err(|cause| error!("{title}: {cause}"))?;
+        let title = codec.name.clone();
+        let started = languages::start(codec, timeout.case_timeout)
+            .map_err(|cause| error!("{title}: {cause}"))?;
         // A baseline tells codecs apart by name.
-        let names =
-            [title.clone()].into_iter().chain((2..).map(|number| format!("{title}-{number}")));
-        let name = names.into_iter().find(|name| sides.iter().all(|side| side.codec != *name));
-        sides.push(Side {
-            codec: name.unwrap_or_default(),
-            version: started.version,
-            format: codec.format()?,
-        });
+        let name = names::numbered(&title, |name| sides.iter().any(|side| side.codec == name));
+        sides.push(Side { codec: name, version: started.version, format: codec.terms.format() });
         runners.push(started.runner);
     }
     let progress = |done: usize, planned: usize| {

@@ -22,10 +22,9 @@ pub(super) struct Args {
 
 fn table(codec: &Description) -> Table {
     let mut table = Table::new();
-    table["name"] = value(codec.title());
-    table["encoding"] =
-        value(codec.encoding.map(|encoding| encoding.to_string()).unwrap_or_default());
-    table.extend(wire_table(codec.wire).into_table());
+    table["name"] = value(codec.name.clone());
+    table["encoding"] = value(codec.terms.encoding.to_string());
+    table.extend(wire_table(codec.terms.wire).into_table());
     for settings in codec.call_flags().chunk_by(|a, b| a.0 == b.0) {
         table[&settings[0].0[2..]] = match settings {
             [(_, only)] => value(only),

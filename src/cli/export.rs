@@ -11,6 +11,7 @@ use super::selection::Selection;
 use super::timeout::Timeout;
 use super::vector_files::{self, VectorFiles};
 use crate::drivers::description::Description;
+use crate::drivers::languages;
 use crate::drivers::languages::{LANGUAGES, Lang, TestFile};
 use crate::engine::findings::{Status, Subject};
 use crate::engine::gate::Baseline;
@@ -98,11 +99,11 @@ impl ValueEnum for ExportFormat {
 
 /// Refuses a codec that a test in `lang` cannot call.
 fn check_callable(lang: Lang, file: &TestFile, codec: &Description) -> Result<()> {
-    match &codec.language().test_file {
+    match &languages::of(&codec.setup).test_file {
         Some(own) if own.format == file.format => Ok(()),
         _ => Err(error!(
             "{} is not described in {lang}, so a {lang} test cannot call it; leave the codec out to get two functions to fill in",
-            codec.title()
+            codec.name.clone()
         )),
     }
 }
@@ -133,7 +134,7 @@ impl Args {
         for codec in &codecs {
             sets.push((
                 Some(codec),
-                self.unwaived(codec, self.chosen(vector_files::for_codec(&read, codec)?))?,
+                self.unwaived(codec, self.chosen(vector_files::for_codec(&read, codec)))?,
             ));
         }
         if codecs.is_empty() {
@@ -171,7 +172,7 @@ impl Args {
             .ok_or_else(|| error!("each codec gets a file of its own; name a folder with --out"))?;
         let mut files: Vec<(PathBuf, String)> = Vec::new();
         for (codec, vectors) in sets {
-            let title = codec.map(Description::title).unwrap_or_default();
+            let title = codec.map(|codec: &Description| codec.name.clone()).unwrap_or_default();
             let path = folder.join(source::file_name(file, &title));
             if files.iter().any(|(known, _)| *known == path) {
                 return Err(error!(
@@ -211,17 +212,18 @@ impl Args {
         let Some(path) = self.baseline.as_deref().filter(|_| !vectors.is_empty()) else {
             return Ok(vectors);
         };
-        let baseline = Baseline::read(path)?.renaming(codec.former_title(), &codec.title());
-        let (count, mut started) = (vectors.len(), codec.start(self.timeout.case_timeout)?);
+        let baseline = Baseline::read(path)?.renaming(codec.former_name.clone(), &codec.name);
+        let (count, mut started) =
+            (vectors.len(), languages::start(codec, self.timeout.case_timeout)?);
         let subject = Subject {
-            codec: codec.title(),
-            profile: codec.profile.unwrap_or_default(),
-            ..Subject::new(codec.format()?)
+            codec: codec.name.clone(),
+            profile: codec.terms.profile,
+            ..Subject::new(codec.terms.format())
         };
         check::drop_waived(&subject, &mut vectors, &baseline, &mut *started.runner)?;
         output::remark(&format!(
             "{}: left out {} of {}, as waived",
-            codec.title(),
+            codec.name.clone(),
             count - vectors.len(),
             show::counted(count, "vector")
         ));

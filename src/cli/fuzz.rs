@@ -53,7 +53,7 @@ impl Args {
     }
 
     fn fuzz(&self, codec: &Description, audit: &Audit, runner: &mut dyn Runner) -> Report {
-        let bar = jobs::bar(&MultiProgress::new(), &codec.title());
+        let bar = jobs::bar(&MultiProgress::new(), &codec.name);
         let watch = |so_far: &Exploration, kinds: usize| {
             bar.set_message(format!("{}, {}", so_far.describe(), show::counted(kinds, "finding")));
         };

@@ -6,8 +6,9 @@ use super::jobs::Jobs;
 use super::output::{self, TextOrJson};
 use super::selection::Selection;
 use super::timeout::Timeout;
-use crate::drivers::description::Description;
+use crate::drivers::description::{Description, Provider, Setup};
 use crate::drivers::discover::Source;
+use crate::drivers::languages;
 use crate::engine::audit::Audit;
 use crate::engine::connection::Progress;
 use crate::engine::findings::Status;
@@ -47,34 +48,39 @@ pub(super) struct Args {
     selection: Selection,
 }
 
+/// What is followed through its releases.
+enum Target {
+    /// A package, whose codecs are discovered anew in each.
+    Package(Source),
+    Codec(Box<Description>),
+}
+
+impl Target {
+    fn setup(&self) -> &Setup {
+        match self {
+            Self::Package(source) => &source.starts[0],
+            Self::Codec(codec) => &codec.setup,
+        }
+    }
+}
+
 impl Args {
     pub(super) fn run(self) -> Result<Status> {
         output::keep_apart(&[output::target(self.out.as_deref())], &self.selection.files(&[]))?;
-        let source = self
-            .name
-            .as_deref()
-            .filter(|name| Source::is_meant_by(name))
-            .map(Source::parse)
-            .transpose()?;
-        let package = match &source {
-            Some(source) => source.starts.first().cloned(),
-            None => self.selection.at_most_one(self.name.as_ref())?,
+        let target = self.target()?;
+        let package =
+            target.as_ref().map(Target::setup).filter(|it| it.published_package().is_some());
+        let (Some(target), Some(package)) = (&target, package) else {
+            return Err(error!(
+                "history needs npm:NAME, pypi:NAME, crate:NAME, or a description with --package"
+            ));
         };
-        let package = package.filter(|it| it.published_package().is_some());
-        let package = package.ok_or_else(|| {
-            error!("history needs npm:NAME, pypi:NAME, crate:NAME, or a description with --package")
-        })?;
-        let mut history = Timeline::new(self.versions(&package)?);
+        let mut history = Timeline::new(self.versions(package)?);
         let mut due = history.sample(!self.versions.is_empty());
         while !due.is_empty() && interrupted().is_ok() {
             let version = |at: &usize| history.releases[*at].version.clone();
             let audits = self.jobs.map_named("releases", &due, version, |at, progress| {
-                let codecs = match &source {
-                    Some(source) => self.selection.discovered(&source.at(&version(at))),
-                    None => {
-                        Ok(vec![Description { builtin: false, ..package.at_version(&version(at)) }])
-                    }
-                };
+                let codecs = self.codecs_at(target, &version(at));
                 codecs.and_then(|codecs| self.audit(codecs, progress)).unwrap_or_else(|cause| {
                     Audited { problems: vec![cause.0], ..Audited::default() }
                 })
@@ -95,7 +101,30 @@ impl Args {
         interrupted().map(|()| history.status())
     }
 
-    fn versions(&self, package: &Description) -> Result<Vec<String>> {
+    fn target(&self) -> Result<Option<Target>> {
+        match &self.name {
+            Some(name) if Source::is_meant_by(name) => {
+                Ok(Some(Target::Package(Source::parse(name)?)))
+            }
+            name => Ok(self.selection.at_most_one(name.as_ref())?.map(Box::new).map(Target::Codec)),
+        }
+    }
+
+    fn codecs_at(&self, target: &Target, version: &str) -> Result<Vec<Description>> {
+        match target {
+            Target::Package(source) => self.selection.discovered(&source.at(version)),
+            Target::Codec(codec) => {
+                let mut release = codec.at_version(version);
+                // Only one release of a crate is compiled in.
+                if release.setup.is_builtin() {
+                    release.setup.provider = Provider::Runtime;
+                }
+                Ok(vec![release])
+            }
+        }
+    }
+
+    fn versions(&self, package: &Setup) -> Result<Vec<String>> {
         let is_version = |it: &&String| {
             it.starts_with(|c: char| c.is_ascii_digit())
                 && it.chars().all(|c| c.is_ascii_alphanumeric() || ".+-!".contains(c))
@@ -107,11 +136,11 @@ impl Args {
             ));
         }
         let mut versions = self.versions.clone();
-        if let Some(registry) = &package.language().registry {
+        if let Some(registry) = &languages::of(package).registry {
             versions.sort_by(|a, b| (registry.order)(a, b));
         }
         versions.dedup();
-        let versions = if versions.is_empty() { package.releases()? } else { versions };
+        let versions = if versions.is_empty() { languages::releases(package)? } else { versions };
         if versions.is_empty() {
             Err(error!("the package has no release; name pre-releases with --versions"))
         } else {

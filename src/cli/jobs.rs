@@ -49,7 +49,7 @@ impl Jobs {
         codecs: &[Description],
         work: impl Fn(&Description, Progress) -> T + Sync,
     ) -> Vec<T> {
-        self.map_named("codecs", codecs, Description::title, work)
+        self.map_named("codecs", codecs, |codec: &Description| codec.name.clone(), work)
     }
 
     /// The same for any items, of which `name` labels each bar.

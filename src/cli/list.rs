@@ -3,7 +3,8 @@
 use serde_json::json;
 
 use super::output::{self, TextOrJson};
-use crate::drivers::description::{Description, EncodingParser, catalogue};
+use crate::drivers::description::Description;
+use crate::drivers::flags::{EncodingParser, catalogue};
 use crate::engine::findings::Status;
 use crate::output::report::json::{to_text, without_nulls};
 use crate::spec::reference::{Op, Scheme};
@@ -28,27 +29,22 @@ impl Args {
         let mut codecs = catalogue::entries();
         if let Some(group) = &self.group {
             let groups: Vec<String> =
-                codecs.iter().map(|codec| catalogue::group_of(&codec.title()).into()).collect();
-            codecs.retain(|codec| catalogue::is_in(group, &codec.title()));
+                codecs.iter().map(|codec| catalogue::group_of(&codec.name).into()).collect();
+            codecs.retain(|codec| catalogue::is_in(group, &codec.name));
             if codecs.is_empty() {
                 return Err(names::unknown("group", group, &groups));
             }
         }
         codecs
-            .retain(|codec| self.encoding.is_none_or(|encoding| codec.encoding == Some(encoding)));
+            .retain(|codec| self.encoding.is_none_or(|encoding| codec.terms.encoding == encoding));
         let content = match self.format {
             TextOrJson::Text => {
                 let group = self.group.as_deref().unwrap_or(catalogue::ALL);
-                codecs.retain(|codec| catalogue::is_in(group, &codec.title()));
+                codecs.retain(|codec| catalogue::is_in(group, &codec.name));
                 let header = ["codec", "runs here", "wire format", "decodes with"]
                     .map(String::from)
                     .to_vec();
-                output::table(
-                    [Ok(header)]
-                        .into_iter()
-                        .chain(codecs.iter().map(row))
-                        .collect::<Result<_>>()?,
-                )
+                output::table([header].into_iter().chain(codecs.iter().map(row)).collect())
             }
             TextOrJson::Json => to_text(
                 &json!({"format": 1, "codecs": codecs.iter().map(entry).collect::<Vec<_>>()}),
@@ -58,23 +54,25 @@ impl Args {
     }
 }
 
-fn row(codec: &Description) -> Result<Vec<String>> {
-    let runs =
-        codec.missing_program().map_or("yes".into(), |program| format!("no: needs {program}"));
-    let call = if codec.builtin {
-        codec.package.as_deref().unwrap_or("a planted fault")
+fn row(codec: &Description) -> Vec<String> {
+    let runs = codec
+        .setup
+        .missing_program()
+        .map_or("yes".into(), |program| format!("no: needs {program}"));
+    let call = if codec.setup.is_builtin() {
+        codec.setup.package.as_ref().map_or("a planted fault".into(), ToString::to_string)
     } else {
-        codec.call(Op::Decode).unwrap_or_default()
+        codec.code.call(Op::Decode).unwrap_or_default().to_owned()
     };
-    Ok(vec![codec.title(), runs, codec.format()?.to_string(), call.into()])
+    vec![codec.name.clone(), runs, codec.terms.format().to_string(), call]
 }
 
 fn entry(codec: &Description) -> serde_json::Value {
     without_nulls(json!({
-        "codec": codec.title(),
-        "encoding": codec.encoding,
-        "wire": codec.wire,
-        "available": codec.missing_program().is_none(),
-        "needs": codec.missing_program(),
+        "codec": codec.name.clone(),
+        "encoding": codec.terms.encoding,
+        "wire": codec.terms.wire,
+        "available": codec.setup.missing_program().is_none(),
+        "needs": codec.setup.missing_program(),
     }))
 }

@@ -114,7 +114,9 @@ impl Args {
             let alike =
                 decoders.entry((report.format.encoding, report.format.is_for_strings)).or_default();
             let is_new = |codec: &Description| {
-                alike.iter().all(|it| it.package != codec.package || it.lang != codec.lang)
+                alike.iter().all(|it| {
+                    it.setup.package != codec.setup.package || it.setup.lang != codec.setup.lang
+                })
             };
             alike.extend(report.description.clone().filter(is_new));
         }

@@ -4,15 +4,16 @@ use std::path::{Path, PathBuf};
 
 use globset::{Glob, GlobSet};
 
-use crate::drivers::description::{Description, Discovered, catalogue, read_config};
+use crate::drivers::description::{Description, Discovered, Promises, Setup, Terms};
 use crate::drivers::discover::{Found, Source, discover};
-use crate::spec::reference::{Scheme, Wire};
+use crate::drivers::flags::{CodecFlags, catalogue, read_config};
+use crate::spec::reference::{DataAs, Scheme, Wire};
 use crate::support::interrupt::watch_for_interrupts;
 use crate::support::{Result, error, names};
 
 pub(super) struct Selection {
     pub(super) config: Option<PathBuf>,
-    pub(super) flags: Description,
+    pub(super) flags: CodecFlags,
     skipped: GlobSet,
     no_confine: bool,
 }
@@ -31,7 +32,7 @@ struct Typed {
     #[arg(long)]
     no_confine: bool,
     #[command(flatten)]
-    flags: Description,
+    flags: CodecFlags,
 }
 
 impl clap::FromArgMatches for Selection {
@@ -62,7 +63,7 @@ impl clap::Args for Selection {
 fn is_package(name: &str, known: &[Description]) -> bool {
     let is_folder = Path::new(name.split('#').next().unwrap_or(name)).is_dir();
     Source::is_meant_by(name)
-        || (is_folder && !known.iter().any(|codec| catalogue::is_in(name, &codec.title())))
+        || (is_folder && !known.iter().any(|codec| catalogue::is_in(name, &codec.name)))
 }
 
 impl Selection {
@@ -79,9 +80,8 @@ impl Selection {
             .chain(if names.is_empty() { Vec::new() } else { catalogue::entries() })
             .collect();
         for name in names {
-            let is_combination =
-                |codec: &Description| codec.title().starts_with(&format!("{name}["));
-            match known.iter().find(|codec| codec.title() == *name) {
+            let is_combination = |codec: &Description| codec.name.starts_with(&format!("{name}["));
+            match known.iter().find(|codec| codec.name == *name) {
                 Some(codec) => codecs.push(self.single(codec)?),
                 None if known.iter().any(is_combination) => {
                     let combinations = known.iter().filter(|it| is_combination(it));
@@ -94,9 +94,10 @@ impl Selection {
             }
         }
         if self.flags.describes_a_codec() {
-            self.flags.validate()?;
-            codecs.push(self.flags.clone());
-        } else if let Some(flag) = self.flags.promises().first().filter(|_| codecs.is_empty()) {
+            codecs.push(self.flags.resolve()?);
+        } else if codecs.is_empty()
+            && let Some(flag) = self.flags.promises().words().first()
+        {
             return Err(error!("{flag} goes with a codec"));
         } else if self.flags.name.is_some() {
             return Err(error!("--name goes with a codec that is described in flags"));
@@ -116,15 +117,25 @@ impl Selection {
     /// All that a package holds, in the surroundings that the flags give it.
     pub(super) fn search(&self, source: &Source) -> Result<Found> {
         watch_for_interrupts();
-        let surrounded = |start: &Description| {
-            // A folder is its own working folder.
-            let cwd = self.flags.cwd.clone().filter(|_| start.package.is_some());
-            let flags = Description { cwd, ..self.flags.clone() };
-            Description { is_confined: !self.no_confine, ..start.clone() }.surrounded_as(&flags)
-        };
-        let source =
-            Source { starts: source.starts.iter().map(surrounded).collect(), ..source.clone() };
+        let (surroundings, promises) = self.surroundings();
+        let mut source = Source { promises, ..source.clone() };
+        for start in &mut source.starts {
+            start.is_confined = !self.no_confine;
+            match start.package {
+                Some(_) => start.add_surroundings(&surroundings),
+                // A folder is its own working folder.
+                None => start.add_surroundings(&Setup { cwd: None, ..surroundings.clone() }),
+            }
+        }
         discover(&source, &self.skipped)
+    }
+
+    /// What the flags add to a codec that is named. That is nothing if they describe a codec of their own.
+    fn surroundings(&self) -> (Setup, Promises) {
+        if self.flags.describes_a_codec() {
+            return (Setup::default(), Promises::default());
+        }
+        (self.flags.setup(), self.flags.promises())
     }
 
     /// The codecs of the package that `codec` is from. If they are not all among `selected`, they are found again.
@@ -138,9 +149,8 @@ impl Selection {
             other.discovered.as_ref().is_some_and(|it| it.package == *package)
         };
         let siblings: Vec<Description> = selected.iter().filter(is_sibling).cloned().collect();
-        let is_selected = |variant: &String| {
-            siblings.iter().any(|it| it.title().ends_with(&format!("#{variant}")))
-        };
+        let is_selected =
+            |variant: &String| siblings.iter().any(|it| it.name.ends_with(&format!("#{variant}")));
         if self.flags.encoding.is_some()
             || package.calls.iter().flat_map(|call| &call.variants).all(is_selected)
         {
@@ -153,11 +163,9 @@ impl Selection {
 
     /// Whether one of `packages` would give a codec of this name and encoding, if it had one.
     pub(super) fn takes_in(&self, packages: &[&str], codec: &str, encoding: Scheme) -> bool {
-        let flags =
-            Description { encoding: self.flags.encoding.or(Some(encoding)), ..self.flags.clone() };
-        let is_selected = flags.encoding == Some(encoding)
-            && flags.wire.data_as.is_none()
-            && flags.misfit().is_none();
+        let is_selected = self.flags.encoding.is_none_or(|chosen| chosen == encoding)
+            && self.flags.wire.data_as.is_none()
+            && self.flags.terms_for(encoding).conflict().is_none();
         is_selected && codec.rsplit_once('#').is_some_and(|(title, _)| packages.contains(&title))
     }
 
@@ -172,27 +180,32 @@ impl Selection {
             0 | 1 => Ok(codecs.pop()),
             count => Err(error!(
                 "this command takes one codec, and {count} are selected; name one, such as `{}`",
-                codecs[0].title()
+                codecs[0].name.clone()
             )),
         }
     }
 
     /// `codec`, with the wire options and the profile of the command line added to its own.
     fn adjusted(&self, codec: &Description) -> Description {
+        let flags = &self.flags;
+        let mut codec = codec.clone();
+        let own = codec.terms;
         // The format that discovery has seen is not one that was given.
-        let is_replaced = self.flags.exact_format && codec.discovered.is_some();
-        let wire = self.flags.wire.or(if is_replaced { Wire::default() } else { codec.wire });
-        let wire = Wire { data_as: codec.wire.data_as, ..wire };
-        let no_sanitize = self.flags.no_sanitize || codec.no_sanitize;
-        let codec = Description {
-            wire,
-            no_sanitize,
-            exact_format: self.flags.exact_format || codec.exact_format,
-            profile: self.flags.profile.or(codec.profile),
-            ..codec.clone()
+        let is_replaced = flags.exact_format && codec.discovered.is_some();
+        let wire = if is_replaced { flags.wire } else { flags.wire.or(own.wire) };
+        codec.terms = Terms {
+            encoding: own.encoding,
+            wire: Wire { data_as: own.wire.data_as, ..wire },
+            exact_format: flags.exact_format || own.exact_format,
+            profile: flags.profile.unwrap_or(own.profile),
         };
+        codec.setup.no_sanitize |= flags.no_sanitize;
         // Discovery has had the surroundings already.
-        if codec.discovered.is_some() { codec } else { codec.surrounded_as(&self.flags) }
+        if codec.discovered.is_some() {
+            return codec;
+        }
+        let (surroundings, promises) = self.surroundings();
+        codec.surrounded(&surroundings, promises)
     }
 
     /// Whether `--data-as` is absent, is for another codec, or says what `codec` takes.
@@ -200,32 +213,34 @@ impl Selection {
         let flags = &self.flags;
         flags.wire.data_as.is_none()
             || flags.describes_a_codec()
-            || flags.is_for_strings() == codec.is_for_strings()
+            || (flags.wire.data_as == Some(DataAs::Str)) == codec.terms.is_for_strings()
     }
 
     fn single(&self, codec: &Description) -> Result<Description> {
-        let own = codec.format()?.encoding;
+        let own = codec.terms.encoding;
         let encoding = self.flags.encoding.unwrap_or(own);
         if !own.is_sibling_of(encoding) {
-            return Err(error!("{} is a {own} codec, not {encoding}", codec.title()));
+            return Err(error!("{} is a {own} codec, not {encoding}", codec.name.clone()));
         }
         if !self.has_its_data_type(codec) {
             return Err(error!(
                 "--data-as does not change what {} takes; describe the call with --lang",
-                codec.title()
+                codec.name.clone()
             ));
         }
-        let codec = Description { encoding: Some(encoding), ..self.adjusted(codec) };
-        codec.misfit().map_or(Ok(codec), |misfit| Err(error!("{misfit}")))
+        let mut codec = self.adjusted(codec);
+        codec.terms.encoding = encoding;
+        codec.conflict().map_or(Ok(codec), |conflict| Err(error!("{conflict}")))
     }
 
     fn group(&self, name: &str, known: &[Description]) -> Result<Vec<Description>> {
         let mut members =
-            known.iter().filter(|codec| catalogue::is_in(name, &codec.title())).peekable();
+            known.iter().filter(|codec| catalogue::is_in(name, &codec.name)).peekable();
         if members.peek().is_some() {
             return self.members(&format!("the group `{name}`"), members);
         }
-        let titles: Vec<String> = known.iter().map(Description::title).collect();
+        let titles: Vec<String> =
+            known.iter().map(|codec: &Description| codec.name.clone()).collect();
         let mut choices: Vec<&str> =
             titles.iter().map(|title| catalogue::group_of(title)).collect();
         choices.extend(titles.iter().map(String::as_str).chain([catalogue::ALL]));
@@ -246,23 +261,23 @@ impl Selection {
         codecs: impl Iterator<Item = &'a Description>,
     ) -> Result<Vec<Description>> {
         let has_encoding = |codec: &&Description| {
-            self.flags.encoding.is_none_or(|encoding| codec.encoding == Some(encoding))
+            self.flags.encoding.is_none_or(|encoding| codec.terms.encoding == encoding)
                 && self.has_its_data_type(codec)
         };
         let (fitting, others): (Vec<_>, Vec<_>) = codecs
             .filter(has_encoding)
             .map(|codec| self.adjusted(codec))
-            .partition(|codec| codec.misfit().is_none());
-        match (fitting.is_empty(), others.first().and_then(Description::misfit)) {
-            (true, Some(misfit)) => return Err(error!("{misfit}")),
+            .partition(|codec| codec.conflict().is_none());
+        match (fitting.is_empty(), others.first().and_then(Description::conflict)) {
+            (true, Some(conflict)) => return Err(error!("{conflict}")),
             (true, None) => {
                 return Err(error!(
                     "{what} has no {} codec",
                     self.flags.encoding.map_or("such", |encoding| encoding.name())
                 ));
             }
-            (false, Some(misfit)) => {
-                super::output::remark(&format!("{} of {what} left out: {misfit}", others.len()))
+            (false, Some(conflict)) => {
+                super::output::remark(&format!("{} of {what} left out: {conflict}", others.len()))
             }
             (false, None) => {}
         }

@@ -24,12 +24,12 @@ pub(super) fn title_in<'a>(baseline: &'a Baseline, title: &'a str) -> &'a str {
 
 /// Gives the discovered codecs the names that `baseline` has for them, unless another codec has that name.
 pub(super) fn respell(codecs: &mut [Description], baseline: &Baseline) {
-    let taken: Vec<String> = codecs.iter().map(Description::title).collect();
+    let taken: Vec<String> = codecs.iter().map(|codec: &Description| codec.name.clone()).collect();
     for codec in codecs.iter_mut().filter(|codec| codec.discovered.is_some()) {
-        let name = codec.title();
-        let new = name
-            .rsplit_once('#')
-            .map(|(title, variant)| format!("{}#{variant}", title_in(baseline, title)));
-        codec.name = new.filter(|new| !taken.contains(new)).or(Some(name));
+        let Some((title, variant)) = codec.name.rsplit_once('#') else { continue };
+        let name = format!("{}#{variant}", title_in(baseline, title));
+        if !taken.contains(&name) {
+            codec.name = name;
+        }
     }
 }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::drivers::description::{CONFINEMENT_HINT, Description};
+use crate::drivers::languages;
 use crate::engine::codec::Runner;
 use crate::engine::findings::{Address, Report, Subject};
 use crate::jobs::codec_report::CodecReport;
@@ -39,20 +40,22 @@ impl Timeout {
         work: impl FnOnce(Subject, &mut dyn Runner) -> Report,
     ) -> Result<CodecReport> {
         let subject = Subject {
-            codec: codec.title(),
-            stated: codec.wire,
-            is_exact: codec.exact_format,
-            profile: codec.profile.unwrap_or_default(),
-            ..Subject::new(codec.format()?)
+            codec: codec.name.clone(),
+            stated: codec.terms.wire,
+            is_exact: codec.terms.exact_format,
+            profile: codec.terms.profile,
+            ..Subject::new(codec.terms.format())
         };
-        let mut report = match codec.start(self.case_timeout) {
+        let mut report = match languages::start(codec, self.case_timeout) {
             Ok(mut started) => {
                 work(Subject { version: started.version, ..subject }, &mut *started.runner)
             }
             Err(cause) => Report::new(&subject).because(cause.0),
         };
         report.problems.extend(codec.discovered.iter().flat_map(|it| it.problems.clone()));
-        if codec.is_confined && report.findings.iter().any(|finding| finding.actual.is_denial()) {
+        if codec.setup.is_confined
+            && report.findings.iter().any(|finding| finding.actual.is_denial())
+        {
             report.problems.push(format!("the system refused it something; {CONFINEMENT_HINT}"));
         }
 
@@ -60,13 +63,13 @@ impl Timeout {
             job: job
                 .iter()
                 .cloned()
-                .chain(codec.exact_format.then(|| "--exact-format".into()))
+                .chain(codec.terms.exact_format.then(|| "--exact-format".into()))
                 .collect(),
             codec: [self.words(), codec.words()].concat(),
         };
         let mut discovered = codec.call_flags();
         discovered.retain(|(flag, _)| {
-            codec.discovered.is_some() && !["--lang", "--package", "--cwd"].contains(flag)
+            codec.discovered.is_some() && !["--lang", "--package", "--cwd"].contains(&flag.as_str())
         });
         let report = Report { address: Some(address), discovered, ..report };
         Ok(CodecReport { description: Some(codec.clone()), report })

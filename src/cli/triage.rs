@@ -7,7 +7,8 @@ use super::output::{self, Output};
 use super::timeout::Timeout;
 use crate::drivers::builtin::Builtin;
 use crate::drivers::builtin::fuzz_targets::{self, FuzzTarget, TARGETS};
-use crate::drivers::description::{EncodingParser, catalogue};
+use crate::drivers::flags::{EncodingParser, catalogue};
+use crate::drivers::languages;
 use crate::engine::findings::Status;
 use crate::jobs::codec_report::CodecReport;
 use crate::spec::reference::Scheme;
@@ -94,9 +95,9 @@ impl Args {
         let start = |codec: Builtin| {
             let entry = entries
                 .iter()
-                .find(|entry| entry.title() == codec.name)
+                .find(|entry| entry.name == codec.name)
                 .ok_or_else(|| error!("{} is not in the catalogue", codec.name))?;
-            Ok(entry.start(self.timeout.case_timeout)?.runner)
+            Ok(languages::start(entry, self.timeout.case_timeout)?.runner)
         };
         let mut reports: Vec<CodecReport> = Vec::new();
         for &target in TARGETS {

@@ -9,7 +9,9 @@ use super::jobs::Jobs;
 use super::output::{self, TextOrJson};
 use super::selection::Selection;
 use super::timeout::Timeout;
-use crate::drivers::description::{Description, catalogue};
+use crate::drivers::description::Description;
+use crate::drivers::flags::catalogue;
+use crate::drivers::languages;
 use crate::engine::codec::Reply;
 use crate::engine::findings::Status;
 use crate::engine::findings::details::expectation;
@@ -96,13 +98,10 @@ impl Args {
     }
 
     fn ask(&self, codec: &Description, history: &History, case: &Case) -> Result<Answer> {
-        let mut started = codec.start(self.timeout.case_timeout)?;
-        let session = &mut Session::unprobed(
-            &mut *started.runner,
-            codec.format()?,
-            codec.profile.unwrap_or_default(),
-        )
-        .asking_anything();
+        let mut started = languages::start(codec, self.timeout.case_timeout)?;
+        let session =
+            &mut Session::unprobed(&mut *started.runner, codec.terms.format(), codec.terms.profile)
+                .asking_anything();
         let Assessment { reply, verdict, .. } = session.confirm(history, case);
         let violation = verdict.map(|verdict| verdict.violation);
         session
@@ -131,16 +130,21 @@ impl Args {
         let history = History::parse(&self.after, self.rounds).map_err(Error)?;
         if codecs.is_empty()
             && catalogue::entries().iter().any(|codec| {
-                codec.encoding == Some(encoding) && catalogue::is_in(catalogue::ALL, &codec.title())
+                codec.terms.encoding == encoding && catalogue::is_in(catalogue::ALL, &codec.name)
             })
         {
             let all = self.selection.resolve(&[catalogue::ALL.into()])?;
             let absent;
-            (codecs, absent) = all.into_iter().partition(|codec| codec.check_runtime().is_ok());
+            (codecs, absent) =
+                all.into_iter().partition(|codec| codec.setup.check_runtime(&codec.name).is_ok());
             if !absent.is_empty() {
                 output::remark(&format!(
                     "cannot run here: {}",
-                    absent.iter().map(Description::title).collect::<Vec<_>>().join(", ")
+                    absent
+                        .iter()
+                        .map(|codec: &Description| codec.name.clone())
+                        .collect::<Vec<_>>()
+                        .join(", ")
                 ));
             }
         }
@@ -150,7 +154,7 @@ impl Args {
         let flags = &self.selection.flags;
         let judge = Judge::new(flags.format()?, flags.profile.unwrap_or_default());
         let results: Vec<(String, Result<Answer>)> =
-            codecs.iter().map(Description::title).zip(answers).collect();
+            codecs.iter().map(|codec: &Description| codec.name.clone()).zip(answers).collect();
         output::print(&if self.format == TextOrJson::Text {
             as_text(&judge, &case, &results)
         } else {
@@ -174,7 +178,7 @@ impl Args {
 
 /// The format of the codecs, if they have one encoding. Where their wire formats differ, it is the encoding's own.
 fn shared_format(codecs: &[Description]) -> Result<Format> {
-    let formats = codecs.iter().map(Description::format).collect::<Result<BTreeSet<Format>>>()?;
+    let formats: BTreeSet<Format> = codecs.iter().map(|codec| codec.terms.format()).collect();
     let encodings: BTreeSet<_> = formats.iter().map(|format| format.encoding).collect();
     match (formats.first(), formats.len(), encodings.len()) {
         (None, ..) => Err(error!("pass -e to name the encoding, or name a codec")),

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use crate::drivers::description::Description;
+use crate::drivers::flags::CodecFlags;
 use crate::spec::reference::Scheme;
 use crate::spec::vectors::{self, Assumed, Vector, VectorFile};
 use crate::support::{Result, error, files};
@@ -21,21 +22,23 @@ impl VectorFiles {
     pub(super) fn read(
         &self,
         codecs: &[Description],
-        flags: &Description,
+        flags: &CodecFlags,
         each_counts: bool,
     ) -> Result<(Vec<Vector>, Vec<String>)> {
         if self.paths.is_empty() {
-            let chosen = codecs.iter().chain([flags]).filter_map(|codec| codec.encoding);
+            let chosen = codecs.iter().map(|codec| codec.terms.encoding).chain(flags.encoding);
             let encodings: BTreeSet<Scheme> = Scheme::named().chain(chosen).collect();
             return Ok((
                 encodings.into_iter().flat_map(vectors::builtin_for).collect(),
                 Vec::new(),
             ));
         }
-        let codec = if let [only] = codecs { only } else { flags };
+        let assumed = match codecs {
+            [only] => Assumed { encoding: Some(only.terms.encoding), wire: only.terms.wire },
+            _ => Assumed { encoding: flags.encoding, wire: flags.wire },
+        };
         let (mut all, mut left_out) = (Vec::new(), Vec::new());
         for path in &self.paths {
-            let assumed = Assumed { encoding: codec.encoding, wire: codec.wire };
             let file = VectorFile::parse(&path.display().to_string(), files::read(path)?, assumed)?;
             file.remark.iter().chain(&file.left_out).for_each(|it| super::output::remark(it));
             left_out.extend(file.left_out);
@@ -49,16 +52,16 @@ impl VectorFiles {
 }
 
 /// The vectors of the codec's encoding, as they apply to its wire format and profile.
-pub(super) fn for_codec(vectors: &[Vector], codec: &Description) -> Result<Vec<Vector>> {
-    let format = codec.format()?;
+pub(super) fn for_codec(vectors: &[Vector], codec: &Description) -> Vec<Vector> {
+    let format = codec.terms.format();
     let own = vectors.iter().filter(|vector| vector.format.encoding == format.encoding);
-    Ok(own.map(|vector| vector.adapted(format, codec.profile.unwrap_or_default())).collect())
+    own.map(|vector| vector.adapted(format, codec.terms.profile)).collect()
 }
 
 /// With no codec, each vector keeps its own wire format, changed by the flags that are given.
-pub(super) fn for_flags(mut vectors: Vec<Vector>, flags: &Description) -> Result<Vec<Vector>> {
-    if let Some(misfit) = flags.misfit() {
-        return Err(error!("{misfit}"));
+pub(super) fn for_flags(mut vectors: Vec<Vector>, flags: &CodecFlags) -> Result<Vec<Vector>> {
+    if let Some(conflict) = flags.encoding.and_then(|it| flags.terms_for(it).conflict()) {
+        return Err(error!("{conflict}"));
     }
     let profile = flags.profile.unwrap_or_default();
     let is_chosen = |vector: &Vector| {

@@ -6,6 +6,8 @@ pub(crate) mod description;
 #[cfg(feature = "cli")]
 pub(crate) mod discover;
 #[cfg(feature = "cli")]
+pub(crate) mod flags;
+#[cfg(feature = "cli")]
 pub(crate) mod languages;
 #[cfg(feature = "cli")]
 pub(crate) mod process;

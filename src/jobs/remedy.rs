@@ -5,7 +5,9 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use crate::drivers::description::{Description, Role, catalogue};
+use crate::drivers::description::{Description, Promises, Role, Setup};
+use crate::drivers::flags::catalogue;
+use crate::drivers::languages;
 use crate::engine::codec::Reply;
 use crate::engine::findings::{Finding, Remedy, Report, Status};
 use crate::engine::session::Session;
@@ -81,22 +83,20 @@ impl RemedySearch<'_> {
     fn flags(&self, codec: &Description) -> Vec<String> {
         let mut flags = self.options.clone();
         if codec.address.is_empty() {
-            flags.extend(codec.encoding.iter().flat_map(|it| ["-e".into(), it.to_string()]));
-            flags.extend(codec.wire.words());
+            flags.extend(["-e".into(), codec.terms.encoding.to_string()]);
+            flags.extend(codec.terms.wire.words());
         }
-        let profile = codec.profile.filter(|&profile| profile != Profile::Rfc);
-        flags.extend(profile.map(|profile| format!("--profile={profile}")));
+        if codec.terms.profile != Profile::Rfc {
+            flags.push(format!("--profile={}", codec.terms.profile));
+        }
         [flags, codec.words()].concat()
     }
 
     /// The codec's replies, and whether any of them is an error.
     fn replies(&self, codec: &Description, cases: &[Case]) -> Option<(Replies, bool)> {
-        let mut started = codec.start(self.case_timeout).ok()?;
-        let mut session = Session::unprobed(
-            &mut *started.runner,
-            codec.format().ok()?,
-            codec.profile.unwrap_or_default(),
-        );
+        let mut started = languages::start(codec, self.case_timeout).ok()?;
+        let mut session =
+            Session::unprobed(&mut *started.runner, codec.terms.format(), codec.terms.profile);
         let (mut replies, mut has_error) = (Replies::new(), false);
         session.sweep(cases.iter().cloned(), &mut |call| {
             has_error |= call.is_error();
@@ -137,30 +137,32 @@ impl Failing<'_> {
     /// Calls of the same shape in its package, and then in its language's catalogue. Its own wire format comes first.
     fn other_calls(&self, siblings: &[Description]) -> Vec<Description> {
         let Self { codec, report, .. } = self;
-        let runtime =
-            Description { interpreter: codec.interpreter.clone(), ..Description::default() };
+        let runtime = Setup { interpreter: codec.setup.interpreter.clone(), ..Setup::default() };
         // One shell command is no other call of another.
-        let is_of_its_language =
-            |entry: &Description| entry.lang == codec.lang && codec.language().adapter.is_some();
+        let is_of_its_language = |entry: &Description| {
+            entry.setup.lang == codec.setup.lang && languages::of(&codec.setup).adapter.is_some()
+        };
         let entries = catalogue::entries().into_iter().filter(is_of_its_language);
         let role = |codec: &Description, op: Op| -> Option<Role> {
             codec.expressions().iter().find(|it| it.op == op).map(|it| it.role)
         };
         let does_its_job = |other: &Description| {
-            other.encoding == Some(report.used.encoding)
-                && other.is_for_strings() == codec.is_for_strings()
-                && (other.wire == report.used.wire() || !codec.exact_format)
+            other.terms.encoding == report.used.encoding
+                && other.terms.is_for_strings() == codec.terms.is_for_strings()
+                && (other.terms.wire == report.used.wire() || !codec.terms.exact_format)
                 && self.failing_ops().iter().all(|&op| role(other, op) == role(codec, op))
-                && other.title() != codec.title()
+                && other.name != codec.name
         };
         let mut calls: Vec<Description> = siblings
             .iter()
             .cloned()
-            .chain(entries.map(|entry| entry.surrounded_as(&runtime)))
+            .chain(entries.map(|entry| entry.surrounded(&runtime, Promises::default())))
             .filter(does_its_job)
-            .map(|other| Description { profile: codec.profile, ..other })
             .collect();
-        calls.sort_by_key(|other| other.wire != report.used.wire());
+        for other in &mut calls {
+            other.terms.profile = codec.terms.profile;
+        }
+        calls.sort_by_key(|other| other.terms.wire != report.used.wire());
         calls
     }
 
@@ -172,43 +174,47 @@ impl Failing<'_> {
                 && finding.actual.is_acceptance()
                 && finding.expected.validity != Validity::Valid
         };
-        let may_help =
-            self.errors.iter().all(is_too_lenient) && !report.used.has_lines() && !codec.builtin;
-        let Some((encode, decode)) =
-            codec.encode.as_ref().zip(codec.decode.as_ref()).filter(|_| may_help)
-        else {
+        let may_help = self.errors.iter().all(is_too_lenient)
+            && !report.used.has_lines()
+            && !codec.setup.is_builtin();
+        if !may_help {
+            return Vec::new();
+        }
+        let plain = |op: Op| codec.code.get(op, Role::Plain);
+        let (Some(encode), Some(decode)) = (plain(Op::Encode), plain(Op::Decode)) else {
             return Vec::new();
         };
-        let guard = |template: &&str| {
+        let mut guards = Vec::new();
+        for template in languages::of(&codec.setup).guards {
             let pieces: Vec<String> =
                 template.split("DECODE").map(|it| it.replace("ENCODE", encode)).collect();
-            Description {
-                encoding: Some(report.used.encoding),
-                wire: report.used.wire(),
-                decode: Some(pieces.join(decode)),
-                decode_into: None,
-                decode_size: None,
-                decode_chunks: None,
-                address: Vec::new(),
-                ..(*codec).clone()
+            let mut guard = Description { address: Vec::new(), ..(*codec).clone() };
+            guard.terms.encoding = report.used.encoding;
+            guard.terms.wire = report.used.wire();
+            for role in [Role::Into, Role::Size, Role::Chunks] {
+                guard.code.calls.remove(&(Op::Decode, role));
             }
-        };
-        codec.language().guards.iter().map(guard).collect()
+            guard.code.calls.insert((Op::Decode, Role::Plain), pieces.join(decode));
+            guards.push(guard);
+        }
+        guards
     }
 
     /// The call, what it refuses that the codec took, and any other wire format.
     fn summary(&self, remedy: &Description, old: &Replies, new: &Replies) -> String {
         let one_line = |code: &str| code.split_whitespace().collect::<Vec<_>>().join(" ");
-        let calls: Vec<String> =
-            self.failing_ops().iter().filter_map(|&op| remedy.call(op)).map(one_line).collect();
+        let calls: Vec<String> = self
+            .failing_ops()
+            .iter()
+            .filter_map(|&op| remedy.code.call(op))
+            .map(one_line)
+            .collect();
         let mut words = calls.join(" and ");
-        words.extend(
-            remedy
-                .package
-                .as_ref()
-                .filter(|_| remedy.builtin)
-                .map(|package| format!(", of {package},")),
-        );
+        if remedy.setup.is_builtin()
+            && let Some(package) = &remedy.setup.package
+        {
+            words += &format!(", of {package},");
+        }
         words += if calls.len() > 1 { " have no errors." } else { " has no errors." };
 
         let format = self.report.used;
@@ -234,7 +240,8 @@ impl Failing<'_> {
         if flaws.contains(&None) {
             words += " It also refuses some text that is valid in the present format.";
         }
-        if let Some(other) = remedy.format().ok().filter(|&other| other != format) {
+        let other = remedy.terms.format();
+        if other != format {
             words += &format!(" Its wire format is another: {other}.");
         }
         show::line(&words)

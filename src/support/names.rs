@@ -2,6 +2,17 @@
 
 use super::{Error, error, show};
 
+/// `name`, or else with the first number after it that makes it new.
+pub(crate) fn numbered(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let mut candidate = name.to_owned();
+    let mut number = 1;
+    while is_taken(&candidate) {
+        number += 1;
+        candidate = format!("{name}-{number}");
+    }
+    candidate
+}
+
 /// The error for a `name` that is not among `known`.
 pub(crate) fn unknown(kind: &str, name: &str, known: &[impl AsRef<str>]) -> Error {
     let typed = name.to_lowercase();

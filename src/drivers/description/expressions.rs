@@ -1,21 +1,10 @@
-//! The expressions of a description: what each one names, and so what the codec offers.
+//! The expressions of a description, as the templates need them.
 
 use serde::Serialize;
 
-use crate::drivers::description::Description;
-use crate::engine::codec::{Abilities, Offer};
+use super::{Description, Role};
 use crate::spec::case::{Case, Setting};
 use crate::spec::reference::Op;
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Role {
-    Plain,
-    Into,
-    Size,
-    Chunks,
-    Length,
-}
 
 /// One expression, as the templates see it.
 #[derive(Clone, Debug, Serialize)]
@@ -68,53 +57,23 @@ fn declares(code: &str, name: &str) -> Option<bool> {
 
 impl Description {
     pub(crate) fn expressions(&self) -> Vec<Expression> {
-        let all = [
-            (
-                Op::Encode,
-                [
-                    &self.encode,
-                    &self.encode_into,
-                    &self.encode_size,
-                    &self.encode_chunks,
-                    &self.encode_len,
-                ],
-            ),
-            (
-                Op::Decode,
-                [
-                    &self.decode,
-                    &self.decode_into,
-                    &self.decode_size,
-                    &self.decode_chunks,
-                    &self.decode_len,
-                ],
-            ),
-        ];
         let mut expressions = Vec::new();
-        for (op, codes) in all {
-            for (role, code) in [Role::Plain, Role::Into, Role::Size, Role::Chunks, Role::Length]
-                .into_iter()
-                .zip(codes)
-            {
-                let Some(code) = code else { continue };
-                let mut expression = self.expression(op, role, code);
-                // In C, the plain expression may already write to a buffer whose size it knows.
-                let knows_size =
-                    expression.names("cap") || (expression.names("out") && codes[2].is_some());
-                if role == Role::Plain
-                    && self.language().writes_to_out
-                    && knows_size
-                    && codes[1].is_none()
-                {
-                    expression = Expression {
-                        flag: expression.flag,
-                        ..self.expression(op, Role::Into, code)
-                    };
-                }
-                expressions.push(expression);
+        for (&(op, role), code) in &self.code.calls {
+            let mut expression = self.expression(op, role, code);
+            if role == Role::Plain && self.writes_to_sized_buffer(&expression) {
+                expression =
+                    Expression { flag: expression.flag, ..self.expression(op, Role::Into, code) };
             }
+            expressions.push(expression);
         }
         expressions
+    }
+
+    /// In C, the plain expression may already write to a buffer whose size it knows.
+    fn writes_to_sized_buffer(&self, plain: &Expression) -> bool {
+        let has = |role: Role| self.code.get(plain.op, role).is_some();
+        let knows_size = plain.names("cap") || (plain.names("out") && has(Role::Size));
+        self.setup.traits().writes_to_out && knows_size && !has(Role::Into)
     }
 
     fn expression(&self, op: Op, role: Role, code: &str) -> Expression {
@@ -122,30 +81,29 @@ impl Description {
         let takes = |name| {
             role == Role::Chunks
                 && declares(code, name) == Some(false)
-                && declares(&self.import.join("\n"), name) != Some(true)
+                && declares(&self.code.imports.join("\n"), name) != Some(true)
         };
-        let (takes_writer, takes_reader) =
-            (takes("writer") && self.language().has_writer, takes("reader"));
+        let takes_writer = takes("writer") && self.setup.traits().has_writer;
+        let takes_reader = takes("reader");
         let input = if op == Op::Encode { "data" } else { "text" };
-        let (suffix, parameters) = match role {
-            Role::Plain => ("", vec![input]),
-            Role::Into => ("_into", vec![input, "out"]),
-            Role::Size => ("_size", vec![input]),
-            Role::Length => ("_len", vec!["n"]),
-            Role::Chunks => (
-                "_chunks",
-                ["chunks"]
-                    .into_iter()
-                    .chain(takes_reader.then_some("reader"))
-                    .chain(takes_writer.then_some("writer"))
-                    .collect(),
-            ),
+        let mut parameters = match role {
+            Role::Plain | Role::Size => vec![input],
+            Role::Into => vec![input, "out"],
+            Role::Length => vec!["n"],
+            Role::Chunks => vec!["chunks"],
         };
+        if takes_reader {
+            parameters.push("reader");
+        }
+        if takes_writer {
+            parameters.push("writer");
+        }
+        let flag = role.flag(op);
         Expression {
             op,
             role,
-            name: format!("{op}{suffix}"),
-            flag: format!("--{op}{}", suffix.replace('_', "-")),
+            name: flag.trim_start_matches('-').replace('-', "_"),
+            flag,
             code: code.into(),
             takes_str: !matches!(role, Role::Chunks | Role::Length) && self.takes_string(op),
             is_body: code.starts_with('{') && code.ends_with('}'),
@@ -175,54 +133,6 @@ impl Description {
         roles.iter().find_map(|&role| {
             self.expressions().into_iter().find(|it| (it.op, it.role) == (case.op, role))
         })
-    }
-
-    /// What the adapter for this description offers.
-    pub(crate) fn abilities(&self) -> Abilities {
-        let (expressions, language) = (self.expressions(), self.language());
-        let offers = |op: Op| {
-            let find = |role: Role| expressions.iter().find(|it| (it.op, it.role) == (op, role));
-            let (plain, into, stream) = (find(Role::Plain), find(Role::Into), find(Role::Chunks));
-            let is_string = self.takes_string(op) && !language.writes_to_out;
-            // In C, an expression that never asks how large `out` is must get a roomy one.
-            let knows_size = into.is_some_and(|into| {
-                !language.writes_to_out || into.names("cap") || find(Role::Size).is_some()
-            });
-            let takes_view = |it: &Expression| {
-                !is_string && !it.code.contains(&format!("{}.buffer", it.parameters[0]))
-            };
-            let offers = [
-                (Offer::Chunks, stream.is_some()),
-                (Offer::EmptyChunks, stream.is_some()),
-                (Offer::Into, knows_size),
-                (
-                    Offer::InPlace,
-                    op == Op::Decode
-                        && self.in_place
-                        && plain.into_iter().chain(into).any(|it| it.names("out")),
-                ),
-                (Offer::Length, find(Role::Length).is_some()),
-                (Offer::Size, find(Role::Size).is_some()),
-                (Offer::IntoOnly, knows_size && plain.is_none()),
-                (Offer::Offset, language.has_views && plain.or(into).is_some_and(takes_view)),
-                (Offer::Again, language.can_reuse_results && plain.is_some()),
-                (Offer::Write, stream.is_some_and(|stream| stream.takes_writer)),
-                (
-                    Offer::Read,
-                    language.has_readers && stream.is_some_and(|stream| !stream.takes_writer),
-                ),
-            ];
-            offers.iter().filter(|(_, has)| *has).map(|&(offer, _)| offer).collect()
-        };
-        Abilities {
-            encode: self.call(Op::Encode).is_some(),
-            decode: self.call(Op::Decode).is_some(),
-            offers: [offers(Op::Encode), offers(Op::Decode)],
-            threads: self.threads,
-            large: true,
-            sanitized: self.is_sanitized(),
-            costly: false,
-        }
     }
 }
 

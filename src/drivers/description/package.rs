@@ -1,47 +1,66 @@
-//! What discovery has found out about a package, as each of its codecs carries it to the report.
+//! Where a codec's code comes from.
 
-use std::sync::Arc;
-
-use serde::Serialize;
+use std::fmt;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Discovered {
-    pub(crate) package: Arc<Package>,
-    /// Of the part of the package that has this codec.
-    pub(crate) version: String,
-    /// Why a verdict on this codec would be none on its package.
-    pub(crate) problems: Vec<String>,
+pub(crate) enum Package {
+    Published {
+        name: String,
+        /// A release, a range or a tag, with what stands before it: `@` or `==`.
+        version: Option<(&'static str, String)>,
+    },
+    Path(String),
 }
 
-#[derive(Debug, PartialEq)]
-pub(crate) struct Package {
-    pub(crate) name: String,
-    pub(crate) version: String,
-    /// Both its writes and its connections are held.
-    pub(crate) is_confined: bool,
-    /// Every function whose name suggests a codec.
-    pub(crate) calls: Vec<CallAccount>,
-    /// What was not checked, as a few words and a sentence.
-    pub(crate) caveats: Vec<(&'static str, String)>,
+impl Package {
+    /// Reads `NAME`, `NAME@VERSION` or `NAME==VERSION`.
+    pub(crate) fn published(text: &str) -> Self {
+        if let Some((name, version)) = text.split_once("==") {
+            return Self::Published { name: name.into(), version: Some(("==", version.into())) };
+        }
+        match text.rsplit_once('@') {
+            // The name of a scoped package starts with one.
+            Some((name, version)) if !name.is_empty() => {
+                Self::Published { name: name.into(), version: Some(("@", version.into())) }
+            }
+            _ => Self::Published { name: text.into(), version: None },
+        }
+    }
+
+    /// Its name or its path.
+    pub(crate) fn name(&self) -> &str {
+        let (Self::Published { name, .. } | Self::Path(name)) = self;
+        name
+    }
+
+    pub(crate) fn version(&self) -> Option<&str> {
+        match self {
+            Self::Published { version: Some((_, version)), .. } => Some(version),
+            _ => None,
+        }
+    }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub(crate) struct CallAccount {
-    pub(crate) call: String,
-    pub(crate) status: CallStatus,
-    pub(crate) reason: String,
-    /// The variants that it is part of.
-    #[serde(skip)]
-    pub(crate) variants: Vec<String>,
+impl fmt::Display for Package {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Published { name, version: Some((before, version)) } => {
+                write!(f, "{name}{before}{version}")
+            }
+            _ => f.write_str(self.name()),
+        }
+    }
 }
 
-/// A function that can be called in several ways has the first of these that any of them has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum CallStatus {
-    Audited,
-    Skipped,
-    /// It was seen to be something else than a codec of ours.
-    Other,
-    Uncalled,
+#[test]
+fn a_package_is_spelt_as_it_was_typed() {
+    for (text, name, version) in [
+        ("@scope/a", "@scope/a", None),
+        ("@scope/a@1.0.0", "@scope/a", Some("1.0.0")),
+        ("a[fast]==2", "a[fast]", Some("2")),
+    ] {
+        let package = Package::published(text);
+        assert_eq!((package.name(), package.version()), (name, version));
+        assert_eq!(package.to_string(), text);
+    }
 }

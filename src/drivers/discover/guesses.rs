@@ -6,7 +6,7 @@ use globset::GlobSet;
 
 use super::name::{self, Name};
 use super::screen::Screen;
-use crate::drivers::description::Description;
+use crate::drivers::description::Setup;
 use crate::drivers::languages::export::{
     Export, Listing, OWN_WORD, Route, WORD, guessed_alphabet, pattern,
 };
@@ -23,7 +23,7 @@ const GIVES_BYTES: &str = "(?i)^(get|to|as|parse)?_?(bytes|buffer|(uint8_?|byte_
 
 /// Returns the functions for which some guesses were not tried.
 pub(super) fn settle(
-    start: &Description,
+    start: &Setup,
     listing: &mut Listing,
     package: &str,
     skipped: &GlobSet,

@@ -20,11 +20,14 @@ use globset::GlobSet;
 pub(crate) use source::Source;
 
 use crate::drivers::description::{
-    CONFINEMENT_HINT, CallAccount, CallStatus, Description, Discovered, Package,
+    CONFINEMENT_HINT, CallAccount, CallStatus, Code, Description, Discovered, Package,
+    PackageAccount, words,
 };
 use crate::drivers::languages::export::{Export, LoadFailure, Route};
 use crate::drivers::languages::finder::Part;
+use crate::drivers::languages::finder_of;
 use crate::drivers::process::confinement::{self, Held};
+use crate::support::names::numbered;
 use crate::support::show::listed;
 use crate::support::{Error, Result, show};
 
@@ -41,7 +44,7 @@ struct Discovery {
 
 /// What a package or a folder holds.
 pub(crate) struct Found {
-    pub(crate) package: Arc<Package>,
+    pub(crate) package: Arc<PackageAccount>,
     /// Or else why it has none.
     pub(crate) codecs: Result<Vec<Description>>,
     /// What keeps a verdict from covering it. Its first codec has these too.
@@ -52,10 +55,10 @@ pub(crate) struct Found {
 pub(crate) fn discover(source: &Source, skipped: &GlobSet) -> Result<Found> {
     let mut found = Discovery::default();
     for start in &source.starts {
-        start.check_runtime()?;
+        start.check_runtime(&start.name())?;
         let search = |part| found.search(source, part, skipped);
         let searched =
-            (start.finder().list)(start).and_then(|parts| parts.into_iter().try_for_each(search));
+            (finder_of(start).list)(start).and_then(|parts| parts.into_iter().try_for_each(search));
         searched.map_err(|cause| start.with_hint(cause))?;
     }
     let hint =
@@ -81,7 +84,7 @@ impl Discovery {
         let Part { start, name, version, mut listing } = part;
         let package =
             format!("{}/{}", source.own_name(), name.unwrap_or_else(|| source.own_name()));
-        if start.finder().is_dynamic {
+        if finder_of(&start).is_dynamic {
             self.not_reached.extend(guesses::settle(&start, &mut listing, &package, skipped)?);
         }
         self.exported.extend(listing.exports.iter().map(Export::path));
@@ -102,21 +105,19 @@ impl Discovery {
         observe::observe(&start, &mut candidates)?;
 
         candidates.retain(|it| it.export.route != Route::Guess || it.role.is_audited());
-        let pairs = pairing::pair(&candidates, start.finder().strings);
+        let pairs = pairing::pair(&candidates, finder_of(&start).strings);
         let mut variants = naming::variants(&pairs);
         // Two parts of a project may have the same variant.
-        let title = |variant: &String| format!("{}#{variant}", source.stem());
+        let title = |variant: &str| format!("{}#{variant}", source.stem());
         for variant in &mut variants {
-            *variant = naming::numbered(variant, |it| {
-                self.codecs.iter().any(|known| known.0.title() == title(it))
-            });
+            *variant =
+                numbered(variant, |it| self.codecs.iter().any(|known| known.0.name == title(it)));
         }
         account::add_accounts(&mut self.calls, &candidates, &pairs, &variants);
         for (pair, variant) in pairs.iter().zip(&variants) {
             let codec = Description {
-                name: Some(title(variant)),
                 address: source.address(&start, variant),
-                ..naming::describe(pair, &start)
+                ..naming::describe(pair, &start, source.promises).named(title(variant))
             };
             let version = version.clone().unwrap_or_else(|| "unknown".into());
             self.codecs.push((
@@ -129,7 +130,7 @@ impl Discovery {
     }
 
     /// The account of the package. `hint` follows what confinement may have caused.
-    fn package(&self, source: &Source, hint: &str) -> Package {
+    fn package(&self, source: &Source, hint: &str) -> PackageAccount {
         let is_confined = source.starts[0].is_confined;
         let mut caveats = Vec::new();
         let uncalled = self.paths_of(CallStatus::Uncalled);
@@ -160,9 +161,10 @@ impl Discovery {
                 .flatten()
                 .map(|it| ("confinement, which this system lacks", it)),
         );
-        let asked =
-            || source.starts[0].package_parts().and_then(|it| it.1).unwrap_or_default().into();
-        Package {
+        let asked = || {
+            source.starts[0].package.as_ref().and_then(Package::version).unwrap_or_default().into()
+        };
+        PackageAccount {
             name: source.title.clone(),
             version: self.codecs.first().map_or_else(asked, |first| first.1.clone()),
             is_confined: is_confined && held.writes && held.connections,
@@ -193,7 +195,10 @@ impl Discovery {
                 alike[0].reason
             ));
         }
-        let flags = show::command(&start.words());
+        let flags = show::command(&words::of(
+            start,
+            &Code { promises: source.promises, ..Code::default() },
+        ));
         lines.push(format!("to name the calls yourself, give: -e ENCODING {flags} --import CODE --encode EXPR --decode EXPR"));
         start.with_hint(Error(lines.join("\n  ")))
     }

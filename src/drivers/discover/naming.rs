@@ -1,11 +1,14 @@
 //! Turns pairs of calls into descriptions, named `TITLE#VARIANT`. Baselines hold these names.
 
 use super::pairing::CallPair;
-use crate::drivers::description::Description;
+use crate::Op;
+use crate::drivers::description::{Code, Description, Promises, Role, Setup, Terms};
 use crate::drivers::languages::export::{guessed_alphabet, words};
 use crate::drivers::languages::finder::Strings;
-use crate::drivers::languages::trial::{self, Attempt};
+use crate::drivers::languages::finder_of;
+use crate::drivers::languages::trial::{self};
 use crate::spec::reference::{Format, Scheme};
+use crate::support::names::numbered;
 
 /// `base32-unpadded-lower`.
 fn format_name(format: Format) -> String {
@@ -27,12 +30,6 @@ fn format_name(format: Format) -> String {
     parts.iter().filter(|(applies, _)| *applies).fold(stem, |name, (_, part)| name + part)
 }
 
-/// `name`, or else with the first number after it that makes it new.
-pub(super) fn numbered(name: &str, is_taken: impl Fn(&String) -> bool) -> String {
-    let numbered = (2..).map(|number| format!("{name}-{number}"));
-    [name.to_owned()].into_iter().chain(numbered).find(|name| !is_taken(name)).unwrap_or_default()
-}
-
 /// The variant of each pair. Its owner, or a second call's own name, tells two of one format apart.
 pub(super) fn variants(pairs: &[CallPair]) -> Vec<String> {
     let mut names: Vec<String> = Vec::new();
@@ -51,25 +48,25 @@ pub(super) fn variants(pairs: &[CallPair]) -> Vec<String> {
             }
             _ => name,
         };
-        names.push(numbered(&name, |name| names.contains(name)));
+        names.push(numbered(&name, |name| names.iter().any(|it| it == name)));
     }
     names
 }
 
-pub(super) fn describe(pair: &CallPair, start: &Description) -> Description {
-    let call = |attempt: Option<Attempt>, is_into: bool| {
-        attempt.filter(|it| it.export.is_into == is_into).map(|it| it.expression())
+pub(super) fn describe(pair: &CallPair, start: &Setup, promises: Promises) -> Description {
+    let mut code = Code {
+        imports: trial::imports(pair.encoder.iter().chain(&pair.decoder)),
+        promises,
+        ..Code::default()
     };
-    let has_text_types = start.finder().strings != Strings::AnyBytes;
-    Description {
-        encoding: Some(pair.format.encoding),
-        wire: pair.format.wire(),
-        import: trial::imports(pair.encoder.iter().chain(&pair.decoder)),
-        encode: call(pair.encoder, false),
-        encode_into: call(pair.encoder, true),
-        decode: call(pair.decoder, false),
-        decode_into: call(pair.decoder, true),
-        text_as: pair.decoder.filter(|_| has_text_types).map(|it| it.form.kind),
-        ..start.clone()
+    for (op, attempt) in [(Op::Encode, pair.encoder), (Op::Decode, pair.decoder)] {
+        if let Some(attempt) = attempt {
+            let role = if attempt.export.is_into { Role::Into } else { Role::Plain };
+            code.calls.insert((op, role), attempt.expression());
+        }
     }
+    if finder_of(start).strings != Strings::AnyBytes {
+        code.text_as = pair.decoder.map(|it| it.form.kind);
+    }
+    Description::new(Terms::of(pair.format), start.clone(), code)
 }

@@ -6,8 +6,9 @@ use super::candidate::{Candidate, Role};
 use super::name::Name;
 use super::other;
 use super::recognise::{self, Match};
-use crate::drivers::description::{Description, TextAs};
+use crate::drivers::description::{Setup, TextAs};
 use crate::drivers::languages::export::Route;
+use crate::drivers::languages::finder_of;
 use crate::drivers::languages::trial::{Attempt, Trial};
 use crate::engine::dialect::readable;
 use crate::spec::reference::{Format, Op};
@@ -28,7 +29,7 @@ struct Observer<'a> {
     written: Vec<Format>,
 }
 
-pub(super) fn observe(start: &Description, candidates: &mut [Candidate]) -> Result<()> {
+pub(super) fn observe(start: &Setup, candidates: &mut [Candidate]) -> Result<()> {
     let open: Vec<usize> =
         (0..candidates.len()).filter(|&at| matches!(candidates[at].role, Role::Open)).collect();
     if open.is_empty() {
@@ -67,25 +68,24 @@ pub(super) fn observe(start: &Description, candidates: &mut [Candidate]) -> Resu
 }
 
 impl<'a> Observer<'a> {
-    fn start(start: &Description, candidates: &[Candidate<'a>], open: &[usize]) -> Result<Self> {
+    fn start(start: &Setup, candidates: &[Candidate<'a>], open: &[usize]) -> Result<Self> {
         let mut all = Vec::new();
         for &at in open {
             let export = candidates[at].export;
-            let forms = start
-                .finder()
+            let forms = finder_of(start)
                 .forms
                 .iter()
                 .filter(|form| export.takes.is_none_or(|kind| kind == form.kind));
             all.extend(forms.map(|form| (at, Attempt { export, form })));
         }
         let dispatcher =
-            (start.finder().dispatcher)(start, &Vec::from_iter(all.iter().map(|it| it.1)))?;
+            (finder_of(start).dispatcher)(start, &Vec::from_iter(all.iter().map(|it| it.1)))?;
         let mut attempts = vec![Vec::new(); candidates.len()];
         for (number, (at, attempt)) in all.into_iter().enumerate() {
             attempts[at]
                 .extend((!dispatcher.unusable.contains(&number)).then_some((number, attempt)));
         }
-        let trial = Trial::start(dispatcher.description)?;
+        let trial = Trial::start(start, dispatcher.code)?;
         Ok(Self { trial, attempts, written: Vec::new() })
     }
 

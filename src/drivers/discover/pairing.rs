@@ -193,7 +193,7 @@ fn add_second_calls<'a>(
     for encoder in encoders {
         let format = encoder.writes.format;
         let own = twin(encoder, decoders.iter());
-        let misfit = own.filter(|it| it.best_in(format).is_none());
+        let conflict = own.filter(|it| it.best_in(format).is_none());
         let is_paired_with = |decoder: &Decoder| {
             pairs.iter().any(|pair| {
                 [encoder.attempt, decoder.attempt]
@@ -201,7 +201,7 @@ fn add_second_calls<'a>(
                     .all(|call| is_in(std::slice::from_ref(pair), call))
             })
         };
-        let decoder = match misfit {
+        let decoder = match conflict {
             Some(decoder) if !is_paired_with(decoder) => Some(decoder),
             _ if is_in(pairs, &encoder.attempt) => continue,
             _ => twin(encoder, decoders.iter().filter(|it| !is_in(pairs, &it.attempt))),

@@ -5,8 +5,9 @@ use std::time::{Duration, Instant};
 
 use super::name::Name;
 use super::recognise::{self, plain_formats, usual_affixes};
-use crate::drivers::description::Description;
+use crate::drivers::description::Setup;
 use crate::drivers::languages::export::{Export, Route, guessed_alphabet};
+use crate::drivers::languages::finder_of;
 use crate::drivers::languages::trial::{Attempt, OTHER_RESULT, Trial};
 use crate::engine::probe::Function;
 use crate::spec::reference::{Format, Op};
@@ -39,7 +40,7 @@ enum Deed {
 }
 
 pub(super) struct Screen<'a> {
-    start: &'a Description,
+    start: &'a Setup,
     package: &'a str,
     ends: Instant,
     /// The sample in each named format.
@@ -59,7 +60,7 @@ pub(super) struct Screen<'a> {
 }
 
 impl<'a> Screen<'a> {
-    pub(super) fn new(start: &'a Description, package: &'a str) -> Self {
+    pub(super) fn new(start: &'a Setup, package: &'a str) -> Self {
         let named = BTreeMap::from_iter(
             plain_formats(&usual_affixes()).into_iter().map(|it| (it.encode(SAMPLE), it)),
         );
@@ -96,7 +97,7 @@ impl<'a> Screen<'a> {
 
     /// Encoders come first, as they add to the texts.
     pub(super) fn try_calls(&mut self, exports: &[Export]) -> Result<()> {
-        let finder = self.start.finder();
+        let finder = finder_of(self.start);
         let forms = Vec::from_iter(finder.forms.iter().filter(|form| !form.is_number));
         let (exports, rest) =
             exports.split_at(exports.len().min(usize::from(u16::MAX) / forms.len()));
@@ -109,7 +110,7 @@ impl<'a> Screen<'a> {
                 .iter()
                 .flat_map(|export| forms.iter().map(move |form| Attempt { export, form })),
         );
-        let mut trial = Trial::start((finder.dispatcher)(self.start, &attempts)?.description)?;
+        let mut trial = Trial::start(self.start, (finder.dispatcher)(self.start, &attempts)?.code)?;
         let mut slow = BTreeMap::new();
         for &op in Op::ALL {
             for (at, export) in exports.iter().enumerate() {

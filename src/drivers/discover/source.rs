@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::drivers::description::Description;
+use crate::drivers::description::{Description, Package, Promises, Setup, words};
 use crate::drivers::languages::{LANGUAGES, Lang, Registry};
 use crate::support::{Result, error, names, show};
 
@@ -16,8 +16,10 @@ fn registry_of(name: &str) -> Option<(Lang, &'static Registry)> {
 pub(crate) struct Source {
     /// The name without a version.
     pub(crate) title: String,
-    /// A description with no calls yet, for each language that it may be in.
-    pub(crate) starts: Vec<Description>,
+    /// Its setup in each language that it may be in.
+    pub(crate) starts: Vec<Setup>,
+    /// What the user says of all its codecs.
+    pub(crate) promises: Promises,
     /// What follows a `#`: one of its codecs.
     pub(crate) variant: Option<String>,
     /// The names of its codecs hold its version, as another one is audited beside it.
@@ -34,32 +36,36 @@ impl Source {
         let parts = name.rsplit_once('#').filter(|_| !Path::new(name).is_dir());
         let (name, variant) =
             parts.map_or((name, None), |(name, variant)| (name, Some(variant.to_owned())));
-        let Some((lang, Registry { prefix, before_version, .. })) = registry_of(name) else {
+        let Some((lang, Registry { prefix, .. })) = registry_of(name) else {
             return Ok(Self {
                 title: name.into(),
                 starts: of_folder(name)?,
                 variant,
                 shows_version: false,
+                promises: Promises::default(),
             });
         };
-        let start = Description {
-            lang: Some(lang),
-            package: Some(name[prefix.len()..].into()),
-            ..Description::default()
-        };
-        let (package, version) = start.package_parts().unwrap_or_default();
+        let published = Package::published(&name[prefix.len()..]);
+        let (package, version) = (published.name(), published.version());
         let is_name = package.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '@')
             && package.chars().all(|c| c.is_ascii_alphanumeric() || "@/._-".contains(c))
             && package.matches('/').count() == usize::from(package.starts_with('@'));
         if !is_name || version == Some("") {
+            let before_version = lang.traits.before_version;
             return Err(error!(
                 "{} is not {prefix}NAME or {prefix}NAME{before_version}VERSION",
                 show::text(name.as_bytes())
             ));
         }
-        // With a version, the name cannot be taken for a folder.
+        let start = Setup { package: Some(published.clone()), ..Setup::of(lang.traits()) };
         let starts = vec![start.at_version(version.unwrap_or("latest"))];
-        Ok(Self { title: format!("{prefix}{package}"), starts, variant, shows_version: false })
+        Ok(Self {
+            title: format!("{prefix}{package}"),
+            starts,
+            variant,
+            shows_version: false,
+            promises: Promises::default(),
+        })
     }
 
     /// What stands before the `#` in the names of its codecs.
@@ -69,7 +75,7 @@ impl Source {
     }
 
     /// Its name with the release of `start`, if it is a package.
-    fn pinned(&self, start: &Description) -> Option<String> {
+    fn pinned(&self, start: &Setup) -> Option<String> {
         Some(format!("{}{}", registry_of(&self.title)?.1.prefix, start.package.as_ref()?))
     }
 
@@ -78,9 +84,9 @@ impl Source {
         let Some(variant) = &self.variant else { return Ok(codecs) };
         let (name, titles) = (
             format!("{}#{variant}", self.title),
-            Vec::from_iter(codecs.iter().map(Description::title)),
+            Vec::from_iter(codecs.iter().map(|codec: &Description| codec.name.clone())),
         );
-        let codec = codecs.into_iter().find(|codec| codec.title() == name);
+        let codec = codecs.into_iter().find(|codec| codec.name == name);
         codec.map(|it| vec![it]).ok_or_else(|| names::unknown("codec", &name, &titles))
     }
 
@@ -92,20 +98,18 @@ impl Source {
     /// The name of the package, or the last part of the folder's path.
     pub(super) fn own_name(&self) -> String {
         let of_folder = || Some(self.folder()?.file_name()?.to_string_lossy().into_owned());
-        self.starts[0]
-            .package_parts()
-            .map(|(name, _)| name.into())
-            .or_else(of_folder)
-            .unwrap_or_default()
+        self.starts[0].published_package().map(String::from).or_else(of_folder).unwrap_or_default()
     }
 
     /// The words that name one of its codecs, at the release that `start` is pinned to.
-    pub(super) fn address(&self, start: &Description, variant: &str) -> Vec<String> {
+    pub(super) fn address(&self, start: &Setup, variant: &str) -> Vec<String> {
         let name = self.pinned(start).unwrap_or_else(|| self.title.clone());
         let mut words = vec![format!("{name}#{variant}")];
-        words.extend(start.promises());
+        words.extend(self.promises.words());
         words.extend((!start.is_confined).then(|| "--no-confine".into()));
-        words.extend(start.env.iter().flat_map(|variable| ["--env".into(), variable.clone()]));
+        words.extend(
+            words::variables(start).into_iter().flat_map(|variable| ["--env".into(), variable]),
+        );
         words
     }
 
@@ -118,7 +122,7 @@ impl Source {
     }
 }
 
-fn of_folder(name: &str) -> Result<Vec<Description>> {
+fn of_folder(name: &str) -> Result<Vec<Setup>> {
     let entries = std::fs::read_dir(name)
         .map_err(|cause| error!("cannot read the folder {}: {cause}", show::line(name)))?;
     let files: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
@@ -141,10 +145,6 @@ fn of_folder(name: &str) -> Result<Vec<Description>> {
     let cwd = (name != ".").then(|| name.to_owned());
     Ok(found
         .into_iter()
-        .map(|(lang, _)| Description {
-            lang: Some(lang),
-            cwd: cwd.clone(),
-            ..Description::default()
-        })
+        .map(|(lang, _)| Setup { cwd: cwd.clone(), ..Setup::of(lang.traits()) })
         .collect())
 }

@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 
 use super::export::Listing;
 use super::trial::{Attempt, Form};
-use crate::drivers::description::Description;
+use crate::drivers::description::{Code, Setup};
 use crate::support::{Result, error};
 
 /// One package of a project, or the part of it that one adapter can reach.
 pub(crate) struct Part {
     /// What its calls start from, pinned to a release.
-    pub(crate) start: Description,
+    pub(crate) start: Setup,
     /// What its manifest calls it.
     pub(crate) name: Option<String>,
     pub(crate) version: Option<String>,
@@ -19,14 +19,14 @@ pub(crate) struct Part {
 
 /// The one adapter behind which all attempts stand.
 pub(crate) struct Dispatcher {
-    pub(crate) description: Description,
+    pub(crate) code: Code,
     /// The numbers of the attempts that do not compile.
     pub(crate) unusable: BTreeSet<usize>,
 }
 
-impl From<Description> for Dispatcher {
-    fn from(description: Description) -> Self {
-        Self { description, unusable: BTreeSet::new() }
+impl From<Code> for Dispatcher {
+    fn from(code: Code) -> Self {
+        Self { code, unusable: BTreeSet::new() }
     }
 }
 
@@ -49,18 +49,12 @@ pub(crate) struct Finder {
     pub(crate) strings: Strings,
     /// A call with the wrong arguments fails only when it is made, so guesses cost little.
     pub(crate) is_dynamic: bool,
-    pub(crate) list: fn(&Description) -> Result<Vec<Part>>,
+    pub(crate) list: fn(&Setup) -> Result<Vec<Part>>,
     /// The likeliest comes first.
     pub(crate) forms: &'static [Form],
-    pub(crate) dispatcher: fn(&Description, &[Attempt]) -> Result<Dispatcher>,
+    pub(crate) dispatcher: fn(&Setup, &[Attempt]) -> Result<Dispatcher>,
 }
 
 pub(crate) fn parse_listing(answer: &[u8]) -> Result<Listing> {
     serde_json::from_slice(answer).map_err(|cause| error!("the list of exports is broken: {cause}"))
-}
-
-impl Description {
-    pub(crate) fn finder(&self) -> &'static Finder {
-        self.language().finder.as_ref().expect("only such a language is searched")
-    }
 }

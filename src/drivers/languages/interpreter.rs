@@ -4,7 +4,8 @@ use std::ffi::OsString;
 
 use super::cache::Slot;
 use super::packages::Installed;
-use crate::drivers::description::Description;
+use crate::Op;
+use crate::drivers::description::{Description, Role};
 use crate::drivers::process::launch::Launch;
 use crate::support::Result;
 
@@ -15,16 +16,17 @@ pub(crate) fn launch(
     installed: Option<Installed>,
 ) -> Result<Launch> {
     let mut launch = Launch::template(words.iter().cloned());
-    let text = |value: &Option<String>| OsString::from(value.clone().unwrap_or_default());
+    let text =
+        |op: Op, role: Role| OsString::from(description.code.get(op, role).unwrap_or_default());
     launch.env = vec![
-        import_variable(description.import.join("\n"))?,
-        ("BASEDIFF_ENCODE", text(&description.encode)),
-        ("BASEDIFF_DECODE", text(&description.decode)),
-        ("BASEDIFF_ENCODE_CHUNKS", text(&description.encode_chunks)),
-        ("BASEDIFF_DECODE_CHUNKS", text(&description.decode_chunks)),
+        import_variable(description.code.imports.join("\n"))?,
+        ("BASEDIFF_ENCODE", text(Op::Encode, Role::Plain)),
+        ("BASEDIFF_DECODE", text(Op::Decode, Role::Plain)),
+        ("BASEDIFF_ENCODE_CHUNKS", text(Op::Encode, Role::Chunks)),
+        ("BASEDIFF_DECODE_CHUNKS", text(Op::Decode, Role::Chunks)),
         ("BASEDIFF_CALLS", serde_json::json!(description.expressions()).to_string().into()),
         ("BASEDIFF_TEXT_AS", if description.takes_str() { "str" } else { "bytes" }.into()),
-        ("BASEDIFF_REJECTS", description.rejects.join(",").into()),
+        ("BASEDIFF_REJECTS", description.code.rejects.join(",").into()),
         (
             "BASEDIFF_PACKAGES",
             installed.as_ref().map(|package| package.folder.clone().into()).unwrap_or_default(),

@@ -8,52 +8,19 @@ use super::finder::Finder;
 use super::lock_file::LockFiles;
 use super::snippet::Snippet;
 use super::templates::adapter_file;
-use crate::drivers::description::{Description, TextAs};
+use crate::drivers::description::{Description, Setup, Traits};
 use crate::drivers::process::engine::EngineBuild;
 use crate::drivers::process::launch::Launch;
 use crate::support::Result;
 
-/// The flags of a description that every language takes.
-const COMMON_FLAGS: &[&str] =
-    &["--lang", "--import", "--encode", "--decode", "--env", "--cwd", "--version-command"];
-
-pub(crate) const STREAM_FLAGS: &[&str] = &["--encode-chunks", "--decode-chunks"];
-pub(crate) const BUFFER_FLAGS: &[&str] =
-    &["--encode-into", "--decode-into", "--encode-size", "--decode-size"];
-pub(crate) const COMPILED_FLAGS: &[&str] = &["--encode-len", "--decode-len", "--threads"];
-pub(crate) const TYPE_FLAGS: &[&str] = &["--text-as", "--rejects"];
-
 pub(crate) struct Language {
-    /// What `--lang` calls it.
-    pub(crate) name: &'static str,
+    pub(crate) traits: Traits,
     /// Its well-known codecs, as a config file.
     pub(crate) catalogue: Option<&'static str>,
-    /// The programs that its adapter needs.
-    pub(crate) programs: &'static [&'static str],
-    /// The variables that its toolchain needs when it is confined. `*` stands for any ending.
-    pub(crate) variables: &'static [&'static str],
-    /// The flags that it takes beside the common ones.
-    pub(crate) flags: &'static [&'static [&'static str]],
     /// What to do instead of `--package`.
     pub(crate) without_packages: Option<&'static str>,
     /// The one value that `--rejects` can have, in a language without exception types.
     pub(crate) only_rejects: Option<&'static str>,
-    /// The type of `text`, unless `--text-as` names another.
-    pub(crate) text_as: TextAs,
-    /// It has a type for strings of any characters.
-    pub(crate) has_strings: bool,
-    /// Every expression has `out` and `cap`, as in C.
-    pub(crate) writes_to_out: bool,
-    /// Input can be a view into a larger block of memory.
-    pub(crate) has_views: bool,
-    /// A result can be changed by a later call, and is not meant to be.
-    pub(crate) can_reuse_results: bool,
-    /// A stream expression is given a `writer`.
-    pub(crate) has_writer: bool,
-    /// A stream expression may return a reader.
-    pub(crate) has_readers: bool,
-    /// It is built with AddressSanitizer.
-    pub(crate) sanitizes: bool,
     /// Installs and compiles what is needed, and says how to start the adapter. Shell commands have none.
     pub(crate) adapter: Option<fn(&Description) -> Result<Launch>>,
     /// The same for a target of its fuzzing engine.
@@ -76,9 +43,8 @@ pub(crate) struct Language {
 pub(crate) struct Registry {
     /// What stands before the name of a package, as in `npm:NAME`.
     pub(crate) prefix: &'static str,
-    pub(crate) before_version: &'static str,
     /// Asks the package manager for the releases of a package, oldest first.
-    pub(crate) releases: fn(&Description, &str) -> Result<Vec<String>>,
+    pub(crate) releases: fn(&Setup, &str) -> Result<Vec<String>>,
     /// Says which of two versions is the older.
     pub(crate) order: fn(&str, &str) -> std::cmp::Ordering,
     pub(crate) lock_files: LockFiles,
@@ -109,21 +75,10 @@ pub(crate) enum Escape {
 impl Language {
     /// What a record starts from.
     pub(crate) const PLAIN: Self = Self {
-        name: "",
+        traits: Traits::PLAIN,
         catalogue: None,
-        programs: &[],
-        variables: &[],
-        flags: &[STREAM_FLAGS, TYPE_FLAGS],
         without_packages: None,
         only_rejects: None,
-        text_as: TextAs::Bytes,
-        has_strings: true,
-        writes_to_out: false,
-        has_views: false,
-        can_reuse_results: false,
-        has_writer: false,
-        has_readers: false,
-        sanitizes: false,
         adapter: None,
         fuzz_target: None,
         registry: None,
@@ -140,9 +95,5 @@ impl Language {
 
     pub(crate) fn is_source(&self, path: &Path) -> bool {
         path.extension().is_some_and(|ending| self.endings.iter().any(|known| ending == *known))
-    }
-
-    pub(crate) fn takes(&self, flag: &str) -> bool {
-        COMMON_FLAGS.contains(&flag) || self.flags.iter().any(|flags| flags.contains(&flag))
     }
 }

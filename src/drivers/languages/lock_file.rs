@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::drivers::description::Description;
+use crate::drivers::description::Setup;
 use crate::support::{Result, files};
 
 /// How the lock files of one registry are read.
@@ -11,7 +11,7 @@ pub(crate) struct LockFiles {
     pub(crate) names: &'static [&'static str],
     pub(crate) read: fn(&LockFile) -> Result<Vec<Locked>>,
     /// The keywords and the description of a dependency, if it is on disk. The working folder is the lock file's.
-    pub(crate) about: fn(&Description, &Locked) -> Option<String>,
+    pub(crate) about: fn(&Setup, &Locked) -> Option<String>,
 }
 
 pub(crate) struct LockFile {

@@ -26,12 +26,14 @@ mod start;
 mod templates;
 pub(crate) mod trial;
 
+use finder::Finder;
 pub(crate) use lang::Lang;
 use language::Language;
 pub(crate) use language::{Escape, Registry, TestFile};
+pub(crate) use snippet::snippet;
+pub(crate) use start::{adapter_launch, commit, fuzz_target, start};
 
-use crate::drivers::description::{Description, TextAs};
-use crate::spec::reference::{DataAs, Op};
+use crate::drivers::description::Setup;
 use crate::support::Result;
 
 /// In the order of `--help` and of the catalogue.
@@ -52,51 +54,23 @@ pub(crate) static LANGUAGES: &[Lang] = &[
 /// The language of the built-in codecs.
 pub(crate) const RUST: Lang = Lang(&rust::RUST);
 
-impl Description {
-    pub(crate) fn language(&self) -> &'static Language {
-        self.lang.map_or(&sh::SH, |lang| lang.0)
-    }
+/// The language of a setup. One that has none is run as a shell command would be.
+pub(crate) fn of(setup: &Setup) -> &'static Language {
+    let own =
+        LANGUAGES.iter().find(|lang| setup.lang.is_some_and(|it| it.name == lang.traits.name));
+    own.map_or(&sh::SH, |lang| lang.0)
+}
 
-    pub(crate) fn is_sanitized(&self) -> bool {
-        self.language().sanitizes && !self.no_sanitize && !self.builtin
-    }
+/// How the codecs of a package or a folder are found.
+pub(crate) fn finder_of(setup: &Setup) -> &'static Finder {
+    of(setup).finder.as_ref().expect("only such a language is searched")
+}
 
-    /// Whether the language's string can hold `text`.
-    pub(crate) fn string_holds(&self, text: &[u8]) -> bool {
-        if self.language().writes_to_out {
-            !text.contains(&0)
-        } else {
-            str::from_utf8(text).is_ok()
-        }
-    }
-
-    /// The name of its package, if that comes from a registry.
-    pub(crate) fn published_package(&self) -> Option<&str> {
-        let name =
-            self.package_parts().map(|(name, _)| name).filter(|name| !name.starts_with(['.', '/']));
-        name.filter(|_| self.language().registry.is_some())
-    }
-
-    /// The releases of its package, oldest first, without pre-releases.
-    pub(crate) fn releases(&self) -> Result<Vec<String>> {
-        self.check_runtime()?;
-        let asked = self.language().registry.as_ref().zip(self.published_package());
-        asked.map_or(Ok(Vec::new()), |(registry, name)| (registry.releases)(self, name))
-    }
-
-    /// Whether the input of `op` is a string. In C++, data stays a pointer and a length.
-    pub(crate) fn takes_string(&self, op: Op) -> bool {
-        match op {
-            Op::Encode => self.is_for_strings() && !self.language().writes_to_out,
-            Op::Decode => self.takes_str(),
-        }
-    }
-
-    pub(crate) fn is_for_strings(&self) -> bool {
-        self.wire.data_as == Some(DataAs::Str)
-    }
-
-    pub(crate) fn takes_str(&self) -> bool {
-        self.text_as.or(self.lang.map(|lang| lang.text_as)) == Some(TextAs::Str)
+/// The releases of its package, oldest first, without pre-releases.
+pub(crate) fn releases(setup: &Setup) -> Result<Vec<String>> {
+    setup.check_runtime(&setup.name())?;
+    match (&of(setup).registry, setup.published_package()) {
+        (Some(registry), Some(name)) => (registry.releases)(setup, name),
+        _ => Ok(Vec::new()),
     }
 }

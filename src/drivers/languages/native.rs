@@ -5,7 +5,7 @@ use std::process::Command;
 
 use super::cache::Slot;
 use super::templates::adapter_file;
-use crate::drivers::description::Description;
+use crate::drivers::description::Setup;
 use crate::drivers::process::launch::Launch;
 use crate::support::{Result, content_id, error};
 
@@ -39,10 +39,10 @@ const ASAN_OPTIONS: &str = "detect_leaks=0:halt_on_error=0:suppress_equal_pcs=0:
     handle_segv=0:handle_sigbus=0:handle_sigfpe=0:handle_abort=0:use_sigaltstack=0:detect_stack_use_after_return=0";
 
 /// The compiler that an environment variable names, with its arguments, or else `usual`.
-pub(crate) fn compiler(description: &Description, variable: &str, usual: &str) -> Command {
-    let chosen = description.variable(variable).and_then(|words| shlex::split(words.to_str()?));
+pub(crate) fn compiler(setup: &Setup, variable: &str, usual: &str) -> Command {
+    let chosen = setup.variable(variable).and_then(|words| shlex::split(words.to_str()?));
     let words = chosen.filter(|words| !words.is_empty()).unwrap_or(vec![usual.into()]);
-    let mut command = description.command(&words[0]);
+    let mut command = setup.command(&words[0]);
     command.args(&words[1..]);
     command
 }

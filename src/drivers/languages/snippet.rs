@@ -47,71 +47,74 @@ impl Snippet {
     }
 }
 
-impl Description {
-    /// The snippet for a case. There is none for a call that takes more than a few lines to set up.
-    pub(crate) fn snippet(&self, case: &Case, version: &str) -> Option<String> {
-        let (snippet, expressions) = (&self.lang?.0.snippet, self.expressions());
-        let find = |role: Role| expressions.iter().find(|it| (it.op, it.role) == (case.op, role));
-        let size = match case.call.setting {
-            None | Some(Setting::StatedBuffer) => None,
-            Some(Setting::Buffer(size) | Setting::ExactBuffer(size)) => Some(size),
-            Some(_) => return None,
-        };
-        let call = &self.expression_for(case)?;
-        if call.takes_writer {
-            return None;
-        }
-        let size_call = find(Role::Size).filter(|_| call.role == Role::Into && size.is_none());
-        let is_text = case.op == Op::Decode;
-        let chunks = case.chunks().filter(|_| call.role == Role::Chunks);
-        let is_name =
-            |name: &&str| name.chars().all(|c| c.is_ascii_alphanumeric() || "@/._-+".contains(c));
-        let package =
-            self.package_parts().map(|(name, _)| name).filter(|name| !name.starts_with(['.', '/']));
-        let context = json!({
-            "lang": self.lang?.name,
-            "package": package.filter(is_name).filter(|_| is_name(&version)),
-            "version": version,
-            "features": self.features,
-            "cflags": self.cflags.as_ref().map(|flags| flags.replace('\n', " ")),
-            "imports": self.imports_of(call, &expressions, snippet),
-            "call": call,
-            "size_call": size_call,
-            "size": size.unwrap_or(roomy(case.input.len())),
-            "name": if is_text { "text" } else { "data" },
-            "is_str": call.takes_str,
-            "length": case.input.len(),
-            "input": snippet.value(&case.input, is_text)?,
-            "chunks": chunks.map(|chunk| snippet.value(chunk, is_text)).collect::<Option<Vec<_>>>()?,
-        });
-        let lines = templates::environment()
-            .and_then(|it| it.render_str(snippet.template, Serde(&context)));
-        Some(lines.expect("the snippets are tested").trim().to_owned())
-            .filter(|lines| !lines.is_empty())
+/// The snippet for a case. There is none for a call that takes more than a few lines to set up.
+pub(crate) fn snippet(description: &Description, case: &Case, version: &str) -> Option<String> {
+    let lang = description.setup.lang?;
+    let snippet = &super::of(&description.setup).snippet;
+    let expressions = description.expressions();
+    let find = |role: Role| expressions.iter().find(|it| (it.op, it.role) == (case.op, role));
+    let size = match case.call.setting {
+        None | Some(Setting::StatedBuffer) => None,
+        Some(Setting::Buffer(size) | Setting::ExactBuffer(size)) => Some(size),
+        Some(_) => return None,
+    };
+    let call = &description.expression_for(case)?;
+    if call.takes_writer {
+        return None;
     }
+    let size_call = find(Role::Size).filter(|_| call.role == Role::Into && size.is_none());
+    let is_text = case.op == Op::Decode;
+    let chunks = case.chunks().filter(|_| call.role == Role::Chunks);
+    let is_name =
+        |name: &&str| name.chars().all(|c| c.is_ascii_alphanumeric() || "@/._-+".contains(c));
+    let package = description.setup.published_package();
+    let context = json!({
+        "lang": lang.name,
+        "package": package.filter(is_name).filter(|_| is_name(&version)),
+        "version": version,
+        "features": description.setup.features,
+        "cflags": description.setup.cflags.as_ref().map(|flags| flags.replace('\n', " ")),
+        "imports": imports_of(description, call, &expressions, snippet),
+        "call": call,
+        "size_call": size_call,
+        "size": size.unwrap_or(roomy(case.input.len())),
+        "name": if is_text { "text" } else { "data" },
+        "is_str": call.takes_str,
+        "length": case.input.len(),
+        "input": snippet.value(&case.input, is_text)?,
+        "chunks": chunks.map(|chunk| snippet.value(chunk, is_text)).collect::<Option<Vec<_>>>()?,
+    });
+    let lines =
+        templates::environment().and_then(|it| it.render_str(snippet.template, Serde(&context)));
+    Some(lines.expect("the snippets are tested").trim().to_owned())
+        .filter(|lines| !lines.is_empty())
+}
 
-    /// The imports, without the packages that only another expression uses: Go refuses those.
-    fn imports_of(
-        &self,
-        call: &Expression,
-        expressions: &[Expression],
-        snippet: &Snippet,
-    ) -> String {
-        let imports: Vec<String> =
-            self.import.iter().map(|code| (snippet.complete_import)(code.trim())).collect();
-        let is_idle = |line: &str| {
-            let path = line.strip_prefix("import \"").and_then(|path| path.strip_suffix('"'));
-            path.and_then(|path| path.rsplit('/').next()).is_some_and(|name| {
-                let is_used = call.names(name)
-                    || imports.iter().any(|code| code.contains(&format!("{name}.")));
-                !is_used && expressions.iter().any(|other| other.names(name))
-            })
-        };
-        imports
-            .iter()
-            .flat_map(|code| code.lines())
-            .filter(|line| !is_idle(line))
-            .collect::<Vec<_>>()
-            .join("\n")
-    }
+/// The imports, without the packages that only another expression uses: Go refuses those.
+fn imports_of(
+    description: &Description,
+    call: &Expression,
+    expressions: &[Expression],
+    snippet: &Snippet,
+) -> String {
+    let imports: Vec<String> = description
+        .code
+        .imports
+        .iter()
+        .map(|code| (snippet.complete_import)(code.trim()))
+        .collect();
+    let is_idle = |line: &str| {
+        let path = line.strip_prefix("import \"").and_then(|path| path.strip_suffix('"'));
+        path.and_then(|path| path.rsplit('/').next()).is_some_and(|name| {
+            let is_used =
+                call.names(name) || imports.iter().any(|code| code.contains(&format!("{name}.")));
+            !is_used && expressions.iter().any(|other| other.names(name))
+        })
+    };
+    imports
+        .iter()
+        .flat_map(|code| code.lines())
+        .filter(|line| !is_idle(line))
+        .collect::<Vec<_>>()
+        .join("\n")
 }

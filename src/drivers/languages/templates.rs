@@ -55,8 +55,12 @@ impl Templates {
         description: &Description,
         test: impl Serialize,
     ) -> Result<String> {
-        let imports: Vec<String> =
-            description.import.iter().map(|code| (self.complete_import)(code.trim())).collect();
+        let imports: Vec<String> = description
+            .code
+            .imports
+            .iter()
+            .map(|code| (self.complete_import)(code.trim()))
+            .collect();
         let render = || {
             let mut environment = environment()?;
             for (name, text) in self.files {
@@ -71,15 +75,15 @@ impl Templates {
             let packages: Vec<String> =
                 code.filter_map(|path| Some(path.split_once('.')?.0.to_owned())).collect();
             environment.get_template(name)?.render(context! {
-                                    imports => imports.join("\n"),
-                                     calls => Serde(&calls),
-                                    packages => packages,
-                                    takes_str => description.takes_str(),
-                        has_threads => description.threads.is_some(),
-            is_for_strings => description.is_for_strings(),
-                                                    rejects => description.rejects.clone(),
-                                                    test => Serde(&test),
-                                                })
+                imports => imports.join("\n"),
+                calls => Serde(&calls),
+                packages => packages,
+                takes_str => description.takes_str(),
+                has_threads => description.code.promises.threads.is_some(),
+                is_for_strings => description.terms.is_for_strings(),
+                rejects => description.code.rejects.clone(),
+                test => Serde(&test),
+            })
         };
         render()
             .map_err(|cause: minijinja::Error| error!("the template {name} is broken: {cause:#}"))
@@ -98,8 +102,8 @@ pub(crate) fn test_folder(out: Option<&Path>) -> &Path {
 
 /// For a codec that was found in a folder, the relative path from its exported test to that folder.
 pub(crate) fn way_to_project(description: &Description, out: Option<&Path>) -> Option<String> {
-    description.discovered.as_ref().filter(|_| description.package.is_none())?;
+    description.discovered.as_ref().filter(|_| description.setup.package.is_none())?;
     let real = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-    let way = pathdiff::diff_paths(real(description.folder())?, real(test_folder(out))?)?;
+    let way = pathdiff::diff_paths(real(description.setup.folder())?, real(test_folder(out))?)?;
     way.to_str().map(String::from)
 }

@@ -6,7 +6,7 @@
 use std::time::{Duration, Instant};
 
 use super::export::Export;
-use crate::drivers::description::{Description, TextAs};
+use crate::drivers::description::{Code, Description, Setup, Terms, TextAs};
 use crate::drivers::process::Started;
 use crate::engine::codec::{Batch, Reply};
 use crate::spec::case::{Call, Case};
@@ -82,39 +82,39 @@ fn request(number: usize, input: &[u8]) -> Vec<u8> {
     [&(number as u16).to_be_bytes(), input].concat()
 }
 
+/// The adapter behind which `code` is tried. Its encoding plays no part.
+pub(super) fn describe(setup: &Setup, code: Code) -> Description {
+    let setup = Setup { no_sanitize: true, ..setup.clone() };
+    Description::new(Terms::of(Encoding::Base64), setup, code)
+}
+
 pub(crate) struct Trial {
     started: Started,
     _folder: tempfile::TempDir,
 }
 
 impl Trial {
-    pub(crate) fn start(description: Description) -> Result<Self> {
-        Self::start_with(description, CALL_TIMEOUT)
+    pub(crate) fn start(setup: &Setup, code: Code) -> Result<Self> {
+        Self::start_with(setup, code, CALL_TIMEOUT)
     }
 
-    fn start_with(description: Description, timeout: Duration) -> Result<Self> {
+    fn start_with(setup: &Setup, code: Code, timeout: Duration) -> Result<Self> {
         let folder = tempfile::tempdir()
             .map_err(|cause| error!("cannot make a temporary folder: {cause}"))?;
-        let scratch = Some(folder.path().into());
-        let description = Description {
-            encoding: Some(Encoding::Base64.into()),
-            no_sanitize: true,
-            scratch,
-            ..description
-        };
-        Ok(Self { started: description.start(timeout)?, _folder: folder })
+        let mut description = describe(setup, code);
+        description.setup.scratch = Some(folder.path().into());
+        Ok(Self { started: super::start(&description, timeout)?, _folder: folder })
     }
 
     /// Runs a script that lists a package, as an adapter. Returns its answer, and the package's version.
     pub(crate) fn ask(
-        start: &Description,
+        start: &Setup,
         script: &str,
         call: &str,
         request: serde_json::Value,
     ) -> Result<(Vec<u8>, String)> {
-        let description =
-            Description { import: vec![script.into()], encode: Some(call.into()), ..start.clone() };
-        let mut trial = Self::start_with(description, LISTING_TIMEOUT)?;
+        let code = Code::encoding_with(vec![script.into()], call);
+        let mut trial = Self::start_with(start, code, LISTING_TIMEOUT)?;
         let mut request = request.to_string().into_bytes();
         request.resize(request.len() + LISTING_REQUEST, b' ');
         match trial.started.runner.call(Op::Encode, &request, &Call::PLAIN) {

@@ -194,7 +194,7 @@ pub(crate) fn stale_entries(report: &Report) -> Vec<String> {
 }
 
 /// The calls that discovery chose, as flag and value.
-pub(crate) fn calls(report: &Report) -> Vec<(&'static str, String)> {
+pub(crate) fn calls(report: &Report) -> Vec<(&str, String)> {
     report.discovered.iter().map(|(flag, code)| (&flag[2..], show::line(code))).collect()
 }
 

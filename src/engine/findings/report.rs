@@ -97,7 +97,7 @@ pub struct Report {
     pub(crate) remedies: Vec<Remedy>,
     pub(crate) address: Option<Address>,
     /// The flags of the description, if discovery has made it.
-    pub(crate) discovered: Vec<(&'static str, String)>,
+    pub(crate) discovered: Vec<(String, String)>,
 }
 
 impl Report {

@@ -8,6 +8,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::literals;
 use crate::drivers::description::Description;
+use crate::drivers::languages;
 use crate::engine::plan::filler;
 use crate::spec::case::Case;
 use crate::spec::reference::Format;
@@ -40,7 +41,7 @@ impl Dictionary {
                 .take(MOST_ENTRIES)
                 .map(DirEntry::into_path);
             let mut files: Vec<PathBuf> =
-                files.filter(|path| codec.language().is_source(path)).collect();
+                files.filter(|path| languages::of(&codec.setup).is_source(path)).collect();
             files.sort_by_key(|path| path.components().count());
             files
         };

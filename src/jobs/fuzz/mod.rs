@@ -21,6 +21,7 @@ use engine_runs::EngineRuns;
 use suspect_filter::{Suspect, SuspectFilter};
 
 use crate::drivers::description::Description;
+use crate::drivers::languages;
 use crate::drivers::process::engine::EngineBuild;
 use crate::engine::audit::{Audit, search};
 use crate::engine::codec::Runner;
@@ -108,7 +109,7 @@ impl Campaign<'_> {
         let known: Vec<Case> =
             inputs.iter().flat_map(|it| corpus::cases(judge.format, it)).collect();
         collector.sweep(session, Origin::seeded("corpus"), known.iter().cloned());
-        let (name, runs) = match self.codec.fuzz_target()? {
+        let (name, runs) = match languages::fuzz_target(self.codec)? {
             EngineBuild::Built(engine) => (
                 engine.name,
                 Some(EngineRuns::new(*engine, self, dictionary, judge.format, &inputs)?),
@@ -226,7 +227,7 @@ fn search_blindly(
     seed: u64,
 ) -> Result<Vec<Case>> {
     let Judge { format, profile, .. } = **shared.judge;
-    let mut started = codec.start(case_timeout)?;
+    let mut started = languages::start(codec, case_timeout)?;
     let connection = Connection::new(&mut *started.runner, format, profile);
     let session = &mut Session::new(connection, Arc::clone(shared.judge));
     let added = search(session, seed, known.to_vec(), &|| shared.goes_on(), &mut |call| {

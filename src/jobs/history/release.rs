@@ -41,13 +41,14 @@ impl Release {
     /// Which of its codecs stands in for one of the release `home`. That is the same call, or if the API has
     /// changed, a call that `home` lacked: one that it had beside `other` does not replace that.
     pub(super) fn counterpart(&self, home: &Self, other: &Description, op: Op) -> Option<usize> {
-        let is_same_call = |own: &Description| own.call(op) == other.call(op);
-        let is_new =
-            |own: &Description| home.codecs().iter().all(|(old, _)| old.call(op) != own.call(op));
+        let is_same_call = |own: &Description| own.code.call(op) == other.code.call(op);
+        let is_new = |own: &Description| {
+            home.codecs().iter().all(|(old, _)| old.code.call(op) != own.code.call(op))
+        };
         let codecs = self.codecs().iter().map(|(own, _)| own).enumerate();
         let able = codecs.filter(|(_, own)| {
-            own.encoding == other.encoding
-                && own.call(op).is_some()
+            own.terms.encoding == other.terms.encoding
+                && own.code.call(op).is_some()
                 && (is_same_call(own) || is_new(own))
         });
         let distance = |own: &Description| {
@@ -55,8 +56,8 @@ impl Release {
             (
                 !is_same_call(own),
                 has_other_text,
-                own.title() != other.title(),
-                own.wire != other.wire,
+                own.name != other.name,
+                own.terms.wire != other.terms.wire,
             )
         };
         able.min_by_key(|(_, own)| distance(own)).map(|(at, _)| at)

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::release::Release;
+use crate::drivers::languages;
 use crate::engine::codec::Reply;
 use crate::engine::dialect::readable;
 use crate::engine::findings::Finding;
@@ -73,7 +74,7 @@ pub(super) fn replay(
         if due.is_empty() || report.run == 0 {
             continue;
         }
-        let mut started = codec.start(timeout)?;
+        let mut started = languages::start(codec, timeout)?;
         let session = &mut Session::unprobed(&mut *started.runner, report.used, report.profile);
         let first = replays.len();
         for home in due {

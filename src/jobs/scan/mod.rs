@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 pub(crate) use pick::read_application;
 
-use crate::drivers::description::{Description, Package};
+use crate::drivers::description::{PackageAccount, Setup};
 use crate::drivers::languages::lock_file::Locked;
 use crate::engine::findings::Status;
 use crate::jobs::diff::Comparison;
@@ -29,7 +29,7 @@ pub(crate) struct Dependency {
     pub(crate) title: String,
     pub(crate) locked: Locked,
     /// Its language, its release, and the lock file's folder.
-    pub(crate) start: Description,
+    pub(crate) start: Setup,
     pub(crate) fate: Fate,
 }
 
@@ -37,7 +37,7 @@ pub(crate) enum Fate {
     /// It has yet to be searched.
     Open,
     /// It was searched. It may have no codec.
-    Searched(Arc<Package>),
+    Searched(Arc<PackageAccount>),
     /// It is never fetched, for this reason.
     NotChecked(String),
     /// It could not be installed or loaded, for this reason.
@@ -50,7 +50,7 @@ impl Application {
         if has_failed { Status::Incomplete } else { Status::Pass }
     }
 
-    pub(crate) fn dependency_of(&self, package: &Package) -> Option<&Dependency> {
+    pub(crate) fn dependency_of(&self, package: &PackageAccount) -> Option<&Dependency> {
         self.picked.iter().find(|it| matches!(&it.fate, Fate::Searched(own) if **own == *package))
     }
 }

@@ -7,7 +7,7 @@ use globset::Glob;
 use walkdir::WalkDir;
 
 use super::{Application, Dependency, Fate};
-use crate::drivers::description::Description;
+use crate::drivers::description::{Package, Setup};
 use crate::drivers::languages::LANGUAGES;
 use crate::drivers::languages::export::pattern;
 use crate::drivers::languages::lock_file::LockFile;
@@ -62,7 +62,7 @@ pub(crate) fn read_application(root: &Path) -> Result<Application> {
         for path in paths.iter().filter(is_its_own) {
             application.files.push(path.display().to_string());
             let cwd = Some(files::folder_of(path).display().to_string());
-            let surroundings = Description { lang: Some(lang), cwd, ..Description::default() };
+            let surroundings = Setup { cwd, ..Setup::of(lang.traits()) };
             for locked in (registry.lock_files.read)(&LockFile::open(path)?)? {
                 let title = format!("{}{}", registry.prefix, locked.name);
                 if !seen.insert((title.clone(), locked.version.clone(), locked.exception.clone())) {
@@ -81,8 +81,11 @@ pub(crate) fn read_application(root: &Path) -> Result<Application> {
                     application.passed_over += 1;
                     continue;
                 }
-                let package =
-                    Some(format!("{}{}{}", locked.name, registry.before_version, locked.version));
+                let version_in_lock = Some((lang.traits.before_version, locked.version.clone()));
+                let package = Some(Package::Published {
+                    name: locked.name.clone(),
+                    version: version_in_lock,
+                });
                 let no_version =
                     || (!version.is_match(&locked.version)).then(|| "it has no version".into());
                 let fate = locked
@@ -93,7 +96,7 @@ pub(crate) fn read_application(root: &Path) -> Result<Application> {
                 application.picked.push(Dependency {
                     title,
                     locked,
-                    start: Description { package, ..surroundings.clone() },
+                    start: Setup { package, ..surroundings.clone() },
                     fate,
                 });
             }

@@ -6,7 +6,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::literals;
-use crate::drivers::description::{Description, Role};
+use crate::drivers::description::{Code, Description, Role, Setup, Terms};
 use crate::drivers::languages::TestFile;
 use crate::engine::codec::Offer;
 use crate::engine::plan::varied;
@@ -35,7 +35,7 @@ fn callable(codec: Option<&Description>, case: Case) -> Option<Case> {
     let is_one_shot = has(Role::Plain) || has(Role::Into);
     let case = codec.abilities().nearest(case);
     let as_str = case.op == Op::Decode && is_one_shot && !case.is_stream() && codec.takes_str();
-    let fits_type = !as_str || codec.string_holds(&case.input);
+    let fits_type = !as_str || codec.setup.traits().string_holds(&case.input);
     (codec.abilities().can_run(&case) && fits_type).then_some(case)
 }
 
@@ -125,24 +125,27 @@ pub(crate) fn render(
     );
 
     let data_as = formats.iter().all(|format| format.is_for_strings).then_some(DataAs::Str);
-    let blank = Description { wire: Wire { data_as, ..Wire::default() }, ..Description::default() };
+    let terms = Terms { wire: Wire { data_as, ..Wire::default() }, ..Terms::of(vectors[0].format) };
+    let blank = Description::new(terms, Setup::default(), Code::default());
     let description = codec.unwrap_or(&blank);
     let subject = match (codec, formats.first()) {
-        (Some(codec), _) => codec.title(),
+        (Some(codec), _) => codec.name.clone(),
         (None, Some(format)) if formats.len() == 1 => format!("a {format} codec"),
         _ => "several codecs".into(),
     };
+    let mut rules = vectors.iter().flat_map(|vector| &vector.rules);
+    let rejects: Vec<String> =
+        description.code.rejects.iter().map(|name| literals::label(file, name)).collect();
     let test = json!({
-    "subject": literals::comment(&subject),
-    "described": codec.is_some(),
-
-    "mixed": formats.len() > 1,
-    "has_history": vectors.iter().any(|vector| !vector.history.is_empty()),
+        "subject": literals::comment(&subject),
+        "described": codec.is_some(),
+        "mixed": formats.len() > 1,
+        "has_history": vectors.iter().any(|vector| !vector.history.is_empty()),
         "most_requests": vectors.iter().map(|vector| 1 + vector.history.after.len()).max(),
-        "halts_on_undefined": vectors.iter().flat_map(|vector| &vector.rules).any(|rule| matches!(rule.parse(), Ok(Rule::Undefined(_)))),
+        "halts_on_undefined": rules.any(|rule| matches!(rule.parse(), Ok(Rule::Undefined(_)))),
         "cases": cases,
-    "rejects": description.rejects.iter().map(|name| literals::label(file, name)).collect::<Vec<_>>().join(", "),
-        });
+        "rejects": rejects.join(", "),
+    });
     (file.render)(description, test, out)
 }
 

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::diff;
 use super::layout::{Layout, PIPE_WIDTH};
-use crate::drivers::description::{CallStatus, Package};
+use crate::drivers::description::{CallStatus, PackageAccount};
 use crate::drivers::languages::lock_file::Locked;
 use crate::jobs::diff::Comparison;
 use crate::jobs::scan::{Application, Dependency, Fate};
@@ -25,7 +25,7 @@ fn name(dependency: &Dependency) -> String {
     format!("{} ({}:{line})", release(dependency), show::line(&file.to_string_lossy()))
 }
 
-fn has_codec(package: &Package) -> bool {
+fn has_codec(package: &PackageAccount) -> bool {
     package.calls.iter().any(|call| call.status == CallStatus::Audited)
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::drivers::description::Description;
+use crate::drivers::languages;
 use crate::engine::connection::Unchecked;
 use crate::engine::findings::{Finding, Status, details};
 use crate::jobs::codec_report::CodecReport;
@@ -58,9 +58,10 @@ fn finding(report: &CodecReport, finding: &Finding) -> String {
     };
     let who = if finding.case.op == Op::Encode { "encoder" } else { "decoder" };
     let mut out = format!("### {kind} in the {who}: {}\n\n", prose(&finding.summary));
-    if let Some(description) = report.description.as_ref().filter(|_| finding.history.is_empty())
-        && let Some((lang, lines)) =
-            description.lang.zip(description.snippet(&finding.case, &report.version))
+    if finding.history.is_empty()
+        && let Some(description) = &report.description
+        && let Some(lang) = description.setup.lang
+        && let Some(lines) = languages::snippet(description, &finding.case, &report.version)
     {
         out += &block(lang.name, &show::lines(&lines).join("\n"));
     }
@@ -98,7 +99,7 @@ fn audit(report: &CodecReport) -> String {
         _ => format!("{} found", show::counted(errors, "bug")),
     };
     let mut out = format!("## {}: {verdict}\n\n", span(&details::subject(report)));
-    let commit = report.description.as_ref().and_then(Description::commit);
+    let commit = report.description.as_ref().and_then(|it| languages::commit(&it.setup));
     let commit = commit.map(|commit| format!(", at commit {}", span(&show::line(&commit))));
     let _ = writeln!(
         out,

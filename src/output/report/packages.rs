@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::drivers::description::{CallAccount, CallStatus, Package};
+use crate::drivers::description::{CallAccount, CallStatus, PackageAccount};
 use crate::jobs::codec_report::CodecReport;
 use crate::jobs::scan::{Application, Dependency, Fate};
 use crate::support::json::without_nulls;
@@ -11,12 +11,12 @@ use crate::support::show;
 /// The most calls that one line names.
 const MOST_NAMED: usize = 6;
 
-pub(super) fn package_of(report: &CodecReport) -> Option<&Package> {
+pub(super) fn package_of(report: &CodecReport) -> Option<&PackageAccount> {
     Some(&*report.description.as_ref()?.discovered.as_ref()?.package)
 }
 
 /// A call counts as audited only if one of its codecs is among `variants`.
-fn selected_calls(package: &Package, variants: &[&str]) -> Vec<CallAccount> {
+fn selected_calls(package: &PackageAccount, variants: &[&str]) -> Vec<CallAccount> {
     let account = |call: &CallAccount| match call.status {
         CallStatus::Audited if !call.variants.iter().any(|it| variants.contains(&&it[..])) => {
             CallAccount {
@@ -31,8 +31,8 @@ fn selected_calls(package: &Package, variants: &[&str]) -> Vec<CallAccount> {
 }
 
 /// Each package once, with its calls.
-fn accounts(reports: &[CodecReport]) -> Vec<(&Package, Vec<CallAccount>)> {
-    let mut packages: Vec<&Package> = Vec::new();
+fn accounts(reports: &[CodecReport]) -> Vec<(&PackageAccount, Vec<CallAccount>)> {
+    let mut packages: Vec<&PackageAccount> = Vec::new();
     for package in reports.iter().filter_map(package_of) {
         packages.extend((!packages.contains(&package)).then_some(package));
     }
@@ -47,7 +47,7 @@ fn accounts(reports: &[CodecReport]) -> Vec<(&Package, Vec<CallAccount>)> {
 
 /// With an application, also its dependencies that have no codec in the report.
 pub(super) fn json(reports: &[CodecReport], application: Option<&Application>) -> Vec<Value> {
-    let entry = |package: &Package, calls: &[CallAccount]| {
+    let entry = |package: &PackageAccount, calls: &[CallAccount]| {
         let locked = application.and_then(|it| it.dependency_of(package)).map(|it| &it.locked);
         without_nulls(json!({
             "name": package.name, "version": package.version, "confined": package.is_confined, "calls": calls,
@@ -79,7 +79,7 @@ pub(super) fn lines(reports: &[CodecReport]) -> Vec<String> {
         (CallStatus::Skipped, "skipped"),
         (CallStatus::Other, "no codec of ours"),
     ];
-    let line = |(package, calls): (&Package, Vec<CallAccount>)| {
+    let line = |(package, calls): (&PackageAccount, Vec<CallAccount>)| {
         let part = |(status, label): (CallStatus, &str)| {
             let paths: Vec<&str> =
                 calls.iter().filter(|it| it.status == status).map(|it| &it.call[..]).collect();

@@ -28,17 +28,19 @@ mod strings;
 mod tests;
 mod wire;
 
+pub(crate) use affix::Affix;
 pub(crate) use base85::ZERO_GROUP;
 pub use encoding::Encoding;
 pub(crate) use facts::Family;
 pub use format::Format;
+pub(crate) use hrp::Hrp;
 pub(crate) use invited_byte::InvitedByte;
 pub(crate) use layer::Layer;
 pub use profile::Profile;
 pub(crate) use profile::{Reading, Validity};
 pub use rule::{Level, Op, Rule};
 pub(crate) use scheme::Scheme;
-pub(crate) use wire::{DataAs, FullLine, Wire};
+pub(crate) use wire::{DataAs, FullLine, LineEnd, Wire};
 
 pub(crate) const PAD: u8 = b'=';
 

@@ -36,50 +36,27 @@ named!(DataAs, "data type", { Bytes => "bytes", Str => "str" });
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
-#[cfg_attr(feature = "cli", derive(clap::Args))]
 pub(crate) struct Wire {
-    /// The text has no final `=`
-    #[cfg_attr(feature = "cli", arg(long))]
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub(crate) no_padding: bool,
-    /// Base16 or base32 text is in lower case
-    #[cfg_attr(feature = "cli", arg(long))]
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub(crate) lowercase: bool,
-    /// Crockford's base32 is written as a number, with the spare bits first
-    #[cfg_attr(feature = "cli", arg(long))]
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub(crate) fill_left: bool,
-    /// Lines hold N characters
-    #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) wrap: Option<usize>,
-    /// How lines end [default: lf]
-    #[cfg_attr(feature = "cli", arg(long))]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) line_end: Option<LineEnd>,
-    /// The last line is ended too
-    #[cfg_attr(feature = "cli", arg(long))]
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub(crate) final_newline: bool,
-    /// The last line is ended only if it is full, or full without a pad
-    #[cfg_attr(feature = "cli", arg(long, value_name = "LINE"))]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) final_newline_if: Option<FullLine>,
-    /// Every text starts with this, such as 0x
-    #[cfg_attr(feature = "cli", arg(long, value_name = "TEXT", allow_hyphen_values = true))]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) prefix: Option<Affix>,
-    /// Every text ends with this
-    #[cfg_attr(feature = "cli", arg(long, value_name = "TEXT", allow_hyphen_values = true))]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) suffix: Option<Affix>,
-    /// The human-readable part of Bech32 [default: bc]
-    #[cfg_attr(feature = "cli", arg(long, value_name = "TEXT", allow_hyphen_values = true))]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) hrp: Option<Hrp>,
-    /// With `str`, the encoder takes a string and encodes its UTF-8, and the decoder returns a string [default: bytes]
-    #[cfg_attr(feature = "cli", arg(long))]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) data_as: Option<DataAs>,
 }

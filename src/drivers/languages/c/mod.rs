@@ -8,25 +8,28 @@ use regex_lite::{Captures, Regex};
 use serde_json::{Value, json};
 
 use super::cache::{self, COMPILING, Slot};
-use super::language::{
-    BUFFER_FLAGS, COMPILED_FLAGS, Escape, Language, STREAM_FLAGS, TYPE_FLAGS, TestFile,
-};
+use super::language::{Escape, Language, TestFile};
 use super::native;
 use super::snippet::Snippet;
 use super::templates::{Templates, adapter_file, template_files};
-use crate::drivers::description::Description;
-use crate::drivers::languages::Lang;
+use crate::Op;
+use crate::drivers::description::{
+    BUFFER_FLAGS, COMPILED_FLAGS, Description, Role, STREAM_FLAGS, Setup, TYPE_FLAGS, Traits,
+};
 use crate::drivers::process::engine::EngineBuild;
 use crate::drivers::process::launch::Launch;
 use crate::support::{Result, error};
 
 const FAMILY: Language = Language {
-    programs: &["cc"],
-    flags: &[STREAM_FLAGS, BUFFER_FLAGS, COMPILED_FLAGS, &["--text-as", "--cflags"]],
-    writes_to_out: true,
-    has_views: true,
-    has_writer: true,
-    sanitizes: true,
+    traits: Traits {
+        programs: &["cc"],
+        flags: &[STREAM_FLAGS, BUFFER_FLAGS, COMPILED_FLAGS, &["--text-as", "--cflags"]],
+        writes_to_out: true,
+        has_views: true,
+        has_writer: true,
+        sanitizes: true,
+        ..Traits::PLAIN
+    },
     endings: &["c", "h", "cc", "cpp", "cxx", "hpp"],
     fuzz_target: Some(fuzz_target),
     snippet: Snippet {
@@ -47,15 +50,17 @@ const FAMILY: Language = Language {
 };
 
 pub(super) static C: Language = Language {
-    name: "c",
-    has_strings: false,
+    traits: Traits { name: "c", has_strings: false, ..FAMILY.traits },
     catalogue: Some(adapter_file!("c/catalogue.toml")),
     ..FAMILY
 };
 pub(super) static CPP: Language = Language {
-    name: "cpp",
-    programs: &["c++"],
-    flags: &[STREAM_FLAGS, BUFFER_FLAGS, COMPILED_FLAGS, TYPE_FLAGS, &["--cflags"]],
+    traits: Traits {
+        name: "cpp",
+        programs: &["c++"],
+        flags: &[STREAM_FLAGS, BUFFER_FLAGS, COMPILED_FLAGS, TYPE_FLAGS, &["--cflags"]],
+        ..FAMILY.traits
+    },
     ..FAMILY
 };
 
@@ -96,20 +101,20 @@ const GLUE: &[&str] = &[
     "split",
 ];
 
-fn is_cpp(description: &Description) -> bool {
-    description.lang == Some(Lang(&CPP))
+fn is_cpp(setup: &Setup) -> bool {
+    setup.traits().name == CPP.traits.name
 }
 
-fn compiler(description: &Description) -> Command {
-    if is_cpp(description) {
-        native::compiler(description, "CXX", "c++")
+fn compiler(setup: &Setup) -> Command {
+    if is_cpp(setup) {
+        native::compiler(setup, "CXX", "c++")
     } else {
-        native::compiler(description, "CC", "cc")
+        native::compiler(setup, "CC", "cc")
     }
 }
 
-fn flags(description: &Description) -> Result<Vec<String>> {
-    shlex::split(description.cflags.as_deref().unwrap_or_default())
+fn flags(setup: &Setup) -> Result<Vec<String>> {
+    shlex::split(setup.cflags.as_deref().unwrap_or_default())
         .ok_or_else(|| error!("--cflags has a quote that is never closed"))
 }
 
@@ -130,18 +135,20 @@ fn facts(description: &Description, mut facts: Value) -> Value {
     let bodies =
         description.expressions().into_iter().map(|it| (it.name, with_converted_returns(&it.code)));
     facts["bodies"] = json!(bodies.collect::<BTreeMap<_, _>>());
-    facts["is_cpp"] = is_cpp(description).into();
+    facts["is_cpp"] = is_cpp(&description.setup).into();
     facts
 }
 
 fn adapter(description: &Description) -> Result<Launch> {
-    build(description, &|| compiler(description), false)
+    build(description, &|| compiler(&description.setup), false)
 }
 
 fn fuzz_target(description: &Description) -> Result<EngineBuild> {
-    let clang = || match compiler(description) {
+    let clang = || match compiler(&description.setup) {
         chosen if chosen.get_program().to_string_lossy().contains("clang") => chosen,
-        _ => description.command(if is_cpp(description) { "clang++" } else { "clang" }),
+        _ => {
+            description.setup.command(if is_cpp(&description.setup) { "clang++" } else { "clang" })
+        }
     };
     let slot = Slot::claim("c", &[b"trial"])?;
     let source = slot.write("trial.c", "int LLVMFuzzerTestOneInput() { return 0; }\n")?;
@@ -185,7 +192,7 @@ fn build(
     compiler: &dyn Fn() -> Command,
     is_fuzzed: bool,
 ) -> Result<Launch> {
-    let (flags, is_sanitized) = (flags(description)?, description.is_sanitized());
+    let (flags, is_sanitized) = (flags(&description.setup)?, description.setup.is_sanitized());
     check_cpu(compiler, &flags)?;
     let slot = Slot::claim("c", &[])?;
     let source = TEMPLATES.render(
@@ -194,7 +201,7 @@ fn build(
         facts(description, json!({"names_lines": true})),
     )?;
     let source = slot.write(
-        if is_cpp(description) { "basediff_codec.cpp" } else { "basediff_codec.c" },
+        if is_cpp(&description.setup) { "basediff_codec.cpp" } else { "basediff_codec.c" },
         &source,
     )?;
     let own = |source| {
@@ -215,8 +222,12 @@ fn build(
     let binary = slot.folder.join("adapter");
     let build = |level: &str| {
         let mut compiler = compiler();
-        compiler.args((!description.is_standard).then_some("-I.")).args([level, "-g", "-gdwarf-4"]);
-        compiler.arg(if is_cpp(description) {
+        compiler.args((!description.setup.is_standard()).then_some("-I.")).args([
+            level,
+            "-g",
+            "-gdwarf-4",
+        ]);
+        compiler.arg(if is_cpp(&description.setup) {
             "-std=gnu++17"
         } else {
             "-Werror=implicit-function-declaration"
@@ -238,7 +249,7 @@ fn build(
         slot.run(
             COMPILING,
             compiler
-                .args(description.threads.map(|_| "-pthread"))
+                .args(description.code.promises.threads.map(|_| "-pthread"))
                 .arg(&source)
                 .args(&objects)
                 .args(&flags)
@@ -256,7 +267,7 @@ fn build(
         .iter()
         .filter_map(|flag| flag.strip_prefix("-I"))
         .filter(|folder| !folder.starts_with("/usr/"))
-        .map(|folder| description.path(folder))
+        .map(|folder| description.setup.path(folder))
         .collect();
     let is_prebuilt = |flag: &String| {
         (flag.starts_with("-l") && flag != "-lm")
@@ -270,29 +281,26 @@ fn build(
 }
 
 fn test(description: &Description, mut test: Value, _: Option<&Path>) -> Result<String> {
-    if description.lang.is_none() {
-        let stub = |op: &str| {
-            Some(format!(
+    if description.setup.lang.is_none() {
+        let stub = |op: Op| {
+            format!(
                 "{{\n        /* FILL IN: write to `out`, which holds `cap` bytes, and return the length, or -1 to reject. */\n        (void)cap, (void)len, (void)out, fputs(\"fill in {op}\\n\", stderr), exit(1);\n        return -1;\n    }}"
-            ))
+            )
         };
         if test["mixed"] == true {
             return Err(error!("a C test is for one wire format; name it with -e"));
         }
-        return self::test(
-            &Description {
-                lang: Some(Lang(&C)),
-                encode: stub("encode"),
-                decode: stub("decode"),
-                ..description.clone()
-            },
-            test,
-            None,
-        );
+        let mut stubbed = description.clone();
+        stubbed.setup.lang = Some(&C.traits);
+        for &op in Op::ALL {
+            stubbed.code.calls.insert((op, Role::Plain), stub(op));
+        }
+        return self::test(&stubbed, test, None);
     }
     test["names_lines"] = false.into();
     test["call_header"] = native::CALL_HEADER.into();
-    test["cflags"] = description.cflags.as_deref().unwrap_or_default().replace("*/", "* /").into();
+    test["cflags"] =
+        description.setup.cflags.as_deref().unwrap_or_default().replace("*/", "* /").into();
     TEMPLATES.render("c/test.c", description, facts(description, test))
 }
 

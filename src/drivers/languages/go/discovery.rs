@@ -1,7 +1,7 @@
 //! Discovery in a Go module.
 
 use super::go_exports;
-use crate::drivers::description::{Description, TextAs};
+use crate::drivers::description::{Code, Setup, TextAs};
 use crate::drivers::languages::export::Listing;
 use crate::drivers::languages::finder::{Dispatcher, Finder, Part, Strings, parse_listing};
 use crate::drivers::languages::trial::{self, Attempt, form, string_form};
@@ -26,7 +26,7 @@ pub(super) const FINDER: Finder = Finder {
 };
 
 /// Packages under `internal` may each need an adapter of their own.
-fn list(start: &Description) -> Result<Vec<Part>> {
+fn list(start: &Setup) -> Result<Vec<Part>> {
     let Listing { exports, failures, .. } = parse_listing(go_exports(start)?.as_bytes())?;
     let reach = |import: &str| import.rfind("/internal").map(|at| import[..at].to_owned());
     let mut reaches: Vec<_> =
@@ -47,7 +47,7 @@ fn list(start: &Description) -> Result<Vec<Part>> {
     Ok(reaches.into_iter().map(part).collect())
 }
 
-fn dispatcher(start: &Description, attempts: &[Attempt]) -> Result<Dispatcher> {
+fn dispatcher(start: &Setup, attempts: &[Attempt]) -> Result<Dispatcher> {
     let function = |attempt: &Attempt| {
         format!(
             "func(data, text []byte) (interface{{}}, error) {{ return codecValue({}) }},\n",
@@ -60,5 +60,5 @@ fn dispatcher(start: &Description, attempts: &[Attempt]) -> Result<Dispatcher> {
         "var basediffTrials = []func(data, text []byte) (interface{{}}, error){{\n{functions}}}"
     ));
     let encode = "basediffTrials[int(data[0])<<8|int(data[1])](data[2:], data[2:])";
-    Ok(Description { import, encode: Some(encode.into()), ..start.clone() }.into())
+    Ok(Code::encoding_with(import, encode).into())
 }

@@ -10,12 +10,12 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::cache::{self, COMPILING, Slot};
-use super::language::{
-    BUFFER_FLAGS, COMPILED_FLAGS, Escape, Language, STREAM_FLAGS, TYPE_FLAGS, TestFile,
-};
+use super::language::{Escape, Language, TestFile};
 use super::snippet::Snippet;
 use super::templates::{Templates, adapter_file, is_identifier, template_files, test_folder};
-use crate::drivers::description::Description;
+use crate::drivers::description::{
+    BUFFER_FLAGS, COMPILED_FLAGS, Description, STREAM_FLAGS, Setup, TYPE_FLAGS, Traits,
+};
 use crate::drivers::process::child;
 use crate::drivers::process::confinement::Confinement;
 use crate::drivers::process::launch::Launch;
@@ -23,29 +23,31 @@ use crate::spec::reference::Op;
 use crate::support::{Result, content_id};
 
 pub(super) static GO: Language = Language {
-    name: "go",
+    traits: Traits {
+        name: "go",
+        programs: &["go"],
+        variables: &[
+            "GOROOT",
+            "GOPATH",
+            "GOMODCACHE",
+            "GOFLAGS",
+            "GOENV",
+            "GOWORK",
+            "GOTOOLCHAIN",
+            "GOEXPERIMENT",
+            "GOAMD64",
+            "CGO_*",
+        ],
+        flags: &[STREAM_FLAGS, BUFFER_FLAGS, COMPILED_FLAGS, TYPE_FLAGS],
+        has_views: true,
+        can_reuse_results: true,
+        has_writer: true,
+        has_readers: true,
+        ..Traits::PLAIN
+    },
     catalogue: Some(adapter_file!("go/catalogue.toml")),
-
-    programs: &["go"],
-    variables: &[
-        "GOROOT",
-        "GOPATH",
-        "GOMODCACHE",
-        "GOFLAGS",
-        "GOENV",
-        "GOWORK",
-        "GOTOOLCHAIN",
-        "GOEXPERIMENT",
-        "GOAMD64",
-        "CGO_*",
-    ],
     without_packages: Some("run basediff in a module that requires it"),
     only_rejects: Some("panic"),
-    flags: &[STREAM_FLAGS, BUFFER_FLAGS, COMPILED_FLAGS, TYPE_FLAGS],
-    has_views: true,
-    can_reuse_results: true,
-    has_writer: true,
-    has_readers: true,
     endings: &["go"],
     snippet: Snippet {
         template: adapter_file!("go/snippet.j2"),
@@ -91,10 +93,10 @@ fn adapter(description: &Description) -> Result<Launch> {
     let slot = Slot::claim("go", &[calls.as_bytes()])?;
     let mut sources = [slot.write("main.go", MAIN)?, slot.write("codec.go", &calls)?];
     let overlay = overlay(description, &slot, &mut sources)?;
-    let (toolchain, confinement) = toolchain(description, &slot)?;
+    let (toolchain, confinement) = toolchain(&description.setup, &slot)?;
     let go = |arguments: &[&str]| {
         let mut go = toolchain();
-        if description.is_standard {
+        if description.setup.is_standard() {
             go.current_dir(&slot.folder).env("GOWORK", "off");
         }
         go.arg(arguments[0]).args(&overlay).args(&arguments[1..]);
@@ -103,7 +105,7 @@ fn adapter(description: &Description) -> Result<Launch> {
     let binary = slot.folder.join("adapter");
     slot.build(COMPILING, go(&["build", "-o"]).arg(&binary).args(&sources), confinement.as_ref())?;
     let mut launch = Launch::template([binary]);
-    if !description.is_standard {
+    if !description.setup.is_standard() {
         let imports =
             slot.run(COMPILING, go(&["list", "-f", "{{join .Imports \" \"}}"]).args(&sources))?;
         let versions = slot
@@ -119,20 +121,20 @@ fn adapter(description: &Description) -> Result<Launch> {
 /// Makes `go` commands, and their confinement. A confined build has a cache of its own, and its modules are
 /// fetched first.
 fn toolchain<'a>(
-    description: &'a Description,
+    setup: &'a Setup,
     slot: &Slot,
 ) -> Result<(impl Fn() -> Command + use<'a>, Option<Confinement>)> {
-    let (mut confinement, mut variables) = (description.confinement()?, Vec::new());
+    let (mut confinement, mut variables) = (setup.confinement()?, Vec::new());
     if let Some(confinement) = &mut confinement {
         // If this fails, the build says what is missing.
-        cache::output(description.command("go").args(["list", "-e", "-deps", "./..."]), None)?;
-        let folder = description.folder().canonicalize().unwrap_or_default();
+        cache::output(setup.command("go").args(["list", "-e", "-deps", "./..."]), None)?;
+        let folder = setup.folder().canonicalize().unwrap_or_default();
         let cache = Slot::shared("go-cache", &[folder.as_os_str().as_encoded_bytes()])?;
         [&cache, &slot.folder].into_iter().for_each(|path| confinement.allow_writing(path));
         variables.extend([("GOCACHE", cache), ("GOPROXY", "off".into())]);
     }
     let command = move || {
-        let mut go = description.command("go");
+        let mut go = setup.command("go");
         go.envs(variables.iter().cloned());
         go
     };
@@ -146,12 +148,14 @@ fn overlay(
     slot: &Slot,
     sources: &mut [PathBuf],
 ) -> Result<Option<String>> {
-    let imports = description.import.join("\n");
+    let imports = description.code.imports.join("\n");
     let paths = imports.split(|c: char| c.is_whitespace() || c == '"');
     let internal = paths.filter(|path| path.contains("/internal/") || path.ends_with("/internal"));
     let Some(path) = internal.max_by_key(|path| path.rfind("/internal")) else { return Ok(None) };
-    let folder = slot
-        .run(COMPILING, description.command("go").args(["list", "-f", "{{.Dir}}", "--", path]))?;
+    let folder = slot.run(
+        COMPILING,
+        description.setup.command("go").args(["list", "-f", "{{.Dir}}", "--", path]),
+    )?;
     let Some(internal) = Path::new(folder.trim()).ancestors().find(|it| it.ends_with("internal"))
     else {
         return Ok(None);
@@ -174,8 +178,8 @@ const VERSION_LINE: &str = "{{if not .Standard}}{{.Name}} {{.ImportPath}} \
 
 /// The version of the imported package that the expressions name first. Code on disk has none.
 fn version_in_use(description: &Description, listing: &str) -> Option<String> {
-    let code: String = Op::ALL.iter().filter_map(|&op| description.call(op)).collect();
-    let imports = description.import.join("\n");
+    let code: String = Op::ALL.iter().filter_map(|&op| description.code.call(op)).collect();
+    let imports = description.code.imports.join("\n");
     let packages = listing.lines().filter_map(|line| {
         let mut words = line.split_whitespace();
         let (name, path) = (words.next()?, words.next()?);
@@ -230,9 +234,9 @@ fn test_package(folder: &Path) -> String {
 }
 
 /// Lists what the module in the working folder exports, as JSON.
-fn go_exports(description: &Description) -> Result<String> {
+fn go_exports(setup: &Setup) -> Result<String> {
     let slot = Slot::claim("go", &[b"exports"])?;
     let source = slot.write("exports.go", adapter_file!("go/exports/main.go"))?;
-    let (go, confinement) = toolchain(description, &slot)?;
+    let (go, confinement) = toolchain(setup, &slot)?;
     slot.build("listing the module's packages", go().arg("run").arg(source), confinement.as_ref())
 }

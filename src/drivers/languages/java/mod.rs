@@ -6,25 +6,27 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::cache::{COMPILING, Slot};
-use super::language::{
-    BUFFER_FLAGS, COMPILED_FLAGS, Escape, Language, STREAM_FLAGS, TYPE_FLAGS, TestFile,
-};
+use super::language::{Escape, Language, TestFile};
 use super::snippet::Snippet;
 use super::templates::{Templates, adapter_file, is_identifier, template_files, with_semicolon};
-use crate::drivers::description::{Description, TextAs};
+use crate::drivers::description::{
+    BUFFER_FLAGS, COMPILED_FLAGS, Description, STREAM_FLAGS, TYPE_FLAGS, TextAs, Traits,
+};
 use crate::drivers::process::launch::Launch;
 use crate::support::Result;
 
 pub(super) static JAVA: Language = Language {
-    name: "java",
+    traits: Traits {
+        name: "java",
+        programs: &["javac", "java"],
+        flags: &[STREAM_FLAGS, BUFFER_FLAGS, COMPILED_FLAGS, TYPE_FLAGS],
+        text_as: TextAs::Str,
+        can_reuse_results: true,
+        has_writer: true,
+        has_readers: true,
+        ..Traits::PLAIN
+    },
     catalogue: Some(adapter_file!("java/catalogue.toml")),
-
-    programs: &["javac", "java"],
-    text_as: TextAs::Str,
-    flags: &[STREAM_FLAGS, BUFFER_FLAGS, COMPILED_FLAGS, TYPE_FLAGS],
-    can_reuse_results: true,
-    has_writer: true,
-    has_readers: true,
     endings: &["java"],
     snippet: Snippet {
         template: adapter_file!("java/snippet.j2"),
@@ -63,11 +65,11 @@ fn adapter(description: &Description) -> Result<Launch> {
     let source = TEMPLATES.render("java/BasediffAdapter.java", description, ())?;
     let slot = Slot::claim("java", &[])?;
     let classes = slot.emptied("classes")?;
-    let class_path = match description.variable("CLASSPATH").filter(|path| !path.is_empty()) {
-        _ if description.is_standard => classes.clone().into(),
+    let class_path = match description.setup.variable("CLASSPATH").filter(|path| !path.is_empty()) {
+        _ if description.setup.is_standard() => classes.clone().into(),
         chosen => chosen.unwrap_or(".".into()),
     };
-    let mut javac = description.command("javac");
+    let mut javac = description.setup.command("javac");
     javac.args([
         "-J-XX:TieredStopAtLevel=1",
         "-J-XX:+UseSerialGC",

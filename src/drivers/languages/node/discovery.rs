@@ -8,7 +8,7 @@ use super::entry_points::further_modules;
 use super::modules::{local_modules, manifest, published_modules, workspaces};
 use super::npm_folder;
 use super::vocabulary::Vocabulary;
-use crate::drivers::description::{Description, TextAs};
+use crate::drivers::description::{Code, Setup, TextAs};
 use crate::drivers::languages::export::{CODEC, Listing, suggests_codec, words};
 use crate::drivers::languages::finder::{Dispatcher, Finder, Part, Strings, parse_listing};
 use crate::drivers::languages::templates::adapter_file;
@@ -45,9 +45,9 @@ fn binding(specifier: &str, number: usize) -> String {
     if number == 0 { name } else { format!("{name}_{number}") }
 }
 
-fn list(start: &Description) -> Result<Vec<Part>> {
-    if let Some((name, _)) = start.package_parts() {
-        let (folder, _lock) = npm_folder(start)?;
+fn list(start: &Setup) -> Result<Vec<Part>> {
+    if let Some(name) = start.published_package() {
+        let (folder, _lock) = npm_folder(start, name)?;
         let pinned = start.at_version(manifest(&folder)["version"].as_str().unwrap_or("latest"));
         return Ok(vec![part(
             pinned,
@@ -65,7 +65,7 @@ fn list(start: &Description) -> Result<Vec<Part>> {
 }
 
 /// Lists the modules of the package in `folder`. The names of the `further` ones suggest no codec.
-fn part(start: Description, folder: &Path, modules: &[String], further: &[String]) -> Result<Part> {
+fn part(start: Setup, folder: &Path, modules: &[String], further: &[String]) -> Result<Part> {
     let module = |(at, module): (usize, &String)| {
         json!([module, binding(module, at), if at < modules.len() { "direct" } else { "indirect" }])
     };
@@ -83,7 +83,7 @@ fn part(start: Description, folder: &Path, modules: &[String], further: &[String
     Ok(Part { start, name, version, listing: Listing { words, ..parse_listing(&answer)? } })
 }
 
-fn dispatcher(start: &Description, attempts: &[Attempt]) -> Result<Dispatcher> {
+fn dispatcher(start: &Setup, attempts: &[Attempt]) -> Result<Dispatcher> {
     let function = |attempt: &Attempt| {
         let input = if attempt.takes_str() { "given.toString()" } else { "given" };
         let call = match attempt.export.is_into {
@@ -97,5 +97,5 @@ fn dispatcher(start: &Description, attempts: &[Attempt]) -> Result<Dispatcher> {
     import
         .push(format!(";const trials = [\n{}]", attempts.iter().map(function).collect::<String>()));
     let encode = "basediffResult(trials[data.readUInt16BE(0)](Buffer.from(new Uint8Array(data.subarray(2)).buffer)))";
-    Ok(Description { import, encode: Some(encode.into()), ..start.clone() }.into())
+    Ok(Code::encoding_with(import, encode).into())
 }

@@ -12,8 +12,8 @@ use crate::support::{Result, error};
 pub(super) const LOCK_FILES: LockFiles = LockFiles {
     names: &["package-lock.json", "npm-shrinkwrap.json"],
     read,
-    about: |description, locked| {
-        let manifest = manifest(&description.folder().join(&locked.folder));
+    about: |setup, locked| {
+        let manifest = manifest(&setup.folder().join(&locked.folder));
         Some(format!(
             "{} {}",
             manifest.get("name").map(|_| &manifest["keywords"])?,

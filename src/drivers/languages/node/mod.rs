@@ -11,29 +11,31 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::language::{
-    BUFFER_FLAGS, Escape, Language, Registry, STREAM_FLAGS, TYPE_FLAGS, TestFile,
-};
+use super::language::{Escape, Language, Registry, TestFile};
 use super::packages::{Installed, Installer};
 use super::snippet::Snippet;
 use super::templates::{Templates, adapter_file, template_files, test_folder, way_to_project};
 use super::{cache, interpreter, packages};
-use crate::drivers::description::{Description, TextAs};
+use crate::drivers::description::{
+    BUFFER_FLAGS, Description, Package, STREAM_FLAGS, Setup, TYPE_FLAGS, TextAs, Traits,
+};
 use crate::drivers::process::launch::Launch;
 use crate::support::{Result, error};
 
 pub(super) static NODE: Language = Language {
-    name: "node",
+    traits: Traits {
+        name: "node",
+        programs: &["node"],
+        variables: &["NODE_PATH", "NODE_OPTIONS", "NVM_DIR", "NODENV_*", "VOLTA_HOME"],
+        flags: &[STREAM_FLAGS, BUFFER_FLAGS, TYPE_FLAGS, &["--package", "--interpreter"]],
+        text_as: TextAs::Str,
+        has_views: true,
+        can_reuse_results: true,
+        has_writer: true,
+        has_readers: true,
+        ..Traits::PLAIN
+    },
     catalogue: Some(adapter_file!("node/catalogue.toml")),
-
-    programs: &["node"],
-    variables: &["NODE_PATH", "NODE_OPTIONS", "NVM_DIR", "NODENV_*", "VOLTA_HOME"],
-    flags: &[STREAM_FLAGS, BUFFER_FLAGS, TYPE_FLAGS, &["--package", "--interpreter"]],
-    text_as: TextAs::Str,
-    has_views: true,
-    can_reuse_results: true,
-    has_writer: true,
-    has_readers: true,
     endings: &["js", "cjs", "mjs", "ts"],
     snippet: Snippet {
         template: adapter_file!("node/snippet.j2"),
@@ -42,7 +44,6 @@ pub(super) static NODE: Language = Language {
     },
     registry: Some(Registry {
         prefix: "npm:",
-        before_version: "@",
         releases,
         order: packages::semantic_order,
         lock_files: lock_file::LOCK_FILES,
@@ -70,20 +71,24 @@ const TEMPLATES: Templates =
     Templates { files: template_files!["node/test.js"], complete_import: str::to_owned };
 
 fn adapter(description: &Description) -> Result<Launch> {
-    let installed =
-        description.package_parts().map(|package| install(description, package)).transpose()?;
+    let installed = description
+        .setup
+        .package
+        .as_ref()
+        .map(|it| install(&description.setup, (it.name(), it.version())))
+        .transpose()?;
     // The package is the one that is named, among its dependencies or among those of the working folder.
     let modules =
-        installed.as_ref().map_or(description.folder(), |it| &it.folder).join("node_modules");
-    let code = description.code();
+        installed.as_ref().map_or(description.setup.folder(), |it| &it.folder).join("node_modules");
+    let code = description.all_text();
     let quoted = code
         .split(['"', '\''])
         .skip(1)
         .step_by(2)
         .filter(|name| name.starts_with(|c: char| c.is_alphabetic() || c == '@'));
-    let names = description.package_parts().map(|(name, _)| name).into_iter().chain(quoted);
+    let names = description.setup.published_package().into_iter().chain(quoted);
     let loader = typescript_loader(description)?;
-    let program = description.program();
+    let program = description.setup.program();
     let words: Vec<&str> =
         [program.as_str()].into_iter().chain(loader.as_deref()).chain(["-e", SCRIPT]).collect();
     let mut launch = interpreter::launch(description, &words, installed)?;
@@ -94,19 +99,19 @@ fn adapter(description: &Description) -> Result<Launch> {
 
 /// The flag that lets Node load TypeScript, if the description names such a file.
 fn typescript_loader(description: &Description) -> Result<Option<String>> {
-    let code = description.code();
+    let code = description.all_text();
     let is_typescript = |name: &str| {
         let stem = name.strip_suffix(".js").unwrap_or(name);
         let is_only_source = [".ts", "/index.ts"]
             .iter()
-            .any(|end| description.path(format!("{stem}{end}")).is_file())
-            && !description.path(format!("{stem}.js")).is_file();
+            .any(|end| description.setup.path(format!("{stem}{end}")).is_file())
+            && !description.setup.path(format!("{stem}.js")).is_file();
         [".ts", ".mts", ".cts", ".tsx"].iter().any(|end| name.ends_with(end)) || is_only_source
     };
     if !code.split(['"', '\'']).filter(|name| name.starts_with(['.', '/'])).any(is_typescript) {
         return Ok(None);
     }
-    let tsx = install(description, TSX)
+    let tsx = install(&description.setup, TSX)
         .map_err(|cause| error!("TypeScript is run through the package tsx: {cause}"))?;
     Ok(Some(format!("--import={}", tsx.folder.join("node_modules/tsx/dist/loader.mjs").display())))
 }
@@ -121,7 +126,8 @@ fn test(description: &Description, mut test: Value, out: Option<&Path>) -> Resul
             .replace("./../", "../")
             .replace(".//", "./");
         description
-            .import
+            .code
+            .imports
             .iter_mut()
             .for_each(|code| *code = code.replace("\"./", start.trim_end_matches('"')));
     }
@@ -141,7 +147,8 @@ fn is_es_module(description: &Description, out: Option<&Path>) -> bool {
         Some("cjs") => false,
         _ => {
             description
-                .import
+                .code
+                .imports
                 .iter()
                 .any(|code| code.contains("import ") || code.contains("await "))
                 || package_says_so() == Some(true)
@@ -150,33 +157,33 @@ fn is_es_module(description: &Description, out: Option<&Path>) -> bool {
 }
 
 /// The `.npmrc` of the project that the working folder is in, or of the workspace around that.
-fn project_settings(description: &Description) -> Option<PathBuf> {
-    let root = cache::ask("starting npm", description.command("npm").arg("prefix")).ok()?;
+fn project_settings(setup: &Setup) -> Option<PathBuf> {
+    let root = cache::ask("starting npm", setup.command("npm").arg("prefix")).ok()?;
     Some(Path::new(root.trim()).join(".npmrc")).filter(|file| file.is_file())
 }
 
 /// The registries that npm uses in the working folder.
-fn registries(description: &Description) -> Result<String> {
+fn registries(setup: &Setup) -> Result<String> {
     let settings =
-        cache::ask("starting npm", description.command("npm").args(["config", "list", "--json"]))?;
+        cache::ask("starting npm", setup.command("npm").args(["config", "list", "--json"]))?;
     Ok(settings.lines().filter(|line| line.contains("registry\":")).collect())
 }
 
-fn install(description: &Description, (name, version): (&str, Option<&str>)) -> Result<Installed> {
+fn install(setup: &Setup, (name, version): (&str, Option<&str>)) -> Result<Installed> {
     let requirement = format!("{name}@{}", version.unwrap_or("latest"));
     let installer = Installer {
         registry: "npm",
         requirement: &requirement,
         pinned: version.filter(|version| semver::Version::parse(version).is_ok()),
-        origin: &registries(description)?,
+        origin: &registries(setup)?,
         install: &|slot, folder| {
             slot.write("packages/package.json", "{\"private\": true}\n")?;
             // With `--prefix`, npm looks there for the project's settings. A link leaves their tokens where they are.
-            if let Some(settings) = project_settings(description) {
+            if let Some(settings) = project_settings(setup) {
                 std::os::unix::fs::symlink(settings, folder.join(".npmrc"))
                     .map_err(|cause| error!("cannot write to {}: {cause}", folder.display()))?;
             }
-            let mut npm = description.command("npm");
+            let mut npm = setup.command("npm");
             npm.args([
                 "install",
                 "--ignore-scripts",
@@ -198,14 +205,14 @@ fn install(description: &Description, (name, version): (&str, Option<&str>)) -> 
 }
 
 /// The folder of a package from npm, which stays as it is while the lock is held.
-fn npm_folder(description: &Description) -> Result<(PathBuf, Option<fs::File>)> {
-    let (name, version) = description.package_parts().unwrap_or_default();
-    install(description, (name, version))
-        .map(|it| (it.folder.join("node_modules").join(name), it.lock))
+fn npm_folder(setup: &Setup, name: &str) -> Result<(PathBuf, Option<fs::File>)> {
+    let version = setup.package.as_ref().and_then(Package::version);
+    let installed = install(setup, (name, version))?;
+    Ok((installed.folder.join("node_modules").join(name), installed.lock))
 }
 
-fn releases(description: &Description, name: &str) -> Result<Vec<String>> {
-    let mut npm = description.command("npm");
+fn releases(setup: &Setup, name: &str) -> Result<Vec<String>> {
+    let mut npm = setup.command("npm");
     let answer = cache::run(
         &format!("asking npm for the releases of {name}"),
         npm.args(["view", name, "versions", "--json"]),

@@ -1,19 +1,21 @@
 //! Perl.
 
 use super::interpreter;
-use super::language::{Escape, Language, STREAM_FLAGS, TYPE_FLAGS};
+use super::language::{Escape, Language};
 use super::snippet::Snippet;
 use super::templates::adapter_file;
-use crate::drivers::description::Description;
+use crate::drivers::description::{Description, STREAM_FLAGS, TYPE_FLAGS, Traits};
 use crate::drivers::process::launch::Launch;
 use crate::support::Result;
 
 pub(super) static PERL: Language = Language {
-    name: "perl",
+    traits: Traits {
+        name: "perl",
+        programs: &["perl"],
+        flags: &[STREAM_FLAGS, TYPE_FLAGS, &["--interpreter"]],
+        ..Traits::PLAIN
+    },
     catalogue: Some(adapter_file!("perl/catalogue.toml")),
-
-    programs: &["perl"],
-    flags: &[STREAM_FLAGS, TYPE_FLAGS, &["--interpreter"]],
     snippet: Snippet {
         template: adapter_file!("perl/snippet.j2"),
         escape: Escape::Octal,
@@ -27,8 +29,8 @@ pub(super) static PERL: Language = Language {
 const SCRIPT: &str = adapter_file!("perl/adapter.pl");
 
 fn adapter(description: &Description) -> Result<Launch> {
-    let program = &description.program()[..];
-    let words: &[&str] = match description.is_standard {
+    let program = &description.setup.program()[..];
+    let words: &[&str] = match description.setup.is_standard() {
         true => {
             &["env", "-u", "PERL5LIB", "-u", "PERLLIB", "-u", "PERL5OPT", program, "-e", SCRIPT]
         }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::drivers::description::{Description, TextAs};
+use crate::drivers::description::{Code, Setup, TextAs};
 use crate::drivers::languages::export::{CODEC, SELECTOR, pattern};
 use crate::drivers::languages::finder::{Dispatcher, Finder, Part, Strings, parse_listing};
 use crate::drivers::languages::templates::adapter_file;
@@ -29,8 +29,8 @@ pub(super) const FINDER: Finder = Finder {
     dispatcher,
 };
 
-fn list(start: &Description) -> Result<Vec<Part>> {
-    let request = json!([start.package_parts().map(|(name, _)| name), CODEC, SELECTOR]);
+fn list(start: &Setup) -> Result<Vec<Part>> {
+    let request = json!([start.published_package(), CODEC, SELECTOR]);
     let (answer, version) =
         Trial::ask(start, adapter_file!("python/exports.py"), "list_exports(data)", request)?;
     let listing = parse_listing(&answer)?;
@@ -59,7 +59,7 @@ fn stated(folder: &Path, key: &str) -> Option<String> {
     in_pyproject().or_else(|| setups.into_iter().find_map(in_setup))
 }
 
-fn dispatcher(start: &Description, attempts: &[Attempt]) -> Result<Dispatcher> {
+fn dispatcher(start: &Setup, attempts: &[Attempt]) -> Result<Dispatcher> {
     let function = |attempt: &Attempt| {
         let input = if attempt.takes_str() { "given.decode()" } else { "given" };
         format!("lambda given: (lambda data, text: {})(*2 * [{input}]),\n", attempt.expression())
@@ -71,5 +71,5 @@ fn dispatcher(start: &Description, attempts: &[Attempt]) -> Result<Dispatcher> {
         attempts.iter().map(function).collect::<String>()
     ));
     let encode = "basediff_result(basediff_trials[data[0] * 256 + data[1]](data[2:]))";
-    Ok(Description { import, encode: Some(encode.into()), ..start.clone() }.into())
+    Ok(Code::encoding_with(import, encode).into())
 }

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::normal;
-use crate::drivers::description::Description;
+use crate::drivers::description::Setup;
 use crate::drivers::languages::export::pattern;
 use crate::drivers::languages::lock_file::{LockFile, LockFiles, Locked, comes_from};
 use crate::support::{Result, error, files, show};
@@ -113,11 +113,11 @@ fn of_requirements(file: &LockFile, opened: &mut Vec<PathBuf>) -> Result<Vec<Loc
     Ok(all)
 }
 
-fn about(description: &Description, locked: &Locked) -> Option<String> {
+fn about(setup: &Setup, locked: &Locked) -> Option<String> {
     let environments = [".venv", "venv"]
-        .map(|name| description.path(name))
+        .map(|name| setup.path(name))
         .into_iter()
-        .chain(description.variable("VIRTUAL_ENV").map(PathBuf::from));
+        .chain(setup.variable("VIRTUAL_ENV").map(PathBuf::from));
     let inside = |folder: PathBuf| {
         std::fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.path())
     };

@@ -12,23 +12,26 @@ use serde_json::Value;
 
 use super::cache::{self, Slot};
 use super::interpreter;
-use super::language::{Escape, Language, Registry, STREAM_FLAGS, TYPE_FLAGS, TestFile};
+use super::language::{Escape, Language, Registry, TestFile};
 use super::packages::{Installed, Installer};
 use super::snippet::Snippet;
 use super::templates::{Templates, adapter_file, template_files, way_to_project};
-use crate::drivers::description::Description;
+use crate::drivers::description::{Description, Package, STREAM_FLAGS, Setup, TYPE_FLAGS, Traits};
 use crate::drivers::process::engine::EngineBuild;
 use crate::drivers::process::launch::Launch;
 use crate::support::{Result, error};
 
 pub(super) static PYTHON: Language = Language {
-    name: "python",
+    traits: Traits {
+        name: "python",
+        programs: &["python3"],
+        variables: &["PYTHON*", "PYENV_*", "VIRTUAL_ENV", "CONDA_PREFIX"],
+        flags: &[STREAM_FLAGS, TYPE_FLAGS, &["--package", "--interpreter"]],
+        can_reuse_results: true,
+        before_version: "==",
+        ..Traits::PLAIN
+    },
     catalogue: Some(adapter_file!("python/catalogue.toml")),
-
-    programs: &["python3"],
-    variables: &["PYTHON*", "PYENV_*", "VIRTUAL_ENV", "CONDA_PREFIX"],
-    flags: &[STREAM_FLAGS, TYPE_FLAGS, &["--package", "--interpreter"]],
-    can_reuse_results: true,
     endings: &["py"],
     fuzz_target: Some(fuzz_target),
     snippet: Snippet {
@@ -38,7 +41,6 @@ pub(super) static PYTHON: Language = Language {
     },
     registry: Some(Registry {
         prefix: "pypi:",
-        before_version: "==",
         releases,
         order,
         lock_files: lock_file::LOCK_FILES,
@@ -68,19 +70,23 @@ const TEMPLATES: Templates =
     Templates { files: template_files!["python/test.py"], complete_import: str::to_owned };
 
 fn adapter(description: &Description) -> Result<Launch> {
-    let installed =
-        description.package.as_deref().map(|package| install(description, package)).transpose()?;
+    let installed = description
+        .setup
+        .package
+        .as_ref()
+        .map(|package| install(&description.setup, package))
+        .transpose()?;
     // `-B` writes no byte code, which Python would trust after an edit within the same second.
-    let options = if description.is_standard { "-BI" } else { "-B" };
+    let options = if description.setup.is_standard() { "-BI" } else { "-B" };
     let was_built = installed
         .as_ref()
         .is_some_and(|it| fs::read(it.folder.join(BUILT_MARK)).is_ok_and(|mark| !mark.is_empty()));
     let mut launch = interpreter::launch(
         description,
-        &[description.program().as_str(), options, "-c", SCRIPT],
+        &[description.setup.program().as_str(), options, "-c", SCRIPT],
         installed,
     )?;
-    if was_built && description.is_confined {
+    if was_built && description.setup.is_confined {
         let sentence = "The package or a dependency has no wheel, so pip ran its build, which was not confined.";
         launch.caveats.push(("its build, which ran unconfined", sentence.into()));
     }
@@ -88,14 +94,14 @@ fn adapter(description: &Description) -> Result<Launch> {
 }
 
 fn fuzz_target(description: &Description) -> Result<EngineBuild> {
-    if description.interpreter.is_some() {
+    if description.setup.interpreter.is_some() {
         return Ok(EngineBuild::Missing(
             "atheris runs only on the python3 of your PATH, and not with --interpreter",
         ));
     }
     let look =
         ["-c", "import importlib.util, sys; sys.exit(not importlib.util.find_spec('atheris'))"];
-    if cache::run("looking for atheris", description.command("python3").args(look)).is_err() {
+    if cache::run("looking for atheris", description.setup.command("python3").args(look)).is_err() {
         return Ok(EngineBuild::Missing(
             "atheris is not installed; run `python3 -m pip install atheris`",
         ));
@@ -107,11 +113,17 @@ fn fuzz_target(description: &Description) -> Result<EngineBuild> {
     let script = slot.write("engine.py", engine)?;
     fs::set_permissions(&script, fs::Permissions::from_mode(0o755))
         .map_err(|cause| error!("cannot write {}: {cause}", script.display()))?;
-    let installed =
-        description.package.as_deref().map(|package| install(description, package)).transpose()?;
+    let installed = description
+        .setup
+        .package
+        .as_ref()
+        .map(|package| install(&description.setup, package))
+        .transpose()?;
     let mut launch = interpreter::launch(description, &[script], installed)?;
     launch.env.push(("PYTHONDONTWRITEBYTECODE", "1".into()));
-    launch.env.extend(description.is_standard.then(|| ("BASEDIFF_IS_STANDARD", "1".into())));
+    launch
+        .env
+        .extend(description.setup.is_standard().then(|| ("BASEDIFF_IS_STANDARD", "1".into())));
     Ok(EngineBuild::built("atheris", launch))
 }
 
@@ -124,8 +136,8 @@ fn test(description: &Description, mut test: Value, out: Option<&Path>) -> Resul
 }
 
 /// pip, without the working folder on its path.
-fn pip(description: &Description) -> Command {
-    let mut python = description.command(description.program());
+fn pip(setup: &Setup) -> Command {
+    let mut python = setup.command(setup.program());
     let script = concat!(
         "import sys; sys.path = [path for path in sys.path if path]\n",
         adapter_file!("python/run_pip.py")
@@ -134,17 +146,16 @@ fn pip(description: &Description) -> Command {
     python
 }
 
-fn install(description: &Description, package: &str) -> Result<Installed> {
-    let requirement = package.replacen('@', "==", 1);
+fn install(setup: &Setup, package: &Package) -> Result<Installed> {
+    let requirement = package.to_string().replacen('@', "==", 1);
     let requirement = requirement.trim_end_matches("==latest");
     let name = requirement
         .split(|c: char| !c.is_alphanumeric() && !"._-".contains(c))
         .next()
         .unwrap_or_default();
     // Compiled extensions fit one interpreter only.
-    let runtime =
-        cache::ask("starting python3", description.command(description.program()).arg("-VV"))?;
-    let settings = cache::ask("starting pip", pip(description).args(["config", "list"]))?;
+    let runtime = cache::ask("starting python3", setup.command(setup.program()).arg("-VV"))?;
+    let settings = cache::ask("starting pip", pip(setup).args(["config", "list"]))?;
     let sources =
         settings.lines().filter(|line| line.contains("index") || line.contains("find-links"));
     let installer = Installer {
@@ -156,7 +167,7 @@ fn install(description: &Description, package: &str) -> Result<Installed> {
             .filter(|version| !version.contains('*')),
         origin: &sources.fold(runtime, |origin, line| origin + line),
         install: &|slot, folder| {
-            let mut pip = pip(description);
+            let mut pip = pip(setup);
             pip.args(["install", "--no-input", "--target"]).arg(folder).arg(requirement);
             let log = slot.run(&format!("installing {requirement} with pip"), &mut pip)?;
             let has_built = log.contains("Building wheel") || log.contains("Running setup.py");
@@ -168,8 +179,8 @@ fn install(description: &Description, package: &str) -> Result<Installed> {
     installer.run()
 }
 
-fn releases(description: &Description, name: &str) -> Result<Vec<String>> {
-    let mut pip = pip(description);
+fn releases(setup: &Setup, name: &str) -> Result<Vec<String>> {
+    let mut pip = pip(setup);
     let answer = cache::run(
         &format!("asking pip for the releases of {name}"),
         pip.args(["index", "versions", "--ignore-requires-python", name]),

@@ -1,20 +1,22 @@
 //! Ruby.
 
 use super::interpreter;
-use super::language::{Escape, Language, STREAM_FLAGS, TYPE_FLAGS};
+use super::language::{Escape, Language};
 use super::snippet::Snippet;
 use super::templates::adapter_file;
-use crate::drivers::description::Description;
+use crate::drivers::description::{Description, STREAM_FLAGS, TYPE_FLAGS, Traits};
 use crate::drivers::process::launch::Launch;
 use crate::support::Result;
 
 pub(super) static RUBY: Language = Language {
-    name: "ruby",
+    traits: Traits {
+        name: "ruby",
+        programs: &["ruby"],
+        flags: &[STREAM_FLAGS, TYPE_FLAGS, &["--interpreter"]],
+        can_reuse_results: true,
+        ..Traits::PLAIN
+    },
     catalogue: Some(adapter_file!("ruby/catalogue.toml")),
-
-    programs: &["ruby"],
-    flags: &[STREAM_FLAGS, TYPE_FLAGS, &["--interpreter"]],
-    can_reuse_results: true,
     endings: &["rb"],
     snippet: Snippet {
         template: adapter_file!("ruby/snippet.j2"),
@@ -29,8 +31,8 @@ pub(super) static RUBY: Language = Language {
 const SCRIPT: &str = adapter_file!("ruby/adapter.rb");
 
 fn adapter(description: &Description) -> Result<Launch> {
-    let program = &description.program()[..];
-    let words: &[&str] = match description.is_standard {
+    let program = &description.setup.program()[..];
+    let words: &[&str] = match description.setup.is_standard() {
         true => &["env", "-u", "RUBYLIB", "-u", "RUBYOPT", program, "-e", SCRIPT],
         false => &[program, "-I.", "-Ilib", "-e", SCRIPT],
     };

@@ -12,7 +12,7 @@ use cargo_metadata::diagnostic::DiagnosticLevel;
 use cargo_metadata::{Message, Metadata, Package, Target};
 use toml_edit::{Array, DocumentMut, InlineTable, Item, TableLike, value};
 
-use crate::drivers::description::Description;
+use crate::drivers::description::{self, Setup};
 use crate::drivers::languages::cache::{self, COMPILING, Slot};
 use crate::drivers::process::child;
 use crate::drivers::process::confinement::Confinement;
@@ -28,8 +28,6 @@ edition = "2021"
 [dependencies]
 "#;
 
-pub(super) const EMPTY_MAIN: &str = "fn main() {}";
-
 /// The name that lock files have for the default registry, whichever source replaces it.
 const CRATES_IO: &str = "registry+https://github.com/rust-lang/crates.io-index";
 
@@ -40,27 +38,26 @@ enum Dependency {
 }
 
 impl Dependency {
-    fn of(description: &Description) -> Result<Option<Self>> {
-        let is_path = |package: &&str| {
-            package.starts_with('.')
-                || package.contains('/')
-                || description.path(package).join("Cargo.toml").is_file()
-        };
-        if let Some(path) = description.package.as_deref().filter(is_path) {
-            return Self::on_disk(&description.path(path)).map(Some);
+    /// `code` is all of the description's.
+    fn of(setup: &Setup, code: &str) -> Result<Option<Self>> {
+        match &setup.package {
+            Some(description::Package::Path(path)) => Self::on_disk(&setup.path(path)).map(Some),
+            Some(package) => {
+                let requirement = match package.version() {
+                    None | Some("latest") => "*".into(),
+                    Some(exact) if exact.starts_with(|c: char| c.is_ascii_digit()) => {
+                        format!("={exact}")
+                    }
+                    Some(range) => range.into(),
+                };
+                Ok(Some(Self::Published { name: package.name().into(), requirement }))
+            }
+            None => Self::mentioned_in(code, setup.folder()),
         }
-        if let Some((name, version)) = description.package_parts() {
-            let requirement = match version {
-                None | Some("latest") => "*".into(),
-                Some(exact) if exact.starts_with(|c: char| c.is_ascii_digit()) => {
-                    format!("={exact}")
-                }
-                Some(range) => range.into(),
-            };
-            return Ok(Some(Self::Published { name: name.into(), requirement }));
-        }
-        // The crate in the working folder, or the member of its workspace, that the description mentions.
-        let (code, folder) = (description.code(), description.folder());
+    }
+
+    /// The crate in `folder`, or the member of its workspace, that the code mentions.
+    fn mentioned_in(code: &str, folder: &Path) -> Result<Option<Self>> {
         let manifest = read_manifest(folder).unwrap_or_default();
         let name_in = |table: &str| manifest.get(table)?.get("name")?.as_str();
         let is_named = |name: &str| code.contains(&name.replace('-', "_"));
@@ -129,15 +126,15 @@ impl Dependency {
     }
 }
 
-pub(super) fn cargo_home(description: &Description) -> PathBuf {
-    let chosen = description.variable("CARGO_HOME").map(PathBuf::from);
+pub(super) fn cargo_home(setup: &Setup) -> PathBuf {
+    let chosen = setup.variable("CARGO_HOME").map(PathBuf::from);
     chosen.or_else(|| Some(dirs::home_dir()?.join(".cargo"))).unwrap_or_default()
 }
 
 /// The configuration files that apply in the working folder. They say where crates come from.
-fn configuration(description: &Description) -> Vec<u8> {
-    let folder = description.folder().canonicalize().unwrap_or_default();
-    let folders = folder.ancestors().map(|it| it.join(".cargo")).chain([cargo_home(description)]);
+fn configuration(setup: &Setup) -> Vec<u8> {
+    let folder = setup.folder().canonicalize().unwrap_or_default();
+    let folders = folder.ancestors().map(|it| it.join(".cargo")).chain([cargo_home(setup)]);
     let files = folders.flat_map(|folder| [folder.join("config"), folder.join("config.toml")]);
     files.flat_map(fs::read).flatten().collect()
 }
@@ -211,26 +208,31 @@ pub(super) struct Built {
 }
 
 pub(super) struct Project<'a> {
-    description: &'a Description,
+    setup: &'a Setup,
     pub(super) slot: Slot,
     dependency: Option<Dependency>,
     confinement: Option<Confinement>,
 }
 
 impl<'a> Project<'a> {
-    pub(super) fn write(description: &'a Description, main: &str, is_fuzzed: bool) -> Result<Self> {
-        let dependency = Dependency::of(description)?;
+    /// A project that calls nothing, to ask Cargo about the crate.
+    pub(super) fn empty(setup: &'a Setup) -> Result<Self> {
+        Self::write(setup, "", "fn main() {}", false)
+    }
+
+    /// `code` is all of the description's, and `main` the adapter's source.
+    pub(super) fn write(setup: &'a Setup, code: &str, main: &str, is_fuzzed: bool) -> Result<Self> {
+        let dependency = Dependency::of(setup, code)?;
         let mut manifest: DocumentMut = MANIFEST.parse().expect("the manifest is fixed");
         if let Some(dependency) = &dependency {
-            dependency.add_to(&mut manifest, &description.features)?;
+            dependency.add_to(&mut manifest, &setup.features)?;
         }
         if is_fuzzed {
             manifest["dependencies"]["libfuzzer-sys"] = value("0.4");
         }
         let manifest = manifest.to_string();
-        let settings = [description.is_sanitized().into(), description.is_confined.into()];
-        let slot =
-            Slot::claim("rust", &[manifest.as_bytes(), &settings, &configuration(description)])?;
+        let settings = [setup.is_sanitized().into(), setup.is_confined.into()];
+        let slot = Slot::claim("rust", &[manifest.as_bytes(), &settings, &configuration(setup)])?;
         slot.write("Cargo.toml", &manifest)?;
         slot.write("src/main.rs", main)?;
 
@@ -241,8 +243,7 @@ impl<'a> Project<'a> {
             slot.write("Cargo.lock", &lock.unwrap_or_default())?;
             slot.write("lock-stamp", &stamp.unwrap_or_default())?;
         }
-        let mut project =
-            Self { description, slot, dependency, confinement: description.confinement()? };
+        let mut project = Self { setup, slot, dependency, confinement: setup.confinement()? };
         project.prepare_confinement()?;
         Ok(project)
     }
@@ -255,7 +256,7 @@ impl<'a> Project<'a> {
         self.slot.run("fetching the crate", cargo.arg(self.slot.folder.join("Cargo.toml")))?;
         confinement.allow_writing(&self.slot.folder);
         for lock in [".package-cache", ".package-cache-mutate"] {
-            confinement.allow_writing(cargo_home(self.description).join(lock));
+            confinement.allow_writing(cargo_home(self.setup).join(lock));
         }
         self.confinement = Some(confinement);
         Ok(())
@@ -263,7 +264,7 @@ impl<'a> Project<'a> {
 
     /// A program of the toolchain that the crate is built with.
     fn tool(&self, program: &str) -> Command {
-        let mut tool = self.description.command(program);
+        let mut tool = self.setup.command(program);
         if let Some(Dependency::OnDisk { folder, .. }) = &self.dependency {
             tool.current_dir(folder);
         }

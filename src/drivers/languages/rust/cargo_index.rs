@@ -3,8 +3,8 @@
 
 use serde::Deserialize;
 
-use super::cargo::{EMPTY_MAIN, Project, cargo_home};
-use crate::drivers::description::Description;
+use super::cargo::{Project, cargo_home};
+use crate::drivers::description::Setup;
 use crate::drivers::languages::packages;
 use crate::support::{Result, error};
 
@@ -16,12 +16,11 @@ struct IndexEntry {
 }
 
 /// Yanked releases are left out, as Cargo would not choose them.
-pub(super) fn releases(description: &Description, name: &str) -> Result<Vec<String>> {
-    let (package, _) =
-        Project::write(&description.at_version("latest"), EMPTY_MAIN, false)?.packages()?;
+pub(super) fn releases(setup: &Setup, name: &str) -> Result<Vec<String>> {
+    let (package, _) = Project::empty(&setup.at_version("latest"))?.packages()?;
     // A registry's sources and its index lie in folders of one name.
     let registry = package.manifest_path.ancestors().nth(2).and_then(|folder| folder.file_name());
-    let index = cargo_home(description).join("registry/index").join(registry.unwrap_or_default());
+    let index = cargo_home(setup).join("registry/index").join(registry.unwrap_or_default());
     let entry = std::fs::read(index.join(".cache").join(entry_path(&name.to_lowercase()))).ok();
     let entry = entry.ok_or_else(|| {
         error!("cargo keeps no list of the releases of {name}; name them with --versions")

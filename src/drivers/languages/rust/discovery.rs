@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::cargo::{EMPTY_MAIN, Project, libraries, library_of};
+use super::cargo::{Project, libraries, library_of};
 use super::reexports::{Reexport, reexports};
 use super::{lines_with_errors, rustdoc};
-use crate::drivers::description::{Description, TextAs};
+use crate::drivers::description::{Code, Package, Role, Setup, TextAs};
 use crate::drivers::languages::export::{Listing, LoadFailure, suggests_codec};
 use crate::drivers::languages::finder::{Dispatcher, Finder, Part, Strings};
+use crate::drivers::languages::trial;
 use crate::drivers::languages::trial::{Attempt, form, string_form};
 use crate::spec::reference::Op;
 use crate::support::Result;
@@ -37,12 +38,12 @@ pub(super) const FINDER: Finder = Finder {
 const PASSES: usize = 5;
 const MARK: &str = " // trial ";
 
-fn list(start: &Description) -> Result<Vec<Part>> {
+fn list(start: &Setup) -> Result<Vec<Part>> {
     let on_disk = |(_, folder): (String, std::path::PathBuf)| {
         let path = folder.to_string_lossy();
         let package =
             if path.starts_with(['.', '/']) { path.into_owned() } else { format!("./{path}") };
-        Description { package: Some(package), cwd: None, ..start.clone() }
+        Setup { package: Some(Package::Path(package)), cwd: None, ..start.clone() }
     };
     let crates = match start.package {
         Some(_) => vec![start.clone()],
@@ -51,9 +52,9 @@ fn list(start: &Description) -> Result<Vec<Part>> {
     crates.into_iter().map(|own| part(own, start.package.is_some())).collect()
 }
 
-fn part(own: Description, is_published: bool) -> Result<Part> {
-    let unsanitized = Description { no_sanitize: true, ..own.clone() };
-    let (package, _) = Project::write(&unsanitized, EMPTY_MAIN, false)?.packages()?;
+fn part(own: Setup, is_published: bool) -> Result<Part> {
+    let unsanitized = Setup { no_sanitize: true, ..own.clone() };
+    let (package, _) = Project::empty(&unsanitized)?.packages()?;
     // These let it return a `String` or a `Vec`.
     let defaults = package.features.get("default").map_or(&[][..], Vec::as_slice);
     let is_needed = |name: &String| {
@@ -62,11 +63,10 @@ fn part(own: Description, is_published: bool) -> Result<Part> {
     let features: Vec<String> =
         ["alloc", "std"].map(String::from).into_iter().filter(is_needed).collect();
     let version = package.version.to_string();
-    let start =
-        Description { features, ..if is_published { own.at_version(&version) } else { own } };
+    let start = Setup { features, ..if is_published { own.at_version(&version) } else { own } };
 
-    let unsanitized = Description { no_sanitize: true, ..start.clone() };
-    let project = Project::write(&unsanitized, EMPTY_MAIN, false)?;
+    let unsanitized = Setup { no_sanitize: true, ..start.clone() };
+    let project = Project::empty(&unsanitized)?;
     if library_of(&package).is_none() {
         return Ok(Part { name: None, version: Some(version), start, listing: Listing::default() });
     }
@@ -115,27 +115,25 @@ fn function(number: usize, attempt: &Attempt) -> String {
     )
 }
 
-fn dispatcher(start: &Description, attempts: &[Attempt]) -> Result<Dispatcher> {
-    let described = |failing: &BTreeSet<usize>| {
+fn dispatcher(start: &Setup, attempts: &[Attempt]) -> Result<Dispatcher> {
+    let code_without = |failing: &BTreeSet<usize>| {
         let numbers = || (0..attempts.len()).filter(|number| !failing.contains(number));
         let functions: String =
             numbers().map(|number| function(number, &attempts[number])).collect();
         let arms: String =
             numbers().map(|number| format!("{number} => trial_{number}(&data[2..]), ")).collect();
-        Description {
-            import: vec![format!(
-                "{functions}fn basediff_trial(data: &[u8]) -> CodecOutcome {{ match u16::from_be_bytes([data[0], data[1]]) {{ {arms}_ => Err(String::new()) }} }}"
-            )],
-            encode: Some("basediff_trial(data)".into()),
-            // This brings the adapter's code for output buffers.
-            decode_into: Some("0_usize".into()),
-            no_sanitize: true,
-            ..start.clone()
-        }
+        let import = format!(
+            "{functions}fn basediff_trial(data: &[u8]) -> CodecOutcome {{ match u16::from_be_bytes([data[0], data[1]]) {{ {arms}_ => Err(String::new()) }} }}"
+        );
+        let mut code = Code::encoding_with(vec![import], "basediff_trial(data)");
+        // This brings the adapter's code for output buffers.
+        code.calls.insert((Op::Decode, Role::Into), "0_usize".into());
+        code
     };
     let mut failing = BTreeSet::new();
     for _ in 0..PASSES {
-        let (known, lines) = (failing.len(), lines_with_errors(&described(&failing))?);
+        let known = failing.len();
+        let lines = lines_with_errors(&trial::describe(start, code_without(&failing)))?;
         failing.extend(
             lines.iter().filter_map(|line| line.rsplit_once(MARK)?.1.parse::<usize>().ok()),
         );
@@ -143,5 +141,5 @@ fn dispatcher(start: &Description, attempts: &[Attempt]) -> Result<Dispatcher> {
             break;
         }
     }
-    Ok(Dispatcher { description: described(&failing), unusable: failing })
+    Ok(Dispatcher { code: code_without(&failing), unusable: failing })
 }

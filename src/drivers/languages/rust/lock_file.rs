@@ -5,7 +5,7 @@ use serde_json::Value;
 use toml::Spanned;
 
 use super::cargo::cargo_home;
-use crate::drivers::description::Description;
+use crate::drivers::description::Setup;
 use crate::drivers::languages::lock_file::{LockFile, LockFiles, Locked, comes_from};
 use crate::support::{Result, files};
 
@@ -40,14 +40,12 @@ fn read(file: &LockFile) -> Result<Vec<Locked>> {
         .collect())
 }
 
-fn about(description: &Description, Locked { name, version, .. }: &Locked) -> Option<String> {
-    let registries = std::fs::read_dir(cargo_home(description).join("registry/src"))
-        .into_iter()
-        .flatten()
-        .flatten();
+fn about(setup: &Setup, Locked { name, version, .. }: &Locked) -> Option<String> {
+    let registries =
+        std::fs::read_dir(cargo_home(setup).join("registry/src")).into_iter().flatten().flatten();
     let mut folders = registries
         .map(|it| it.path().join(format!("{name}-{version}")))
-        .chain([description.path("vendor").join(name)]);
+        .chain([setup.path("vendor").join(name)]);
     let manifest: Value =
         toml::from_str(&folders.find_map(|it| files::read_text(&it.join("Cargo.toml")).ok())?)
             .ok()?;

@@ -13,40 +13,49 @@ use cargo::Project;
 use regex_lite::Regex;
 use serde_json::{Value, json};
 
-use super::language::{
-    BUFFER_FLAGS, COMPILED_FLAGS, Escape, Language, Registry, STREAM_FLAGS, TYPE_FLAGS, TestFile,
-};
+use super::language::{Escape, Language, Registry, TestFile};
 use super::native;
 use super::snippet::Snippet;
 use super::templates::{Templates, adapter_file, template_files, with_semicolon};
-use crate::drivers::description::Description;
+use crate::drivers::description::{
+    BUFFER_FLAGS, COMPILED_FLAGS, Description, STREAM_FLAGS, Setup, TYPE_FLAGS, Traits,
+};
 use crate::drivers::process::child;
 use crate::drivers::process::engine::EngineBuild;
 use crate::drivers::process::launch::Launch;
 use crate::support::{Result, error};
 
 pub(super) static RUST: Language = Language {
-    name: "rust",
-
-    programs: &["cargo"],
-    variables: &[
-        "CARGO_HOME",
-        "CARGO_BUILD_*",
-        "CARGO_PROFILE_*",
-        "CARGO_TARGET_*",
-        "CARGO_ENCODED_RUSTFLAGS",
-        "RUSTUP_HOME",
-        "RUSTUP_TOOLCHAIN",
-        "RUSTC",
-        "RUSTDOC",
-        "RUSTFLAGS",
-    ],
-    flags: &[STREAM_FLAGS, BUFFER_FLAGS, COMPILED_FLAGS, TYPE_FLAGS, &["--package", "--features"]],
+    traits: Traits {
+        name: "rust",
+        programs: &["cargo"],
+        variables: &[
+            "CARGO_HOME",
+            "CARGO_BUILD_*",
+            "CARGO_PROFILE_*",
+            "CARGO_TARGET_*",
+            "CARGO_ENCODED_RUSTFLAGS",
+            "RUSTUP_HOME",
+            "RUSTUP_TOOLCHAIN",
+            "RUSTC",
+            "RUSTDOC",
+            "RUSTFLAGS",
+        ],
+        flags: &[
+            STREAM_FLAGS,
+            BUFFER_FLAGS,
+            COMPILED_FLAGS,
+            TYPE_FLAGS,
+            &["--package", "--features"],
+        ],
+        has_views: true,
+        has_writer: true,
+        has_readers: true,
+        sanitizes: true,
+        package_manifest: Some("Cargo.toml"),
+        ..Traits::PLAIN
+    },
     only_rejects: Some("panic"),
-    has_views: true,
-    has_writer: true,
-    has_readers: true,
-    sanitizes: true,
     endings: &["rs"],
     fuzz_target: Some(fuzz_target),
     snippet: Snippet {
@@ -56,7 +65,6 @@ pub(super) static RUST: Language = Language {
     },
     registry: Some(Registry {
         prefix: "crate:",
-        before_version: "@",
         releases: cargo_index::releases,
         order: super::packages::semantic_order,
         lock_files: lock_file::LOCK_FILES,
@@ -109,20 +117,19 @@ fn adapter(description: &Description) -> Result<Launch> {
 }
 
 fn fuzz_target(description: &Description) -> Result<EngineBuild> {
-    if which::which(native::compiler(description, "CXX", "c++").get_program()).is_err() {
+    if which::which(native::compiler(&description.setup, "CXX", "c++").get_program()).is_err() {
         return Ok(EngineBuild::Missing("libFuzzer needs a C++ compiler; on Debian, install g++"));
     }
     Ok(EngineBuild::built("libFuzzer", build(description, true)?))
 }
 
-fn check_cpu(description: &Description) -> Result<()> {
-    let flags =
-        description.variable("RUSTFLAGS").unwrap_or_default().to_string_lossy().into_owned();
+fn check_cpu(setup: &Setup) -> Result<()> {
+    let flags = setup.variable("RUSTFLAGS").unwrap_or_default().to_string_lossy().into_owned();
     if !flags.contains("target-") {
         return Ok(());
     }
     let features = |flags: &str| {
-        let mut rustc = description.command("rustc");
+        let mut rustc = setup.command("rustc");
         let settings = super::cache::ask(
             "starting rustc",
             rustc.arg("--print=cfg").args(flags.split_whitespace()),
@@ -136,14 +143,14 @@ fn check_cpu(description: &Description) -> Result<()> {
 }
 
 fn build(description: &Description, is_fuzzed: bool) -> Result<Launch> {
-    check_cpu(description)?;
-    let is_sanitized = description.is_sanitized();
+    check_cpu(&description.setup)?;
+    let is_sanitized = description.setup.is_sanitized();
     let main = TEMPLATES.render(
         "rust/main.rs",
         description,
         json!({"is_sanitized": is_sanitized, "is_fuzzed": is_fuzzed}),
     )?;
-    let project = Project::write(description, &main, is_fuzzed)?;
+    let project = Project::write(&description.setup, &description.all_text(), &main, is_fuzzed)?;
     let runtime = native::write_runtime(&project.slot)?;
     let engine = is_fuzzed.then(|| runtime.with_file_name("basediff_engine.c"));
     let mut link_arguments = Vec::new();
@@ -176,7 +183,7 @@ fn lines_with_errors(description: &Description) -> Result<Vec<String>> {
         description,
         json!({"is_sanitized": false, "is_fuzzed": false}),
     )?;
-    Project::write(description, &main, false)?.lines_with_errors()
+    Project::write(&description.setup, &description.all_text(), &main, false)?.lines_with_errors()
 }
 
 #[test]

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use super::language::Language;
-use super::start;
+use super::start::stated_version;
 use super::templates::adapter_file;
-use crate::drivers::description::Description;
+use crate::drivers::description::{Description, Traits};
 use crate::drivers::process::Started;
 use crate::drivers::process::child::{self, End, Finished};
 use crate::engine::codec::{Abilities, Break, Feed, Reply, Runner, Timing, protocol};
@@ -14,10 +14,8 @@ use crate::spec::reference::Op;
 use crate::support::{Result, error, show};
 
 pub(super) static SH: Language = Language {
-    name: "sh",
+    traits: Traits { name: "sh", flags: &[], has_strings: false, ..Traits::PLAIN },
     catalogue: Some(adapter_file!("sh/catalogue.toml")),
-    flags: &[],
-    has_strings: false,
     ..Language::PLAIN
 };
 
@@ -31,20 +29,20 @@ pub(super) fn start(description: &Description, timeout: Duration) -> Result<Star
         description: description.clone(),
         timing: Timing { allowed: timeout, last: Duration::ZERO },
     };
-    for &op in Op::ALL.iter().filter(|&&op| description.call(op).is_some()) {
+    for &op in Op::ALL.iter().filter(|&&op| description.code.call(op).is_some()) {
         shell.check_set_up(op)?;
     }
-    let version = start::stated_version(description)?.unwrap_or_else(|| "unknown".into());
+    let version = stated_version(&description.setup)?.unwrap_or_else(|| "unknown".into());
     Ok(Started { runner: Box::new(shell), version })
 }
 
 impl Shell {
     fn run(&self, op: Op, input: &[u8]) -> Result<Finished> {
-        let call = self.description.call(op).unwrap_or_default();
-        let mut command = self.description.command("/bin/sh");
+        let call = self.description.code.call(op).unwrap_or_default();
+        let mut command = self.description.setup.command("/bin/sh");
         command
             .arg("-c")
-            .arg([self.description.import.join("\n").as_str(), call].join("\n").trim_start());
+            .arg([self.description.code.imports.join("\n").as_str(), call].join("\n").trim_start());
         let finished = child::run(
             &mut command,
             None,
@@ -64,7 +62,7 @@ impl Shell {
 
     /// A command that refuses every valid input has a wrong flag, not a bug.
     fn check_set_up(&self, op: Op) -> Result<()> {
-        let format = self.description.format()?;
+        let format = self.description.terms.format();
         let mut last = String::new();
         for data in [[0x10, 0x42, 0x08, 0x21, 0x04].repeat(3), vec![0; 15], b"f".to_vec()] {
             let finished =
@@ -74,7 +72,7 @@ impl Shell {
                 return Ok(());
             }
         }
-        let call = show::line(self.description.call(op).unwrap_or_default());
+        let call = show::line(self.description.code.call(op).unwrap_or_default());
         Err(error!("the command `{call}` fails on valid input{}", child::quote_output(&last)))
     }
 }
@@ -107,10 +105,10 @@ fn reply(finished: Finished) -> Reply {
 
 impl Runner for Shell {
     fn abilities(&self) -> Abilities {
-        let Description { encode, decode, .. } = &self.description;
+        let code = &self.description.code;
         Abilities {
-            encode: encode.is_some(),
-            decode: decode.is_some(),
+            encode: code.call(Op::Encode).is_some(),
+            decode: code.call(Op::Decode).is_some(),
             large: true,
             costly: true,
             ..Abilities::default()

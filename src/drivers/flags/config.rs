@@ -7,17 +7,15 @@ use clap::Args;
 use serde::Deserialize;
 use toml::{Spanned, Table, Value};
 
-use super::{Description, matrix};
-use crate::support::{Error, Result, error, files, names};
+use super::{CodecFlags, matrix};
+use crate::drivers::description::Description;
+use crate::support::{Result, error, files, names};
 
 pub(crate) fn read_config(path: &Path) -> Result<Vec<Description>> {
     let name = path.display().to_string();
-    let mut codecs = parse(&name, &files::read_text(path)?)?;
+    let mut codecs = parse(&name, &files::read_text(path)?, files::folder_of(path))?;
     for codec in &mut codecs {
-        // A config means the same from whichever folder it is named.
-        let beside = |cwd: &String| files::folder_of(path).join(cwd).to_string_lossy().into_owned();
-        codec.cwd = codec.cwd.as_ref().map(beside);
-        codec.address = vec!["--config".into(), name.clone(), codec.title()];
+        codec.address = vec!["--config".into(), name.clone(), codec.name.clone()];
     }
     Ok(codecs)
 }
@@ -45,7 +43,7 @@ fn check_keys(name: &str, text: &str) -> Result<()> {
             Err(error!("{name}:{line}: {}", names::unknown("key", key.get_ref(), known)))
         })
     };
-    let flags = Description::augment_args(clap::Command::new("codec"));
+    let flags = CodecFlags::augment_args(clap::Command::new("codec"));
     let mut known: Vec<String> =
         flags.get_arguments().map(|flag| flag.get_id().as_str().replace('_', "-")).collect();
     check(&files::parse_toml(name, text)?, &["codec".into(), "defaults".into()])?;
@@ -59,65 +57,65 @@ fn check_keys(name: &str, text: &str) -> Result<()> {
     let File::<Keys> { defaults, codec } = files::parse_toml(name, text)?;
     defaults.iter().chain(&codec).try_for_each(|keys| check(keys, &known))?;
     // Only here does a value of the wrong type still have its line.
-    files::parse_toml::<File<Description>>(name, text).map(drop)
+    files::parse_toml::<File<CodecFlags>>(name, text).map(drop)
 }
 
-/// The codecs that one table stands for.
-fn expand(table: Table, matrix: Option<&Keys>) -> Result<Vec<Description>> {
+/// The codecs that one table stands for, each with whether it has a name of its own.
+fn expand(table: Table, matrix: Option<&Keys>, folder: &Path) -> Result<Vec<(Description, bool)>> {
     let mut keys: Vec<_> = matrix.into_iter().flatten().collect();
     keys.sort_by_key(|(key, _)| key.span().start);
     let keys: Vec<(&str, &Value)> =
         keys.into_iter().map(|(key, values)| (&key.get_ref()[..], values)).collect();
-    let codec = |(table, labels): (Table, Vec<String>)| {
-        let mut codec: Description = table
+    let mut codecs = Vec::new();
+    for (table, labels) in matrix::combinations(table, &keys)? {
+        let mut flags: CodecFlags = table
             .try_into()
             .map_err(|cause: toml::de::Error| error!("in the matrix: {}", cause.message()))?;
-        codec.settle_alphabet()?;
-        codec.validate()?;
-        if !labels.is_empty() {
-            codec.name = Some(format!("{}[{}]", codec.title(), labels.join(",")));
+        flags.settle_alphabet()?;
+        // A config means the same from whichever folder it is named.
+        flags.cwd = flags.cwd.map(|cwd| folder.join(cwd).to_string_lossy().into_owned());
+        let codec = flags.resolve()?;
+        if labels.is_empty() {
+            codecs.push((codec, flags.name.is_some()));
+        } else {
+            let name = format!("{}[{}]", codec.name, labels.join(","));
+            codecs.push((codec.named(name), true));
         }
-        Ok(codec)
-    };
-    matrix::combinations(table, &keys)?.into_iter().map(codec).collect()
+    }
+    Ok(codecs)
 }
 
-pub(crate) fn parse(name: &str, text: &str) -> Result<Vec<Description>> {
+/// `folder` is where the file lies.
+pub(super) fn parse(name: &str, text: &str, folder: &Path) -> Result<Vec<Description>> {
     check_keys(name, text)?;
-    let at = |offset: usize, cause: Error| {
-        error!("{name}:{}: {cause}", files::line_at(text.as_bytes(), offset))
-    };
     let tables: File<Spanned<Table>> = files::parse_toml(name, text)?;
     let matrices: File<WithMatrix> = files::parse_toml(name, text)?;
     let defaults = tables.defaults.map(Spanned::into_inner).unwrap_or_default();
     let default_matrix = matrices.defaults.and_then(|it| it.matrix);
-    let mut expanded = Vec::new();
-    for (table, own) in tables.codec.into_iter().zip(matrices.codec) {
-        let (start, matrix) = (table.span().start, own.matrix.as_ref().or(default_matrix.as_ref()));
-        let codecs = expand(matrix::overlaid(&defaults, table.into_inner()), matrix);
-        expanded
-            .extend(codecs.map_err(|cause| at(start, cause))?.into_iter().map(|it| (start, it)));
-    }
-
     let mut codecs: Vec<Description> = Vec::new();
-    for (start, mut codec) in expanded {
-        // Baselines and `diff` tell codecs apart by name.
-        let (title, taken) =
-            (codec.title(), |title: &String| codecs.iter().any(|other| other.title() == *title));
-        if taken(&title) {
-            if codec.name.is_some() {
-                return Err(at(start, error!("two codecs are called `{title}`")));
+    for (table, own) in tables.codec.into_iter().zip(matrices.codec) {
+        let line = files::line_at(text.as_bytes(), table.span().start);
+        let matrix = own.matrix.as_ref().or(default_matrix.as_ref());
+        let table = matrix::overlaid(&defaults, table.into_inner());
+        let expanded =
+            expand(table, matrix, folder).map_err(|cause| error!("{name}:{line}: {cause}"))?;
+        for (codec, is_named) in expanded {
+            // Baselines and `diff` tell codecs apart by name.
+            let unique =
+                names::numbered(&codec.name, |it| codecs.iter().any(|other| other.name == it));
+            if unique == codec.name {
+                codecs.push(codec);
+            } else if is_named {
+                return Err(error!("{name}:{line}: two codecs are called `{}`", codec.name));
+            } else {
+                codecs.push(codec.named(unique));
             }
-            codec.name =
-                (2..).map(|number| format!("{title}-{number}")).find(|title| !taken(title));
         }
-        codecs.push(codec);
     }
     if codecs.is_empty() {
-        Err(error!("{name}:1: there is no [[codec]] table"))
-    } else {
-        Ok(codecs)
+        return Err(error!("{name}:1: there is no [[codec]] table"));
     }
+    Ok(codecs)
 }
 
 #[cfg(test)]
@@ -129,15 +127,15 @@ mod tests {
     #[test]
     fn a_codec_has_the_defaults_and_a_matrix_makes_one_for_each_combination() {
         let own = "[[codec]]\nname = 'simd'\nmatrix.env.B = ['x', 'y']\nmatrix.cflags = ['-mavx2', '']\n[[codec]]\nencoding = 'base32'";
-        let codecs = parse("c.toml", &format!("{DEFAULTS}{own}")).unwrap();
-        let titles: Vec<String> = codecs.iter().map(Description::title).collect();
+        let codecs = parse("c.toml", &format!("{DEFAULTS}{own}"), Path::new(".")).unwrap();
+        let titles: Vec<&str> = codecs.iter().map(|codec| &codec.name[..]).collect();
         assert_eq!(
             titles,
             ["simd[B=x,-mavx2]", "simd[B=x,]", "simd[B=y,-mavx2]", "simd[B=y,]", "c/custom"]
         );
-        assert_eq!(codecs[2].cflags.as_deref(), Some("-I. -mavx2"));
-        assert_eq!(codecs[2].env, ["A=1", "B=y"]);
-        assert_eq!(codecs[4].encoding.unwrap().name(), "base32");
+        assert_eq!(codecs[2].setup.cflags.as_deref(), Some("-I. -mavx2"));
+        assert_eq!(codecs[2].setup.env, [("A".into(), "1".into()), ("B".into(), "y".into())]);
+        assert_eq!(codecs[4].terms.encoding.name(), "base32");
     }
 
     #[test]
@@ -150,7 +148,8 @@ mod tests {
             ("matrix.cflags = [1]", "c.toml:7: in the matrix"),
             (&format!("matrix.cflags = {many}"), "more than 256"),
         ] {
-            let error = parse("c.toml", &format!("{DEFAULTS}[[codec]]\n{line}")).unwrap_err();
+            let error = parse("c.toml", &format!("{DEFAULTS}[[codec]]\n{line}"), Path::new("."))
+                .unwrap_err();
             assert!(error.0.contains(cause), "{error}");
         }
     }

@@ -5,7 +5,7 @@ use std::ffi::OsStr;
 use clap::builder::{PossibleValue, PossibleValuesParser, StringValueParser, TypedValueParser};
 use serde::{Deserialize, Deserializer};
 
-use super::Description;
+use super::CodecFlags;
 use crate::spec::reference::Scheme;
 use crate::support::{Result, error};
 
@@ -43,7 +43,7 @@ impl TypedValueParser for EncodingParser {
     }
 }
 
-impl Description {
+impl CodecFlags {
     /// Makes the alphabet part of the encoding. It has to be done before either is used.
     pub(crate) fn settle_alphabet(&mut self) -> Result<()> {
         self.encoding = match (self.encoding, self.alphabet.take()) {

@@ -1,0 +1,47 @@
+//! What discovery has found out about a package, as each of its codecs carries it to the report.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Discovered {
+    pub(crate) package: Arc<PackageAccount>,
+    /// Of the part of the package that has this codec.
+    pub(crate) version: String,
+    /// Why a verdict on this codec would be none on its package.
+    pub(crate) problems: Vec<String>,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct PackageAccount {
+    pub(crate) name: String,
+    pub(crate) version: String,
+    /// Both its writes and its connections are held.
+    pub(crate) is_confined: bool,
+    /// Every function whose name suggests a codec.
+    pub(crate) calls: Vec<CallAccount>,
+    /// What was not checked, as a few words and a sentence.
+    pub(crate) caveats: Vec<(&'static str, String)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct CallAccount {
+    pub(crate) call: String,
+    pub(crate) status: CallStatus,
+    pub(crate) reason: String,
+    /// The variants that it is part of.
+    #[serde(skip)]
+    pub(crate) variants: Vec<String>,
+}
+
+/// A function that can be called in several ways has the first of these that any of them has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum CallStatus {
+    Audited,
+    Skipped,
+    /// It was seen to be something else than a codec of ours.
+    Other,
+    Uncalled,
+}
