@@ -17,7 +17,7 @@ use crate::engine::codec::Runner;
 use crate::engine::connection::Unchecked;
 use crate::engine::findings::{Report, Status};
 use crate::engine::gate::Baseline;
-use crate::jobs::codec_report::CodecReport;
+use crate::jobs::codec_report::{CodecReport, start_and_report, timeout_words};
 use crate::jobs::remedy::RemedySearch;
 use crate::jobs::scan::Application;
 use crate::spec::reference::Level;
@@ -72,10 +72,8 @@ pub(super) struct Options {
 }
 
 /// Starts a codec, and does some work with its audit.
-type Reporter<'a> = &'a (
-        dyn Fn(&Description, &dyn Fn(Audit, &mut dyn Runner) -> Report) -> Result<CodecReport>
-            + Sync
-    );
+type Reporter<'a> =
+    &'a (dyn Fn(&Description, &dyn Fn(Audit, &mut dyn Runner) -> Report) -> CodecReport + Sync);
 
 impl Args {
     pub(super) fn run(self) -> Result<Status> {
@@ -86,7 +84,7 @@ impl Args {
     pub(super) fn run_as(
         &self,
         command: &str,
-        all: impl FnOnce(&[Description], Reporter) -> Vec<Result<CodecReport>>,
+        all: impl FnOnce(&[Description], Reporter) -> Vec<CodecReport>,
     ) -> Result<Status> {
         let Self { codecs: names, options } = self;
         let codecs = options.selection.resolve(names)?;
@@ -96,7 +94,7 @@ impl Args {
             ));
         }
         let baseline = options.open(&options.selection.files(&codecs))?;
-        let reports = options.reports(command, codecs, &baseline, all)?;
+        let reports = options.reports(command, codecs, &baseline, all);
         let whole =
             names.iter().flat_map(|name| Source::parse(name)).filter(|it| it.variant.is_none());
         options.finish(reports, &baseline, &Vec::from_iter(whole.map(|it| it.title)), None)
@@ -122,11 +120,12 @@ impl Options {
     /// A remedy has to pass every case, also after a quick run.
     fn add_remedies(&self, codecs: &[Description], reports: &mut [CodecReport]) {
         let audit = |codec: &Description| {
-            let report = self.timeout.report(codec, &[], |subject, runner| {
-                let audit = Audit { case_limit: self.max_cases, ..Audit::new(subject.format) };
-                Audit { subject, ..audit }.run_on(runner, &|_, _| {})
-            });
-            Some(report.ok()?.report)
+            let report =
+                start_and_report(codec, self.timeout.case_timeout, &[], |subject, runner| {
+                    let audit = Audit { case_limit: self.max_cases, ..Audit::new(subject.format) };
+                    Audit { subject, ..audit }.run_on(runner, &|_, _| {})
+                });
+            report.report
         };
         let search = RemedySearch {
             audit: &audit,
@@ -134,15 +133,17 @@ impl Options {
                 .max_cases
                 .map(|limit| format!("--max-cases={limit}"))
                 .into_iter()
-                .chain(self.timeout.words())
+                .chain(timeout_words(self.timeout.case_timeout))
                 .collect(),
             case_timeout: self.timeout.case_timeout,
             verdicts: Mutex::default(),
         };
         let audited = || codecs.iter().zip(&*reports);
-        audited()
-            .filter(|_| !self.is_quick())
-            .for_each(|(codec, report)| search.note(codec, report));
+        if !self.is_quick() {
+            for (codec, report) in audited() {
+                search.note(codec, report);
+            }
+        }
         let failing: Vec<_> = audited()
             .enumerate()
             .filter(|(_, (_, report))| !report.open(Level::Error).is_empty())
@@ -163,11 +164,7 @@ impl Options {
         self.store.open(self.output.target(), inputs)
     }
 
-    pub(super) fn audit_each(
-        &self,
-        codecs: &[Description],
-        report: Reporter,
-    ) -> Vec<Result<CodecReport>> {
+    pub(super) fn audit_each(&self, codecs: &[Description], report: Reporter) -> Vec<CodecReport> {
         self.jobs.map(codecs, |codec, progress| {
             report(codec, &|audit, runner| audit.run_on(runner, progress))
         })
@@ -179,34 +176,38 @@ impl Options {
         command: &str,
         mut codecs: Vec<Description>,
         baseline: &Baseline,
-        all: impl FnOnce(&[Description], Reporter) -> Vec<Result<CodecReport>>,
-    ) -> Result<Vec<CodecReport>> {
+        all: impl FnOnce(&[Description], Reporter) -> Vec<CodecReport>,
+    ) -> Vec<CodecReport> {
         let mut seen = std::collections::HashSet::new();
         codecs
             .retain(|codec| seen.insert((codec.name.clone(), codec.terms.encoding, codec.words())));
 
         spelling::respell(&mut codecs, baseline);
-        let reports = all(&codecs, &|codec, work| {
-            self.timeout.report(codec, &self.job(command), |subject, runner| {
-                let audit = Audit {
-                    subject,
-                    seed: self.seed,
-                    budget: self.budget.unwrap_or_default(),
-                    baseline: baseline.clone().renaming(codec.former_name.clone(), &codec.name),
-                    case_limit: self.max_cases,
-                    is_quick: self.is_quick(),
-                };
-                work(audit, runner)
-            })
+        let mut reports = all(&codecs, &|codec, work| {
+            start_and_report(
+                codec,
+                self.timeout.case_timeout,
+                &self.job(command),
+                |subject, runner| {
+                    let audit = Audit {
+                        subject,
+                        seed: self.seed,
+                        budget: self.budget.unwrap_or_default(),
+                        baseline: baseline.clone().renaming(codec.former_name.clone(), &codec.name),
+                        case_limit: self.max_cases,
+                        is_quick: self.is_quick(),
+                    };
+                    work(audit, runner)
+                },
+            )
         });
-        let mut reports = reports.into_iter().collect::<Result<Vec<CodecReport>>>()?;
         if !self.store.update_baseline {
             reports.iter_mut().for_each(|report| baseline.waive_newly_found(report));
             if !self.no_remedies {
                 self.add_remedies(&codecs, &mut reports);
             }
         }
-        Ok(reports)
+        reports
     }
 
     /// Stores and writes the reports. `whole` names the packages and folders that were audited in full.

@@ -8,7 +8,7 @@ use super::vector_files::{self, VectorFiles};
 use crate::engine::connection::Unchecked;
 use crate::engine::findings::{Status, Subject};
 use crate::jobs::check;
-use crate::jobs::codec_report::CodecReport;
+use crate::jobs::codec_report::{CodecReport, start_and_report};
 use crate::spec::vectors::Vector;
 use crate::support::{Result, error};
 
@@ -60,9 +60,11 @@ impl Args {
         let job: Vec<String> = ["check".into()].into_iter().chain(files).collect();
         let reports = self.jobs.map(&codecs, |codec, _| {
             let own = vector_files::for_codec(&vectors, codec);
-            self.timeout.report(codec, &job, |subject, runner| check::codec(&subject, &own, runner))
+            start_and_report(codec, self.timeout.case_timeout, &job, |subject, runner| {
+                check::codec(&subject, &own, runner)
+            })
         });
-        emit(reports.into_iter().collect::<Result<_>>()?)
+        emit(reports)
     }
 
     /// One report for each encoding.

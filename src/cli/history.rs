@@ -12,6 +12,7 @@ use crate::drivers::languages;
 use crate::engine::audit::Audit;
 use crate::engine::connection::Progress;
 use crate::engine::findings::Status;
+use crate::jobs::codec_report::start_and_report;
 use crate::jobs::history::{Audited, Timeline};
 use crate::output::report;
 use crate::support::interrupt::interrupted;
@@ -79,11 +80,11 @@ impl Args {
         let mut due = history.sample(!self.versions.is_empty());
         while !due.is_empty() && interrupted().is_ok() {
             let version = |at: &usize| history.releases[*at].version.clone();
-            let audits = self.jobs.map_named("releases", &due, version, |at, progress| {
-                let codecs = self.codecs_at(target, &version(at));
-                codecs.and_then(|codecs| self.audit(codecs, progress)).unwrap_or_else(|cause| {
-                    Audited { problems: vec![cause.0], ..Audited::default() }
-                })
+            let audits = self.jobs.map_named("releases", &due, version, |at, progress| match self
+                .codecs_at(target, &version(at))
+            {
+                Ok(codecs) => self.audit(codecs, progress),
+                Err(cause) => Audited { problems: vec![cause.0], ..Audited::default() },
             });
             due.iter()
                 .zip(audits)
@@ -148,26 +149,24 @@ impl Args {
         }
     }
 
-    fn audit(&self, codecs: Vec<Description>, progress: Progress) -> Result<Audited> {
+    fn audit(&self, codecs: Vec<Description>, progress: Progress) -> Audited {
         let job: Vec<String> = ["audit".into()]
             .into_iter()
             .chain(self.max_cases.map(|limit| format!("--max-cases={limit}")))
             .collect();
         let audit = |codec: Description| {
-            let report = self.timeout.report(&codec, &job, |subject, runner| {
-                Audit {
-                    case_limit: self.max_cases,
-                    subject: subject.clone(),
-                    ..Audit::new(subject.format)
-                }
-                .run_on(runner, progress)
-            });
-            Ok((codec, report?.report))
+            let report =
+                start_and_report(&codec, self.timeout.case_timeout, &job, |subject, runner| {
+                    Audit {
+                        case_limit: self.max_cases,
+                        subject: subject.clone(),
+                        ..Audit::new(subject.format)
+                    }
+                    .run_on(runner, progress)
+                });
+            (codec, report.report)
         };
-        Ok(Audited {
-            codecs: codecs.into_iter().map(audit).collect::<Result<_>>()?,
-            problems: Vec::new(),
-        })
+        Audited { codecs: codecs.into_iter().map(audit).collect(), problems: Vec::new() }
     }
 
     fn replay(&self, history: &mut Timeline) {

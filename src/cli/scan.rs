@@ -9,7 +9,7 @@ use crate::drivers::discover::{Found, Source};
 use crate::engine::findings::Status;
 use crate::jobs::codec_report::CodecReport;
 use crate::jobs::diff::{Comparison, Options};
-use crate::jobs::scan::{Dependency, Fate, read_application};
+use crate::jobs::scan::{Dependency, ScanState, read_application};
 use crate::spec::reference::{Op, Scheme};
 use crate::support::{Result, error, show};
 
@@ -60,14 +60,15 @@ impl Args {
         let (codecs, whole) = self.search(&mut application.picked);
         let reports = options.reports("audit", codecs, &baseline, |codecs, report| {
             options.audit_each(codecs, report)
-        })?;
+        });
         application.comparisons = self.compare(&reports);
         options.finish(reports, &baseline, &whole, Some(&application))
     }
 
     /// Installs and searches what is picked. Returns the codecs, and the names of the packages that were searched.
     fn search(&self, picked: &mut [Dependency]) -> (Vec<Description>, Vec<String>) {
-        let mut open = Vec::from_iter(picked.iter_mut().filter(|it| matches!(it.fate, Fate::Open)));
+        let mut open =
+            Vec::from_iter(picked.iter_mut().filter(|it| matches!(it.state, ScanState::Open)));
         output::remark(&format!(
             "installing and searching {}",
             show::counted(open.len(), "package")
@@ -87,17 +88,17 @@ impl Args {
         );
         let (mut all, mut whole) = (Vec::new(), Vec::new());
         for (dependency, result) in open.iter_mut().zip(results) {
-            dependency.fate = match result {
-                Err(cause) => Fate::Failed(cause.0),
+            dependency.state = match result {
+                Err(cause) => ScanState::Failed(cause.0),
                 Ok((_, Found { codecs: Err(_), problems, .. })) if !problems.is_empty() => {
-                    Fate::Failed(problems.join("\n"))
+                    ScanState::Failed(problems.join("\n"))
                 }
                 Ok((stem, Found { package, codecs, .. })) => {
                     let selected = codecs
                         .and_then(|codecs| self.options.selection.members(&stem, codecs.iter()));
                     all.extend(selected.unwrap_or_default());
                     whole.push(stem);
-                    Fate::Searched(package)
+                    ScanState::Searched(package)
                 }
             };
         }

@@ -18,7 +18,7 @@ use crate::engine::findings::details::expectation;
 use crate::engine::judge::{Assessment, Judge, Violation};
 use crate::engine::session::Session;
 use crate::output::report::json;
-use crate::spec::case::{Call, Case, History};
+use crate::spec::case::{Call, Case, Prelude};
 use crate::spec::reference::{Format, Level, Op, Reading, Validity};
 use crate::support::interrupt::interrupted;
 use crate::support::{Error, Result, error, hex, show};
@@ -97,12 +97,12 @@ impl Args {
         })
     }
 
-    fn ask(&self, codec: &Description, history: &History, case: &Case) -> Result<Answer> {
+    fn ask(&self, codec: &Description, prelude: &Prelude, case: &Case) -> Result<Answer> {
         let mut started = languages::start(codec, self.timeout.case_timeout)?;
         let session =
             &mut Session::unprobed(&mut *started.runner, codec.terms.format(), codec.terms.profile)
                 .asking_anything();
-        let Assessment { reply, verdict, .. } = session.confirm(history, case);
+        let Assessment { reply, verdict, .. } = session.confirm(prelude, case);
         let violation = verdict.map(|verdict| verdict.violation);
         session
             .raw
@@ -127,7 +127,7 @@ impl Args {
                 encoding.data_step()
             ));
         }
-        let history = History::parse(&self.after, self.rounds).map_err(Error)?;
+        let prelude = Prelude::parse(&self.after, self.rounds).map_err(Error)?;
         if codecs.is_empty()
             && catalogue::entries().iter().any(|codec| {
                 codec.terms.encoding == encoding && catalogue::is_in(catalogue::ALL, &codec.name)
@@ -148,7 +148,7 @@ impl Args {
                 ));
             }
         }
-        let answers = self.jobs.map(&codecs, |codec, _| self.ask(codec, &history, &case));
+        let answers = self.jobs.map(&codecs, |codec, _| self.ask(codec, &prelude, &case));
         interrupted()?;
 
         let flags = &self.selection.flags;

@@ -90,7 +90,7 @@ pub(crate) fn codec(subject: &Subject, vectors: &[Vector], runner: &mut dyn Runn
         if reply == Reply::Skip || (is_one_plain_call(vector, &case) && !is_undefined) {
             session.assess(case, reply, None)
         } else {
-            session.confirm(&vector.history, &case)
+            session.confirm(&vector.prelude, &case)
         }
     });
     report.finish(&session.raw)
@@ -116,7 +116,7 @@ pub(crate) fn drop_waived(
             let reply = session.raw.timed(case.clone()).map_or(Reply::Skip, |(_, reply, _)| reply);
             session.assess(case, reply, None)
         } else {
-            session.confirm(&vector.history, &case)
+            session.confirm(&vector.prelude, &case)
         };
         let is_listed = |rule: Rule| rules.contains(&rule) || profile.level(rule) == Level::Note;
         call.verdict.filter(Verdict::is_error).is_some_and(|verdict| {
@@ -129,7 +129,7 @@ pub(crate) fn drop_waived(
 }
 
 fn is_one_plain_call(vector: &Vector, case: &Case) -> bool {
-    vector.history.is_empty() && case.call.is_plain()
+    vector.prelude.is_empty() && case.call.is_plain()
 }
 
 /// Makes one finding for each rule, with the shortest of its worst vectors as its witness.
@@ -154,8 +154,8 @@ fn grade(
             |known: &Finding| (impact, case.input.len()) < (known.impact, known.case.input.len());
         if witnesses.get(&violation).is_none_or(is_better) {
             let finding = Finding::new(judge, violation, summary(vector, violation), case, reply);
-            let history = vector.history.clone();
-            witnesses.insert(violation, Finding { found_at: report.run, history, ..finding });
+            let prelude = vector.prelude.clone();
+            witnesses.insert(violation, Finding { found_at: report.run, prelude, ..finding });
         }
     }
     for (violation, finding) in witnesses {

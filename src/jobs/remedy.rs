@@ -19,7 +19,7 @@ use crate::support::show;
 
 pub(crate) struct RemedySearch<'a> {
     /// Audits a codec.
-    pub(crate) audit: &'a (dyn Fn(&Description) -> Option<Report> + Sync),
+    pub(crate) audit: &'a (dyn Fn(&Description) -> Report + Sync),
     /// The options that make `basediff audit` do just what that does.
     pub(crate) options: Vec<String>,
     pub(crate) case_timeout: Duration,
@@ -120,7 +120,7 @@ impl RemedySearch<'_> {
         let (new, _) =
             self.replies(candidate, &failing.cases).filter(|(_, has_error)| !has_error)?;
         if known().is_none() {
-            self.note(candidate, &(self.audit)(candidate)?);
+            self.note(candidate, &(self.audit)(candidate));
         }
         known().filter(|&has_passed| has_passed)?;
         let (old, _) =

@@ -1,10 +1,10 @@
 //! Says what has become of every candidate, and which gaps keep a verdict from covering the package.
 
-use super::candidate::{Candidate, Role};
+use super::candidate::{Candidate, Observed};
 use super::name::names_an_encoding;
 use super::pairing::CallPair;
 use crate::drivers::description::{CallAccount, CallStatus};
-use crate::drivers::languages::export::{Export, LoadFailure, Route};
+use crate::drivers::languages::export::{ExportedFunction, LoadFailure, Route};
 use crate::spec::reference::Op;
 use crate::support::show;
 
@@ -16,8 +16,11 @@ pub(super) fn add_accounts(
     variants: &[String],
 ) {
     for candidate in candidates {
-        let first =
-            if let Role::Alias(first) = candidate.role { &candidates[first] } else { candidate };
+        let first = if let Observed::Alias(first) = candidate.observed {
+            &candidates[first]
+        } else {
+            candidate
+        };
         let has_it = |pair: &CallPair| {
             pair.calls()
                 .any(|it| std::ptr::eq(it.export, first.export) || makes(first.export, it.export))
@@ -28,8 +31,8 @@ pub(super) fn add_accounts(
             .filter(|(pair, _)| has_it(pair))
             .map(|(_, it)| it.clone())
             .collect();
-        let (status, mut reason) = match &first.role {
-            Role::Left(status, reason) if own.is_empty() => (*status, reason.clone()),
+        let (status, mut reason) = match &first.observed {
+            Observed::Left(status, reason) if own.is_empty() => (*status, reason.clone()),
             _ => (CallStatus::Audited, format!("it is part of {}", own.join(", "))),
         };
         if !std::ptr::eq(first, candidate) {
@@ -45,7 +48,7 @@ pub(super) fn add_accounts(
 }
 
 /// Whether `method` is called on what `factory` returns.
-fn makes(factory: &Export, method: &Export) -> bool {
+fn makes(factory: &ExportedFunction, method: &ExportedFunction) -> bool {
     method.route == Route::Guess && method.owner.starts_with(&format!("{}(", factory.path()))
 }
 
@@ -55,7 +58,7 @@ pub(super) fn missing_halves(
     candidates: &[Candidate],
     calls: &[CallAccount],
 ) -> Vec<String> {
-    let is_audited = |it: &&Candidate| it.role.is_audited();
+    let is_audited = |it: &&Candidate| it.observed.is_audited();
     let is_in_pair =
         |it: &&Candidate| pair.calls().any(|call| std::ptr::eq(call.export, it.export));
     let is_missing = |half: &&Candidate| {
@@ -73,8 +76,9 @@ pub(super) fn missing_halves(
                 && (it.name.radix == half.name.radix || it.name.radix.is_none());
             is_alike
                 && matches!(
-                    (&it.role, half.name.op),
-                    (Role::Encoder(..), Some(Op::Encode)) | (Role::Decoder(_), Some(Op::Decode))
+                    (&it.observed, half.name.op),
+                    (Observed::Encoder(..), Some(Op::Encode))
+                        | (Observed::Decoder(_), Some(Op::Decode))
                 )
         };
         let is_needed = || {

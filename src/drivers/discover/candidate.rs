@@ -5,21 +5,21 @@ use globset::GlobSet;
 use super::name::{self, Name};
 use super::recognise::Match;
 use crate::drivers::description::CallStatus;
-use crate::drivers::languages::export::{Export, Route, suggests_codec};
+use crate::drivers::languages::export::{ExportedFunction, Route, suggests_codec};
 use crate::drivers::languages::trial::Attempt;
 
 /// The most functions of one package that are tried, and as many again whose names hold an encoding.
 const MOST_TRIED: usize = 600;
 
 pub(super) struct Candidate<'a> {
-    pub(super) export: &'a Export,
+    pub(super) export: &'a ExportedFunction,
     pub(super) name: Name,
-    pub(super) role: Role<'a>,
+    pub(super) observed: Observed<'a>,
     /// An encoder for bytes may also take a string.
     pub(super) also_for_strings: Option<(Attempt<'a>, Match)>,
 }
 
-pub(super) enum Role<'a> {
+pub(super) enum Observed<'a> {
     /// It has yet to be tried, or its results have told nothing.
     Open,
     Encoder(Attempt<'a>, Match),
@@ -31,7 +31,7 @@ pub(super) enum Role<'a> {
     Left(CallStatus, String),
 }
 
-impl Role<'_> {
+impl Observed<'_> {
     pub(super) fn is_audited(&self) -> bool {
         matches!(self, Self::Encoder(..) | Self::Decoder(_))
     }
@@ -46,14 +46,14 @@ impl Role<'_> {
 }
 
 /// Only its owner suggests a codec, and it has more parameters, such as a place in the text to read from.
-fn is_for_more_than_text(export: &Export, name: &Name) -> bool {
+fn is_for_more_than_text(export: &ExportedFunction, name: &Name) -> bool {
     let is_bare = export.route != Route::Guess && !export.is_of_instance();
     export.may_need_more && is_bare && !name.is_telling && !suggests_codec(&export.name)
 }
 
 /// The candidates among `exports`. Those that are to be tried are open.
 pub(super) fn candidates<'a>(
-    exports: &'a [Export],
+    exports: &'a [ExportedFunction],
     package: &str,
     skipped: &GlobSet,
 ) -> Vec<Candidate<'a>> {
@@ -67,24 +67,24 @@ pub(super) fn candidates<'a>(
             let promises_more =
                 name.binds.is_some() && (first.name.binds.is_none() || first.name.op != name.op);
             export.same_as.as_ref() == Some(&first.export.call)
-                && matches!(first.role, Role::Open)
+                && matches!(first.observed, Observed::Open)
                 && !promises_more
         };
-        let role = if skipped.is_match(export.path()) {
-            Role::Left(CallStatus::Skipped, "it matches --skip-call".into())
+        let observed = if skipped.is_match(export.path()) {
+            Observed::Left(CallStatus::Skipped, "it matches --skip-call".into())
         } else if let Some(first) = candidates.iter().position(is_first_name) {
-            Role::Alias(first)
+            Observed::Alias(first)
         } else if export.call.is_empty() || is_for_more_than_text(export, &name) {
-            Role::uncalled("it needs other arguments")
+            Observed::uncalled("it needs other arguments")
         } else if name::suggests_harm(export) {
-            Role::uncalled("its name suggests that it reaches outside its process")
+            Observed::uncalled("its name suggests that it reaches outside its process")
         } else if open >= MOST_TRIED && (name.radix.is_none() || open == 2 * MOST_TRIED) {
-            Role::uncalled("the package has more candidates than are tried")
+            Observed::uncalled("the package has more candidates than are tried")
         } else {
             open += 1;
-            Role::Open
+            Observed::Open
         };
-        candidates.push(Candidate { export, name, role, also_for_strings: None });
+        candidates.push(Candidate { export, name, observed, also_for_strings: None });
     }
     candidates
 }

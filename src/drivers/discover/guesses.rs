@@ -8,7 +8,7 @@ use super::name::{self, Name};
 use super::screen::Screen;
 use crate::drivers::description::Setup;
 use crate::drivers::languages::export::{
-    Export, Listing, OWN_WORD, Route, WORD, guessed_alphabet, pattern,
+    ExportedFunction, Listing, OWN_WORD, Route, WORD, guessed_alphabet, pattern,
 };
 use crate::spec::reference::{Encoding, Format};
 use crate::spec::vectors::foreign::multibase_names;
@@ -28,11 +28,11 @@ pub(super) fn settle(
     package: &str,
     skipped: &GlobSet,
 ) -> Result<BTreeSet<String>> {
-    let may_be_called = |export: &Export| {
+    let may_be_called = |export: &ExportedFunction| {
         let is_safe = !name::suggests_harm(export) && !skipped.is_match(export.path());
         is_safe && !export.call.is_empty() && export.same_as.is_none()
     };
-    let is_tried = |export: &&Export| {
+    let is_tried = |export: &&ExportedFunction| {
         let name = Name::read(export, package);
         // As `toString(data, "hex")` does.
         let may_name_its_encoding = export.call.contains(WORD) && name.is_plain;
@@ -40,7 +40,7 @@ pub(super) fn settle(
             name.is_telling && (name::is_candidate(export, package) || may_name_its_encoding);
         is_likely && may_be_called(export)
     };
-    let (mut guesses, plain): (Vec<&Export>, Vec<&Export>) =
+    let (mut guesses, plain): (Vec<&ExportedFunction>, Vec<&ExportedFunction>) =
         listing.exports.iter().filter(is_tried).partition(|it| it.route == Route::Guess);
     guesses.sort_by_cached_key(|it| (!Name::read(it, package).is_plain, it.call.contains('$')));
     let own = own_words(&listing.words);
@@ -60,18 +60,18 @@ pub(super) fn settle(
     screen.try_calls(&Vec::from_iter(plain.into_iter().cloned().chain(guesses)))?;
     screen.try_parts()?;
     let gives_bytes = pattern(GIVES_BYTES);
-    let is_spare = |it: &&Export| {
+    let is_spare = |it: &&ExportedFunction| {
         it.route != Route::Guess
             && gives_bytes.is_match(&it.name)
             && !name::is_candidate(it, package)
     };
     let spare = listing.exports.iter().filter(is_spare).filter(|it| may_be_called(it));
     screen.try_for_unread(&Vec::from_iter(
-        spare.map(|it| Export { route: Route::Guess, ..it.clone() }),
+        spare.map(|it| ExportedFunction { route: Route::Guess, ..it.clone() }),
     ))?;
     listing.exports.retain(|export| export.route != Route::Guess);
     listing.exports.extend(screen.kept);
-    Ok(left_over.iter().map(Export::path).chain(screen.not_reached).collect())
+    Ok(left_over.iter().map(ExportedFunction::path).chain(screen.not_reached).collect())
 }
 
 fn own_words(words: &[String]) -> Vec<&str> {
@@ -82,11 +82,11 @@ fn own_words(words: &[String]) -> Vec<&str> {
 }
 
 /// The guess with each of the words in the place of `mark`.
-fn expand(guess: &Export, mark: &str, words: &[&str]) -> Vec<Export> {
+fn expand(guess: &ExportedFunction, mark: &str, words: &[&str]) -> Vec<ExportedFunction> {
     let with = |word: &&str| {
         let [call, owner] =
             [&guess.call, &guess.owner].map(|it| it.replace(mark, &format!("\"{word}\"")));
-        Export { call, owner, ..guess.clone() }
+        ExportedFunction { call, owner, ..guess.clone() }
     };
     if guess.call.contains(mark) { words.iter().map(with).collect() } else { vec![guess.clone()] }
 }

@@ -6,13 +6,13 @@ mod account;
 mod candidate;
 mod guesses;
 mod name;
-mod naming;
 mod observe;
 mod other;
 mod pairing;
 mod recognise;
 mod screen;
 mod source;
+mod variants;
 
 use std::sync::Arc;
 
@@ -23,7 +23,7 @@ use crate::drivers::description::{
     CONFINEMENT_HINT, CallAccount, CallStatus, Code, Description, Discovered, Package,
     PackageAccount, words,
 };
-use crate::drivers::languages::export::{Export, LoadFailure, Route};
+use crate::drivers::languages::export::{ExportedFunction, LoadFailure, Route};
 use crate::drivers::languages::finder::Part;
 use crate::drivers::languages::finder_of;
 use crate::drivers::process::confinement::{self, Held};
@@ -87,7 +87,7 @@ impl Discovery {
         if finder_of(&start).is_dynamic {
             self.not_reached.extend(guesses::settle(&start, &mut listing, &package, skipped)?);
         }
-        self.exported.extend(listing.exports.iter().map(Export::path));
+        self.exported.extend(listing.exports.iter().map(ExportedFunction::path));
         for failure in listing.failures {
             if skipped.is_match(&failure.module) {
                 let (status, reason) = (CallStatus::Skipped, account::describe_failure(&failure));
@@ -104,9 +104,9 @@ impl Discovery {
         let mut candidates = candidate::candidates(&listing.exports, &package, skipped);
         observe::observe(&start, &mut candidates)?;
 
-        candidates.retain(|it| it.export.route != Route::Guess || it.role.is_audited());
+        candidates.retain(|it| it.export.route != Route::Guess || it.observed.is_audited());
         let pairs = pairing::pair(&candidates, finder_of(&start).strings);
-        let mut variants = naming::variants(&pairs);
+        let mut variants = variants::names(&pairs);
         // Two parts of a project may have the same variant.
         let title = |variant: &str| format!("{}#{variant}", source.stem());
         for variant in &mut variants {
@@ -117,7 +117,7 @@ impl Discovery {
         for (pair, variant) in pairs.iter().zip(&variants) {
             let codec = Description {
                 address: source.address(&start, variant),
-                ..naming::describe(pair, &start, source.promises).named(title(variant))
+                ..variants::describe(pair, &start, source.promises).named(title(variant))
             };
             let version = version.clone().unwrap_or_else(|| "unknown".into());
             self.codecs.push((

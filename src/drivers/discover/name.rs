@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use crate::drivers::languages::export::{Export, pattern, suggests_codec, words};
+use crate::drivers::languages::export::{ExportedFunction, pattern, suggests_codec, words};
 use crate::spec::reference::{Encoding, Op, Scheme};
 
 /// What a function may be called, if only its package's name suggests a codec.
@@ -132,7 +132,7 @@ pub(super) struct Name {
 
 impl Name {
     /// `package` is the name of the package, which stands for the module at its root.
-    pub(super) fn read(export: &Export, package: &str) -> Self {
+    pub(super) fn read(export: &ExportedFunction, package: &str) -> Self {
         let own = pieces(&export.name);
         let (module, holders) = module_and_holders(export, package);
         let (holders, module) = (pieces(&holders), pieces(module));
@@ -172,7 +172,7 @@ impl Name {
 }
 
 /// The last part of the module's name, and the objects or types between that and the function.
-fn module_and_holders<'a>(export: &'a Export, package: &'a str) -> (&'a str, String) {
+fn module_and_holders<'a>(export: &'a ExportedFunction, package: &'a str) -> (&'a str, String) {
     let parts: Vec<&str> =
         export.owner_path().split(['.', ':']).filter(|part| !part.is_empty()).collect();
     let count = match export.module.as_str() {
@@ -214,7 +214,7 @@ fn encoding(radix: usize, pieces: &Pieces) -> Option<Scheme> {
 }
 
 /// Whether its name, or its owner's, suggests a codec.
-pub(super) fn is_candidate(export: &Export, package: &str) -> bool {
+pub(super) fn is_candidate(export: &ExportedFunction, package: &str) -> bool {
     static PATTERN: LazyLock<Regex> = LazyLock::new(|| pattern(CONVERSION));
     // The first part of an owner is the package's own name.
     let inner_owner = export.owner.split_once(['.', ':']).map_or("", |(_, rest)| rest);
@@ -224,7 +224,7 @@ pub(super) fn is_candidate(export: &Export, package: &str) -> bool {
         || (is_conversion && (suggests_codec(package) || suggests_codec(&export.owner)))
 }
 
-pub(super) fn suggests_harm(export: &Export) -> bool {
+pub(super) fn suggests_harm(export: &ExportedFunction) -> bool {
     static PATTERN: LazyLock<Regex> = LazyLock::new(|| pattern(HARM));
     words(&export.name).iter().any(|word| PATTERN.is_match(word))
 }
@@ -233,13 +233,13 @@ pub(super) fn suggests_harm(export: &Export) -> bool {
 mod tests {
     use super::*;
 
-    fn export(path: &str) -> Export {
+    fn export(path: &str) -> ExportedFunction {
         let (owner, name) = path.rsplit_once('.').unwrap();
-        Export {
+        ExportedFunction {
             import: "import".into(),
             owner: owner.into(),
             name: name.into(),
-            ..Export::default()
+            ..ExportedFunction::default()
         }
     }
 

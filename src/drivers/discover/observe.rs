@@ -1,8 +1,8 @@
-//! Calls the open candidates, and gives each the role that its results, or else its name, show.
+//! Calls the open candidates, and notes what each is, as its results or else its name show.
 
 use std::time::{Duration, Instant};
 
-use super::candidate::{Candidate, Role};
+use super::candidate::{Candidate, Observed};
 use super::name::Name;
 use super::other;
 use super::recognise::{self, Match};
@@ -30,8 +30,9 @@ struct Observer<'a> {
 }
 
 pub(super) fn observe(start: &Setup, candidates: &mut [Candidate]) -> Result<()> {
-    let open: Vec<usize> =
-        (0..candidates.len()).filter(|&at| matches!(candidates[at].role, Role::Open)).collect();
+    let open: Vec<usize> = (0..candidates.len())
+        .filter(|&at| matches!(candidates[at].observed, Observed::Open))
+        .collect();
     if open.is_empty() {
         return Ok(());
     }
@@ -42,12 +43,14 @@ pub(super) fn observe(start: &Setup, candidates: &mut [Candidate]) -> Result<()>
     for &op in Op::ALL {
         for &at in &open {
             interrupted()?;
-            let Candidate { name, role, .. } = &candidates[at];
-            if matches!(role, Role::Open) && (name.binds.is_none() || name.op == Some(op)) {
+            let Candidate { name, observed, .. } = &candidates[at];
+            if matches!(observed, Observed::Open) && (name.binds.is_none() || name.op == Some(op)) {
                 match op {
-                    _ if is_late(name) => candidates[at].role = Role::uncalled(OUT_OF_TIME),
+                    _ if is_late(name) => candidates[at].observed = Observed::uncalled(OUT_OF_TIME),
                     Op::Encode => observer.try_as_encoder(at, &mut candidates[at]),
-                    Op::Decode => candidates[at].role = observer.as_decoder(at, &candidates[at]),
+                    Op::Decode => {
+                        candidates[at].observed = observer.as_decoder(at, &candidates[at])
+                    }
                 }
             }
         }
@@ -55,12 +58,12 @@ pub(super) fn observe(start: &Setup, candidates: &mut [Candidate]) -> Result<()>
     hold_prefixes_that_are_not_read(candidates);
     // Decoders come first now, as one that returns a type of the package's own excuses its encoder.
     let mut rest: Vec<usize> =
-        open.into_iter().filter(|&at| matches!(candidates[at].role, Role::Open)).collect();
+        open.into_iter().filter(|&at| matches!(candidates[at].observed, Observed::Open)).collect();
     rest.sort_by_key(|&at| candidates[at].name.op != Some(Op::Decode));
     for at in rest {
         interrupted()?;
-        candidates[at].role = match is_late(&candidates[at].name) {
-            true => Role::uncalled(OUT_OF_TIME),
+        candidates[at].observed = match is_late(&candidates[at].name) {
+            true => Observed::uncalled(OUT_OF_TIME),
             false => observer.by_name(at, candidates),
         };
     }
@@ -105,19 +108,24 @@ impl<'a> Observer<'a> {
     /// A function may be an encoder for bytes, for strings, or for both.
     fn try_as_encoder(&mut self, at: usize, candidate: &mut Candidate<'a>) {
         let for_bytes = self.as_encoder(at, candidate, false);
-        candidate.role = match (for_bytes, self.as_encoder(at, candidate, true)) {
-            (for_bytes @ Role::Encoder(..), Role::Encoder(attempt, writes)) => {
+        candidate.observed = match (for_bytes, self.as_encoder(at, candidate, true)) {
+            (for_bytes @ Observed::Encoder(..), Observed::Encoder(attempt, writes)) => {
                 candidate.also_for_strings = Some((attempt, writes));
                 for_bytes
             }
-            (_, for_strings @ Role::Encoder(..)) => for_strings,
+            (_, for_strings @ Observed::Encoder(..)) => for_strings,
             (for_bytes, _) => for_bytes,
         };
     }
 
     /// Keeps one form of the function: the first, unless a later one is exact and it is not.
-    fn as_encoder(&mut self, at: usize, candidate: &Candidate, is_for_strings: bool) -> Role<'a> {
-        let (name, mut role) = (&candidate.name, Role::Open);
+    fn as_encoder(
+        &mut self,
+        at: usize,
+        candidate: &Candidate,
+        is_for_strings: bool,
+    ) -> Observed<'a> {
+        let (name, mut observed) = (&candidate.name, Observed::Open);
         let radix = name.radix.filter(|_| name.is_plain);
         for (number, attempt) in self.attempts(at, Op::Encode, is_for_strings) {
             // A string stands for bytes only where the function shows that it takes it so.
@@ -125,46 +133,50 @@ impl<'a> Observer<'a> {
             let call = &mut self.trial.results(number);
             let seen = match recognise::as_encoder(call, radix, is_for_strings) {
                 Some(it) if !name.is_plain && other::frames_otherwise(call, &it) => {
-                    Role::other(OTHER_LENGTH)
+                    Observed::other(OTHER_LENGTH)
                 }
                 Some(it)
                     if !name.is_telling
                         && attempt.export.is_of_instance()
                         && other::holds_back(call, it.format) =>
                 {
-                    Role::other("it is one step of a stream")
+                    Observed::other("it is one step of a stream")
                 }
-                Some(it) if let Some(why) = other::adds_bytes(call, it.format) => Role::other(why),
+                Some(it) if let Some(why) = other::adds_bytes(call, it.format) => {
+                    Observed::other(why)
+                }
                 Some(it) if is_for_strings && !it.takes_utf8 => continue,
                 Some(it)
                     if !is_for_strings
                         && (it.is_for_text_only() || (is_converted && it.is_for_ascii_only())) =>
                 {
-                    Role::other(FOR_TEXT)
+                    Observed::other(FOR_TEXT)
                 }
                 Some(it) if !is_for_strings && is_converted && !it.takes_binary => continue,
                 Some(it) if !it.has_right_length && (!name.is_plain || it.format.has_hrp()) => {
-                    Role::other(OTHER_LENGTH)
+                    Observed::other(OTHER_LENGTH)
                 }
-                Some(it) => Role::Encoder(attempt, it),
+                Some(it) => Observed::Encoder(attempt, it),
                 _ => continue,
             };
-            match (&role, &seen) {
-                (_, Role::Encoder(_, writes)) if writes.is_exact() => {
-                    role = seen;
+            match (&observed, &seen) {
+                (_, Observed::Encoder(_, writes)) if writes.is_exact() => {
+                    observed = seen;
                     break;
                 }
-                (Role::Open, _) | (Role::Left(..), Role::Encoder(..)) => role = seen,
+                (Observed::Open, _) | (Observed::Left(..), Observed::Encoder(..)) => {
+                    observed = seen
+                }
                 _ => {}
             }
         }
-        if let Role::Encoder(_, writes) = &role {
+        if let Observed::Encoder(_, writes) = &observed {
             self.written.push(writes.format);
         }
-        role
+        observed
     }
 
-    fn as_decoder(&mut self, at: usize, candidate: &Candidate) -> Role<'a> {
+    fn as_decoder(&mut self, at: usize, candidate: &Candidate) -> Observed<'a> {
         let (name, mut forms, mut reason) = (&candidate.name, Vec::new(), None);
         for (number, attempt) in self.attempts(at, Op::Decode, false) {
             let call = &mut self.trial.results(number);
@@ -189,45 +201,51 @@ impl<'a> Observer<'a> {
                 forms.push((attempt, reads));
             }
         }
-        if forms.is_empty() { reason.map_or(Role::Open, Role::other) } else { Role::Decoder(forms) }
+        if forms.is_empty() {
+            reason.map_or(Observed::Open, Observed::other)
+        } else {
+            Observed::Decoder(forms)
+        }
     }
 
-    /// The role of a candidate whose results come near to no format.
-    fn by_name(&mut self, at: usize, candidates: &[Candidate<'a>]) -> Role<'a> {
+    /// What a candidate is whose results come near to no format.
+    fn by_name(&mut self, at: usize, candidates: &[Candidate<'a>]) -> Observed<'a> {
         let Candidate { export, name, .. } = &candidates[at];
         let twins = || candidates.iter().filter(|it| it.name.mirrors(name));
-        let promised = twins().find_map(|it| format_of(&it.role)).or(name.binds.map(Format::of));
+        let promised =
+            twins().find_map(|it| format_of(&it.observed)).or(name.binds.map(Format::of));
         // The same function may have been recognised with other arguments or another type of result.
         let is_known = candidates
             .iter()
-            .any(|it| it.export.path() == export.path() && format_of(&it.role).is_some());
+            .any(|it| it.export.path() == export.path() && format_of(&it.observed).is_some());
         let Some((op, format)) = name.op.zip(promised).filter(|_| !is_known) else {
             return match self
                 .answering(at, Op::Encode, false, b"00")
                 .or_else(|| self.answering(at, Op::Decode, false, b"00"))
             {
-                Some(_) => Role::other("its results are of no encoding that basediff has"),
-                None => Role::uncalled("no input was found that it takes"),
+                Some(_) => Observed::other("its results are of no encoding that basediff has"),
+                None => Observed::uncalled("no input was found that it takes"),
             };
         };
         let sample = if op == Op::Encode { readable(12) } else { format.encode(&readable(12)) };
         let answering = self.answering(at, op, format.is_for_strings, &sample);
         if let Some(reason) = self.other_job(at, op, format, answering.is_none()) {
-            return Role::other(reason);
+            return Observed::other(reason);
         }
         if op == Op::Encode
-            && twins()
-                .any(|it| matches!(&it.role, Role::Left(_, why) if why == other::RETURNS_OBJECT))
+            && twins().any(
+                |it| matches!(&it.observed, Observed::Left(_, why) if why == other::RETURNS_OBJECT),
+            )
         {
-            return Role::other("it takes the objects that its decoder returns");
+            return Observed::other("it takes the objects that its decoder returns");
         }
         let attempt = answering
             .or_else(|| self.attempts(at, op, format.is_for_strings).first().map(|it| it.1));
         match (attempt.filter(|_| !export.may_need_more && !export.is_into), op) {
-            (None, _) => Role::uncalled("it needs other arguments"),
-            (Some(attempt), Op::Encode) => Role::Encoder(attempt, Match::claimed(format)),
+            (None, _) => Observed::uncalled("it needs other arguments"),
+            (Some(attempt), Op::Encode) => Observed::Encoder(attempt, Match::claimed(format)),
             (Some(attempt), Op::Decode) => {
-                Role::Decoder(vec![(attempt, vec![Match::claimed(format.on_one_line())])])
+                Observed::Decoder(vec![(attempt, vec![Match::claimed(format.on_one_line())])])
             }
         }
     }
@@ -268,33 +286,34 @@ impl<'a> Observer<'a> {
 /// An encoder whose own decoder reads its text only without the prefix has a bug, and no prefix.
 fn hold_prefixes_that_are_not_read(candidates: &mut [Candidate]) {
     for at in 0..candidates.len() {
-        let Candidate { name, role: Role::Encoder(attempt, Match { format, .. }), .. } =
+        let Candidate { name, observed: Observed::Encoder(attempt, Match { format, .. }), .. } =
             &candidates[at]
         else {
             continue;
         };
         let twins = candidates.iter().filter(|it| it.name.mirrors(name));
-        let reads = twins
-            .filter_map(|it| if let Role::Decoder(forms) = &it.role { Some(forms) } else { None });
+        let reads = twins.filter_map(|it| {
+            if let Observed::Decoder(forms) = &it.observed { Some(forms) } else { None }
+        });
         let read = Vec::from_iter(reads.flatten().flat_map(|(_, reads)| reads).map(|it| it.format));
         let is_plain_twin = |it: &Candidate| {
             it.name.job == name.job
-                && matches!(it.role, Role::Encoder(_, writes) if !writes.format.has_affixes())
+                && matches!(it.observed, Observed::Encoder(_, writes) if !writes.format.has_affixes())
         };
         // A suffix alone is more often a bug than a format, so it takes a decoder to bear it out.
         let is_unread = (!read.is_empty() || format.prefix.is_none())
             && !read.iter().any(|it| it.has_affixes());
         if format.has_affixes() && is_unread && !candidates.iter().any(is_plain_twin) {
-            candidates[at].role = Role::Encoder(*attempt, Match::claimed(format.bare()));
+            candidates[at].observed = Observed::Encoder(*attempt, Match::claimed(format.bare()));
         }
     }
 }
 
 /// The format that a call is seen to write or read best.
-fn format_of(role: &Role) -> Option<Format> {
-    let best = match role {
-        Role::Encoder(_, writes) => Some(writes),
-        Role::Decoder(forms) => {
+fn format_of(observed: &Observed) -> Option<Format> {
+    let best = match observed {
+        Observed::Encoder(_, writes) => Some(writes),
+        Observed::Decoder(forms) => {
             forms.iter().flat_map(|(_, reads)| reads).min_by_key(|it| std::cmp::Reverse(it.score))
         }
         _ => None,

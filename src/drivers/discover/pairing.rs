@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::candidate::{Candidate, Role};
+use super::candidate::{Candidate, Observed};
 use super::name::Name;
 use super::recognise::Match;
 use crate::drivers::description::TextAs;
@@ -80,15 +80,23 @@ fn likeness(encoder: &str, decoder: &str) -> usize {
     (100.0 * strsim::normalized_levenshtein(&neutral(encoder), &neutral(decoder))) as usize
 }
 
-/// Plain, current and shallow calls come first.
-fn standing(attempt: &Attempt) -> (bool, bool, bool, usize) {
+/// Of two calls that do one job, the lesser is preferred: plain, current and shallow calls come first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Preference {
+    is_indirect: bool,
+    is_deprecated: bool,
+    needs_buffer: bool,
+    depth: usize,
+}
+
+fn preference(attempt: &Attempt) -> Preference {
     let export = attempt.export;
-    (
-        export.route != Route::Direct,
-        export.is_deprecated,
-        export.is_into,
-        export.owner.matches(['.', ':', '(']).count(),
-    )
+    Preference {
+        is_indirect: export.route != Route::Direct,
+        is_deprecated: export.is_deprecated,
+        needs_buffer: export.is_into,
+        depth: export.owner.matches(['.', ':', '(']).count(),
+    }
 }
 
 fn is_same_function(a: &Attempt, b: &Attempt) -> bool {
@@ -122,7 +130,7 @@ fn partner<'d, 'a>(
                 other.is_deprecated,
                 other.is_into,
                 fit,
-                standing(&decoder.attempt),
+                preference(&decoder.attempt),
             ),
             decoder,
         ))
@@ -263,10 +271,10 @@ pub(super) fn pair<'a>(candidates: &'a [Candidate<'a>], strings: Strings) -> Vec
 
 fn pair_up<'a>(candidates: Vec<&'a Candidate<'a>>, strings: Strings) -> Vec<CallPair<'a>> {
     let (mut encoders, mut decoders) = (Vec::new(), Vec::new());
-    for Candidate { name, role, .. } in candidates.iter().copied() {
-        match role {
-            &Role::Encoder(attempt, writes) => encoders.push(Encoder { attempt, name, writes }),
-            Role::Decoder(forms) => {
+    for Candidate { name, observed, .. } in candidates.iter().copied() {
+        match observed {
+            &Observed::Encoder(attempt, writes) => encoders.push(Encoder { attempt, name, writes }),
+            Observed::Decoder(forms) => {
                 decoders.extend(forms.iter().map(|(attempt, reads)| Decoder {
                     attempt: *attempt,
                     name,
@@ -291,12 +299,12 @@ fn pair_up<'a>(candidates: Vec<&'a Candidate<'a>>, strings: Strings) -> Vec<Call
     encoders.sort_by_key(|it| {
         (
             !it.writes.is_near(),
-            standing(&it.attempt),
+            preference(&it.attempt),
             it.attempt.form.kind == TextAs::Str,
             it.attempt.export.name.len(),
         )
     });
-    decoders.sort_by_key(|it| (it.reads.iter().all(|it| it.returns_text), standing(&it.attempt)));
+    decoders.sort_by_key(|it| (it.reads.iter().all(|it| it.returns_text), preference(&it.attempt)));
     let mut pairs = first_pairs(&encoders, &decoders);
     add_second_calls(&mut pairs, &encoders, &decoders);
     let with_both_texts = |pair: CallPair<'a>| {

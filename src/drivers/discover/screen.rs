@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::name::Name;
 use super::recognise::{self, plain_formats, usual_affixes};
 use crate::drivers::description::Setup;
-use crate::drivers::languages::export::{Export, Route, guessed_alphabet};
+use crate::drivers::languages::export::{ExportedFunction, Route, guessed_alphabet};
 use crate::drivers::languages::finder_of;
 use crate::drivers::languages::trial::{Attempt, OTHER_RESULT, Trial};
 use crate::engine::probe::Function;
@@ -30,7 +30,7 @@ type Text = Vec<u8>;
 
 /// What a call is seen to do.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-enum Deed {
+enum Behaviour {
     Writes(Text),
     Reads(Text),
     /// It gives other bytes than the sample for this text.
@@ -48,14 +48,14 @@ pub(super) struct Screen<'a> {
     /// Those texts, and the ones that the package writes.
     texts: BTreeSet<Text>,
     /// By the path of a function.
-    deeds: HashMap<String, BTreeSet<Deed>>,
+    behaviours: HashMap<String, BTreeSet<Behaviour>>,
     /// By the job of a guess that is kept, which holds its setting.
     written: HashMap<(String, BTreeSet<String>), Text>,
     /// Guesses for the parts of results, which have yet to be tried.
-    parts: Vec<Export>,
+    parts: Vec<ExportedFunction>,
     /// Parts are being tried. One may be a codec's unfinished state or a number, so it has to be just right.
     is_strict: bool,
-    pub(super) kept: Vec<Export>,
+    pub(super) kept: Vec<ExportedFunction>,
     pub(super) not_reached: Vec<String>,
 }
 
@@ -70,7 +70,7 @@ impl<'a> Screen<'a> {
             ends: Instant::now() + TIME,
             texts: named.keys().cloned().collect(),
             named,
-            deeds: HashMap::new(),
+            behaviours: HashMap::new(),
             written: HashMap::new(),
             parts: Vec::new(),
             is_strict: false,
@@ -86,22 +86,22 @@ impl<'a> Screen<'a> {
     }
 
     /// Tries more calls on just the texts that the package writes and does not read, if there are any.
-    pub(super) fn try_for_unread(&mut self, exports: &[Export]) -> Result<()> {
-        let deeds = BTreeSet::from_iter(self.deeds.values().flatten());
+    pub(super) fn try_for_unread(&mut self, exports: &[ExportedFunction]) -> Result<()> {
+        let behaviours = BTreeSet::from_iter(self.behaviours.values().flatten());
         self.texts.retain(|text| {
-            deeds.contains(&Deed::Writes(text.clone()))
-                && !deeds.contains(&Deed::Reads(text.clone()))
+            behaviours.contains(&Behaviour::Writes(text.clone()))
+                && !behaviours.contains(&Behaviour::Reads(text.clone()))
         });
         if self.texts.is_empty() { Ok(()) } else { self.try_calls(exports) }
     }
 
     /// Encoders come first, as they add to the texts.
-    pub(super) fn try_calls(&mut self, exports: &[Export]) -> Result<()> {
+    pub(super) fn try_calls(&mut self, exports: &[ExportedFunction]) -> Result<()> {
         let finder = finder_of(self.start);
         let forms = Vec::from_iter(finder.forms.iter().filter(|form| !form.is_number));
         let (exports, rest) =
             exports.split_at(exports.len().min(usize::from(u16::MAX) / forms.len()));
-        self.not_reached.extend(rest.iter().map(Export::path));
+        self.not_reached.extend(rest.iter().map(ExportedFunction::path));
         if exports.is_empty() {
             return Ok(());
         }
@@ -125,30 +125,32 @@ impl<'a> Screen<'a> {
                         Op::Encode => self.as_encoder(&mut trial.results(number), attempts[number]),
                         Op::Decode => self.as_decoder(&mut trial, number, export, &name),
                     });
-                    let deeds = shown.find(|deeds| !deeds.is_empty()).unwrap_or_default();
+                    let behaviours =
+                        shown.find(|behaviours| !behaviours.is_empty()).unwrap_or_default();
                     *slow.entry(export.path()).or_insert(0) += usize::from(began.elapsed() >= SLOW);
-                    self.weigh(export, &name, deeds);
+                    self.weigh(export, &name, behaviours);
                 }
             }
         }
         Ok(())
     }
 
-    fn as_encoder(&self, call: Function, Attempt { export, form }: Attempt) -> BTreeSet<Deed> {
+    fn as_encoder(&self, call: Function, Attempt { export, form }: Attempt) -> BTreeSet<Behaviour> {
         let Some(text) = call(SAMPLE) else { return BTreeSet::new() };
         if let Some(parts) = parts_of(&text) {
-            return [Deed::HasParts(parts, Text::new())].into();
+            return [Behaviour::HasParts(parts, Text::new())].into();
         }
-        let deed = Deed::Writes(text.clone());
+        let behaviour = Behaviour::Writes(text.clone());
         if let Some(&format) = self.named.get(&text) {
             // No standard says how a number in any alphabet keeps leading zeros.
             let is_number = export.call.contains(guessed_alphabet())
                 && call(ZEROS) != Some(format.encode(ZEROS));
             return BTreeSet::from_iter(
-                (!is_number && !names_other_radix(export, format)).then_some(deed),
+                (!is_number && !names_other_radix(export, format)).then_some(behaviour),
             );
         }
-        let is_known = self.deeds.get(&export.path()).is_some_and(|it| it.contains(&deed));
+        let is_known =
+            self.behaviours.get(&export.path()).is_some_and(|it| it.contains(&behaviour));
         let mut is_of_own_format = || {
             // A flag may be taken for anything, such as the symbol to pad with. A string says what it is for.
             let has_flag =
@@ -162,16 +164,16 @@ impl<'a> Screen<'a> {
         };
         let is_text =
             is_known || (!self.is_strict && may_be_text(&text, export) && is_of_own_format());
-        BTreeSet::from_iter(is_text.then_some(deed))
+        BTreeSet::from_iter(is_text.then_some(behaviour))
     }
 
     fn as_decoder(
         &self,
         trial: &mut Trial,
         number: usize,
-        export: &Export,
+        export: &ExportedFunction,
         name: &Name,
-    ) -> BTreeSet<Deed> {
+    ) -> BTreeSet<Behaviour> {
         let fits = |format: &Format| {
             name.radix.is_none_or(|radix| format.encoding.radix() == radix)
                 && !names_other_radix(export, *format)
@@ -180,9 +182,9 @@ impl<'a> Screen<'a> {
             self.texts.iter().filter(|text| self.named.get(*text).is_none_or(fits)).cloned(),
         );
         let results = trial.all_results(number, &texts);
-        let deed = |(text, result): (Text, Option<Vec<u8>>)| match result? {
-            result if let Some(parts) = parts_of(&result) => Some(Deed::HasParts(parts, text)),
-            result if result != SAMPLE => Some(Deed::Misreads(text)),
+        let behaviour = |(text, result): (Text, Option<Vec<u8>>)| match result? {
+            result if let Some(parts) = parts_of(&result) => Some(Behaviour::HasParts(parts, text)),
+            result if result != SAMPLE => Some(Behaviour::Misreads(text)),
             _ => {
                 let format = self
                     .named
@@ -191,53 +193,63 @@ impl<'a> Screen<'a> {
                 let keeps_zeros = format.is_none_or(|it| {
                     trial.results(number)(&it.encode(ZEROS)).is_some_and(|data| data == ZEROS)
                 });
-                keeps_zeros.then_some(Deed::Reads(text))
+                keeps_zeros.then_some(Behaviour::Reads(text))
             }
         };
-        texts.into_iter().zip(results).filter_map(deed).collect()
+        texts.into_iter().zip(results).filter_map(behaviour).collect()
     }
 
-    fn weigh(&mut self, export: &Export, name: &Name, deeds: BTreeSet<Deed>) {
-        let known = self.deeds.entry(export.path()).or_default();
-        let new = Vec::from_iter(deeds.iter().filter(|deed| known.insert((*deed).clone())));
-        if let Some(Deed::HasParts(parts, _)) =
-            new.iter().find(|it| matches!(it, Deed::HasParts(..)))
+    fn weigh(&mut self, export: &ExportedFunction, name: &Name, behaviours: BTreeSet<Behaviour>) {
+        let known = self.behaviours.entry(export.path()).or_default();
+        let new = Vec::from_iter(
+            behaviours.iter().filter(|behaviour| known.insert((*behaviour).clone())),
+        );
+        if let Some(Behaviour::HasParts(parts, _)) =
+            new.iter().find(|it| matches!(it, Behaviour::HasParts(..)))
         {
             self.parts.extend(guesses_for(export, parts));
         }
-        for deed in &new {
-            if let Deed::Writes(text) = deed {
+        for behaviour in &new {
+            if let Behaviour::Writes(text) = behaviour {
                 self.texts.insert(text.clone());
                 if export.route == Route::Guess {
                     self.written.entry(name.job.clone()).or_insert(text.clone());
                 }
             }
         }
-        let is_new = new.iter().any(|deed| matches!(deed, Deed::Writes(_) | Deed::Reads(_)));
+        let is_new = new
+            .iter()
+            .any(|behaviour| matches!(behaviour, Behaviour::Writes(_) | Behaviour::Reads(_)));
         let is_kept =
             self.kept.iter().any(|it| (&it.owner, &it.name) == (&export.owner, &export.name));
         if export.route == Route::Guess
             && !is_kept
-            && (is_new || self.is_twin(export, name, &deeds))
+            && (is_new || self.is_twin(export, name, &behaviours))
         {
-            self.kept.push(Export { may_need_more: true, ..export.clone() });
+            self.kept.push(ExportedFunction { may_need_more: true, ..export.clone() });
         }
     }
 
     /// Whether it decodes with the setting of an encoder. A string that names the encoding holds it to that.
-    fn is_twin(&self, export: &Export, name: &Name, deeds: &BTreeSet<Deed>) -> bool {
+    fn is_twin(
+        &self,
+        export: &ExportedFunction,
+        name: &Name,
+        behaviours: &BTreeSet<Behaviour>,
+    ) -> bool {
         self.written.get(&name.job).is_some_and(|text| {
-            deeds.contains(&Deed::Reads(text.clone()))
-                || (export.owner.contains('"') && deeds.contains(&Deed::Misreads(text.clone())))
+            behaviours.contains(&Behaviour::Reads(text.clone()))
+                || (export.owner.contains('"')
+                    && behaviours.contains(&Behaviour::Misreads(text.clone())))
         })
     }
 }
 
 /// A call for each part of a result, as it is and through each converter.
-fn guesses_for(export: &Export, parts: &[String]) -> Vec<Export> {
+fn guesses_for(export: &ExportedFunction, parts: &[String]) -> Vec<ExportedFunction> {
     let converted =
         parts.iter().flat_map(|part| export.converters.iter().map(|it| it.replace("CALL", part)));
-    let guess = |part: String| Export {
+    let guess = |part: String| ExportedFunction {
         call: part.replace("CALL", &export.call),
         route: Route::Guess,
         ..export.clone()
@@ -251,7 +263,7 @@ fn parts_of(result: &[u8]) -> Option<Vec<String>> {
 }
 
 /// A string that was guessed must not have become the result's prefix or its alphabet.
-fn may_be_text(result: &[u8], export: &Export) -> bool {
+fn may_be_text(result: &[u8], export: &ExportedFunction) -> bool {
     let text = String::from_utf8_lossy(result);
     let is_made_of = |word: &str| {
         text.to_lowercase().contains(&word.to_lowercase())
@@ -264,7 +276,7 @@ fn may_be_text(result: &[u8], export: &Export) -> bool {
 }
 
 /// Whether the call is given a string such as `"base32"`, and the format has another number of symbols.
-fn names_other_radix(export: &Export, format: Format) -> bool {
+fn names_other_radix(export: &ExportedFunction, format: Format) -> bool {
     let radix =
         export.call.split_once("\"base").and_then(|(_, rest)| rest.get(..2)?.parse::<usize>().ok());
     radix.is_some_and(|radix| radix != format.encoding.radix())

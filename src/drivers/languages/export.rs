@@ -13,7 +13,7 @@ pub(crate) const CODEC: &str = r"(?i)encod|decod|codec|base_?[0-9]|b(16|32|45|58
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
-pub(crate) struct Export {
+pub(crate) struct ExportedFunction {
     /// The statement that makes it available.
     pub(crate) import: String,
     /// The call, with `{}` for the input. It is empty if the signature rules a codec out.
@@ -65,7 +65,7 @@ pub(crate) const SELECTOR: &str = r"(?i)^([-_]?(z?-?base[-_]?[0-9]{2}[a-z]?|b[0-
 
 #[derive(Default, Deserialize)]
 pub(crate) struct Listing {
-    pub(crate) exports: Vec<Export>,
+    pub(crate) exports: Vec<ExportedFunction>,
     pub(crate) failures: Vec<LoadFailure>,
     /// The package's own strings that match [`SELECTOR`].
     #[serde(default)]
@@ -97,7 +97,7 @@ pub(crate) fn suggests_codec(name: &str) -> bool {
     PATTERN.is_match(name)
 }
 
-impl Export {
+impl ExportedFunction {
     /// Its owner, without any other arguments and without the making of an instance.
     pub(crate) fn owner_path(&self) -> &str {
         let owner = self.owner.trim_start_matches("new ").trim_start_matches("new(");

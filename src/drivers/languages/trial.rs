@@ -5,7 +5,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::export::Export;
+use super::export::ExportedFunction;
 use crate::drivers::description::{Code, Description, Setup, Terms, TextAs};
 use crate::drivers::process::Started;
 use crate::engine::codec::{Batch, Reply};
@@ -51,7 +51,7 @@ pub(crate) const OTHER_RESULT: &[u8] = b"\0basediff ";
 
 #[derive(Clone, Copy)]
 pub(crate) struct Attempt<'a> {
-    pub(crate) export: &'a Export,
+    pub(crate) export: &'a ExportedFunction,
     pub(crate) form: &'static Form,
 }
 

@@ -134,7 +134,7 @@ fn an_unstable_codec_is_shown_by_its_most_harmful_case() {
     });
     let report = run(&sampled(Base16), codec.only(Op::Decode).offering(Offer::Offset));
     assert_eq!(report.findings[0].impact, Impact::Corrupts, "{report}");
-    assert!(!report.findings[0].history.is_empty(), "{report}");
+    assert!(!report.findings[0].prelude.is_empty(), "{report}");
 }
 
 #[test]

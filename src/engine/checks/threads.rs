@@ -6,7 +6,7 @@ use crate::engine::findings::Finding;
 use crate::engine::judge::{Assessment, Violation};
 use crate::engine::plan::varied;
 use crate::engine::session::Session;
-use crate::spec::case::{Case, History, Setting};
+use crate::spec::case::{Case, Prelude, Setting};
 use crate::spec::reference::{Op, Rule};
 
 /// Bytes of data. Short input shows a race at the start or end of a call, and long input one in its loop.
@@ -70,7 +70,7 @@ fn finding(session: &mut Session, op: Op, threads: usize) -> Option<Finding> {
     let summary = format!("{what} when {threads} threads {op} at once ({how_often})");
     Some(Finding {
         unsplit: plain,
-        history: History { after: Vec::new(), rounds: EXPECTED_SHOWINGS * TRIES / count },
+        prelude: Prelude { after: Vec::new(), rounds: EXPECTED_SHOWINGS * TRIES / count },
         found_at: session.raw.ledger.run,
         ..Finding::new(&session.judge, Violation::error(Rule::Race(op)), summary, case, reply)
     })

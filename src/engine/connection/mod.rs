@@ -16,7 +16,7 @@ use restarts::DEATHS;
 pub(crate) use unchecked::Unchecked;
 
 use crate::engine::codec::{Abilities, Batch, Fault, Reply, Runner, Timing};
-use crate::spec::case::{Case, History};
+use crate::spec::case::{Case, Prelude};
 use crate::spec::reference::{Format, Op, Profile};
 
 /// Is told how many cases are done, and how many are planned.
@@ -27,10 +27,10 @@ const CALLS: [usize; 2] = [60_000, 1_500];
 const CACHED_CASES: usize = 8_192;
 const CACHED_LENGTH: usize = 512;
 
-/// How much input is made at once for the rounds of a history.
+/// How much input is made at once for the rounds of a prelude.
 const BATCH_BYTES: usize = 1 << 20;
 
-/// What a case gives with its history.
+/// What a case gives with its prelude.
 pub(crate) struct Replay {
     pub(crate) first: Reply,
     /// The first round with another result, from 1, and that result.
@@ -223,19 +223,19 @@ impl<'a> Connection<'a> {
         self.ask(cases)
     }
 
-    /// Runs `case` with its history on a fresh codec, and returns the first round's result, and the
+    /// Runs `case` with its prelude on a fresh codec, and returns the first round's result, and the
     /// first that is unlike it.
-    pub(crate) fn replay(&mut self, history: &History, case: &Case) -> Replay {
+    pub(crate) fn replay(&mut self, prelude: &Prelude, case: &Case) -> Replay {
         let can_run = self.can_run();
         let round: Vec<Case> =
-            history.after.iter().chain([case]).filter(|case| can_run(case)).cloned().collect();
+            prelude.after.iter().chain([case]).filter(|case| can_run(case)).cloned().collect();
         if !can_run(case) {
             return Replay { first: Reply::Skip, change: None };
         }
         let round_bytes: usize = round.iter().map(|case| case.input.len() + 64).sum();
         let (first, mut done) = (self.afresh(&round).remove(round.len() - 1), 1);
-        while done < history.rounds && !self.is_halted() {
-            let rounds = (history.rounds - done).min(done).min(BATCH_BYTES.div_ceil(round_bytes));
+        while done < prelude.rounds && !self.is_halted() {
+            let rounds = (prelude.rounds - done).min(done).min(BATCH_BYTES.div_ceil(round_bytes));
             let cases: Vec<Case> =
                 round.iter().cycle().take(rounds * round.len()).cloned().collect();
             for reply in

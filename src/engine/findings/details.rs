@@ -39,7 +39,7 @@ pub(crate) fn expectation(format: Format, case: &Case, expected: &Reading) -> St
 pub(crate) fn rows(report: &Report, finding: &Finding) -> Vec<(&'static str, String)> {
     let op = finding.case.op;
     let mut rows: Vec<(&str, String)> = finding
-        .history
+        .prelude
         .after
         .iter()
         .map(|case| ("after", format!("{} {}", case.op, case.describe())))
@@ -48,7 +48,7 @@ pub(crate) fn rows(report: &Report, finding: &Finding) -> Vec<(&'static str, Str
     rows.extend(finding.case.call.setting.map(|setting| ("call", setting.describe())));
     rows.extend(
         finding
-            .history
+            .prelude
             .stated_rounds()
             .map(|rounds| ("rounds", format!("up to {}", show::count(rounds)))),
     );

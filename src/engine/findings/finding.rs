@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use crate::engine::codec::{LONGEST_DATA, Outcome, Reply, Site};
 use crate::engine::dialect::Departure;
 use crate::engine::judge::{Impact, Judge, Verdict, Violation};
-use crate::spec::case::{Case, History};
+use crate::spec::case::{Case, Prelude};
 use crate::spec::reference::{Format, Level, Op, Profile, Reading, Rule, Validity};
 use crate::spec::vectors::{Sighting, Vector};
 use crate::support::{content_id, hex};
@@ -41,7 +41,7 @@ pub struct Finding {
     /// What the codec's own decoder makes of its wrong text.
     pub(crate) read_back: Option<Reply>,
     /// What has to come first.
-    pub(crate) history: History,
+    pub(crate) prelude: Prelude,
     /// The section of the fixed plan that showed it. What only seeded cases have shown has none.
     pub(crate) section: Option<&'static str>,
     /// The input before shrinking.
@@ -87,7 +87,7 @@ impl Finding {
             unsplit: None,
             alone: None,
             read_back: None,
-            history: History::default(),
+            prelude: Prelude::default(),
             section: None,
             original: None,
             departure: None,
@@ -155,13 +155,13 @@ impl Finding {
         ])
     }
 
-    /// Whether running the witness, after its history, shows the finding. A note about speed or wire format
+    /// Whether running the witness, after its prelude, shows the finding. A note about speed or wire format
     /// has no such witness, nor has an instability that could not be brought back.
     pub(crate) fn can_be_replayed(&self) -> bool {
         match self.rule {
             Rule::Slow(_) => false,
             Rule::Format | Rule::DecodeFormat => self.level == Level::Error,
-            Rule::Unstable(_) => !self.history.is_empty() || !self.case.call.is_plain(),
+            Rule::Unstable(_) => !self.prelude.is_empty() || !self.case.call.is_plain(),
             _ => true,
         }
     }
@@ -185,7 +185,7 @@ impl Finding {
             vector.call.clone_from(call);
             vector.only = Some(*op).filter(|_| vector.result == Validity::Valid);
         }
-        vector.history.clone_from(&self.history);
+        vector.prelude.clone_from(&self.prelude);
         vector.rules = vec![self.rule.to_string()];
         vector.comment = format!("{codec} {}", self.summary);
         vector.found = vec![Sighting {
@@ -200,7 +200,7 @@ impl Finding {
             original: Some(self.original.as_ref().unwrap_or(input))
                 .filter(|input| input.len() <= 3 * LONGEST_DATA)
                 .map(|input| hex::encode(input)),
-            after: self.history.requests(),
+            after: self.prelude.requests(),
             ..Sighting::default()
         }];
         Some(vector)

@@ -62,9 +62,9 @@ fn call_words(finding: &Finding) -> Vec<String> {
         );
     }
     case.call.word().into_iter().for_each(|word| add("--call", word));
-    finding.history.requests().into_iter().for_each(|request| add("--after", request));
+    finding.prelude.requests().into_iter().for_each(|request| add("--after", request));
     finding
-        .history
+        .prelude
         .stated_rounds()
         .into_iter()
         .for_each(|rounds| add("--rounds", rounds.to_string()));

@@ -7,7 +7,7 @@ use crate::engine::findings::Finding;
 use crate::engine::judge::{Assessment, Judge, Verdict, Violation};
 use crate::engine::reduce::size_class;
 use crate::engine::session::Session;
-use crate::spec::case::{Case, History};
+use crate::spec::case::{Case, Prelude};
 use crate::spec::reference::{Rule, Scheme};
 
 #[derive(Clone, Debug)]
@@ -16,7 +16,7 @@ pub(crate) struct Entry {
     pub(super) encoding: Option<Scheme>,
     pub(crate) rule: Rule,
     pub(crate) case: Case,
-    pub(super) history: History,
+    pub(super) prelude: Prelude,
     pub(super) got: Option<Reply>,
     /// The byte values that a leniency may cover.
     pub(super) bytes: Option<Vec<u8>>,
@@ -36,7 +36,7 @@ pub(super) struct Recheck {
 
 impl Entry {
     pub(super) fn replay(&self, session: &mut Session) -> Option<Recheck> {
-        let Assessment { reply, verdict, .. } = session.confirm(&self.history, &self.case);
+        let Assessment { reply, verdict, .. } = session.confirm(&self.prelude, &self.case);
         let Verdict { violation, departures, .. } =
             verdict.filter(|_| self.got.as_ref().is_none_or(|got| got.same_as(&reply)))?;
         let departure = departures.iter().find(|departure| departure.rule() == self.rule);
@@ -46,7 +46,7 @@ impl Entry {
 
     /// Whether it is about something that no witness brings back, such as speed.
     pub(super) fn lacks_witness(&self) -> bool {
-        matches!(self.rule, Rule::Unstable(_) | Rule::Slow(_)) && self.history.is_empty()
+        matches!(self.rule, Rule::Unstable(_) | Rule::Slow(_)) && self.prelude.is_empty()
     }
 
     /// Whether the entry names `finding` by its witness, or by its rule if it lacks one or is a race.

@@ -9,7 +9,7 @@ use super::audited::AuditedCodec;
 use super::entry::Entry;
 use super::stored_footprint::StoredFootprint;
 use crate::engine::codec::Reply;
-use crate::spec::case::{Call, Case, History};
+use crate::spec::case::{Call, Case, Prelude};
 use crate::spec::reference::{Rule, Scheme};
 use crate::support::{Error, Result, error, files, hex};
 
@@ -96,7 +96,7 @@ impl StoredEntry {
             bytes: self.bytes.map(bytes).transpose()?,
             extent: self.extent,
             footprint: self.footprint,
-            history: History::parse(&self.after, self.rounds).map_err(Error)?,
+            prelude: Prelude::parse(&self.after, self.rounds).map_err(Error)?,
             reason: self.reason,
         })
     }

@@ -128,7 +128,7 @@ fn finding_for<'a>(
         let summary = "still fails on a witness from the baseline".into();
         let finding =
             Finding::new(&session.judge, violation, summary, entry.case.clone(), replay.reply);
-        findings.push(Finding { history: entry.history.clone(), ..finding });
+        findings.push(Finding { prelude: entry.prelude.clone(), ..finding });
     }
     findings.get_mut(at)
 }

@@ -171,10 +171,10 @@ fn fill(table: &mut Table, codec: &str, encoding: &str, finding: &Finding) {
         ("call", case.call.word().map(value)),
         (
             "after",
-            (!finding.history.after.is_empty())
-                .then(|| value(Array::from_iter(finding.history.requests()))),
+            (!finding.prelude.after.is_empty())
+                .then(|| value(Array::from_iter(finding.prelude.requests()))),
         ),
-        ("rounds", finding.history.stated_rounds().map(|rounds| value(rounds as i64))),
+        ("rounds", finding.prelude.stated_rounds().map(|rounds| value(rounds as i64))),
         (
             "got",
             // A race gives another result each time.

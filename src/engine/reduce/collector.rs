@@ -18,8 +18,8 @@ use crate::spec::reference::{Op, Rule};
 use crate::support::show;
 
 /// How many requests are remembered, in case a failure depends on them.
-const HISTORY: usize = 16;
-const HISTORY_BYTES: usize = 300 << 10;
+const RECENT: usize = 16;
+const RECENT_BYTES: usize = 300 << 10;
 const BUCKETS: usize = 1_500;
 /// Longer inputs are sampled more thinly, to keep memory flat.
 const LONG: usize = 2_048;
@@ -73,7 +73,7 @@ pub(crate) struct Failures {
 pub(crate) struct Collector {
     judge: Arc<Judge>,
     seen: usize,
-    history: VecDeque<Rc<Case>>,
+    recent: VecDeque<Rc<Case>>,
     buckets: BTreeMap<BucketKey, Bucket>,
     labelled: BTreeMap<Departure, Labelled>,
     changed: Option<Sample>,
@@ -87,7 +87,7 @@ impl Collector {
             other_profiles: OtherProfiles::new(&judge),
             judge,
             seen: 0,
-            history: VecDeque::new(),
+            recent: VecDeque::new(),
 
             buckets: BTreeMap::new(),
             labelled: BTreeMap::new(),
@@ -177,20 +177,20 @@ impl Collector {
     }
 
     fn remember(&mut self, case: &Case) {
-        if self.history.len() == HISTORY {
-            self.history.pop_front();
+        if self.recent.len() == RECENT {
+            self.recent.pop_front();
         }
-        self.history.push_back(Rc::new(case.clone()));
+        self.recent.push_back(Rc::new(case.clone()));
     }
 
     fn sample(&self, origin: Origin, call: &Assessment, verdict: &Verdict) -> Sample {
         let mut bytes = 0;
         let fits = |case: &&Rc<Case>| {
             bytes += case.input.len();
-            bytes <= HISTORY_BYTES
+            bytes <= RECENT_BYTES
         };
         let mut earlier: Vec<Rc<Case>> =
-            self.history.iter().rev().take_while(fits).cloned().collect();
+            self.recent.iter().rev().take_while(fits).cloned().collect();
         earlier.reverse();
         Sample {
             witness: Witness::showing(call, Symptom::of(&self.judge, call, verdict)),

@@ -6,7 +6,7 @@ use crate::engine::codec::Reply;
 use crate::engine::findings::Finding;
 use crate::engine::judge::{Judge, Violation};
 use crate::engine::session::Session;
-use crate::spec::case::{Case, History};
+use crate::spec::case::{Case, Prelude};
 use crate::spec::reference::{Op, Rule};
 use crate::support::show;
 
@@ -62,13 +62,13 @@ fn finding_of(judge: &Judge, sample: &Sample, summary: String, reply: Reply) -> 
     Finding::new(judge, Violation::error(Rule::Unstable(case.op)), summary, case, reply)
 }
 
-/// The finding for a sample, if a history can be found that brings it back.
+/// The finding for a sample, if a prelude can be found that brings it back.
 fn explained(session: &mut Session, sample: &Sample) -> Option<Finding> {
     let Witness { case, reply, .. } = &sample.witness;
     if let Some(after) = needed_requests(session, sample) {
         let summary = format!("{}s differently after other requests", case.op);
         let finding = finding_of(&session.judge, sample, summary, reply.clone());
-        return Some(Finding { history: History { after, rounds: 1 }, ..finding });
+        return Some(Finding { prelude: Prelude { after, rounds: 1 }, ..finding });
     }
     // A counter, a leak or chance: as many calls as the sweep had made may do it again.
     let calls = if session.raw.abilities.costly {
@@ -81,7 +81,7 @@ fn explained(session: &mut Session, sample: &Sample) -> Option<Finding> {
         let bytes: usize = after.iter().chain([case]).map(|case| case.input.len()).sum();
         let rounds = (calls / (after.len() + 1)).min(MOST_BYTES / bytes.max(1));
         let (round, reply) =
-            session.raw.replay(&History { after: after.clone(), rounds }, case).change?;
+            session.raw.replay(&Prelude { after: after.clone(), rounds }, case).change?;
         let finding = finding_of(
             &session.judge,
             sample,
@@ -89,7 +89,7 @@ fn explained(session: &mut Session, sample: &Sample) -> Option<Finding> {
             reply,
         );
         Some(Finding {
-            history: History { after, rounds: round * MARGIN + LEAST_ROUNDS },
+            prelude: Prelude { after, rounds: round * MARGIN + LEAST_ROUNDS },
             ..finding
         })
     })

@@ -12,7 +12,7 @@ use worst::WorstVerdicts;
 use crate::engine::codec::{Reply, Runner};
 use crate::engine::connection::Connection;
 use crate::engine::judge::{Assessment, Assessor, Judge, Violation};
-use crate::spec::case::{Case, History};
+use crate::spec::case::{Case, Prelude};
 use crate::spec::reference::{Format, Profile, Rule};
 
 pub(crate) struct Session<'a> {
@@ -67,15 +67,15 @@ impl<'a> Session<'a> {
         self.assess(case, reply, plain)
     }
 
-    /// Runs `case` as a finding or a vector describes it: on a fresh codec, and after its history.
+    /// Runs `case` as a finding or a vector describes it: on a fresh codec, and after its prelude.
     /// Returns the result that tells most.
-    pub(crate) fn confirm(&mut self, history: &History, case: &Case) -> Assessment {
+    pub(crate) fn confirm(&mut self, prelude: &Prelude, case: &Case) -> Assessment {
         if case.call.is_threaded() {
-            let race = self.races(case, history.rounds).find(Assessment::is_error);
-            return race.unwrap_or_else(|| self.confirm(&History::default(), &case.whole()));
+            let race = self.races(case, prelude.rounds).find(Assessment::is_error);
+            return race.unwrap_or_else(|| self.confirm(&Prelude::default(), &case.whole()));
         }
         let alone = self.raw.alone(case);
-        if let Some(other) = self.other_reply_after(history, case, &alone) {
+        if let Some(other) = self.other_reply_after(prelude, case, &alone) {
             return self.breaking(Violation::error(Rule::Unstable(case.op)), case, other);
         }
         let has_undefined = !self.raw.take_last_undefined().is_empty();
@@ -94,17 +94,17 @@ impl<'a> Session<'a> {
         assessment
     }
 
-    /// What `case` gives after its history, if that is not what it gives `alone`.
+    /// What `case` gives after its prelude, if that is not what it gives `alone`.
     fn other_reply_after(
         &mut self,
-        history: &History,
+        prelude: &Prelude,
         case: &Case,
         alone: &Reply,
     ) -> Option<Reply> {
-        if history.is_empty() {
+        if prelude.is_empty() {
             return None;
         }
-        let replay = self.raw.replay(history, case);
+        let replay = self.raw.replay(prelude, case);
         if self.raw.is_halted() {
             return None;
         }

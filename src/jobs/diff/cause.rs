@@ -15,7 +15,7 @@ pub(crate) struct TestedCause {
 
 /// What the codecs make of a text.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Trial {
+pub(super) enum Agreement {
     /// They differ as they did.
     Differ,
     AcceptAlike,
@@ -73,16 +73,16 @@ fn edits(flaw: Rule) -> &'static [Edit] {
 pub(super) fn find(
     format: Format,
     text: &[u8],
-    trial: &mut dyn FnMut(&[u8]) -> Trial,
+    trial: &mut dyn FnMut(&[u8]) -> Agreement,
 ) -> Option<TestedCause> {
     let mut text = text.to_vec();
     for _ in 0..MOST_FLAWS {
         let flaw = format.decode(&text).err()?.rule;
         let texts = edits(flaw).iter().filter_map(|&edit| mended(format, &text, flaw, edit));
-        let trials: Vec<(Trial, Vec<u8>)> = texts.map(|text| (trial(&text), text)).collect();
+        let trials: Vec<(Agreement, Vec<u8>)> = texts.map(|text| (trial(&text), text)).collect();
         // An edit may bring a new flaw, over which the codecs differ too. So the first that tells anything counts.
-        match trials.into_iter().find(|(trial, _)| *trial != Trial::Other)? {
-            (Trial::AcceptAlike, _) => return Some(TestedCause { flaw, text }),
+        match trials.into_iter().find(|(trial, _)| *trial != Agreement::Other)? {
+            (Agreement::AcceptAlike, _) => return Some(TestedCause { flaw, text }),
             (_, simpler) => text = simpler,
         }
     }
@@ -95,9 +95,9 @@ mod tests {
     use crate::spec::reference::Encoding;
 
     /// Both skip `!`, and only one needs padding.
-    fn trial(text: &[u8]) -> Trial {
+    fn trial(text: &[u8]) -> Agreement {
         let symbols = text.iter().filter(|&&byte| byte != b'!').count();
-        if symbols % 4 == 0 { Trial::AcceptAlike } else { Trial::Differ }
+        if symbols % 4 == 0 { Agreement::AcceptAlike } else { Agreement::Differ }
     }
 
     #[test]
@@ -108,6 +108,6 @@ mod tests {
 
     #[test]
     fn no_cause_is_named_if_valid_text_differs_too() {
-        assert_eq!(find(Encoding::Base64.into(), b"!AA", &mut |_| Trial::Differ), None);
+        assert_eq!(find(Encoding::Base64.into(), b"!AA", &mut |_| Agreement::Differ), None);
     }
 }

@@ -12,7 +12,7 @@ mod witnesses;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use cause::{TestedCause, Trial};
+use cause::{Agreement, TestedCause};
 use compare::compare;
 pub(crate) use comparison::{Comparison, Side};
 pub(crate) use difference::{Difference, Disagreement};
@@ -248,11 +248,11 @@ impl Job<'_, '_> {
                 _ => a.is_acceptance() && b.is_acceptance() && !a.same_as(b),
             };
             if pairs().all(|(a, b)| a.is_acceptance() && a.same_as(b)) {
-                Trial::AcceptAlike
+                Agreement::AcceptAlike
             } else if pairs().all(differs_as_before) {
-                Trial::Differ
+                Agreement::Differ
             } else {
-                Trial::Other
+                Agreement::Other
             }
         };
         cause::find(self.format, &difference.case.input, &mut trial)

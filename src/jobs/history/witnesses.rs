@@ -78,16 +78,16 @@ pub(super) fn replay(
         let session = &mut Session::unprobed(&mut *started.runner, report.used, report.profile);
         let first = replays.len();
         for home in due {
-            let Finding { case, history, .. } = home.finding(releases);
+            let Finding { case, prelude, .. } = home.finding(releases);
             // Most releases have the same witnesses.
             let is_twin = |(other, _): &&(FindingAt, WitnessResult)| {
-                (&other.finding(releases).case, &other.finding(releases).history) == (case, history)
+                (&other.finding(releases).case, &other.finding(releases).prelude) == (case, prelude)
             };
             let twin = replays[first..].iter().find(is_twin).map(|(_, replay)| replay.clone());
             replays.push((
                 home,
                 twin.unwrap_or_else(|| {
-                    let call = session.confirm(history, case);
+                    let call = session.confirm(prelude, case);
                     let violation = call.verdict.map(|verdict| verdict.violation);
                     WitnessResult { reply: call.reply, violation, works: works(session, case.op) }
                 }),

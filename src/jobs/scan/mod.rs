@@ -30,10 +30,10 @@ pub(crate) struct Dependency {
     pub(crate) locked: Locked,
     /// Its language, its release, and the lock file's folder.
     pub(crate) start: Setup,
-    pub(crate) fate: Fate,
+    pub(crate) state: ScanState,
 }
 
-pub(crate) enum Fate {
+pub(crate) enum ScanState {
     /// It has yet to be searched.
     Open,
     /// It was searched. It may have no codec.
@@ -46,11 +46,13 @@ pub(crate) enum Fate {
 
 impl Application {
     pub(crate) fn status(&self) -> Status {
-        let has_failed = self.picked.iter().any(|it| matches!(it.fate, Fate::Failed(_)));
+        let has_failed = self.picked.iter().any(|it| matches!(it.state, ScanState::Failed(_)));
         if has_failed { Status::Incomplete } else { Status::Pass }
     }
 
     pub(crate) fn dependency_of(&self, package: &PackageAccount) -> Option<&Dependency> {
-        self.picked.iter().find(|it| matches!(&it.fate, Fate::Searched(own) if **own == *package))
+        self.picked
+            .iter()
+            .find(|it| matches!(&it.state, ScanState::Searched(own) if **own == *package))
     }
 }

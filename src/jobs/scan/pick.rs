@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use globset::Glob;
 use walkdir::WalkDir;
 
-use super::{Application, Dependency, Fate};
+use super::{Application, Dependency, ScanState};
 use crate::drivers::description::{Package, Setup};
 use crate::drivers::languages::LANGUAGES;
 use crate::drivers::languages::export::pattern;
@@ -88,16 +88,16 @@ pub(crate) fn read_application(root: &Path) -> Result<Application> {
                 });
                 let no_version =
                     || (!version.is_match(&locked.version)).then(|| "it has no version".into());
-                let fate = locked
+                let state = locked
                     .exception
                     .clone()
                     .or_else(no_version)
-                    .map_or(Fate::Open, Fate::NotChecked);
+                    .map_or(ScanState::Open, ScanState::NotChecked);
                 application.picked.push(Dependency {
                     title,
                     locked,
                     start: Setup { package, ..surroundings.clone() },
-                    fate,
+                    state,
                 });
             }
         }

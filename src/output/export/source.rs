@@ -88,7 +88,7 @@ fn row(file: &TestFile, codec: Option<&Description>, vector: &Vector, op: Op) ->
     let result =
         if may_be_refused { vector.result.max(Validity::Acceptable) } else { vector.result };
     let mut row = request(&case);
-    let after = vector.history.after.iter().filter_map(|case| callable(codec, case.clone()));
+    let after = vector.prelude.after.iter().filter_map(|case| callable(codec, case.clone()));
     row["name"] =
         literals::label(file, format!("{op} {} {}", vector.id(), vector.comment).trim_end()).into();
     row["format"] = literals::label(file, &vector.format.to_string()).into();
@@ -101,7 +101,7 @@ fn row(file: &TestFile, codec: Option<&Description>, vector: &Vector, op: Op) ->
     row["output"] = literals::bytes(file, output, op == Op::Encode).into();
     row["after"] = after.map(|case| request(&case)).collect();
     row["output_length"] = output.len().into();
-    row["rounds"] = vector.history.rounds.into();
+    row["rounds"] = vector.prelude.rounds.into();
     Some(row)
 }
 
@@ -140,8 +140,8 @@ pub(crate) fn render(
         "subject": literals::comment(&subject),
         "described": codec.is_some(),
         "mixed": formats.len() > 1,
-        "has_history": vectors.iter().any(|vector| !vector.history.is_empty()),
-        "most_requests": vectors.iter().map(|vector| 1 + vector.history.after.len()).max(),
+        "has_history": vectors.iter().any(|vector| !vector.prelude.is_empty()),
+        "most_requests": vectors.iter().map(|vector| 1 + vector.prelude.after.len()).max(),
         "halts_on_undefined": rules.any(|rule| matches!(rule.parse(), Ok(Rule::Undefined(_)))),
         "cases": cases,
         "rejects": rejects.join(", "),

@@ -9,7 +9,7 @@ use super::layout::{Layout, PIPE_WIDTH};
 use crate::drivers::description::{CallStatus, PackageAccount};
 use crate::drivers::languages::lock_file::Locked;
 use crate::jobs::diff::Comparison;
-use crate::jobs::scan::{Application, Dependency, Fate};
+use crate::jobs::scan::{Application, Dependency, ScanState};
 use crate::support::show;
 
 /// The most differences that are shown for one encoding.
@@ -31,8 +31,10 @@ fn has_codec(package: &PackageAccount) -> bool {
 
 /// Why the scan is incomplete.
 pub(crate) fn problems(application: &Application) -> Vec<String> {
-    let problem = |it: &Dependency| match &it.fate {
-        Fate::Failed(cause) => Some(format!("{}: {}", name(it), show::lines(cause).join("\n"))),
+    let problem = |it: &Dependency| match &it.state {
+        ScanState::Failed(cause) => {
+            Some(format!("{}: {}", name(it), show::lines(cause).join("\n")))
+        }
         _ => None,
     };
     application.picked.iter().filter_map(problem).collect()
@@ -42,10 +44,12 @@ pub(crate) fn problems(application: &Application) -> Vec<String> {
 fn unchecked(application: &Application) -> Vec<String> {
     let (mut sentences, mut gaps) = (Vec::new(), BTreeMap::<&str, Vec<String>>::new());
     for dependency in &application.picked {
-        match &dependency.fate {
-            Fate::NotChecked(reason) => sentences.push(format!("{}: {reason}.", name(dependency))),
+        match &dependency.state {
+            ScanState::NotChecked(reason) => {
+                sentences.push(format!("{}: {reason}.", name(dependency)))
+            }
             // The report of a codec has the caveats of its package.
-            Fate::Searched(package) if !has_codec(package) => {
+            ScanState::Searched(package) if !has_codec(package) => {
                 package
                     .caveats
                     .iter()
@@ -80,7 +84,7 @@ fn scope(application: &Application) -> String {
 pub(crate) fn text(application: &Application, mut layout: Layout) -> String {
     layout.paragraph("", 4, &scope(application));
     let is_empty =
-        |it: &&Dependency| matches!(&it.fate, Fate::Searched(package) if !has_codec(package));
+        |it: &&Dependency| matches!(&it.state, ScanState::Searched(package) if !has_codec(package));
     let empty = Vec::from_iter(application.picked.iter().filter(is_empty).map(release));
     if !empty.is_empty() {
         layout.paragraph("  No codec of ours was found in ", 4, &(empty.join(", ") + "."));

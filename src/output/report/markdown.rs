@@ -58,7 +58,7 @@ fn finding(report: &CodecReport, finding: &Finding) -> String {
     };
     let who = if finding.case.op == Op::Encode { "encoder" } else { "decoder" };
     let mut out = format!("### {kind} in the {who}: {}\n\n", prose(&finding.summary));
-    if finding.history.is_empty()
+    if finding.prelude.is_empty()
         && let Some(description) = &report.description
         && let Some(lang) = description.setup.lang
         && let Some(lines) = languages::snippet(description, &finding.case, &report.version)

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::drivers::description::{CallAccount, CallStatus, PackageAccount};
 use crate::jobs::codec_report::CodecReport;
-use crate::jobs::scan::{Application, Dependency, Fate};
+use crate::jobs::scan::{Application, Dependency, ScanState};
 use crate::support::json::without_nulls;
 use crate::support::show;
 
@@ -55,13 +55,17 @@ pub(super) fn json(reports: &[CodecReport], application: Option<&Application>) -
         }))
     };
     let audited = accounts(reports);
-    let other = |Dependency { title, locked, fate, .. }: &Dependency| {
-        let (key, reason) = match fate {
-            Fate::Searched(package) if audited.iter().any(|it| *it.0 == **package) => return None,
-            Fate::Searched(package) => return Some(entry(package, &selected_calls(package, &[]))),
-            Fate::Open => return None,
-            Fate::NotChecked(reason) => ("unchecked", reason),
-            Fate::Failed(reason) => ("problem", reason),
+    let other = |Dependency { title, locked, state, .. }: &Dependency| {
+        let (key, reason) = match state {
+            ScanState::Searched(package) if audited.iter().any(|it| *it.0 == **package) => {
+                return None;
+            }
+            ScanState::Searched(package) => {
+                return Some(entry(package, &selected_calls(package, &[])));
+            }
+            ScanState::Open => return None,
+            ScanState::NotChecked(reason) => ("unchecked", reason),
+            ScanState::Failed(reason) => ("problem", reason),
         };
         Some(json!({
             "name": title, "version": locked.version, "confined": false, "calls": [],

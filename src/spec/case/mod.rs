@@ -1,10 +1,10 @@
 //! One input, and how to call the codec with it.
 
 mod call;
-mod history;
+mod prelude;
 
 pub(crate) use call::{Call, Setting, THREADS, roomy};
-pub(crate) use history::History;
+pub(crate) use prelude::Prelude;
 
 use crate::spec::reference::{Format, Op, Profile};
 use crate::support::{hex, show};

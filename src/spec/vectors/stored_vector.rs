@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::extra::Extra;
 use super::vector::{Sighting, Vector};
-use crate::spec::case::{Call, History};
+use crate::spec::case::{Call, Prelude};
 use crate::spec::reference::{Op, Profile, Scheme, Validity, Wire};
 use crate::support::{hex, show};
 
@@ -89,10 +89,10 @@ impl StoredVector {
         let sighted = || {
             self.found.iter().flatten().map(|it| it.after.clone()).find(|after| !after.is_empty())
         };
-        let history =
-            History::parse(&self.after.or_else(sighted).unwrap_or_default(), self.rounds)?;
+        let prelude =
+            Prelude::parse(&self.after.or_else(sighted).unwrap_or_default(), self.rounds)?;
         let vector = Vector {
-            history,
+            prelude,
             given_id: self.id,
             profile: self.profile,
             only: self.only,
@@ -124,8 +124,8 @@ impl StoredVector {
             only: vector.only,
             splits: Some(vector.call.splits.clone()).filter(|splits| !splits.is_empty()),
             call: vector.call.word(),
-            after: Some(vector.history.requests()).filter(|after| !after.is_empty()),
-            rounds: vector.history.stated_rounds(),
+            after: Some(vector.prelude.requests()).filter(|after| !after.is_empty()),
+            rounds: vector.prelude.stated_rounds(),
             rules: Some(vector.rules.clone()).filter(|rules| !rules.is_empty()),
             comment: Some(vector.comment.clone()).filter(|comment| !comment.is_empty()),
             found: Some(vector.found.clone()).filter(|found| !found.is_empty()),

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::extra::Extra;
-use crate::spec::case::{Call, History};
+use crate::spec::case::{Call, Prelude};
 use crate::spec::reference::{Format, Op, Profile, Reading, Validity};
 use crate::support::{digest, short_id};
 
@@ -21,7 +21,7 @@ pub(crate) struct Vector {
     /// Limits a valid vector to one direction.
     pub(crate) only: Option<Op>,
     pub(crate) call: Call,
-    pub(crate) history: History,
+    pub(crate) prelude: Prelude,
     pub(crate) rules: Vec<String>,
     pub(crate) comment: String,
     pub(crate) found: Vec<Sighting>,
@@ -58,7 +58,7 @@ impl Vector {
             text,
             only: None,
             call: Call::PLAIN,
-            history: History::default(),
+            prelude: Prelude::default(),
             rules: Vec::new(),
             comment: String::new(),
             found: Vec::new(),
@@ -92,8 +92,8 @@ impl Vector {
         let only = self.only.map_or("", Op::name);
         let mut demand = format!("{} {} {only} {:?}", self.format, self.result, self.call.splits);
         demand.extend(self.call.word());
-        if !self.history.is_empty() {
-            demand += &format!(" {:?} {}", self.history.requests(), self.history.rounds);
+        if !self.prelude.is_empty() {
+            demand += &format!(" {:?} {}", self.prelude.requests(), self.prelude.rounds);
         }
         digest(&[demand.as_bytes(), &self.data, &self.text])
     }

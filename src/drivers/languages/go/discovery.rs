@@ -47,7 +47,7 @@ fn list(start: &Setup) -> Result<Vec<Part>> {
     Ok(reaches.into_iter().map(part).collect())
 }
 
-fn dispatcher(start: &Setup, attempts: &[Attempt]) -> Result<Dispatcher> {
+fn dispatcher(_: &Setup, attempts: &[Attempt]) -> Result<Dispatcher> {
     let function = |attempt: &Attempt| {
         format!(
             "func(data, text []byte) (interface{{}}, error) {{ return codecValue({}) }},\n",

@@ -83,7 +83,7 @@ fn part(start: Setup, folder: &Path, modules: &[String], further: &[String]) -> 
     Ok(Part { start, name, version, listing: Listing { words, ..parse_listing(&answer)? } })
 }
 
-fn dispatcher(start: &Setup, attempts: &[Attempt]) -> Result<Dispatcher> {
+fn dispatcher(_: &Setup, attempts: &[Attempt]) -> Result<Dispatcher> {
     let function = |attempt: &Attempt| {
         let input = if attempt.takes_str() { "given.toString()" } else { "given" };
         let call = match attempt.export.is_into {

@@ -59,7 +59,7 @@ fn stated(folder: &Path, key: &str) -> Option<String> {
     in_pyproject().or_else(|| setups.into_iter().find_map(in_setup))
 }
 
-fn dispatcher(start: &Setup, attempts: &[Attempt]) -> Result<Dispatcher> {
+fn dispatcher(_: &Setup, attempts: &[Attempt]) -> Result<Dispatcher> {
     let function = |attempt: &Attempt| {
         let input = if attempt.takes_str() { "given.decode()" } else { "given" };
         format!("lambda given: (lambda data, text: {})(*2 * [{input}]),\n", attempt.expression())

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::rustdoc::{Crate, exports, list, name, type_id};
-use crate::drivers::languages::export::{Export, pattern};
+use crate::drivers::languages::export::{ExportedFunction, pattern};
 
 pub(super) struct Reexport {
     pub(super) library: String,
@@ -43,18 +43,18 @@ impl Reexport {
     }
 
     /// The calls of the other crate that it makes available, under the paths that it gives them.
-    pub(super) fn exports(&self, theirs: &Value) -> Vec<Export> {
+    pub(super) fn exports(&self, theirs: &Value) -> Vec<ExportedFunction> {
         let item = self.source.rsplit("::").next().filter(|last| *last != self.library);
         let ending = item.map(|item| format!(r"(::\w+)*::{item}")).unwrap_or_default();
         let old = pattern(&format!(r"\b{}{ending}\b", self.library));
-        let renamed = |export: Export| {
+        let renamed = |export: ExportedFunction| {
             let whole =
                 old.replace(&format!("{}::{}", export.owner, export.name), &self.path).into_owned();
             let (owner, name) = whole
                 .rsplit_once("::")
                 .filter(|_| !whole.starts_with(&format!("{}::", self.library)))?;
             let call = old.replace_all(&export.call, &self.path).into();
-            Some(Export { call, owner: owner.into(), name: name.into(), ..export })
+            Some(ExportedFunction { call, owner: owner.into(), name: name.into(), ..export })
         };
         exports(theirs, &[]).into_iter().filter_map(renamed).collect()
     }

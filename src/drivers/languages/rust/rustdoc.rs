@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 
 use serde_json::Value;
 
-use crate::drivers::languages::export::{Export, Route, guessed_alphabet};
+use crate::drivers::languages::export::{ExportedFunction, Route, guessed_alphabet};
 
 /// The most calls that one function gives, over all values of its other parameters.
 const MOST_CALLS: usize = 64;
@@ -52,7 +52,7 @@ fn combinations(lists: &[Vec<String>]) -> Vec<Vec<String>> {
 pub(super) fn exports(
     documentation: &Value,
     foreign_values: &[(Value, Vec<String>)],
-) -> Vec<Export> {
+) -> Vec<ExportedFunction> {
     let own = Crate { foreign_values, ..Crate::read(documentation) };
     own.paths.iter().flat_map(|(item, path)| own.exports_of(item, path)).collect()
 }
@@ -168,7 +168,7 @@ impl<'a> Crate<'a> {
         methods
     }
 
-    fn exports_of(&self, item: &Value, path: &str) -> Vec<Export> {
+    fn exports_of(&self, item: &Value, path: &str) -> Vec<ExportedFunction> {
         let inner = &item["inner"];
         if inner.get("function").is_some() {
             return self.calls(
@@ -220,7 +220,7 @@ impl<'a> Crate<'a> {
         callee: &str,
         owner: &str,
         receiver: Option<&str>,
-    ) -> Vec<Export> {
+    ) -> Vec<ExportedFunction> {
         let Some(function) = item["inner"].get("function") else { return Vec::new() };
         let inputs = list(&function["sig"]["inputs"]);
         let mut parameters = Vec::from_iter(inputs.iter().map(|it| self.arguments(it, receiver)));
@@ -230,13 +230,13 @@ impl<'a> Crate<'a> {
             *values = further.unwrap_or(std::mem::take(values));
         }
         let count = |argument: &str| parameters.iter().filter(|it| **it == [argument]).count();
-        let export = Export {
+        let export = ExportedFunction {
             owner: owner.into(),
             name: name(item).into(),
             is_into: count("out") == 1,
             is_deprecated: !item["deprecation"].is_null(),
             route: if needs_more { Route::Indirect } else { Route::Direct },
-            ..Export::default()
+            ..ExportedFunction::default()
         };
         if count("{}") != 1 || function["header"]["is_unsafe"] == true {
             return vec![export];
@@ -257,7 +257,7 @@ impl<'a> Crate<'a> {
                 // Only a type of the crate has a path.
                 let is_of_a_type = generics.matches("::").count() > 1;
                 let route = if is_of_a_type { Route::Indirect } else { export.route };
-                let whole = Export {
+                let whole = ExportedFunction {
                     call,
                     owner: owner.clone(),
                     route,
@@ -265,7 +265,7 @@ impl<'a> Crate<'a> {
                     ..export.clone()
                 };
                 exports.push(whole.clone());
-                let part = |call| Export {
+                let part = |call| ExportedFunction {
                     call,
                     route: Route::Indirect,
                     may_need_more: true,

@@ -33,8 +33,8 @@ fn test(number: usize, vector: &Vector) -> Value {
         "only": vector.only,
         "splits": Some(&vector.call.splits).filter(|splits| !splits.is_empty()),
         "call": vector.call.word(),
-        "after": Some(vector.history.requests()).filter(|after| !after.is_empty()),
-        "rounds": vector.history.stated_rounds(),
+        "after": Some(vector.prelude.requests()).filter(|after| !after.is_empty()),
+        "rounds": vector.prelude.stated_rounds(),
     }))
 }
 

@@ -31,7 +31,7 @@ fn format_name(format: Format) -> String {
 }
 
 /// The variant of each pair. Its owner, or a second call's own name, tells two of one format apart.
-pub(super) fn variants(pairs: &[CallPair]) -> Vec<String> {
+pub(super) fn names(pairs: &[CallPair]) -> Vec<String> {
     let mut names: Vec<String> = Vec::new();
     for pair in pairs {
         let (name, export) = (format_name(pair.format), pair.calls().next().map(|it| it.export));

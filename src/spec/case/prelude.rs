@@ -2,34 +2,34 @@
 
 use super::{Case, parse_request};
 
-/// The most calls that a history in a file may ask for.
+/// The most calls that a prelude in a file may ask for.
 const CALLS: usize = 4_000_000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct History {
+pub(crate) struct Prelude {
     pub(crate) after: Vec<Case>,
     /// How often those requests and the case are run. Every result of the case counts.
     pub(crate) rounds: usize,
 }
 
-impl Default for History {
+impl Default for Prelude {
     fn default() -> Self {
         Self { after: Vec::new(), rounds: 1 }
     }
 }
 
-impl History {
+impl Prelude {
     /// Reads requests as the adapter protocol spells them. The error is the cause alone.
     pub(crate) fn parse(after: &[String], rounds: Option<usize>) -> Result<Self, String> {
         let request = |text: &String| {
             parse_request(text).ok_or("`after` takes requests such as `decode 5a67`")
         };
-        let history = Self {
+        let prelude = Self {
             after: after.iter().map(request).collect::<Result<_, _>>()?,
             rounds: rounds.unwrap_or(1),
         };
-        match history.rounds.saturating_mul(history.after.len() + 1) {
-            1..=CALLS => Ok(history),
+        match prelude.rounds.saturating_mul(prelude.after.len() + 1) {
+            1..=CALLS => Ok(prelude),
             _ => Err(format!("`rounds` must be at least 1, and make at most {CALLS} calls")),
         }
     }
