@@ -3,17 +3,18 @@
 use std::path::PathBuf;
 use std::process::Command;
 
-use super::cache::Slot;
+use super::cache::{self, Slot};
 use super::templates::adapter_file;
 use crate::drivers::description::Setup;
 use crate::drivers::process::launch::Launch;
-use crate::support::{Result, content_id, error};
+use crate::support::{Result, error};
 
 pub(crate) const CALL_HEADER: &str = adapter_file!("c/basediff_call.h");
 const FILES: &[(&str, &str)] = &[
     ("basediff_runtime.h", adapter_file!("c/basediff_runtime.h")),
     ("basediff_site.h", adapter_file!("c/basediff_site.h")),
     ("basediff_call.h", CALL_HEADER),
+    ("basediff_adapter.c", adapter_file!("c/adapter.c")),
     ("basediff_engine.c", adapter_file!("c/basediff_engine.c")),
     ("basediff_runtime.c", adapter_file!("c/basediff_runtime.c")),
 ];
@@ -47,29 +48,45 @@ pub(crate) fn compiler(setup: &Setup, variable: &str, usual: &str) -> Command {
     command
 }
 
-/// Writes the runtime's files, and returns the one to compile.
-pub(crate) fn write_runtime(slot: &Slot) -> Result<PathBuf> {
-    FILES.iter().try_for_each(|(name, text)| slot.write(name, text).map(drop))?;
-    Ok(slot.folder.join("basediff_runtime.c"))
-}
-
-pub(crate) fn runtime_id() -> String {
-    content_id(&FILES.iter().map(|(_, text)| text.as_bytes()).collect::<Vec<_>>())
-}
-
-/// Compiles one of our own C files, without instrumentation.
-pub(crate) fn compile_own(
-    slot: &Slot,
-    mut compiler: Command,
-    source: PathBuf,
+/// One of our own C files, compiled without instrumentation. That is done once for each compiler and its arguments.
+pub(crate) fn own_object(
+    compiler: &dyn Fn() -> Command,
+    file: &str,
     is_sanitized: bool,
 ) -> Result<PathBuf> {
-    let object = source.with_extension("o");
-    compiler
-        .args(["-x", "c", "-O1", "-g", "-w", "-fPIC", "-fno-sanitize=all", "-c"])
-        .args(is_sanitized.then_some("-DBASEDIFF_SANITIZED"));
-    slot.run("compiling the adapter", compiler.arg(source).arg("-o").arg(&object))?;
+    let version = cache::ask("compiling the adapter", compiler().arg("--version"))?;
+    let mut command = compiler();
+    command.args(["-x", "c", "-O1", "-g", "-w", "-fPIC", "-fno-sanitize=all", "-c"]);
+    if is_sanitized {
+        command.arg("-DBASEDIFF_SANITIZED");
+    }
+    let spelt = format!("{command:?}");
+    let mut key = vec![version.as_bytes(), spelt.as_bytes(), file.as_bytes()];
+    key.extend(FILES.iter().map(|(_, text)| text.as_bytes()));
+    let slot = Slot::wait_for("objects", &key)?;
+    let object = slot.folder.join(file).with_extension("o");
+    if !object.exists() {
+        for (name, text) in FILES {
+            slot.write(name, text)?;
+        }
+        // An interrupted compiler must not leave half an object under the final name.
+        let unfinished = slot.folder.join("unfinished.o");
+        slot.run(
+            "compiling the adapter",
+            command.arg(slot.folder.join(file)).arg("-o").arg(&unfinished),
+        )?;
+        std::fs::rename(unfinished, &object)
+            .map_err(|cause| error!("cannot write {}: {cause}", object.display()))?;
+    }
     Ok(object)
+}
+
+/// Writes the headers that a codec's own translation unit includes.
+pub(crate) fn write_headers(slot: &Slot) -> Result<()> {
+    for (name, text) in FILES.iter().filter(|(name, _)| name.ends_with(".h")) {
+        slot.write(name, text)?;
+    }
+    Ok(())
 }
 
 /// The linker's argument for a sanitized build.

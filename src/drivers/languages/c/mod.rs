@@ -204,19 +204,17 @@ fn build(
         if is_cpp(&description.setup) { "basediff_codec.cpp" } else { "basediff_codec.c" },
         &source,
     )?;
-    let own = |source| {
+    native::write_headers(&slot)?;
+    let own_compiler = || {
         let mut compiler = compiler();
+        compiler.arg("-DBASEDIFF_IS_ENTRY");
+        compiler.args(flags.iter().filter(|flag| ["-m32", "-m64"].contains(&flag.as_str())));
         compiler
-            .arg("-DBASEDIFF_IS_ENTRY")
-            .args(flags.iter().filter(|flag| ["-m32", "-m64"].contains(&flag.as_str())));
-        native::compile_own(&slot, compiler, source, is_sanitized)
     };
+    let entry = if is_fuzzed { "basediff_engine.c" } else { "basediff_adapter.c" };
     let objects = [
-        own(native::write_runtime(&slot)?)?,
-        own(match is_fuzzed {
-            true => slot.folder.join("basediff_engine.c"),
-            false => slot.write("basediff_adapter.c", adapter_file!("c/adapter.c"))?,
-        })?,
+        native::own_object(&own_compiler, "basediff_runtime.c", is_sanitized)?,
+        native::own_object(&own_compiler, entry, is_sanitized)?,
     ];
 
     let binary = slot.folder.join("adapter");

@@ -23,7 +23,7 @@ use crate::drivers::description::{
 use crate::drivers::process::child;
 use crate::drivers::process::engine::EngineBuild;
 use crate::drivers::process::launch::Launch;
-use crate::support::{Result, error};
+use crate::support::Result;
 
 pub(super) static RUST: Language = Language {
     traits: Traits {
@@ -151,18 +151,9 @@ fn build(description: &Description, is_fuzzed: bool) -> Result<Launch> {
         json!({"is_sanitized": is_sanitized, "is_fuzzed": is_fuzzed}),
     )?;
     let project = Project::write(&description.setup, &description.all_text(), &main, is_fuzzed)?;
-    let runtime = native::write_runtime(&project.slot)?;
-    let engine = is_fuzzed.then(|| runtime.with_file_name("basediff_engine.c"));
     let mut link_arguments = Vec::new();
-    for source in [runtime].into_iter().chain(engine) {
-        // An object that stays as it is spares a link on every run.
-        let object = source.with_extension(format!("{}.o", native::runtime_id()));
-        if !object.exists() {
-            let compiled =
-                native::compile_own(&project.slot, child::command("cc"), source, is_sanitized)?;
-            std::fs::rename(compiled, &object)
-                .map_err(|cause| error!("cannot write {}: {cause}", object.display()))?;
-        }
+    for file in ["basediff_runtime.c"].into_iter().chain(is_fuzzed.then_some("basediff_engine.c")) {
+        let object = native::own_object(&|| child::command("cc"), file, is_sanitized)?;
         link_arguments.push(object.display().to_string());
     }
     link_arguments.push("-lc".into());
