@@ -1,34 +1,23 @@
-//! The binary, end to end. One test crate, so that it is linked once.
+//! The first tier: the binary, end to end, on the built-in codecs. One test crate, so that it is linked once.
 
 mod alphabets;
 mod answers;
 mod baseline;
-mod builds;
 mod calls;
-mod catalogue;
 mod commands;
-mod confinement;
 mod diff;
 mod discovery;
 mod docs;
 mod export;
 mod files;
 mod fuzz;
-mod history;
-mod languages;
-mod matrix;
-mod memory;
 mod misbehaviour;
-mod packages;
 mod public_vectors;
-mod published;
-mod reach;
 mod released;
-mod remedies;
 mod replay;
 mod reports;
 mod scan;
 mod sentences;
-mod snippets;
+#[path = "../support/mod.rs"]
 mod support;
 mod timeouts;

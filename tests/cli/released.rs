@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Folder, needs};
+use crate::support::Folder;
 
 fn released(number: usize) -> Folder {
     let folder = Folder::new();
@@ -69,19 +69,6 @@ fn assert_keeps(old: &Value, new: &Value, path: &str) {
 }
 
 #[test]
-fn the_baseline_and_the_config_still_pass_and_the_report_keeps_its_keys() {
-    needs!("python3", "node", "cc");
-    let folder = released(1);
-    let old: Value = serde_json::from_str(&folder.read("report.json")).unwrap();
-    let codecs = "tokens resolv truncates node/base64 rust/base45 rust/base32 faulty/base64-stream-forgets-padding faulty/base45-trailing-zero";
-    let run = folder.sh(&format!(
-        "basediff audit --config basediff.toml {codecs} --baseline baseline.toml --format json"
-    ));
-    let new = run.exits(0).says("to tighten them").json();
-    assert_keeps(&old, &new, "report");
-}
-
-#[test]
 fn vector_files_open_whole() {
     let folder = released(1);
     let old: Value = serde_json::from_str(&folder.read("vectors.json")).unwrap();
@@ -106,47 +93,6 @@ fn vector_files_open_whole() {
 }
 
 #[test]
-fn the_second_releases_footprints_and_discovered_names_still_pass() {
-    needs!("python3", "cc");
-    let folder = released(2);
-    let codecs = "short-buffer chunks modhex ./project rust/base45 faulty/z85-overflow-wraps faulty/base58-loses-leading-zeros";
-    for (command, report) in [
-        (format!("audit --config basediff.toml {codecs}"), "audit.json"),
-        ("diff rust/base32 rust/base32ct".into(), "diff.json"),
-    ] {
-        let run = folder.sh(&format!(
-            "basediff {command} --baseline baseline.toml --case-timeout 20s --format json"
-        ));
-        assert_keeps(
-            &serde_json::from_str(&folder.read(report)).unwrap(),
-            &run.exits(0).json(),
-            report,
-        );
-    }
-    let old: Value = serde_json::from_str(&folder.read("vectors.json")).unwrap();
-    let new = folder.sh("basediff export --to json --vectors vectors.json").json();
-    assert_keeps(&old["vectors"], &new["vectors"], "vectors");
-    folder.sh("basediff check --vectors vectors.csv").exits(0);
-}
-
-#[test]
 fn the_footprint_of_a_codec_with_state_outlives_a_wider_plan() {
     released(2).sh("basediff audit faulty/base64-stale-buffer --baseline stateful.toml").exits(0);
-}
-
-#[test]
-fn a_baseline_from_before_codecs_for_strings_waives_only_their_leniencies() {
-    needs!("node");
-    let folder = Folder::new();
-    let gate = "basediff audit . --max-cases 900 --no-remedies --baseline known.toml";
-    let bytes =
-        "exports.toBytes = exports.decode = (text) => Buffer.from(text.concat(), 'base64');";
-    let strings = |end: &str| {
-        format!("{bytes} exports.decodeText = (text) => exports.decode(text).toString(){end};")
-    };
-    folder.write("index.js", bytes).sh(&format!("{gate} --update-baseline")).exits(0);
-    folder.write("index.js", strings("")).sh(gate).exits(1);
-    folder.sh("sed -i.old '/^plan = /d' known.toml").exits(0);
-    folder.sh(gate).exits(0).says("leniencies that the baseline is too old for");
-    folder.write("index.js", strings(".trim()")).sh(gate).exits(1);
 }

@@ -1,22 +1,6 @@
 //! Report formats, with a codec whose name, version and messages are hostile.
 
-use crate::support::{Folder, needs, sh};
-
-const HOSTILE: &str = "<script>x</script>]]>```\x1b[2J\u{202e}\u{ffff}\r#[a](b)";
-
-fn hostile_report(folder: &Folder, format: &str) -> String {
-    let adapter = "printf 'basediff 1 encode version=%s\\n' \"$1\"; while read -r id _; do printf '%s crash %s\\n' \"$id\" \"$1\"; done";
-    folder.write("adapter.sh", adapter);
-    let script = format!(
-        "basediff audit -e base16 --max-cases 10 --format {format} --name \"$HOSTILE\" -- sh adapter.sh \"$HOSTILE\""
-    );
-    let run = crate::support::Run::from(
-        folder.command(&script).env("HOSTILE", HOSTILE).output().unwrap(),
-    )
-    .exits(1);
-    assert!(!run.stdout.contains(['\x1b', '\u{202e}', '\u{ffff}', '\r']), "{}", run.stdout);
-    run.stdout
-}
+use crate::support::sh;
 
 #[test]
 fn markdown_has_the_call_the_version_and_the_clause() {
@@ -32,15 +16,4 @@ fn markdown_has_the_call_the_version_and_the_clause() {
     ]
     .iter()
     .fold(report, |report, part| report.says(part));
-}
-
-#[test]
-fn junit_is_well_formed_and_counts_failures_and_errors() {
-    needs!("python3");
-    let folder = Folder::new();
-    let counts = "python3 -c 'import xml.etree.ElementTree as x; r = x.parse(\"junit.xml\").getroot(); print(*(len(r.findall(\".//\" + t)) for t in [\"testcase\", \"failure\", \"error\"]))'";
-    folder.write("junit.xml", hostile_report(&folder, "junit"));
-    assert_eq!(folder.sh(counts).stdout, "2 1 0\n");
-    folder.sh("basediff audit rust/hex --max-cases 99 --format junit --out junit.xml -e base16 -- false").exits(2);
-    assert_eq!(folder.sh(counts).stdout, "3 0 1\n");
 }

@@ -36,7 +36,6 @@ pub(crate) use witness::Witness;
 
 use crate::engine::codec::Reply;
 use crate::engine::findings::Finding;
-use crate::engine::judge::Judge;
 use crate::engine::session::Session;
 use crate::spec::reference::{Op, Rule};
 use crate::support::show;

@@ -1,5 +1,7 @@
 //! Runs the binary as a user would, in a folder of the test's own.
 
+#![allow(dead_code, reason = "each tier uses a part")]
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};

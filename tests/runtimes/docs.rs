@@ -1,0 +1,114 @@
+//! The commands in the README, the docs and `--help` are run.
+
+use crate::support::{Folder, ROOT, has, needs, sh};
+
+/// The command, with the plan sampled. Only the README's commands run all of it.
+fn sampled(command: &str) -> String {
+    if command.contains("--max-cases") || command.contains("--quick") {
+        return command.into();
+    }
+    command
+        .replace("basediff audit", "basediff audit --max-cases 900")
+        .replace("basediff fuzz", "basediff fuzz --max-cases 900")
+        .replace("basediff history", "basediff history --max-cases 900")
+        .replace("basediff diff", "basediff diff --max-cases 900")
+}
+
+fn pages() -> Vec<String> {
+    let docs =
+        std::fs::read_dir(format!("{ROOT}/docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages = docs
+        .filter(|path| path.extension().is_some_and(|extension| extension == "md"))
+        .chain([format!("{ROOT}/README.md").into()]);
+    pages.map(|path| std::fs::read_to_string(path).unwrap()).collect()
+}
+
+/// A page is run from top to bottom in one folder. A block marked `toml NAME`, `python NAME` and so on is
+/// first written to the file NAME. In a `console` block, `$` starts a command, `# exit N` ends it if N is
+/// not 0, and the lines that follow must be in its output. `sh` blocks drive Cargo, and `.ci/run` runs those.
+fn run_page(path: &str) {
+    needs!("python3", "node", "go", "basenc", "ruby", "perl", "php", "javac", "cc", "openssl");
+    if !has("npm view base45 version") {
+        return;
+    }
+    let page = std::fs::read_to_string(format!("{ROOT}/{path}")).unwrap();
+    let folder = Folder::new();
+    for (head, body) in
+        page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
+    {
+        if let Some((_, name)) = head.split_once(' ') {
+            folder.write(name, body);
+        }
+        for session in format!("\n{}", body.replace("\\\n", ""))
+            .split("\n$ ")
+            .skip(1)
+            .filter(|_| head == "console")
+        {
+            let (command, output) = session.split_once('\n').unwrap_or((session, ""));
+            let code = command.split_once("# exit ").map_or(0, |(_, code)| code.parse().unwrap());
+            let command = if path == "README.md" { command.into() } else { sampled(command) };
+            output
+                .lines()
+                .map(|line| line.trim_end_matches('…').trim())
+                .fold(folder.sh(&command).exits(code), |run, line| run.says(line));
+        }
+    }
+}
+
+/// A test for each page that has commands, so that the pages run side by side.
+macro_rules! pages {
+    ($($test:ident: $path:literal),+ $(,)?) => {
+        $(#[test] fn $test() { run_page($path) })+
+
+        #[test]
+        fn every_page_with_commands_has_a_test() {
+            assert_eq!(pages().iter().filter(|page| page.contains("```console")).count(), [$($path),+].len());
+        }
+    };
+}
+
+pages! {
+    readme: "README.md",
+    adapter_protocol: "docs/adapter-protocol.md",
+    auditing: "docs/auditing.md",
+    baselines: "docs/baselines.md",
+    calls: "docs/calls.md",
+    encodings: "docs/encodings.md",
+    exporting: "docs/exporting.md",
+    formats: "docs/formats.md",
+    fuzzing: "docs/fuzzing.md",
+    memory: "docs/memory.md",
+    packages: "docs/packages.md",
+    rules: "docs/rules.md",
+    scan: "docs/scan.md",
+    tutorial: "docs/tutorial.md",
+}
+
+#[test]
+fn every_subcommand_has_an_example_that_works() {
+    needs!("python3", "node", "basenc");
+    for subcommand in [
+        "audit",
+        "scan",
+        "fuzz",
+        "discover",
+        "history",
+        "check",
+        "triage",
+        "export",
+        "diff",
+        "try",
+        "list",
+        "adapter",
+        "completions",
+    ] {
+        let help = sh(&format!("basediff {subcommand} --help")).exits(0).stdout;
+        let examples =
+            help.rsplit_once("Example").unwrap().1.replace("\n  ", "\0").replace('\n', " ");
+        assert!(examples.contains(&format!("basediff {subcommand}")));
+        for example in examples.split('\0').skip(1) {
+            let run = sh(&sampled(example));
+            assert!(run.code < 2 && !run.stdout.is_empty(), "{example}\n{}", run.stderr);
+        }
+    }
+}

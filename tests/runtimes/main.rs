@@ -1,0 +1,32 @@
+//! The second tier: real runtimes, registries, and the examples of the docs. Run it with `cargo test --test runtimes`.
+
+mod alphabets;
+mod answers;
+mod baseline;
+mod builds;
+mod calls;
+mod catalogue;
+mod commands;
+mod confinement;
+mod discovery;
+mod docs;
+mod export;
+mod fuzz;
+mod history;
+mod languages;
+mod matrix;
+mod memory;
+mod misbehaviour;
+mod packages;
+mod published;
+mod reach;
+mod released;
+mod remedies;
+mod replay;
+mod reports;
+mod scan;
+mod sentences;
+mod snippets;
+#[path = "../support/mod.rs"]
+mod support;
+mod timeouts;
