@@ -7,3 +7,5 @@ pub(crate) mod fuzz;
 pub(crate) mod history;
 pub(crate) mod remedy;
 pub(crate) mod scan;
+#[cfg(test)]
+mod tests;

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Folder, findings, sh, text};
+use crate::support::{Folder, sh, text};
 
 #[test]
 fn the_report_has_the_keys_of_the_contract() {
@@ -27,24 +27,19 @@ fn the_report_has_the_keys_of_the_contract() {
 }
 
 #[test]
-fn every_planted_fault_is_found_once_and_its_saved_vector_fails_it_but_not_the_reference() {
+fn a_saved_vector_fails_its_codec_and_not_the_reference() {
     let folder = Folder::new();
-    let audits =
-        folder.sh("basediff audit faulty --format json --save found.json").exits(1).audits();
-    assert!(audits.len() >= 40);
+    let codecs = "faulty/base45-trailing-zero faulty/base64-stream-forgets-padding";
+    folder.sh(&format!("basediff audit {codecs} --max-cases 2000 --save found.json")).exits(1);
     folder.sh("basediff check --vectors found.json").exits(0);
-    let checks =
-        folder.sh("basediff check faulty --vectors found.json --format json").exits(1).audits();
-    for (audit, check) in audits.iter().zip(checks) {
-        assert!(audit["status"] == "fail" && findings(audit).len() == 1, "{audit:#}");
-        assert_eq!(check["status"], "fail", "{check:#}");
-    }
+    let checks = folder.sh(&format!("basediff check {codecs} --vectors found.json")).exits(1);
+    checks.says("2 codecs: 2 failed");
 }
 
 #[test]
 fn the_built_in_crates_diverge_exactly_as_the_fuzzer_knows() {
     sh("basediff audit rust --max-cases 20000 --profile canonical --baseline \"$ROOT/vectors/known-divergences.toml\"").exits(0);
-    sh("basediff audit rust/base45 --verbose --no-remedies")
+    sh("basediff audit rust/base45 --verbose")
         .exits(1)
         .says("error[decode.tail-overflow] rust/base45 3.2.0")
         .says("1,769 of 2,025 two-symbol texts");

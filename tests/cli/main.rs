@@ -18,6 +18,7 @@ mod replay;
 mod reports;
 mod scan;
 mod sentences;
+mod smoke;
 #[path = "../support/mod.rs"]
 mod support;
 mod timeouts;

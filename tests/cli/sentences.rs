@@ -11,9 +11,7 @@ fn fail_on_lets_milder_errors_pass() {
         ("faulty/base45-trailing-zero", "memory", "corrupts"),
     ] {
         let audit = |impact: &str| {
-            sh(&format!(
-                "basediff audit {codec} --max-cases 2000 --verbose --no-remedies --fail-on {impact}"
-            ))
+            sh(&format!("basediff audit {codec} --max-cases 2000 --verbose --fail-on {impact}"))
         };
         audit(mildest_that_passes).exits(0).says(&format!("1 error (1 {own}); no error reaches"));
         audit(own).exits(1).says(&format!("impact    {own}"));

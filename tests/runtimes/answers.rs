@@ -1,6 +1,6 @@
 //! The default text, and the first commands that a new user types.
 
-use crate::support::{needs, sh};
+use crate::support::{Folder, needs};
 
 fn assert_fits(text: &str, lines: usize) {
     assert!(text.lines().count() <= lines, "{text}");
@@ -10,7 +10,7 @@ fn assert_fits(text: &str, lines: usize) {
 #[test]
 fn the_verdict_comes_first_and_a_mild_finding_is_one_line() {
     needs!("python3");
-    let run = sh("basediff audit python/base64 --max-cases 2000").exits(1);
+    let run = Folder::with_remedies().sh("basediff audit python/base64 --max-cases 2000").exits(1);
     assert_fits(&run.stdout, 15);
     assert!(run.stdout.lines().next().unwrap().contains("fails RFC 4648: 3 errors"));
     run.says("No valid input was misread.").says("Instead: base64.b64decode(text, validate=True)");

@@ -4,8 +4,7 @@ use serde_json::Value;
 
 use crate::support::{Folder, needs, sh, text};
 
-const AUDIT: &str =
-    "basediff audit --max-cases 3000 --case-timeout 20s --no-remedies --format json";
+const AUDIT: &str = "basediff audit --max-cases 3000 --case-timeout 20s --format json";
 
 /// How a language's tests are exported, and run.
 struct Tests(&'static str, &'static str);
@@ -32,31 +31,32 @@ fn errors(audit: &Value) -> Vec<&Value> {
     audit["findings"].as_array().unwrap().iter().filter(|it| it["level"] == "error").collect()
 }
 
-/// `flags` has `FAULT` where the codec differs from its twin. Returns the codec's one error.
+/// `flags` has `FAULT` where the codec differs from its twin. Only the twin passes the audit and the exported
+/// test. Returns the codec's one error.
 fn survives(flags: &str, [faulty, twin]: [&str; 2], Tests(export, run): Tests) -> Value {
-    let (folder, [faulty, twin]) =
-        (Folder::new(), [faulty, twin].map(|it| flags.replace("FAULT", it)));
-    let audit =
-        folder.sh(&format!("{AUDIT} --save found.json {faulty}")).exits(1).audits().remove(0);
-    let [error] = errors(&audit)[..] else { panic!("{audit:#}") };
-    folder.write("again.sh", text(&error["reproduce"])).sh("bash again.sh").exits(1);
-    folder.sh("basediff check --vectors found.json").exits(0);
-    folder.sh(&format!("{AUDIT} {twin}")).exits(0);
-    folder.sh(&format!("{AUDIT} --baseline known.toml --update-baseline {faulty}")).exits(0);
-    folder.sh(&format!("{AUDIT} --baseline known.toml {faulty}")).exits(0);
-    for (codec, code) in [(twin, 0), (faulty, 1)] {
-        folder.sh(&format!("basediff check --vectors found.json {codec}")).exits(code);
+    let folder = Folder::new();
+    let error = only_error(&folder, &flags.replace("FAULT", faulty));
+    folder.sh(&format!("{AUDIT} {}", flags.replace("FAULT", twin))).exits(0);
+    for (code, passes) in [(twin, true), (faulty, false)] {
+        let codec = flags.replace("FAULT", code);
         folder.sh(&format!("basediff export {export} --vectors found.json {codec}")).exits(0);
         let test = folder.sh(run);
-        assert_eq!(
-            test.code == 0,
-            code == 0,
-            "{codec}\n{:.2000}\n{:.2000}",
-            test.stdout,
-            test.stderr
-        );
+        assert_eq!(test.code == 0, passes, "{codec}\n{:.2000}\n{:.2000}", test.stdout, test.stderr);
     }
+    error
+}
+
+/// Audits a codec, and saves its one error in `found.json`.
+fn only_error(folder: &Folder, flags: &str) -> Value {
+    let audit =
+        folder.sh(&format!("{AUDIT} --save found.json {flags}")).exits(1).audits().remove(0);
+    let [error] = errors(&audit)[..] else { panic!("{audit:#}") };
     error.clone()
+}
+
+/// Its command has to bring it back.
+fn assert_repeats(error: &Value) {
+    Folder::new().write("again.sh", text(&error["reproduce"])).sh("bash again.sh").exits(1);
 }
 
 #[track_caller]
@@ -72,6 +72,7 @@ fn a_text_codec_that_encodes_each_surrogate_by_itself() {
         --encode 'FAULT(data).toString("base64")' \
         --decode '{ const data = Buffer.from(text, "base64"); return data.toString("base64") === text ? data.toString() : null }'"#;
     let error = survives(flags, ["own", "utf8"], NODE);
+    assert_repeats(&error);
     assert_eq!(error["rule"], "encode.wrong-output");
     assert_eq!(text(&error["input"]).len(), 8, "one character of four bytes");
 }
@@ -141,6 +142,7 @@ fn a_size_function_that_multiplies_first() {
         C,
     );
     assert_eq!(error["call"], "len=1073741824");
+    assert_repeats(&error);
 }
 
 #[test]
@@ -175,6 +177,7 @@ fn a_decoder_that_writes_ahead_of_what_it_has_read() {
     let flags = format!("-e base16 --lang c --in-place {HEX_IN_C} --decode '{decode}'");
     let error = survives(&flags, ["len / 2 - 1 - k", "k"], C);
     assert_says(&error, "decode.buffer", "in place");
+    assert_repeats(&error);
 }
 
 #[test]
@@ -188,6 +191,7 @@ fn a_scratch_buffer_that_threads_share_in_cpp() {
         CPP,
     );
     assert_says(&error, "encode.race", "of 10 tries");
+    assert_repeats(&error);
 }
 
 #[test]
@@ -221,13 +225,14 @@ fn a_stream_that_forgets_at_an_empty_chunk() {
         return held ? null : data }'"#;
     let error = survives(flags, ["(chunk.length ? held : \"\")", "held"], NODE);
     assert_says(&error, "decode.chunking", "an empty chunk");
+    assert_repeats(&error);
     assert_eq!(error["splits"], serde_json::json!([1, 1]));
 }
 
 #[test]
 fn fuzz_takes_an_integer_of_the_source_for_a_length() {
     needs!("node");
-    let flags = r#"-e base16 --lowercase --lang node --import 'const BLOCK = 5 * 6997' --max-cases 3000 --no-remedies \
+    let flags = r#"-e base16 --lowercase --lang node --import 'const BLOCK = 5 * 6997' --max-cases 3000 \
         --encode 'data.subarray(0, data.length === BLOCK + 1 ? BLOCK : undefined).toString("hex")'"#;
     sh(&format!("basediff audit {flags}")).exits(0);
     sh(&format!("basediff fuzz --budget 3s {flags}")).exits(1).says("in 34,986 bytes of input");

@@ -5,19 +5,18 @@ use serde_json::Value;
 use crate::published::assert_known_bugs;
 use crate::support::{findings, needs, sh, text};
 
-/// Audits one entry in full, and a sample of the plan for each of a group.
-fn group(whole: &str, name: &str) -> Vec<Value> {
-    let audit = &checked(whole)[0];
-    assert_eq!(audit["dialect"]["fresh"], 20_000);
-    checked(&format!("{name} --max-cases 4000"))
+/// Audits each entry of a group on a sample of the plan. Between them they have this many known bugs.
+fn group(name: &str, bugs: usize) -> Vec<Value> {
+    let audits = checked(&format!("{name} --max-cases 4000"));
+    assert_eq!(assert_known_bugs(&audits), bugs);
+    audits
 }
 
 /// Each one-shot decoder has at most 10 findings, and a dialect that predicts every fresh input.
 fn checked(arguments: &str) -> Vec<Value> {
-    let audits =
-        sh(&format!("basediff audit {arguments} --no-remedies --format json --case-timeout 20s"))
-            .exits(1)
-            .audits();
+    let audits = sh(&format!("basediff audit {arguments} --format json --case-timeout 20s"))
+        .exits(1)
+        .audits();
     for audit in &audits {
         let (codec, dialect) = (text(&audit["codec"]), &audit["dialect"]);
         assert!(
@@ -30,7 +29,6 @@ fn checked(arguments: &str) -> Vec<Value> {
             "{codec}: {dialect}"
         );
     }
-    assert_known_bugs(&audits);
     audits
 }
 
@@ -41,7 +39,7 @@ fn entry<'a>(audits: &'a [Value], name: &str) -> &'a Value {
 #[test]
 fn python() {
     needs!("python3");
-    let audits = group("python/base64", "python");
+    let audits = group("python", 3);
     assert!(findings(entry(&audits, "python/base16")).is_empty());
     let dialect = text(&entry(&audits, "python/base64")["dialect"]["summary"]);
     assert!(
@@ -54,7 +52,7 @@ fn python() {
 #[test]
 fn node() {
     needs!("node");
-    group("node/hex", "node");
+    group("node", 1);
     assert!(
         sh("basediff audit node/atob --profile whatwg --max-cases 20000 --format json")
             .exits(0)
@@ -66,29 +64,27 @@ fn node() {
 #[test]
 fn go() {
     needs!("go");
-    assert_eq!(entry(&group("go/base32", "go"), "go/hex-stream")["status"], "pass");
+    assert_eq!(entry(&group("go", 4), "go/hex-stream")["status"], "pass");
 }
 
 #[test]
 fn java() {
-    needs!("javac");
-    assert_eq!(entry(&group("java/base64-mime", "java"), "java/base64")["status"], "pass");
+    needs!("javac", "java");
+    assert_eq!(entry(&group("java", 0), "java/base64")["status"], "pass");
 }
 
 #[test]
 fn ruby() {
     needs!("ruby");
-    assert!(findings(entry(&group("ruby/base64", "ruby"), "ruby/base64-strict")).is_empty());
+    assert!(findings(entry(&group("ruby", 0), "ruby/base64-strict")).is_empty());
 }
 
 #[test]
 fn php_perl_and_c() {
     needs!("php", "perl", "cc");
     if crate::support::has("getconf GNU_LIBC_VERSION") {
-        for (whole, name) in
-            [("php/base64", "php"), ("perl/base64", "perl"), ("c/resolv-base64", "c")]
-        {
-            group(whole, name);
+        for name in ["php", "perl", "c"] {
+            group(name, 0);
         }
     }
 }
@@ -97,7 +93,7 @@ fn php_perl_and_c() {
 fn coreutils() {
     needs!("basenc");
     // Each case costs a process, so the others get only the vectors.
-    assert_eq!(checked("coreutils/base32hex").len(), 1);
+    assert_eq!(assert_known_bugs(&checked("coreutils/base32hex --max-cases 100")), 1);
     let checks = sh("basediff check coreutils --format json --case-timeout 20s").exits(1).audits();
     assert_eq!(checks.iter().filter(|check| check["status"] == "fail").count(), 5);
 }
@@ -109,7 +105,7 @@ fn openssl() {
         sh("basediff audit openssl/base64 --max-cases 300 --format json --case-timeout 20s")
             .exits(1)
             .audits();
-    assert_known_bugs(&audits);
+    assert_eq!(assert_known_bugs(&audits), 1);
     assert!(findings(&audits[0]).len() <= 10, "{:#}", audits[0]);
     sh("basediff check --verbose openssl/base64-one-line --case-timeout 20s")
         .exits(1)

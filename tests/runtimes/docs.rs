@@ -1,6 +1,15 @@
 //! The commands in the README, the docs and `--help` are run.
 
-use crate::support::{Folder, ROOT, has, needs, sh};
+use crate::support::{Folder, ROOT, has, sh};
+
+const PYTHON: &str = "python3 -V";
+const PYTEST: &str = "python3 -m pytest --version";
+const PYPI: &str = "python3 -m pip index versions base45";
+const NODE: &str = "node -v";
+const NPM: &str = "npm view base45 version";
+const CRATES: &str = "cargo info base45@3.1.0";
+const GO: &str = "go version";
+const CC: &str = "cc --version";
 
 /// The command, with the plan sampled. Only the README's commands run all of it.
 fn sampled(command: &str) -> String {
@@ -26,13 +35,12 @@ fn pages() -> Vec<String> {
 /// A page is run from top to bottom in one folder. A block marked `toml NAME`, `python NAME` and so on is
 /// first written to the file NAME. In a `console` block, `$` starts a command, `# exit N` ends it if N is
 /// not 0, and the lines that follow must be in its output. `sh` blocks drive Cargo, and `.ci/run` runs those.
-fn run_page(path: &str) {
-    needs!("python3", "node", "go", "basenc", "ruby", "perl", "php", "javac", "cc", "openssl");
-    if !has("npm view base45 version") {
+fn run_page(path: &str, probes: &[&str]) {
+    if !probes.iter().all(|probe| has(probe)) {
         return;
     }
     let page = std::fs::read_to_string(format!("{ROOT}/{path}")).unwrap();
-    let folder = Folder::new();
+    let folder = if page.contains("Instead:") { Folder::with_remedies() } else { Folder::new() };
     for (head, body) in
         page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
     {
@@ -55,10 +63,10 @@ fn run_page(path: &str) {
     }
 }
 
-/// A test for each page that has commands, so that the pages run side by side.
+/// A test for each page that has commands, so that the pages run side by side. It is skipped unless its probes succeed.
 macro_rules! pages {
-    ($($test:ident: $path:literal),+ $(,)?) => {
-        $(#[test] fn $test() { run_page($path) })+
+    ($($test:ident: $path:literal $probes:expr),+ $(,)?) => {
+        $(#[test] fn $test() { run_page($path, &$probes) })+
 
         #[test]
         fn every_page_with_commands_has_a_test() {
@@ -68,25 +76,27 @@ macro_rules! pages {
 }
 
 pages! {
-    readme: "README.md",
-    adapter_protocol: "docs/adapter-protocol.md",
-    auditing: "docs/auditing.md",
-    baselines: "docs/baselines.md",
-    calls: "docs/calls.md",
-    encodings: "docs/encodings.md",
-    exporting: "docs/exporting.md",
-    formats: "docs/formats.md",
-    fuzzing: "docs/fuzzing.md",
-    memory: "docs/memory.md",
-    packages: "docs/packages.md",
-    rules: "docs/rules.md",
-    scan: "docs/scan.md",
-    tutorial: "docs/tutorial.md",
+    readme: "README.md" [PYPI, NPM],
+    adapter_protocol: "docs/adapter-protocol.md" [PYTHON],
+    auditing: "docs/auditing.md" [PYPI, NPM, CRATES, "php -v", "basenc --version"],
+    baselines: "docs/baselines.md" [],
+    calls: "docs/calls.md" [NODE, GO],
+    encodings: "docs/encodings.md" [NODE],
+    exporting: "docs/exporting.md" [PYTHON],
+    formats: "docs/formats.md" [],
+    fuzzing: "docs/fuzzing.md" [PYTHON],
+    memory: "docs/memory.md" [CC, GO],
+    packages: "docs/packages.md" [PYPI, NPM],
+    rules: "docs/rules.md" [NODE],
+    scan: "docs/scan.md" [NPM],
+    tutorial: "docs/tutorial.md" [PYTEST],
 }
 
 #[test]
 fn every_subcommand_has_an_example_that_works() {
-    needs!("python3", "node", "basenc");
+    if ![PYPI, NPM, "basenc --version"].iter().all(|probe| has(probe)) {
+        return;
+    }
     for subcommand in [
         "audit",
         "scan",
@@ -108,7 +118,11 @@ fn every_subcommand_has_an_example_that_works() {
         assert!(examples.contains(&format!("basediff {subcommand}")));
         for example in examples.split('\0').skip(1) {
             let run = sh(&sampled(example));
-            assert!(run.code < 2 && !run.stdout.is_empty(), "{example}\n{}", run.stderr);
+            assert!(
+                matches!(run.code, 0 | 1) && !run.stdout.is_empty(),
+                "{example}\n{}",
+                run.stderr
+            );
         }
     }
 }

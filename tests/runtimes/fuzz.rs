@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Folder, findings, has, needs, sh};
+use crate::support::{Folder, Run, findings, has, needs, sh};
 
 const QUICK: &str = "--max-cases 600 --format json";
 const RARE: &str = "--config \"$ROOT/benches/rare.toml\"";
@@ -18,6 +18,17 @@ fn assert_explored(audit: &Value, engine: &str) {
     assert_eq!(ran["edges"].as_u64() > Some(0), engine != "search", "{audit:#}");
 }
 
+/// Fuzzes with a budget that grows until there is a finding.
+fn until_found(folder: &Folder, fuzz: &str) -> Run {
+    for budget in ["1s", "4s"] {
+        let run = folder.sh(&format!("{fuzz} --budget {budget}"));
+        if run.code == 1 {
+            return run;
+        }
+    }
+    folder.sh(&format!("{fuzz} --budget 20s")).exits(1)
+}
+
 #[test]
 fn libfuzzer_finds_an_overrun_in_c_and_a_corpus_brings_it_back() {
     if !has_libfuzzer() {
@@ -26,12 +37,12 @@ fn libfuzzer_finds_an_overrun_in_c_and_a_corpus_brings_it_back() {
     let folder = Folder::new();
     let fuzz =
         format!("basediff fuzz {QUICK} {RARE} 'c computed overrun' --jobs 2 --corpus 'my inputs'");
-    let audit = &folder.sh(&format!("{fuzz} --budget 8s")).exits(1).audits()[0];
+    let audit = &until_found(&folder, &fuzz).audits()[0];
     assert_explored(audit, "libFuzzer");
     assert_eq!(findings(audit), ["encode.memory 5b80a5caef14"]);
     let kept = std::fs::read_dir(folder.path("my inputs")).unwrap().count();
     assert!((1..100).contains(&kept), "{kept}");
-    folder.sh(&format!("{fuzz} --budget 2s")).exits(1);
+    folder.sh(&format!("{fuzz} --budget 1s")).exits(1);
     assert_eq!(folder.sh("ls -A").stdout, "my inputs\n");
 }
 
@@ -39,8 +50,8 @@ fn libfuzzer_finds_an_overrun_in_c_and_a_corpus_brings_it_back() {
 fn rust_runs_on_libfuzzer_and_goes_on_past_panics() {
     needs!("c++");
     let encode = "{ assert!(data.len() != 3); data.iter().map(|b| format!(\"{b:02X}\")).collect::<String>() }";
-    let run =
-        sh(&format!("basediff fuzz {QUICK} --budget 2s -e base16 --lang rust --encode '{encode}'"))
+    // Most of the time goes to compiling libFuzzer itself.
+    let run = sh(&format!("CXXFLAGS='-O0 -g0' basediff fuzz {QUICK} --budget 2s -e base16 --lang rust --encode '{encode}'"))
             .exits(1);
     assert_explored(&run.audits()[0], "libFuzzer");
     assert_eq!(run.findings(), ["encode.crash 000000"]);
@@ -50,11 +61,10 @@ fn rust_runs_on_libfuzzer_and_goes_on_past_panics() {
 fn atheris_finds_a_word_that_is_no_constant() {
     if has("python3 -c 'import atheris'") {
         let folder = Folder::new();
-        let run = folder
-            .sh(&format!(
-                "basediff fuzz {QUICK} {RARE} 'python computed word' --budget 8s --corpus inputs"
-            ))
-            .exits(1);
+        let run = until_found(
+            &folder,
+            &format!("basediff fuzz {QUICK} {RARE} 'python computed word' --corpus inputs"),
+        );
         assert_explored(&run.audits()[0], "atheris");
         assert_eq!(run.findings(), ["encode.wrong-output 75db9c97"]);
         assert!(folder.path("inputs").read_dir().unwrap().next().is_some());

@@ -1,6 +1,6 @@
 //! Each template, against its real runtime.
 
-use crate::support::{needs, sh, text};
+use crate::support::{Folder, needs, sh, text};
 
 /// What decoding `41` gives, as outcome and output.
 fn outcome(lang: &str, decode: &str, flags: &str) -> String {
@@ -28,20 +28,40 @@ fn template(lang: &str, table: &[(&str, &str, &str)]) {
     }
 }
 
-/// A string keeps its BOM, and invalid UTF-8 is skipped. `length` is an expression for a list with the text's length.
-fn takes_strings(lang: &str, length: &str, bom_length: &str) {
-    let result = |hex: &str| {
-        sh(&format!("basediff try -e base16 --hex {hex} --format json --lang {lang} --text-as str --decode '{length}'")).json()["results"][0]["actual"].clone()
-    };
-    assert_eq!(result("efbbbf")["output"], bom_length);
-    assert!(["ff", "eda080"].iter().all(|hex| result(hex)["outcome"] == "skip"));
+/// The same for a compiled language, where one adapter serves all rows. `row` is a branch that gives `EXPR` if the
+/// input's length is `N`, and `frame` the expression around all `ROWS`. The input is `N` times `1`.
+fn one_adapter(lang: &str, flags: &str, [frame, row]: [&str; 2], table: &[(&str, &str)]) {
+    let mut rows = String::new();
+    let mut requests = String::new();
+    for (number, (expression, _)) in (1..).zip(table) {
+        rows += &row.replace('N', &number.to_string()).replace("EXPR", expression);
+        requests += &format!("{number} decode {}\n", "31".repeat(number));
+    }
+    let decode = frame.replace("ROWS", &rows);
+    let command =
+        format!("basediff adapter -e base16 --lang {lang} {flags} --decode '{decode}' <requests");
+    let run = Folder::new().write("requests", requests).sh(&command);
+    let replies: Vec<&str> = run.stdout.lines().skip(1).collect();
+    assert_eq!(replies.len(), table.len(), "{}\n{}", run.stdout, run.stderr);
+    for ((number, (expression, expected)), reply) in (1..).zip(table).zip(replies) {
+        assert!(reply.starts_with(&format!("{number} {expected}")), "{expression}: {reply}");
+    }
 }
 
-fn takes_streams(lang: &str, second_chunk: &str) {
-    let run = sh(&format!(
-        "basediff try -e base16 4142 --splits 1,3 --format json --lang {lang} --decode-chunks '{second_chunk}'"
-    ));
-    assert_eq!(run.json()["results"][0]["actual"]["output"], "3134", "{}", run.stdout);
+/// A string keeps its BOM, invalid UTF-8 is skipped, and a stream keeps its chunks. `length` is an expression for a
+/// list with the text's length.
+fn takes_strings_and_streams(lang: &str, length: &str, bom_length: &str, second_chunk: &str) {
+    let requests = "1 decode efbbbf\n2 decode ff\n3 decode eda080\n4 decode 34,3134,32\n";
+    let calls = format!("--text-as str --decode '{length}' --decode-chunks '{second_chunk}'");
+    let command = format!("basediff adapter -e base16 --lang {lang} {calls} <requests");
+    let run = Folder::new().write("requests", requests).sh(&command);
+    let replies: Vec<&str> = run.stdout.lines().skip(1).map(str::trim_end).collect();
+    assert_eq!(
+        replies,
+        [&format!("1 ok {bom_length}"), "2 skip", "3 skip", "4 ok 3134"],
+        "{}",
+        run.stderr
+    );
 }
 
 #[test]
@@ -57,8 +77,7 @@ fn python() {
         ("text", "--import 'import nowhere'", "--import: ModuleNotFoundError"), ("text +", "", "--decode: SyntaxError"),
         ("os.nothing(text)", "--import 'import os'", "has no attribute"),
     ]);
-    takes_strings("python", "[len(text)]", "01");
-    takes_streams("python", "b\"\".join(chunks[1:2])");
+    takes_strings_and_streams("python", "[len(text)]", "01", "b\"\".join(chunks[1:2])");
 }
 
 #[test]
@@ -75,8 +94,7 @@ fn node() {
         ("(() => { throw new TypeError(\"Cannot convert it\") })()", "", "reject"), ("(() => { throw RangeError(\"Invalid array length\") })()", "", "reject"),
         ("text", "--import 'require(\"nowhere\")'", "Cannot find module"), ("text +", "", "SyntaxError"), ("nothing(text)", "", "is not defined"),
     ]);
-    takes_strings("node", "[text.length]", "01");
-    takes_streams("node", "chunks[1] ?? null");
+    takes_strings_and_streams("node", "[text.length]", "01", "chunks[1] ?? null");
 }
 
 #[test]
@@ -89,8 +107,7 @@ fn ruby() {
         ("text[9].ord", "", "crash"), ("[].fetch(1)", "--rejects IndexError", "reject"),
         ("text", "--import 'require \"nowhere\"'", "cannot load such file"), ("Nothing.decode(text)", "", "uninitialized constant"),
     ]);
-    takes_strings("ruby", "[text.size]", "01");
-    takes_streams("ruby", "chunks[1]");
+    takes_strings_and_streams("ruby", "[text.size]", "01", "chunks[1]");
 }
 
 #[test]
@@ -103,8 +120,7 @@ fn php() {
         ("throw new TypeError()", "", "reject"), ("strlen([])", "", "crash"),
         ("$text +", "", "ParseError"), ("nothing($text)", "", "undefined function"),
     ]);
-    takes_strings("php", "[strlen($text)]", "03");
-    takes_streams("php", "$chunks[1] ?? null");
+    takes_strings_and_streams("php", "[strlen($text)]", "03", "$chunks[1] ?? null");
 }
 
 #[test]
@@ -117,55 +133,57 @@ fn perl() {
         ("die \"Not a valid reference\"", "", "reject"), ("eval { my $x; $x->go }; die $@", "", "crash"),
         ("$text", "--import 'use Nowhere;'", "locate Nowhere.pm"), ("nothing($text)", "", "Undefined subroutine"),
     ]);
-    takes_strings("perl", "[length $text]", "01");
-    takes_streams("perl", "$chunks->[1]");
+    takes_strings_and_streams("perl", "[length $text]", "01", "$chunks->[1]");
 }
 
 #[test]
 #[rustfmt::skip]
 fn rust() {
-    template("rust", &[
-        ("{ println!(\"1 ok 00\"); Some(vec![65u8]) }", "", "ok 41"), ("vec![256u16]", "", "crash"),
-        ("Err::<String, _>(1)", "", "reject"), ("&text[9..]", "", "crash"), ("&text[9..]", "--rejects panic", "reject"),
-        ("option_env!(\"RUSTC_BOOTSTRAP\").or(std::env::var(\"RUSTC_BOOTSTRAP\").ok().map(|_| \"set\"))", "--no-sanitize", "reject"),
-        ("nothing(text)", "", "cannot find function `nothing`"),
+    one_adapter("rust", "", ["match text.len() { ROWS _ => unreachable!() }", "N => CodecResult::into_result(EXPR),"], &[
+        ("{ println!(\"1 ok 00\"); Some(vec![65u8]) }", "ok 41"), ("vec![256u16]", "crash"),
+        ("Err::<String, _>(1)", "reject"), ("&text[9..]", "crash"),
     ]);
-    takes_strings("rust", "vec![text.chars().count()]", "01");
-    takes_streams("rust", "chunks.get(1).copied()");
+    one_adapter("rust", "--rejects panic --no-sanitize", ["match text.len() { ROWS _ => unreachable!() }", "N => CodecResult::into_result(EXPR),"], &[
+        ("&text[9..]", "reject"),
+        ("option_env!(\"RUSTC_BOOTSTRAP\").or(std::env::var(\"RUSTC_BOOTSTRAP\").ok().map(|_| \"set\"))", "reject"),
+    ]);
+    template("rust", &[("nothing(text)", "", "cannot find function `nothing`")]);
+    takes_strings_and_streams("rust", "vec![text.chars().count()]", "01", "chunks.get(1).copied()");
 }
 
 #[test]
 #[rustfmt::skip]
 fn go() {
     needs!("go");
-    template("go", &[
-        ("func() []int { fmt.Println(\"1 ok 00\"); return []int{65} }()", "--import fmt", "ok 41"), ("[]int{256}", "", "crash"),
-        ("hex.DecodeString(\"z\")", "--import encoding/hex", "reject"), ("text[:9]", "", "crash"), ("text[:9]", "--rejects panic", "reject"),
-        ("nothing(text)", "", "undefined: nothing"),
+    let switch = ["func() (interface{}, error) { switch len(text) { ROWS }; return nil, nil }()", "case N: return codecValue(EXPR); "];
+    one_adapter("go", "--import fmt --import encoding/hex", switch, &[
+        ("func() []int { fmt.Println(\"1 ok 00\"); return []int{65} }()", "ok 41"), ("[]int{256}", "crash"),
+        ("hex.DecodeString(\"z\")", "reject"), ("text[:9999]", "crash"),
     ]);
-    takes_strings("go", "[]int{len(text)}", "03");
-    takes_streams("go", "chunks[len(chunks)/2]");
+    template("go", &[("text[:9]", "--rejects panic", "reject"), ("nothing(text)", "", "undefined: nothing")]);
+    takes_strings_and_streams("go", "[]int{len(text)}", "03", "chunks[len(chunks)/2]");
 }
 
 #[test]
 #[rustfmt::skip]
 fn java() {
     needs!("javac");
-    template("java", &[
-        ("{ System.out.println(\"1 ok 00\"); return new int[] {65}; }", "", "ok 41"), ("new int[] {256}", "", "crash"), ("null", "", "reject"),
-        ("Integer.parseInt(\"z\")", "", "reject"), ("text.substring(9)", "", "crash"), ("text.substring(9)", "--rejects IndexOutOfBoundsException", "reject"),
-        ("nothing(text)", "", "cannot find symbol"),
+    one_adapter("java", "", ["{ System.out.println(\"1 ok 00\"); ROWS return text; }", "if (text.length() == N) return EXPR; "], &[
+        ("new int[] {65}", "ok 41"), ("new int[] {256}", "crash"), ("null", "reject"),
+        ("Integer.parseInt(\"z\")", "reject"), ("text.substring(9)", "crash"),
     ]);
-    takes_strings("java", "new int[] {text.length()}", "01");
-    takes_streams("java", "chunks[chunks.length / 2]");
+    template("java", &[
+        ("text.substring(9)", "--rejects IndexOutOfBoundsException", "reject"), ("nothing(text)", "", "cannot find symbol"),
+    ]);
+    takes_strings_and_streams("java", "new int[] {text.length()}", "01", "chunks[chunks.length / 2]");
 }
 
 #[test]
 #[rustfmt::skip]
 fn c() {
     needs!("cc");
-    template("c", &[
-        ("puts(\"1 ok 00\"), memcpy(out, text, len), len", "", "ok 3431"), ("\"A\"", "", "ok 41"), ("0 - 1", "", "reject"), ("(char *)0", "", "reject"),
-        ("cap + 1", "", "crash"), ("abort(), 0", "", "crash"), ("nothing(text)", "", "--decode:1"),
+    one_adapter("c", "", ["{ puts(\"1 ok 00\"); ROWS return 0; }", "if (len == N) return EXPR; "], &[
+        ("(memcpy(out, text, len), len)", "ok 31"), ("\"A\"", "ok 41"), ("0 - 1", "reject"), ("(char *)0", "reject"), ("cap + 1", "crash"),
     ]);
+    template("c", &[("abort(), 0", "", "crash"), ("nothing(text)", "", "--decode:1")]);
 }

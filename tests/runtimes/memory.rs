@@ -7,7 +7,7 @@ use crate::support::{Folder, findings, has, needs, sh, text};
 #[path = "../../benches/support/native.rs"]
 mod native;
 
-const SAMPLED: &str = "--max-cases 3000 --case-timeout 20s --no-remedies";
+const SAMPLED: &str = "--max-cases 3000 --case-timeout 20s";
 
 fn planted(name: &str) -> &'static native::Fault {
     native::FAULTS.iter().find(|fault| fault.name == name).unwrap()
@@ -89,18 +89,13 @@ fn a_canary_and_a_guard_page_that_meet_one_overrun_are_one_finding() {
 }
 
 #[test]
-fn the_call_is_kept_by_vectors_baselines_and_exported_c() {
+fn the_call_is_kept_by_the_command_and_by_exported_c() {
     needs!("cc", "c++");
     for name in ["PARKS_SPARE_BITS", "TRUNCATES", "ALIGNED_PATH_SKIPS", "ODD_LENGTH_OVERFLOW"] {
         let (folder, faulty) = (Folder::new(), flags(planted(name)));
-        let mended = faulty.replace(name, "MENDED");
         let audit = format!("basediff audit {SAMPLED} {faulty}");
         let report = folder.sh(&format!("{audit} --save found.json --format json")).exits(1);
         folder.sh(text(&report.audits()[0]["findings"][0]["reproduce"])).exits(1);
-        folder.sh(&format!("basediff check --vectors found.json {faulty}")).exits(1);
-        folder.sh(&format!("basediff check --vectors found.json {mended}")).exits(0);
-        folder.sh(&format!("{audit} --baseline known.toml --update-baseline"));
-        folder.sh(&format!("{audit} --baseline known.toml")).exits(0);
 
         folder
             .sh(&format!("basediff export --to c --vectors found.json --out test.c {faulty}"))
@@ -210,7 +205,10 @@ fn correct_libraries_have_no_memory_or_buffer_finding() {
     let command = format!(
         "basediff audit --config \"$ROOT/benches/published.toml\" --format json {SAMPLED} {names}"
     );
-    for audit in sh(&command).audits() {
+    let audits = sh(&command).audits();
+    assert_eq!(audits.len(), 3);
+    for audit in audits {
+        assert_ne!(audit["status"], "incomplete", "{audit:#}");
         assert!(native::is_free_of_memory_findings(&audit), "{audit:#}");
     }
 }

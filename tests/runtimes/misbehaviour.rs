@@ -39,7 +39,7 @@ fn audit(mode: &str, flags: &str) -> Run {
 
 #[test]
 fn stray_lines_and_unknown_words_are_ignored() {
-    needs!("python3");
+    needs!("python3", "ps");
     assert!(audit("behaves", "").exits(0).findings().is_empty());
 }
 
@@ -91,7 +91,7 @@ fn an_adapter_that_stops_reading_does_not_block_the_harness() {
 
 #[test]
 fn a_failure_that_needs_earlier_requests_is_unstable_and_lists_them() {
-    needs!("python3");
+    needs!("python3", "ps");
     for mode in ["remembers", "dies-later"] {
         let run = audit(mode, "").exits(1);
         assert_eq!(run.findings(), [format!("encode.unstable {TRIGGER}")]);
@@ -104,7 +104,7 @@ fn a_failure_that_needs_earlier_requests_is_unstable_and_lists_them() {
 
 #[test]
 fn a_flood_leaves_memory_flat() {
-    needs!("python3");
+    needs!("python3", "ps");
     // The adapter writes 300 MB each time that it sees the trigger. Its limit is lifted again by the inner shell.
     let limited = command("floods", "--case-timeout 60s --jobs 1")
         .replace("-- python3", "-- sh -c 'ulimit -S -d unlimited; exec \"$@\"' sh python3");
@@ -117,14 +117,14 @@ fn a_wrong_id_or_bad_hex_is_a_protocol_error_that_quotes_the_line() {
         .exits(2)
         .says("9 ok 00")
         .says("protocol error");
-    needs!("python3");
+    needs!("python3", "ps");
     audit("wrong-id", "").exits(2).says("protocol error").says("99999 ok 3636");
     audit("bad-hex", "").exits(2).says("bad hex").says(" ok 6g");
 }
 
 #[test]
 fn a_quadratic_codec_is_slow_and_not_hung() {
-    needs!("python3");
+    needs!("python3", "ps");
     let findings = audit("quadratic", "--case-timeout 500ms").exits(0).findings();
     assert!(findings.len() == 1 && findings[0].starts_with("encode.slow"));
 }

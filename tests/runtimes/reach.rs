@@ -77,10 +77,7 @@ fn a_bug_behind_a_string_is_found() {
          exports.toString = (data, kind) => data.toString(hex(kind));
          exports.fromString = (text, kind) => Buffer.from(text.slice(0, 30), hex(kind));",
     );
-    folder
-        .sh("basediff audit . --max-cases 900 --no-remedies")
-        .exits(1)
-        .says("decode.wrong-output");
+    folder.sh("basediff audit . --max-cases 900").exits(1).says("decode.wrong-output");
 }
 
 #[test]

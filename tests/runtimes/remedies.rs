@@ -10,13 +10,18 @@ fn remedies(folder: &Folder, codec: &str) -> Vec<Value> {
     let remedies = run.audits()[0]["remedies"].as_array().unwrap().clone();
     for remedy in &remedies {
         let flags = remedy["flags"].as_array().unwrap().iter().map(text);
-        folder.sh(&format!("basediff audit {}", shlex::try_join(flags).unwrap())).exits(0);
+        folder
+            .sh(&format!("basediff audit --no-remedies {}", shlex::try_join(flags).unwrap()))
+            .exits(0);
     }
     remedies
 }
 
 fn kinds(codec: &str) -> Vec<String> {
-    remedies(&Folder::new(), codec).iter().map(|remedy| text(&remedy["kind"]).into()).collect()
+    remedies(&Folder::with_remedies(), codec)
+        .iter()
+        .map(|remedy| text(&remedy["kind"]).into())
+        .collect()
 }
 
 #[test]
@@ -36,7 +41,7 @@ fn each_language_has_a_guard() {
 #[test]
 fn a_format_with_lines_gets_no_guard_and_another_format_is_named() {
     needs!("ruby");
-    let [remedy] = &remedies(&Folder::new(), "ruby/base64")[..] else { panic!() };
+    let [remedy] = &remedies(&Folder::with_remedies(), "ruby/base64")[..] else { panic!() };
     let summary = text(&remedy["summary"]);
     assert!(summary.contains("strict_decode64") && summary.contains("wire format"), "{summary}");
     assert!(summary.contains("refuses text with a byte outside the alphabet"), "{summary}");
@@ -46,7 +51,7 @@ fn a_format_with_lines_gets_no_guard_and_another_format_is_named() {
 #[test]
 fn another_call_of_the_package_comes_first() {
     needs!("python3");
-    let folder = Folder::new();
+    let folder = Folder::with_remedies();
     folder.write(
         "mine.py",
         "import base64\ndef b32encode(data): return base64.b32encode(data)\n\

@@ -28,7 +28,7 @@ fn audit(call: &str) -> Value {
         "-e base64 --lang python --import 'from decoders import *' --max-cases 3000 --format json";
     Folder::new()
         .write("decoders.py", DECODERS)
-        .sh(&format!("basediff audit --no-remedies {flags} {call}"))
+        .sh(&format!("basediff audit {flags} {call}"))
         .audits()
         .remove(0)
 }

@@ -45,6 +45,7 @@ fn code_on_disk_is_named_by_its_commit() {
         .sh(&format!(
             "git init -q && {git} commit -q --allow-empty -m start && git rev-parse --short=12 HEAD"
         ))
+        .exits(0)
         .stdout;
     folder
         .sh("basediff audit -e base16 --lang python --encode data --max-cases 50 --format markdown")

@@ -2,6 +2,8 @@
 
 #![allow(dead_code, reason = "each tier uses a part")]
 
+pub(crate) mod released;
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
@@ -11,7 +13,10 @@ use serde_json::Value;
 pub(crate) const BINARY: &str = env!("CARGO_BIN_EXE_basediff");
 pub(crate) const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
-pub(crate) struct Folder(tempfile::TempDir);
+pub(crate) struct Folder {
+    path: tempfile::TempDir,
+    has_remedies: bool,
+}
 
 pub(crate) struct Run {
     pub(crate) code: i32,
@@ -32,11 +37,16 @@ impl From<Output> for Run {
 
 impl Folder {
     pub(crate) fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self { path: tempfile::tempdir().unwrap(), has_remedies: false }
+    }
+
+    /// Elsewhere, `audit` and `fuzz` get `--no-remedies`, as remedies cost several audits more.
+    pub(crate) fn with_remedies() -> Self {
+        Self { has_remedies: true, ..Self::new() }
     }
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.path.path().join(name)
     }
 
     pub(crate) fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
@@ -56,8 +66,18 @@ impl Folder {
             Path::new(BINARY).parent().unwrap().display(),
             std::env::var("PATH").unwrap()
         );
+        let mut script = script.to_owned();
+        if !self.has_remedies && !script.contains("--no-remedies") {
+            for verb in ["basediff audit ", "basediff fuzz "] {
+                script = script.replace(verb, &format!("{verb}--no-remedies "));
+            }
+        }
         let mut command = Command::new("/bin/sh");
-        command.args(["-c", script]).current_dir(self.0.path()).env("PATH", path).env("ROOT", ROOT);
+        command
+            .args(["-c", &script])
+            .current_dir(self.path.path())
+            .env("PATH", path)
+            .env("ROOT", ROOT);
         // PYTHONUNBUFFERED would hide a missing flush.
         command
             .env("BASEDIFF_CACHE", concat!(env!("CARGO_TARGET_TMPDIR"), "/cache"))

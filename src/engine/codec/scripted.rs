@@ -72,7 +72,16 @@ impl Scripted {
     }
 
     pub(crate) fn offering(mut self, offer: Offer) -> Self {
-        self.abilities.offers.iter_mut().for_each(|offers| *offers |= offer);
+        for &op in Op::ALL {
+            if self.abilities.has(op) {
+                self.abilities.offers[op as usize] |= offer;
+            }
+        }
+        self
+    }
+
+    pub(crate) fn with_threads(mut self, count: usize) -> Self {
+        self.abilities.threads = Some(count);
         self
     }
 
