@@ -47,7 +47,7 @@ impl Store {
         old: &Baseline,
         new: impl FnOnce() -> Result<String>,
     ) -> Result<()> {
-        let Some(path) = self.baseline.as_deref().filter(|_| self.update_baseline) else {
+        let (true, Some(path)) = (self.update_baseline, self.baseline.as_deref()) else {
             return Ok(());
         };
         let _lock = store::lock_beside(path)?;

@@ -121,11 +121,10 @@ impl Args {
                 "no new divergence: every peer agrees with the reference, or differs exactly as is known",
             );
         }
-        let saved = self
-            .save
-            .as_deref()
-            .filter(|_| !reports.is_empty())
-            .map_or(Ok(()), |path| output::save(&reports, path));
+        let saved = match &self.save {
+            Some(path) if !reports.is_empty() => output::save(&reports, path),
+            _ => Ok(()),
+        };
         let status = self.output.emit(&mut reports, None);
         saved.and(status)
     }

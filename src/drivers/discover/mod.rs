@@ -33,13 +33,20 @@ use crate::support::{Error, Result, show};
 
 #[derive(Default)]
 struct Discovery {
-    /// Each with the version of its part, and what keeps it from covering its owner.
-    codecs: Vec<(Description, String, Vec<String>)>,
+    codecs: Vec<FoundCodec>,
     calls: Vec<CallAccount>,
     exported: Vec<String>,
     failures: Vec<LoadFailure>,
     /// The functions for which not every guess was tried.
     not_reached: Vec<String>,
+}
+
+struct FoundCodec {
+    description: Description,
+    /// Of its part of the package.
+    version: String,
+    /// What keeps it from covering its owner.
+    problems: Vec<String>,
 }
 
 /// What a package or a folder holds.
@@ -70,10 +77,10 @@ pub(crate) fn discover(source: &Source, skipped: &GlobSet) -> Result<Found> {
     let Some(first) = found.codecs.first_mut() else {
         return Ok(Found { package, codecs: Err(found.nothing_found(source)), problems });
     };
-    first.2.extend(problems.iter().cloned());
-    let codec = |(codec, version, problems)| Description {
+    first.problems.extend(problems.iter().cloned());
+    let codec = |FoundCodec { description, version, problems }| Description {
         discovered: Some(Discovered { package: Arc::clone(&package), version, problems }),
-        ..codec
+        ..description
     };
     let codecs = source.chosen(found.codecs.into_iter().map(codec).collect());
     Ok(Found { package, codecs, problems })
@@ -110,8 +117,9 @@ impl Discovery {
         // Two parts of a project may have the same variant.
         let title = |variant: &str| format!("{}#{variant}", source.stem());
         for variant in &mut variants {
-            *variant =
-                numbered(variant, |it| self.codecs.iter().any(|known| known.0.name == title(it)));
+            *variant = numbered(variant, |it| {
+                self.codecs.iter().any(|known| known.description.name == title(it))
+            });
         }
         account::add_accounts(&mut self.calls, &candidates, &pairs, &variants);
         for (pair, variant) in pairs.iter().zip(&variants) {
@@ -120,11 +128,8 @@ impl Discovery {
                 ..variants::describe(pair, &start, source.promises).named(title(variant))
             };
             let version = version.clone().unwrap_or_else(|| "unknown".into());
-            self.codecs.push((
-                codec,
-                version,
-                account::missing_halves(pair, &candidates, &self.calls),
-            ));
+            let problems = account::missing_halves(pair, &candidates, &self.calls);
+            self.codecs.push(FoundCodec { description: codec, version, problems });
         }
         Ok(())
     }
@@ -166,7 +171,7 @@ impl Discovery {
         };
         PackageAccount {
             name: source.title.clone(),
-            version: self.codecs.first().map_or_else(asked, |first| first.1.clone()),
+            version: self.codecs.first().map_or_else(asked, |first| first.version.clone()),
             is_confined: is_confined && held.writes && held.connections,
             calls: self.calls.clone(),
             caveats,

@@ -122,7 +122,7 @@ pub(super) struct Name {
     pub(super) radix: Option<usize>,
     /// The encoding that it is held to. It has one only if it binds: if it has a direction, and no other words.
     pub(super) binds: Option<Scheme>,
-    /// Its own words are all known, so it promises nothing but to convert.
+    /// Every word of its name is one that a plain codec has, as in `decode_bytes`.
     pub(super) is_plain: bool,
     /// Its own words are all known, or hold an encoding.
     pub(super) is_telling: bool,

@@ -103,39 +103,50 @@ fn is_same_function(a: &Attempt, b: &Attempt) -> bool {
     std::ptr::eq(a.export, b.export)
 }
 
+/// How well a decoder suits an encoder. The least is the best, and the first field weighs most.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct PartnerRank {
+    is_far: bool,
+    returns_text: bool,
+    is_deprecated: bool,
+    needs_buffer: bool,
+    /// It reads a variant of the encoder's format better than that format itself.
+    has_better_reading: bool,
+    likeness: Reverse<usize>,
+    preference: Preference,
+}
+
 /// The decoder that reads an encoder's text. One that returns bytes is better than one that returns text.
 fn partner<'d, 'a>(
     encoder: &Encoder,
     decoders: impl Iterator<Item = &'d Decoder<'a>>,
 ) -> Option<&'d Decoder<'a>> {
     let (format, own) = (encoder.writes.format, encoder.attempt.export);
-    let ranked = decoders.filter_map(|decoder| {
-        let (best, other) = (decoder.best_in(format)?, decoder.attempt.export);
+    let mut ranked = Vec::new();
+    for decoder in decoders {
+        let Some(best) = decoder.best_in(format) else { continue };
+        let other = decoder.attempt.export;
         let is_near =
             other.owner == own.owner || other.owner.starts_with(&format!("{}.decode", own.owner));
         // A guess need not be what a call with other arguments is meant for.
         let is_guessed = [own, other].iter().any(|it| it.route == Route::Guess);
-        if is_guessed
-            && !is_near
-            && !decoder.reads.iter().any(|it| it.format == format.on_one_line() && it.is_exact())
-        {
-            return None;
+        let reads_it_exactly =
+            decoder.reads.iter().any(|it| it.format == format.on_one_line() && it.is_exact());
+        if is_guessed && !is_near && !reads_it_exactly {
+            continue;
         }
-        let fit =
-            Reverse((decoder.score_for(format) == best.score, likeness(&own.name, &other.name)));
-        Some((
-            (
-                !is_near,
-                best.returns_text,
-                other.is_deprecated,
-                other.is_into,
-                fit,
-                preference(&decoder.attempt),
-            ),
-            decoder,
-        ))
-    });
-    ranked.min_by_key(|(rank, _)| *rank).map(|(_, decoder)| decoder)
+        let rank = PartnerRank {
+            is_far: !is_near,
+            returns_text: best.returns_text,
+            is_deprecated: other.is_deprecated,
+            needs_buffer: other.is_into,
+            has_better_reading: decoder.score_for(format) != best.score,
+            likeness: Reverse(likeness(&own.name, &other.name)),
+            preference: preference(&decoder.attempt),
+        };
+        ranked.push((rank, decoder));
+    }
+    ranked.into_iter().min_by_key(|(rank, _)| *rank).map(|(_, decoder)| decoder)
 }
 
 /// The decoder that its name pairs with an encoder, whatever it reads.

@@ -99,7 +99,7 @@ impl FixedPart<'_> {
         });
         print.is_partial = session.raw.is_halted() || session.raw.ledger.lost() > lost;
         let ran_whole = quota == section.len && !print.is_partial;
-        if let Some((length, what)) = section.exhausts.filter(|_| ran_whole) {
+        if ran_whole && let Some((length, what)) = section.exhausts {
             collector.note_whole(ExhaustiveSet {
                 section: section.name,
                 length,

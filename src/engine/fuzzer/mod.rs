@@ -141,7 +141,10 @@ fn structured_cases(
     let valid = peers[0].judge.format.encode(&data);
     for whole in [Case::decode(text), Case::decode(valid), Case::encode(data)] {
         let stream = structured::split(entropy, &whole)?;
-        for peer in peers.iter_mut().filter(|_| stream.is_stream()) {
+        if !stream.is_stream() {
+            continue;
+        }
+        for peer in peers.iter_mut() {
             reports.extend(peer.examine(stream.clone()));
         }
     }

@@ -82,7 +82,9 @@ fn about_memory(witness: &Witness) -> Option<String> {
 fn summary(session: &mut Session, witness: &Witness, is_always: bool) -> String {
     let judge = &session.judge();
     let Witness { case, symptom, .. } = witness;
-    if let Some(dropped) = judge.dropped.filter(|_| symptom.drops) {
+    if symptom.drops
+        && let Some(dropped) = judge.dropped
+    {
         return dropped.summary();
     }
     if let Some(summary) = about_size_function(judge, witness).or_else(|| about_memory(witness)) {

@@ -93,8 +93,11 @@ impl CaseRow<'_> {
 
     /// Data that does not arrive, when one side writes it and another reads it.
     fn exchanges(&self) -> Vec<Difference> {
+        if self.case.op != Op::Encode {
+            return Vec::new();
+        }
         let mut failures: BTreeMap<(Disagreement, Option<&[u8]>), BTreeSet<Pair>> = BTreeMap::new();
-        for pair in self.pairs().filter(|_| self.case.op == Op::Encode) {
+        for pair in self.pairs() {
             let kind = match self.read(pair).map(Reply::output) {
                 Some(Some(data)) if data != self.case.input => Disagreement::Misread,
                 Some(None) => Disagreement::Refused,

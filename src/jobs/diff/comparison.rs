@@ -60,7 +60,10 @@ impl Comparison {
                 .any(|it| it.pairs.contains(&(a, b)) || it.pairs.contains(&(b, a)))
         };
         let mut groups: Vec<Vec<usize>> = Vec::new();
-        for side in (0..self.sides.len()).filter(|_| self.problems.is_empty()) {
+        if !self.problems.is_empty() {
+            return groups;
+        }
+        for side in 0..self.sides.len() {
             match groups.iter_mut().find(|group| group.iter().all(|&other| !differ(side, other))) {
                 Some(group) => group.push(side),
                 None => groups.push(vec![side]),

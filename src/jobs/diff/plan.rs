@@ -1,8 +1,10 @@
 //! The cases of a comparison: the audit's plain calls for each format, and variants of the user's token.
 
+use super::{Comparison, Options};
 use crate::engine::{dialect, plan};
 use crate::spec::case::Case;
 use crate::spec::reference::{Format, Op, PAD, Profile};
+use std::collections::BTreeMap;
 
 const RANDOM_TEXTS: usize = 20_000;
 
@@ -20,15 +22,45 @@ pub(super) struct List {
     pub(super) cases: Box<dyn Iterator<Item = Case>>,
 }
 
+/// All lists for the sides of `result`, in which it notes what is left out and whether differences can be counted.
+pub(super) fn of_comparison(
+    result: &mut Comparison,
+    options: &Options,
+    is_costly: bool,
+) -> Vec<List> {
+    let mut formats: Vec<Format> = Vec::new();
+    for side in &result.sides {
+        if !formats.contains(&side.format) {
+            formats.push(side.format);
+        }
+    }
+    let case_limit =
+        options.case_limit.or(is_costly.then_some(plan::COSTLY_CASE_LIMIT / formats.len()));
+    if case_limit.is_none() {
+        result.counts = Some(BTreeMap::new());
+    }
+
+    let mut all = Vec::new();
+    if let Some(sample) = options.sample {
+        all.extend(of_sample(&formats, sample));
+    }
+    for &format in &formats {
+        all.extend(of_format(format, options.seed, case_limit, &mut result.left_out));
+    }
+    let waivers = options.waivers.iter().filter(|waiver| waiver.subject(&result.sides).is_some());
+    all.extend(lists(ListKind::Other, waivers.map(|waiver| waiver.case.clone()).collect()));
+    all
+}
+
 /// One list for each operation.
-pub(super) fn lists(source: ListKind, cases: Vec<Case>) -> [List; 2] {
+fn lists(source: ListKind, cases: Vec<Case>) -> [List; 2] {
     let (data, texts): (Vec<Case>, Vec<Case>) =
         cases.into_iter().partition(|case| case.op == Op::Encode);
     [data, texts].map(|cases| List { source, cases: Box::new(cases.into_iter()) })
 }
 
 /// The audit's plan for a format. Adds what a case limit leaves out.
-pub(super) fn of_format(
+fn of_format(
     format: Format,
     seed: u64,
     case_limit: Option<usize>,
@@ -51,7 +83,7 @@ pub(super) fn of_format(
 }
 
 /// The token, its data, and the token with one thing changed: the changes that are likeliest by accident first.
-pub(super) fn of_sample(formats: &[Format], sample: &[u8]) -> [List; 2] {
+fn of_sample(formats: &[Format], sample: &[u8]) -> [List; 2] {
     let (format, group) = (formats[0], formats[0].encoding.group_symbols());
     let end = sample.iter().rposition(|&byte| !format.is_pad(byte)).map_or(0, |last| last + 1);
     let (symbols, last) = (&sample[..end], end.saturating_sub(1));

@@ -1,10 +1,12 @@
 //! Comparisons of scripted codecs.
 
 use super::*;
+use crate::engine::codec::Reply;
 use crate::engine::codec::scripted::{Scripted, strict};
 use crate::engine::findings::Status;
 use crate::engine::gate::Baseline;
 use crate::spec::reference::Encoding::{Base16, Base45, Base58, Base58Check};
+use crate::spec::reference::Format;
 use crate::spec::reference::{Op, Profile};
 
 /// A base16 codec whose decoder skips these bytes.

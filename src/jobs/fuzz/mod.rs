@@ -85,9 +85,11 @@ impl Campaign<'_> {
             remarks.unchecked.extend(lengths.unchecked());
             if !session.raw.is_halted() {
                 let result = self.explore(audit, &dictionary, session, collector, &mut remarks);
-                remarks
-                    .problems
-                    .extend(result.err().map(|cause| cause.0).filter(|_| interrupted().is_ok()));
+                if let Err(cause) = result
+                    && interrupted().is_ok()
+                {
+                    remarks.problems.push(cause.0);
+                }
             }
         });
         report.problems.append(&mut remarks.problems);
@@ -234,5 +236,8 @@ fn search_blindly(
         shared.executions.fetch_add(1, Relaxed);
         filter.add(call);
     });
-    session.raw.ledger.halt.take().filter(|_| interrupted().is_ok()).map_or(Ok(added), Err)
+    match session.raw.ledger.halt.take() {
+        Some(cause) if interrupted().is_ok() => Err(cause),
+        _ => Ok(added),
+    }
 }

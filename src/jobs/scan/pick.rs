@@ -43,8 +43,10 @@ pub(crate) fn read_application(root: &Path) -> Result<Application> {
     let is_unread = |path: &&PathBuf| UNREAD.iter().any(|name| path.ends_with(name));
     let unread = paths.iter().filter(is_unread).map(|path| path.display().to_string()).collect();
     let mut application = Application { unread, ..Application::default() };
-    let ([in_name, in_keywords, version], mut seen) =
-        ([IN_NAME, IN_KEYWORDS, VERSION].map(pattern), HashSet::new());
+    let in_name = pattern(IN_NAME);
+    let in_keywords = pattern(IN_KEYWORDS);
+    let version = pattern(VERSION);
+    let mut seen = HashSet::new();
     for (&lang, registry) in
         LANGUAGES.iter().filter_map(|lang| Some((lang, lang.registry.as_ref()?)))
     {
