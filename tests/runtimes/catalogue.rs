@@ -64,7 +64,7 @@ fn node() {
 #[test]
 fn go() {
     needs!("go");
-    assert_eq!(entry(&group("go", 4), "go/hex-stream")["status"], "pass");
+    assert_eq!(entry(&group("go", 3), "go/hex-stream")["status"], "pass");
 }
 
 #[test]

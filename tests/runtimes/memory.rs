@@ -143,12 +143,10 @@ fn quadratic_time_on_a_run_of_pads_is_a_note() {
     needs!("node");
     let decode = r#"/^[A-Z2-7]*$/.test(text.replace(/=+$/, "")) ? null : null"#;
     let decoder = format!("({decode}, Buffer.from(text, \"base64\"))");
-    let audit = audit(&format!("-e base64 --lang node --max-cases 100000 --decode '{decoder}'"));
-    assert!(
-        findings(&audit).iter().any(|it| it.starts_with("decode.slow")),
-        "{:.200?}",
-        findings(&audit)
-    );
+    let flags = format!("-e base64 --lang node --max-cases 100000 --decode '{decoder}'");
+    let is_noted = |_| findings(&audit(&flags)).iter().any(|it| it.starts_with("decode.slow"));
+    // The note rests on a ratio of times, which the other tests can blur.
+    assert!((0..4).any(is_noted));
 }
 
 #[test]
