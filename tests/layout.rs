@@ -36,6 +36,8 @@ fn assert_imports_run_down(parent: &str, home: &Path, folders: &[&str]) {
             let text = fs::read_to_string(&file).unwrap();
             // These two spellings would hide where an import leads.
             let mut forbidden = vec![format!("{parent}::{{"), "super::super".to_owned()];
+            // So would the names that the library exports.
+            forbidden.extend(('A'..='Z').map(|letter| format!("use crate::{letter}")));
             for above in &folders[..at] {
                 forbidden.push(format!("{parent}::{above}"));
             }

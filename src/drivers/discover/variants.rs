@@ -1,13 +1,12 @@
 //! Turns pairs of calls into descriptions, named `TITLE#VARIANT`. Baselines hold these names.
 
 use super::pairing::CallPair;
-use crate::Op;
 use crate::drivers::description::{Code, Description, Promises, Role, Setup, Terms};
 use crate::drivers::languages::export::{guessed_alphabet, words};
 use crate::drivers::languages::finder::Strings;
 use crate::drivers::languages::finder_of;
 use crate::drivers::languages::trial::{self};
-use crate::spec::reference::{Format, Scheme};
+use crate::spec::reference::{Format, Op, Scheme};
 use crate::support::names::numbered;
 
 /// `base32-unpadded-lower`.

@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use super::config;
-use crate::Op;
 use crate::drivers::builtin::{self, Builtin, Style};
 use crate::drivers::description::{
     Code, Description, Package, Provider, Role, Setup, Terms, TextAs,
 };
 use crate::drivers::languages::{LANGUAGES, RUST};
+use crate::spec::reference::Op;
 
 /// The groups that are one implementation of programs that several supply.
 const VENDORS: &[(&str, &str)] = &[("coreutils", "GNU coreutils"), ("c", "glibc")];

@@ -4,9 +4,9 @@ use std::ffi::OsString;
 
 use super::cache::Slot;
 use super::packages::Installed;
-use crate::Op;
 use crate::drivers::description::{Description, Role};
 use crate::drivers::process::launch::Launch;
+use crate::spec::reference::Op;
 use crate::support::Result;
 
 /// An interpreter gets one fixed script, which reads the description from the environment.

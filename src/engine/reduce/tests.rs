@@ -2,8 +2,7 @@
 
 use super::*;
 use crate::engine::codec::InProcess;
-use crate::engine::judge::Assessment;
-use crate::engine::judge::Judge;
+use crate::engine::judge::{Assessment, Judge};
 use crate::spec::case::Case;
 use crate::spec::reference::Encoding::Base16;
 use crate::spec::reference::{Format, Profile};

@@ -1,10 +1,11 @@
 //! The cases of a comparison: the audit's plain calls for each format, and variants of the user's token.
 
+use std::collections::BTreeMap;
+
 use super::{Comparison, Options};
 use crate::engine::{dialect, plan};
 use crate::spec::case::Case;
 use crate::spec::reference::{Format, Op, PAD, Profile};
-use std::collections::BTreeMap;
 
 const RANDOM_TEXTS: usize = 20_000;
 

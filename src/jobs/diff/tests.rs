@@ -6,8 +6,7 @@ use crate::engine::codec::scripted::{Scripted, strict};
 use crate::engine::findings::Status;
 use crate::engine::gate::Baseline;
 use crate::spec::reference::Encoding::{Base16, Base45, Base58, Base58Check};
-use crate::spec::reference::Format;
-use crate::spec::reference::{Op, Profile};
+use crate::spec::reference::{Format, Op, Profile};
 
 /// A base16 codec whose decoder skips these bytes.
 fn skipping(skipped: &'static [u8]) -> Scripted {

@@ -12,12 +12,12 @@ use super::language::{Escape, Language, TestFile};
 use super::native;
 use super::snippet::Snippet;
 use super::templates::{Templates, adapter_file, template_files};
-use crate::Op;
 use crate::drivers::description::{
     BUFFER_FLAGS, COMPILED_FLAGS, Description, Role, STREAM_FLAGS, Setup, TYPE_FLAGS, Traits,
 };
 use crate::drivers::process::engine::EngineBuild;
 use crate::drivers::process::launch::Launch;
+use crate::spec::reference::Op;
 use crate::support::{Result, error};
 
 const FAMILY: Language = Language {
