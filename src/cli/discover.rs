@@ -1,6 +1,6 @@
 //! `basediff discover`.
 
-use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, value};
+use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, value};
 
 use super::output;
 use super::selection::Selection;
@@ -8,7 +8,7 @@ use crate::drivers::description::{CallStatus, Description, Discovered};
 use crate::drivers::discover::Source;
 use crate::engine::findings::Status;
 use crate::engine::gate::wire_table;
-use crate::support::Result;
+use crate::support::{Result, secrets};
 
 /// Find the codecs of a package or a project, and print them as a file for --config
 #[derive(clap::Args)]
@@ -25,11 +25,18 @@ fn table(codec: &Description) -> Table {
     table["name"] = value(codec.name.clone());
     table["encoding"] = value(codec.terms.encoding.to_string());
     table.extend(wire_table(codec.terms.wire).into_table());
-    for settings in codec.call_flags().chunk_by(|a, b| a.0 == b.0) {
+    let mut flags = codec.call_flags();
+    flags.retain(|(flag, _)| flag != "--env");
+    for settings in flags.chunk_by(|a, b| a.0 == b.0) {
         table[&settings[0].0[2..]] = match settings {
             [(_, only)] => value(only),
             _ => value(Array::from_iter(settings.iter().map(|(_, setting)| setting))),
         };
+    }
+    if !codec.setup.env.is_empty() {
+        let shown =
+            codec.setup.env.iter().map(|(name, real)| (name, secrets::shown_value(name, real)));
+        table["env"] = value(InlineTable::from_iter(shown));
     }
     table
 }

@@ -5,6 +5,7 @@ pub(crate) mod hex;
 pub(crate) mod interrupt;
 pub(crate) mod json;
 pub(crate) mod names;
+pub(crate) mod secrets;
 pub(crate) mod show;
 pub(crate) mod store;
 
@@ -19,9 +20,9 @@ pub struct Error(pub(crate) String);
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Builds an [`Error`] from a format string.
+/// Builds an [`Error`] from a format string, less any secret in it.
 macro_rules! error {
-    ($($message:tt)*) => { $crate::support::Error(format!($($message)*)) };
+    ($($message:tt)*) => { $crate::support::Error($crate::support::secrets::redacted(&format!($($message)*)).into_owned()) };
 }
 pub(crate) use error;
 

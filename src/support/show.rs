@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::fmt::Write;
 
-use super::hex;
+use super::{hex, secrets};
 
 /// How many bytes of a long value people get to see. Files and JSON reports hold all of it.
 const SHOWN: usize = 72;
@@ -101,16 +101,26 @@ pub(crate) fn listed(names: &[impl AsRef<str>]) -> String {
     if names.len() > MOST { format!("{shown}, and {} more", names.len() - MOST) } else { shown }
 }
 
-/// Words as a shell command line that gives exactly those words back.
+/// Words as a shell command line that gives exactly those words back. In `NAME=$NAME`, which stands for a
+/// secret, the shell fills in the variable.
 pub(crate) fn command(words: &[impl AsRef<OsStr>]) -> String {
     let is_bare = |byte: u8| byte.is_ascii_alphanumeric() || b"-_./=@,:+".contains(&byte);
     let quote = |word: &OsStr| match word.to_str() {
         Some(text) if !text.is_empty() && text.bytes().all(is_bare) => text.to_owned(),
+        Some(text) if let Some(name) = secret_variable(text) => format!("{name}=\"${name}\""),
         Some(text) if line(text) == text => format!("'{}'", text.replace('\'', r"'\''")),
         // Bash and zsh quoting, so that the command stays on one printable line.
         _ => format!("$'{}'", word.as_encoded_bytes().escape_ascii()),
     };
     words.iter().map(|word| quote(word.as_ref())).collect::<Vec<_>>().join(" ")
+}
+
+fn secret_variable(word: &str) -> Option<&str> {
+    let (name, value) = word.split_once('=')?;
+    let is_name = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+        && !name.starts_with(|c: char| c.is_ascii_digit());
+    (is_name && secrets::is_secret_name(name) && value == secrets::placeholder(name))
+        .then_some(name)
 }
 
 #[cfg(test)]
@@ -122,6 +132,14 @@ mod tests {
         assert_eq!(line("a\x1b[2J\u{202e}\né"), r"a\u{1b}[2J\u{202e}\né");
         assert_eq!(text(b"\"\0\xff\xc5\x81'"), r#""\"\x00\xff\u{141}'""#);
         assert_eq!(command(&["a", "it's $x", "", "a\nb"]), r"a 'it'\''s $x' '' $'a\nb'");
+    }
+
+    #[test]
+    fn only_the_placeholder_of_a_secret_is_left_to_the_shell() {
+        assert_eq!(
+            command(&["A_KEY=$A_KEY", "A=$A", "A_KEY=$B"]),
+            r#"A_KEY="$A_KEY" 'A=$A' 'A_KEY=$B'"#
+        );
     }
 
     #[test]

@@ -15,15 +15,17 @@ pub(crate) enum Package {
 impl Package {
     /// Reads `NAME`, `NAME@VERSION` or `NAME==VERSION`.
     pub(crate) fn published(text: &str) -> Self {
-        if let Some((name, version)) = text.split_once("==") {
-            return Self::Published { name: name.into(), version: Some(("==", version.into())) };
-        }
-        match text.rsplit_once('@') {
+        // A URL may stand for the version, or for all of it, and may hold either mark.
+        let head = text.split("://").next().unwrap_or(text);
+        let (at, mark) = match (head.find("=="), head.rfind('@')) {
+            (Some(at), _) => (at, "=="),
             // The name of a scoped package starts with one.
-            Some((name, version)) if !name.is_empty() => {
-                Self::Published { name: name.into(), version: Some(("@", version.into())) }
-            }
-            _ => Self::Published { name: text.into(), version: None },
+            (None, Some(at @ 1..)) => (at, "@"),
+            _ => return Self::Published { name: text.into(), version: None },
+        };
+        Self::Published {
+            name: text[..at].into(),
+            version: Some((mark, text[at + mark.len()..].into())),
         }
     }
 
@@ -57,6 +59,7 @@ fn a_package_is_spelt_as_it_was_typed() {
     for (text, name, version) in [
         ("@scope/a", "@scope/a", None),
         ("@scope/a@1.0.0", "@scope/a", Some("1.0.0")),
+        ("a@https://u:p@host/a.tgz", "a", Some("https://u:p@host/a.tgz")),
         ("a[fast]==2", "a[fast]", Some("2")),
     ] {
         let package = Package::published(text);

@@ -8,7 +8,7 @@ use super::{Package, Traits};
 use crate::drivers::process::child;
 use crate::drivers::process::confinement::Confinement;
 use crate::support::interrupt::interrupted;
-use crate::support::{Error, Result, error};
+use crate::support::{Error, Result, error, secrets};
 
 pub(crate) const CONFINEMENT_HINT: &str =
     "if it has to write files, connect or read a variable, pass --no-confine or --env";
@@ -114,7 +114,7 @@ impl Setup {
         let Some(lang) = self.lang else { return self.command_name(self.script()) };
         match &self.package {
             Some(package) if !package.name().starts_with(['.', '/']) => {
-                format!("{}/{}", lang.name, package.name())
+                format!("{}/{}", lang.name, secrets::redacted(package.name()))
             }
             _ => format!("{}/custom", lang.name),
         }
@@ -139,7 +139,9 @@ impl Setup {
     fn command_name(&self, argument: Option<&String>) -> String {
         let mut file_names = Vec::new();
         for path in self.adapter_command.first().into_iter().chain(argument) {
-            file_names.push(path.trim_end_matches('/').rsplit('/').next().unwrap_or(path));
+            let path = secrets::redacted(path);
+            file_names
+                .push(path.trim_end_matches('/').rsplit('/').next().unwrap_or(&path).to_owned());
         }
         file_names.join(" ")
     }

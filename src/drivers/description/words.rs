@@ -1,7 +1,8 @@
-//! A description, spelt as the flags that would give it.
+//! A description, spelt as the flags that would give it. These are for reports, so they hold no secret.
 
 use super::{Code, Role, Setup};
 use crate::spec::reference::Op;
+use crate::support::secrets;
 
 /// The flags that say how the codec is called, with their values.
 pub(crate) fn call_flags(setup: &Setup, code: &Code) -> Vec<(String, String)> {
@@ -27,13 +28,17 @@ pub(crate) fn call_flags(setup: &Setup, code: &Code) -> Vec<(String, String)> {
 
 fn add(flags: &mut Vec<(String, String)>, flag: &str, values: impl IntoIterator<Item: ToString>) {
     for value in values {
-        flags.push((flag.into(), value.to_string()));
+        flags.push((flag.into(), secrets::redacted(&value.to_string()).into_owned()));
     }
 }
 
 /// The values of `--env`.
 pub(crate) fn variables(setup: &Setup) -> Vec<String> {
-    setup.env.iter().map(|(name, value)| format!("{name}={value}")).collect()
+    setup
+        .env
+        .iter()
+        .map(|(name, value)| format!("{name}={}", secrets::shown_value(name, value)))
+        .collect()
 }
 
 /// All of it, as the words of a command line.
@@ -52,7 +57,7 @@ pub(crate) fn of(setup: &Setup, code: &Code) -> Vec<String> {
     words.extend(code.promises.words());
     if !setup.adapter_command.is_empty() {
         words.push("--".into());
-        words.extend(setup.adapter_command.clone());
+        words.extend(setup.adapter_command.iter().map(|word| secrets::redacted(word).into_owned()));
     }
     words
 }

@@ -139,6 +139,14 @@ mod tests {
     }
 
     #[test]
+    fn a_secret_in_a_matrix_is_named_by_its_number() {
+        let own = "[[codec]]\nname = 'c'\nmatrix.env.API_KEY = ['dummy-a', 'dummy-b']";
+        let codecs = parse("c.toml", &format!("{DEFAULTS}{own}"), Path::new(".")).unwrap();
+        assert_eq!([&codecs[0].name, &codecs[1].name], ["c[API_KEY=1]", "c[API_KEY=2]"]);
+        assert!(codecs[1].setup.variable("API_KEY").is_some_and(|it| it == "dummy-b"));
+    }
+
+    #[test]
     fn a_bad_matrix_is_refused_with_its_line() {
         let many = format!("{:?}", Vec::from_iter((0..300).map(|it| it.to_string())));
         for (line, cause) in [

@@ -2,7 +2,7 @@
 
 use toml::{Table, Value};
 
-use crate::support::{Result, error};
+use crate::support::{Result, error, secrets};
 
 const MOST_COMBINATIONS: usize = 256;
 
@@ -18,16 +18,24 @@ pub(super) fn overlaid(base: &Table, own: Table) -> Table {
     table
 }
 
-/// How a value stands in a codec's name.
-fn label(value: &Value) -> String {
+/// How a value stands in a codec's name. That of a secret variable is given by its number in its list.
+fn label(value: &Value, number: usize) -> String {
     match value {
-        Value::String(text) => text.clone(),
-        Value::Integer(number) => number.to_string(),
+        Value::String(text) => secrets::redacted(text).into_owned(),
+        Value::Integer(integer) => integer.to_string(),
         Value::Boolean(is_set) => is_set.to_string(),
-        Value::Array(items) => items.iter().map(label).collect::<Vec<_>>().join(" "),
+        Value::Array(items) => {
+            items.iter().map(|item| label(item, number)).collect::<Vec<_>>().join(" ")
+        }
         Value::Table(keys) => keys
             .iter()
-            .map(|(key, value)| format!("{key}={}", label(value)))
+            .map(|(key, value)| {
+                if secrets::is_secret_name(key) {
+                    format!("{key}={number}")
+                } else {
+                    format!("{key}={}", label(value, number))
+                }
+            })
             .collect::<Vec<_>>()
             .join(" "),
         other => other.type_str().into(),
@@ -63,22 +71,20 @@ pub(super) fn combinations(
             if tables.len() * axis.len() > MOST_COMBINATIONS {
                 return Err(error!("the matrix has more than {MOST_COMBINATIONS} combinations"));
             }
-            let with = |(table, labels): &(Table, Vec<String>), value: &Value| {
-                let joined = match (table.get(key), value) {
-                    (Some(Value::String(own)), Value::String(more)) if key == "cflags" => {
-                        format!("{own} {more}").into()
-                    }
-                    _ => value.clone(),
-                };
-                (
-                    overlaid(table, Table::from_iter([(key.into(), joined)])),
-                    [&labels[..], &[label(value)]].concat(),
-                )
-            };
-            tables = tables
-                .iter()
-                .flat_map(|table| axis.iter().map(move |value| with(table, value)))
-                .collect();
+            let mut longer = Vec::new();
+            for (table, labels) in &tables {
+                for (number, value) in (1..).zip(&axis) {
+                    let joined = match (table.get(key), value) {
+                        (Some(Value::String(own)), Value::String(more)) if key == "cflags" => {
+                            format!("{own} {more}").into()
+                        }
+                        _ => value.clone(),
+                    };
+                    let table = overlaid(table, Table::from_iter([(key.into(), joined)]));
+                    longer.push((table, [&labels[..], &[label(value, number)]].concat()));
+                }
+            }
+            tables = longer;
         }
     }
     Ok(tables)

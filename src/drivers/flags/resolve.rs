@@ -6,7 +6,7 @@ use super::CodecFlags;
 use crate::drivers::description::{Code, Description, Promises, Role, Setup, Terms, words};
 use crate::drivers::languages::Lang;
 use crate::spec::reference::{Format, Op, Scheme};
-use crate::support::{Result, error, show};
+use crate::support::{Result, error, secrets};
 
 impl CodecFlags {
     /// Refuses flags that are incomplete, or have parts that would be ignored.
@@ -68,7 +68,9 @@ impl CodecFlags {
             cflags: self.cflags.clone(),
             no_sanitize: self.no_sanitize,
             interpreter: self.interpreter.clone(),
-            env: variables.map(|(name, value)| (name.into(), value.into())).collect(),
+            env: variables
+                .map(|(name, value)| (name.into(), real_value(name, value).unwrap_or_default()))
+                .collect(),
             cwd: self.cwd.clone(),
             version_command: self.version_command.clone(),
             ..Setup::default()
@@ -108,11 +110,15 @@ impl CodecFlags {
 
     pub(crate) fn check_variables(&self) -> Result<()> {
         for variable in &self.env {
-            if variable.split_once('=').is_none_or(|(name, _)| name.is_empty()) {
-                return Err(error!(
-                    "--env takes NAME=VALUE, not {}",
-                    show::text(variable.as_bytes())
-                ));
+            match variable.split_once('=') {
+                // What was typed may be a secret whose name was left out.
+                None | Some(("", _)) => {
+                    return Err(error!("--env takes NAME=VALUE, with a name before the `=`"));
+                }
+                Some((name, value)) if real_value(name, value).is_none() => {
+                    return Err(error!("--env asks for {value}, and that variable is not set"));
+                }
+                Some(_) => {}
             }
         }
         Ok(())
@@ -172,4 +178,15 @@ fn check_expressions(codec: &Description) -> Result<()> {
         return Err(error!("the codec needs --encode, --decode, or both"));
     }
     Ok(())
+}
+
+/// Reports spell a secret as `NAME=$NAME`, so that takes the value from basediff's own variable, if it has one.
+fn real_value(name: &str, typed: &str) -> Option<String> {
+    if !secrets::is_secret_name(name) {
+        return Some(typed.into());
+    }
+    let value =
+        if typed == secrets::placeholder(name) { std::env::var(name).ok()? } else { typed.into() };
+    secrets::remember(name, &value);
+    Some(value)
 }

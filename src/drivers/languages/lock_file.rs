@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::drivers::description::Setup;
-use crate::support::{Result, files};
+use crate::support::{Result, files, secrets};
 
 /// How the lock files of one registry are read.
 pub(crate) struct LockFiles {
@@ -34,7 +34,8 @@ pub(crate) struct Locked {
 
 impl LockFile {
     pub(crate) fn open(path: &Path) -> Result<Self> {
-        let text = files::read_text(path)?;
+        // Nothing is fetched by a URL of the file, so their credentials can go at once.
+        let text = secrets::redacted(&files::read_text(path)?).into_owned();
         let line_ends = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
         Ok(Self { path: path.into(), text, line_ends })
     }

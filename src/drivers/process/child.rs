@@ -13,7 +13,7 @@ use super::confinement::{self, Confinement};
 use super::stopwatch::{Stopwatch, TICK};
 use super::watchdog;
 use crate::support::interrupt::interrupted;
-use crate::support::{Result, error, show};
+use crate::support::{Result, error, secrets, show};
 
 /// How much of stderr is kept.
 const DIAGNOSTICS: usize = 8 << 10;
@@ -210,7 +210,7 @@ pub(crate) fn describe_exit(status: ExitStatus) -> String {
 
 /// The last lines of a program's output, indented to follow an error message.
 pub(crate) fn quote_output(output: &str) -> String {
-    let lines = show::lines(output);
+    let lines = show::lines(&secrets::redacted(output));
     let shorten = |line: &String| format!("\n    {}", line.chars().take(300).collect::<String>());
     lines[lines.len().saturating_sub(30)..].iter().map(shorten).collect()
 }

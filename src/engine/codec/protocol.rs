@@ -2,7 +2,7 @@
 
 use crate::engine::codec::{Abilities, Fault, Reply};
 use crate::spec::case::payload;
-use crate::support::{Error, Result, error, show};
+use crate::support::{Error, Result, error, secrets, show};
 
 /// How much of a codec's message is kept.
 const MESSAGE_LIMIT: usize = 1_000;
@@ -108,8 +108,12 @@ pub(crate) fn last_memory_fault(stderr: &str) -> Option<Reply> {
     own.or_else(sanitizers).map(|words| Reply::memory(message(words.as_bytes())))
 }
 
+/// A codec's own words, cut short and without secrets.
 pub(crate) fn message(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(&bytes[..bytes.len().min(MESSAGE_LIMIT)]).into_owned()
+    // A secret that the cut would split has to be found first.
+    let start = String::from_utf8_lossy(&bytes[..bytes.len().min(8 * MESSAGE_LIMIT)]);
+    let words = secrets::redacted(&start);
+    words[..words.floor_char_boundary(MESSAGE_LIMIT)].to_owned()
 }
 
 #[cfg(test)]

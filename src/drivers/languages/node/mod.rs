@@ -170,7 +170,11 @@ fn registries(setup: &Setup) -> Result<String> {
 }
 
 fn install(setup: &Setup, (name, version): (&str, Option<&str>)) -> Result<Installed> {
-    let requirement = format!("{name}@{}", version.unwrap_or("latest"));
+    let requirement = if name.contains("://") {
+        name.into()
+    } else {
+        format!("{name}@{}", version.unwrap_or("latest"))
+    };
     let installer = Installer {
         registry: "npm",
         requirement: &requirement,
