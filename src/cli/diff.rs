@@ -31,7 +31,7 @@ pub(super) struct Args {
     /// Sample the plan down to about N cases [default: all, or 2000 for a shell command]
     #[arg(long, value_name = "N")]
     max_cases: Option<usize>,
-    /// Build the witnesses from this token of yours
+    /// Build the examples from this token of yours. It goes into no baseline or vector file
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     sample: Option<String>,
     #[command(flatten)]
@@ -88,6 +88,13 @@ impl Args {
             Options { seed: self.seed, case_limit: self.max_cases, sample, waivers: &waivers };
         let mut comparison = compare(&codecs, &self.timeout, &options)?;
 
+        let unsaved = comparison.only_in_sample();
+        if self.store.save.is_some() && unsaved > 0 {
+            output::remark(&format!(
+                "no vector is saved for {} that only your --sample shows",
+                show::counted(unsaved, "difference")
+            ));
+        }
         let saved = self
             .store
             .save

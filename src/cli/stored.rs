@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::output::{self, Destination};
 use crate::engine::gate::Baseline;
 use crate::spec::vectors::VectorFile;
-use crate::support::{Result, error, show, store};
+use crate::support::{Result, error, secrets, show, store};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Files that last")]
@@ -73,10 +73,29 @@ impl Store {
     }
 }
 
-/// This command line, with `--update-baseline`.
+/// This command line, with `--update-baseline` and without secrets.
 pub(super) fn update_command() -> String {
-    let rest = std::env::args_os().skip(2).filter(|word| word != "--update-baseline");
-    let command = std::env::args_os().nth(1).unwrap_or_default();
-    let start = ["basediff".into(), command, OsString::from("--update-baseline")];
-    show::command(&start.into_iter().chain(rest).collect::<Vec<_>>())
+    let mut arguments = std::env::args_os().skip(1);
+    let mut words = vec![
+        OsString::from("basediff"),
+        arguments.next().unwrap_or_default(),
+        "--update-baseline".into(),
+    ];
+    for word in arguments.filter(|word| word != "--update-baseline") {
+        let Some(text) = word.to_str() else {
+            words.push(word);
+            continue;
+        };
+        if text.starts_with("--env=") {
+            words.push("--env".into());
+        }
+        let text = text.strip_prefix("--env=").unwrap_or(text);
+        words.push(match text.split_once('=') {
+            Some((name, value)) if words.last().is_some_and(|last| last == "--env") => {
+                format!("{name}={}", secrets::shown_value(name, value)).into()
+            }
+            _ => secrets::redacted(text).into_owned().into(),
+        });
+    }
+    show::command(&words)
 }

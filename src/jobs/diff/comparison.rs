@@ -24,6 +24,8 @@ pub(crate) struct Comparison {
     pub(crate) compared: usize,
     pub(crate) left_out: usize,
     pub(crate) differences: Vec<Difference>,
+    /// If those may be built from the user's token: the ones that show without it.
+    pub(super) without_sample: Option<Vec<Difference>>,
     /// How many cases of the fixed plan show each difference, if all of it ran.
     pub(super) counts: Option<BTreeMap<(Key, Pair), usize>>,
     /// Entries of the baseline that no longer hold, in words.
@@ -46,6 +48,22 @@ impl Comparison {
         } else {
             Status::Pass
         }
+    }
+
+    /// The differences whose witnesses may be written to a file that lasts.
+    pub(super) fn storable(&self) -> &[Difference] {
+        self.without_sample.as_ref().unwrap_or(&self.differences)
+    }
+
+    /// How many differences only the user's token shows.
+    pub(crate) fn only_in_sample(&self) -> usize {
+        let is_stored = |own: &Difference, pair: &Pair| {
+            self.storable().iter().any(|it| it.key == own.key && it.pairs.contains(pair))
+        };
+        self.differences
+            .iter()
+            .filter(|own| !own.pairs.iter().all(|pair| is_stored(own, pair)))
+            .count()
     }
 
     pub(super) fn count(&self, subject: (Key, Pair)) -> Option<usize> {
@@ -76,7 +94,7 @@ impl Comparison {
     /// What the RFC says of each witness, in the format of each side that it concerns.
     pub(crate) fn vector_file(&self) -> VectorFile {
         let mut vectors = Vec::new();
-        for difference in &self.differences {
+        for difference in self.storable() {
             let is_concerned = |side: &usize| {
                 difference.pairs.iter().any(|pair| pair.0 == *side || pair.1 == *side)
             };

@@ -43,9 +43,22 @@ pub(crate) fn diff(
     for list in lists {
         sweep.run(list);
     }
-    let Sweep { candidates, texts, .. } = sweep;
+    let Sweep { candidates, without_sample, texts, .. } = sweep;
+
+    let mut stored = result.clone();
 
     Reducer { options, connections: &mut connections, candidates, result: &mut result }.run();
+    if options.sample.is_some() {
+        let options = &Options { sample: None, ..*options };
+        Reducer {
+            options,
+            connections: &mut connections,
+            candidates: without_sample,
+            result: &mut stored,
+        }
+        .run();
+        result.without_sample = Some(stored.differences);
+    }
 
     for (side, connection) in connections.iter_mut().enumerate() {
         connection.ledger.left_out = result.left_out;

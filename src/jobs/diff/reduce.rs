@@ -58,7 +58,8 @@ impl<'c> Reducer<'_, 'c> {
                 _ => false,
             };
             if !seen.contains(&subject) {
-                if !self.is_halted() {
+                let could_show = !waiver.needs_sample || self.options.sample.is_some();
+                if could_show && !self.is_halted() {
                     self.result.stale.push(waiver.describe_stale());
                 }
             } else if !has_spread {

@@ -19,6 +19,8 @@ pub(super) struct Sweep<'a, 'c> {
     connections: &'a mut [Connection<'c>],
     result: &'a mut Comparison,
     pub(super) candidates: Candidates,
+    /// The same, but for those that are built from the user's token.
+    pub(super) without_sample: Candidates,
     /// For each side.
     pub(super) texts: Vec<TextCounts>,
 }
@@ -40,7 +42,13 @@ impl TextCounts {
 impl<'a, 'c> Sweep<'a, 'c> {
     pub(super) fn new(connections: &'a mut [Connection<'c>], result: &'a mut Comparison) -> Self {
         let texts = vec![TextCounts::default(); connections.len()];
-        Self { connections, result, candidates: Candidates::default(), texts }
+        Self {
+            connections,
+            result,
+            candidates: Candidates::default(),
+            without_sample: Candidates::default(),
+            texts,
+        }
     }
 
     pub(super) fn run(&mut self, mut list: List) {
@@ -89,8 +97,12 @@ impl<'a, 'c> Sweep<'a, 'c> {
                 }
             }
         }
-        self.candidates
-            .add(Difference { is_from_sample: source == ListKind::Sample, ..difference });
+        if source == ListKind::Sample {
+            self.candidates.add(Difference { is_from_sample: true, ..difference });
+        } else {
+            self.without_sample.add(difference.clone());
+            self.candidates.add(difference);
+        }
     }
 }
 

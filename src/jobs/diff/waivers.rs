@@ -23,6 +23,8 @@ struct StoredWaiver {
     text_hex: Option<String>,
     cases: Option<usize>,
     #[serde(default)]
+    needs_sample: bool,
+    #[serde(default)]
     reason: String,
 }
 
@@ -32,6 +34,8 @@ pub(crate) struct Waiver {
     pub(super) case: Case,
     /// How many cases of the fixed plan showed it.
     pub(super) cases: Option<usize>,
+    /// Only a token of the user's has shown it, so it has no witness.
+    pub(super) needs_sample: bool,
     pub(super) reason: String,
 }
 
@@ -44,10 +48,18 @@ impl StoredWaiver {
             (Some(data), None, None) => Case::encode(unhex(data)?),
             (None, Some(text), None) => Case::decode(text),
             (None, None, Some(text)) => Case::decode(unhex(text)?),
+            (None, None, None) if self.needs_sample => Case::decode(""),
             _ => return Err(error!("an entry needs one witness: `data`, `text` or `text_hex`")),
         };
         let key = Key { kind: self.kind, flaw: self.rule.map(|rule| rule.parse()).transpose()? };
-        Ok(Waiver { codecs: self.codecs, key, case, cases: self.cases, reason: self.reason })
+        Ok(Waiver {
+            codecs: self.codecs,
+            key,
+            case,
+            cases: self.cases,
+            needs_sample: self.needs_sample,
+            reason: self.reason,
+        })
     }
 }
 
@@ -91,18 +103,29 @@ impl Comparison {
         if !self.problems.is_empty() {
             return Ok(baseline.text_of(&document));
         }
-        let mut open: BTreeMap<(Key, Pair), &Case> = BTreeMap::new();
-        for difference in self.differences.iter().rev() {
+        // What only the user's token shows is written without a witness.
+        let mut open: BTreeMap<(Key, Pair), Option<&Case>> = BTreeMap::new();
+        for difference in &self.differences {
+            open.extend(difference.pairs.iter().map(|&pair| ((difference.key, pair), None)));
+        }
+        for difference in self.storable().iter().rev() {
             open.extend(
-                difference.pairs.iter().map(|&pair| ((difference.key, pair), &difference.case)),
+                difference
+                    .pairs
+                    .iter()
+                    .map(|&pair| ((difference.key, pair), Some(&difference.case))),
             );
         }
         let old = document.remove("difference").and_then(|item| item.into_array_of_tables().ok());
         let mut tables = ArrayOfTables::new();
         for (mut table, waiver) in old.unwrap_or_default().into_iter().zip(waivers) {
             if let Some(subject) = waiver.subject(&self.sides) {
-                let Some(case) = open.remove(&subject) else { continue };
-                self.fill(&mut table, subject, case);
+                match open.remove(&subject) {
+                    Some(case) => self.fill(&mut table, subject, case),
+                    // A run without a token cannot tell whether it still holds.
+                    None if waiver.needs_sample && self.without_sample.is_none() => {}
+                    None => continue,
+                }
             }
             tables.push(table);
         }
@@ -119,18 +142,25 @@ impl Comparison {
         Ok(baseline.text_of(&document))
     }
 
-    fn fill(&self, table: &mut Table, (key, pair): (Key, Pair), case: &Case) {
-        let (is_text, printable) = (case.op == Op::Decode, show::is_printable(&case.input));
+    fn fill(&self, table: &mut Table, (key, pair): (Key, Pair), witness: Option<&Case>) {
+        let codecs = Array::from_iter([pair.0, pair.1].map(|side| &self.sides[side].codec));
+        let (mut data, mut text, mut text_hex) = (None, None, None);
+        match witness {
+            Some(case) if case.op == Op::Encode => data = Some(value(hex::encode(&case.input))),
+            Some(case) if show::is_printable(&case.input) => {
+                text = Some(value(&*String::from_utf8_lossy(&case.input)))
+            }
+            Some(case) => text_hex = Some(value(hex::encode(&case.input))),
+            None => {}
+        }
         let keys = [
-            (
-                "codecs",
-                Some(value(Array::from_iter([pair.0, pair.1].map(|side| &self.sides[side].codec)))),
-            ),
+            ("codecs", Some(value(codecs))),
             ("kind", Some(value(key.kind.name()))),
             ("rule", key.flaw.map(|rule| value(rule.to_string()))),
-            ("data", (!is_text).then(|| value(hex::encode(&case.input)))),
-            ("text", (is_text && printable).then(|| value(&*String::from_utf8_lossy(&case.input)))),
-            ("text_hex", (is_text && !printable).then(|| value(hex::encode(&case.input)))),
+            ("data", data),
+            ("text", text),
+            ("text_hex", text_hex),
+            ("needs_sample", witness.is_none().then(|| value(true))),
         ];
         keys.into_iter().for_each(|(key, new)| set_key(table, key, new));
         // A sampled run cannot count, and leaves an earlier count as it is.
