@@ -17,6 +17,7 @@ mod released;
 mod replay;
 mod reports;
 mod scan;
+mod secrets;
 mod sentences;
 mod smoke;
 #[path = "../support/mod.rs"]
