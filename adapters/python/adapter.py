@@ -88,8 +88,31 @@ def imports() -> str:
         return file.read()
 
 
+def keep_semaphores_in_memory() -> None:
+    """glibc keeps those of multiprocessing in /dev/shm, which confinement closes."""
+    try:
+        module: Any = __import__("_multiprocessing")
+        real = module.SemLock
+    except (ImportError, AttributeError):
+        return
+    blocks = []
+
+    def make(kind: int, value: int, highest: int, *_: Any) -> Any:
+        import ctypes
+        import mmap
+
+        blocks.append(ctypes.c_char.from_buffer(mmap.mmap(-1, mmap.PAGESIZE)))
+        ctypes.CDLL(None).sem_init(ctypes.byref(blocks[-1]), 1, value)
+        return real._rebuild(ctypes.addressof(blocks[-1]), kind, highest, None)
+
+    vars(make)["SEM_VALUE_MAX"] = real.SEM_VALUE_MAX
+    module.SemLock = make
+
+
 def load() -> dict[str, Call]:
     """Runs the imports, and compiles each expression to a function."""
+    if setting("CONFINED") and sys.platform == "linux":
+        keep_semaphores_in_memory()
     if setting("PACKAGES"):
         sys.path.insert(0, setting("PACKAGES"))
     elif not sys.flags.isolated:

@@ -39,7 +39,7 @@ impl Args {
             );
         }
         if let Some(launch) = languages::adapter_launch(&codec)? {
-            return Err(error!("cannot start the adapter: {}", launch.replace_this_process()));
+            return Err(launch.replace_this_process());
         }
         let mut started = languages::start(&codec, self.timeout.case_timeout)?;
         serve(&mut *started.runner, &started.version)

@@ -9,6 +9,7 @@ use super::timeout::Timeout;
 use crate::drivers::description::{Description, Provider, Setup};
 use crate::drivers::discover::Source;
 use crate::drivers::languages;
+use crate::drivers::process::sandbox;
 use crate::engine::audit::Audit;
 use crate::engine::connection::Progress;
 use crate::engine::findings::Status;
@@ -76,7 +77,14 @@ impl Args {
                 "history needs npm:NAME, pypi:NAME, crate:NAME, or a description with --package"
             ));
         };
-        let mut history = Timeline::new(self.versions(package)?);
+        let package = Setup {
+            no_confine: package.no_confine || self.selection.flags.no_confine,
+            ..package.clone()
+        };
+        if !package.no_confine {
+            sandbox::check()?;
+        }
+        let mut history = Timeline::new(self.versions(&package)?);
         let mut due = history.sample(!self.versions.is_empty());
         while !due.is_empty() && interrupted().is_ok() {
             let version = |at: &usize| history.releases[*at].version.clone();

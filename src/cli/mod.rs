@@ -24,6 +24,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
+use crate::drivers::process::sandbox;
 use crate::engine::findings::Status;
 use crate::support::Result;
 
@@ -84,6 +85,9 @@ fn run(command: Command) -> Result<Status> {
 
 /// The whole of the binary. It is public only because the binary is a crate of its own.
 pub fn main() -> ExitCode {
+    if let Some(code) = sandbox::run_if_asked() {
+        return code;
+    }
     ExitCode::from(match run(Command::parse()) {
         Ok(Status::Pass) => 0,
         Ok(Status::Fail) => 1,

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use super::{audit, diff, output};
 use crate::drivers::description::Description;
 use crate::drivers::discover::{Found, Source};
+use crate::drivers::process::sandbox;
 use crate::engine::findings::Status;
 use crate::jobs::codec_report::CodecReport;
 use crate::jobs::diff::{Comparison, Options};
@@ -57,6 +58,9 @@ impl Args {
             .chain(application.picked.iter().map(|it| it.locked.file.clone()));
         let baseline = options.open(&Vec::from_iter(inputs))?;
 
+        if !application.picked.is_empty() && !options.selection.flags.no_confine {
+            sandbox::check()?;
+        }
         let (codecs, whole) = self.search(&mut application.picked);
         let reports = options.reports("audit", codecs, &baseline, |codecs, report| {
             options.audit_each(codecs, report)

@@ -15,7 +15,6 @@ pub(super) struct Selection {
     pub(super) config: Option<PathBuf>,
     pub(super) flags: CodecFlags,
     skipped: GlobSet,
-    no_confine: bool,
 }
 
 // A selection as it is typed, with `--alphabet` still apart from the encoding.
@@ -28,20 +27,17 @@ struct Typed {
     /// Do not try the functions of a package whose path matches, such as 'lib.hex.*'. May be repeated
     #[arg(long, value_name = "GLOB")]
     skip_call: Vec<Glob>,
-    /// Let a package or a folder write files, open connections and read all variables
-    #[arg(long)]
-    no_confine: bool,
     #[command(flatten)]
     flags: CodecFlags,
 }
 
 impl clap::FromArgMatches for Selection {
     fn from_arg_matches(matches: &clap::ArgMatches) -> Result<Self, clap::Error> {
-        let Typed { config, mut flags, skip_call, no_confine } = Typed::from_arg_matches(matches)?;
+        let Typed { config, mut flags, skip_call } = Typed::from_arg_matches(matches)?;
         let invalid = |cause: String| clap::Error::raw(clap::error::ErrorKind::InvalidValue, cause);
         flags.settle_alphabet().map_err(|cause| invalid(cause.0))?;
         let skipped = GlobSet::new(skip_call).map_err(|cause| invalid(cause.to_string()))?;
-        Ok(Self { config, flags, skipped, no_confine })
+        Ok(Self { config, flags, skipped })
     }
 
     fn update_from_arg_matches(&mut self, matches: &clap::ArgMatches) -> Result<(), clap::Error> {
@@ -120,7 +116,6 @@ impl Selection {
         let (surroundings, promises) = self.surroundings();
         let mut source = Source { promises, ..source.clone() };
         for start in &mut source.starts {
-            start.is_confined = !self.no_confine;
             match start.package {
                 Some(_) => start.add_surroundings(&surroundings),
                 // A folder is its own working folder.
@@ -130,10 +125,11 @@ impl Selection {
         discover(&source, &self.skipped)
     }
 
-    /// What the flags add to a codec that is named. That is nothing if they describe a codec of their own.
+    /// What the flags add to a codec that is named. That is only `--no-confine` if they describe a codec of their own.
     fn surroundings(&self) -> (Setup, Promises) {
         if self.flags.describes_a_codec() {
-            return (Setup::default(), Promises::default());
+            let rights = Setup { no_confine: self.flags.no_confine, ..Setup::default() };
+            return (rights, Promises::default());
         }
         (self.flags.setup(), self.flags.promises())
     }

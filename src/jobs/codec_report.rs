@@ -3,10 +3,10 @@
 use std::ops::{Deref, DerefMut};
 use std::time::Duration;
 
-use crate::drivers::description::{CONFINEMENT_HINT, Description};
+use crate::drivers::description::Description;
 use crate::drivers::languages;
 use crate::engine::codec::Runner;
-use crate::engine::findings::{Address, Report, Subject};
+use crate::engine::findings::{Address, Finding, Report, Subject};
 
 pub(crate) const DEFAULT_TIMEOUT: &str = "2s";
 
@@ -71,9 +71,8 @@ pub(crate) fn start_and_report(
             .discovered
             .retain(|(flag, _)| !["--lang", "--package", "--cwd"].contains(&flag.as_str()));
     }
-    if codec.setup.is_confined && report.findings.iter().any(|it| it.actual.is_denial()) {
-        report.problems.push(format!("the system refused it something; {CONFINEMENT_HINT}"));
-    }
+    let advice = |it: &Finding| languages::advice(&codec.setup, it.actual.message());
+    report.problems.extend(report.findings.iter().find_map(advice));
     let mut job = job.to_vec();
     if codec.terms.exact_format {
         job.push("--exact-format".into());

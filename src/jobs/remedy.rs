@@ -137,7 +137,11 @@ impl Failing<'_> {
     /// Calls of the same shape in its package, and then in its language's catalogue. Its own wire format comes first.
     fn other_calls(&self, siblings: &[Description]) -> Vec<Description> {
         let Self { codec, report, .. } = self;
-        let runtime = Setup { interpreter: codec.setup.interpreter.clone(), ..Setup::default() };
+        let runtime = Setup {
+            interpreter: codec.setup.interpreter.clone(),
+            no_confine: codec.setup.no_confine,
+            ..Setup::default()
+        };
         // One shell command is no other call of another.
         let is_of_its_language = |entry: &Description| {
             entry.setup.lang == codec.setup.lang && languages::of(&codec.setup).adapter.is_some()

@@ -66,10 +66,9 @@ fn a_workspace_member_is_built_with_its_lock_file_patches_and_toolchain() {
     );
     assert_eq!(tried(&folder, "cargo update -q base45;", flags).1, "fork false");
     folder.write("rust-toolchain.toml", "[toolchain]\npath = \"/no/such/toolchain\"\n");
-    folder
-        .sh(&format!("unset RUSTUP_TOOLCHAIN; basediff try -e base16 41 {flags}"))
-        .exits(2)
-        .says("/no/such/toolchain");
+    let command = format!("unset RUSTUP_TOOLCHAIN; basediff try -e base16 41 {flags}");
+    folder.sh(&command).exits(2).says("names a toolchain by its path");
+    folder.sh(&format!("{command} --no-confine")).exits(2).says("/no/such/toolchain");
 }
 
 #[test]

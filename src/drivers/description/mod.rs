@@ -17,7 +17,7 @@ pub(crate) use account::{CallAccount, CallStatus, Discovered, PackageAccount};
 pub(crate) use code::{Code, Promises, Role, TextAs};
 pub(crate) use expressions::Expression;
 pub(crate) use package::Package;
-pub(crate) use setup::{CONFINEMENT_HINT, Provider, Setup};
+pub(crate) use setup::{Provider, Setup};
 pub(crate) use terms::Terms;
 pub(crate) use traits::{BUFFER_FLAGS, COMPILED_FLAGS, STREAM_FLAGS, TYPE_FLAGS, Traits};
 

@@ -1,8 +1,9 @@
 //! Whether a codec can run on this machine.
 
-use std::process::Stdio;
+use std::time::Duration;
 
 use super::{Provider, Setup};
+use crate::drivers::process::child;
 use crate::support::{Result, error};
 
 impl Setup {
@@ -47,7 +48,8 @@ impl Setup {
     fn missing_vendor(&self) -> Option<&'static str> {
         let Provider::Vendor(vendor) = self.provider else { return None };
         let script = self.version_command.as_ref()?;
-        let output = self.command("/bin/sh").args(["-c", script]).stdin(Stdio::null()).output();
+        let mut shell = self.trusted("/bin/sh");
+        let output = child::run(shell.args(["-c", script]), b"", Duration::from_secs(60), 1 << 20);
         let is_its_own =
             output.is_ok_and(|it| String::from_utf8_lossy(&it.stdout).contains(vendor));
         (!is_its_own).then_some(vendor)

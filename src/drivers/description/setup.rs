@@ -2,16 +2,11 @@
 
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use super::{Package, Traits};
-use crate::drivers::process::child;
-use crate::drivers::process::confinement::Confinement;
-use crate::support::interrupt::interrupted;
-use crate::support::{Error, Result, error, secrets};
-
-pub(crate) const CONFINEMENT_HINT: &str =
-    "if it has to write files, connect or read a variable, pass --no-confine or --env";
+use crate::drivers::process::program::Program;
+use crate::drivers::process::sandbox;
+use crate::support::secrets;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Setup {
@@ -27,17 +22,20 @@ pub(crate) struct Setup {
     pub(crate) env: Vec<(String, String)>,
     pub(crate) cwd: Option<String>,
     pub(crate) version_command: Option<String>,
-    /// It is a package or a folder that was audited by name, so it and its build run confined.
-    pub(crate) is_confined: bool,
+    pub(crate) no_confine: bool,
     /// Where it runs instead of its working folder, if nothing is known of what it may write.
     pub(crate) scratch: Option<PathBuf>,
 }
 
 /// Who supplies the codec.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) enum Provider {
     #[default]
     User,
+    /// It was found in a package that is audited by name.
+    Registry,
+    /// It was found in this folder, which is audited by name.
+    Folder(PathBuf),
     /// It is a runtime's own, which nothing in the working folder or on a search path may replace.
     Runtime,
     /// The same, and the version command has to print this name, as other vendors have a program that is called so.
@@ -61,7 +59,27 @@ impl Setup {
 
     /// Whether it is an entry of the catalogue.
     pub(crate) fn is_standard(&self) -> bool {
-        self.provider != Provider::User
+        matches!(self.provider, Provider::Runtime | Provider::Vendor(_) | Provider::Basediff)
+    }
+
+    /// Whether it and its build run confined, as all code does that basediff fetched or found by name.
+    pub(crate) fn is_confined(&self) -> bool {
+        let is_foreign = self.package.is_some() || matches!(self.provider, Provider::Folder(_));
+        is_foreign && !self.is_builtin() && !self.no_confine
+    }
+
+    /// Whether it may import from the working folder, and from the user's search paths.
+    pub(crate) fn imports_user_code(&self) -> bool {
+        matches!(self.provider, Provider::User | Provider::Folder(_))
+    }
+
+    /// The folder of the user that it reads when it is confined.
+    pub(crate) fn readable_folder(&self) -> Option<&Path> {
+        match &self.provider {
+            Provider::Folder(folder) => Some(folder),
+            Provider::User if !sandbox::is_home_or_above(self.folder()) => Some(self.folder()),
+            _ => None,
+        }
     }
 
     pub(crate) fn is_sanitized(&self) -> bool {
@@ -95,8 +113,9 @@ impl Setup {
             Some(if is_path { Package::Path(text.into()) } else { Package::published(text) });
     }
 
-    /// Takes on the interpreter, the variables and the folder of `other`.
+    /// Takes on the interpreter, the variables, the folder and the rights of `other`.
     pub(crate) fn add_surroundings(&mut self, other: &Self) {
+        self.no_confine |= other.no_confine;
         self.env.extend(other.env.iter().cloned());
         if other.interpreter.is_some() {
             self.interpreter.clone_from(&other.interpreter);
@@ -175,23 +194,27 @@ impl Setup {
         }
     }
 
-    pub(crate) fn command(&self, program: impl AsRef<OsStr>) -> Command {
-        let mut command = child::command(program);
-        command.envs(self.env.iter().cloned());
-        if let Some(folder) = &self.cwd {
-            command.current_dir(folder);
+    /// The folders of a search path such as `PATH`, less those that depend on the working folder.
+    pub(crate) fn absolute_folders(&self, variable: &str) -> Vec<PathBuf> {
+        let folders = self.variable(variable).unwrap_or_default();
+        std::env::split_paths(&folders).filter(|folder| folder.is_absolute()).collect()
+    }
+
+    /// A tool that runs none of the codec's code, in the codec's surroundings and with the user's rights.
+    pub(crate) fn trusted(&self, name: impl AsRef<OsStr>) -> Program {
+        let mut program = Program::trusted(name);
+        for (name, value) in &self.env {
+            program.env(name, value);
         }
-        command
-    }
-
-    pub(crate) fn confinement(&self) -> Result<Option<Confinement>> {
-        self.is_confined.then(|| Confinement::new(self.traits().variables)).transpose()
-    }
-
-    /// A failure to build or load the codec, with the way out if confinement may be its cause.
-    pub(crate) fn with_hint(&self, cause: Error) -> Error {
-        let is_due =
-            self.is_confined && interrupted().is_ok() && !cause.0.contains(CONFINEMENT_HINT);
-        if is_due { error!("{cause}\n  {CONFINEMENT_HINT}") } else { cause }
+        if let Some(folder) = &self.cwd {
+            program.current_dir(folder);
+        }
+        if self.is_confined() {
+            for variable in ["PATH", "LD_LIBRARY_PATH"] {
+                let folders = std::env::join_paths(self.absolute_folders(variable));
+                program.env(variable, folders.unwrap_or_default());
+            }
+        }
+        program
     }
 }

@@ -54,6 +54,9 @@ pub(crate) fn of(setup: &Setup, code: &Code) -> Vec<String> {
     if setup.no_sanitize {
         words.push("--no-sanitize".into());
     }
+    if setup.no_confine {
+        words.push("--no-confine".into());
+    }
     words.extend(code.promises.words());
     if !setup.adapter_command.is_empty() {
         words.push("--".into());

@@ -20,13 +20,11 @@ use globset::GlobSet;
 pub(crate) use source::Source;
 
 use crate::drivers::description::{
-    CONFINEMENT_HINT, CallAccount, CallStatus, Code, Description, Discovered, Package,
-    PackageAccount, words,
+    CallAccount, CallStatus, Code, Description, Discovered, Package, PackageAccount, words,
 };
 use crate::drivers::languages::export::{ExportedFunction, LoadFailure, Route};
 use crate::drivers::languages::finder::Part;
-use crate::drivers::languages::finder_of;
-use crate::drivers::process::confinement::{self, Held};
+use crate::drivers::languages::{self, finder_of};
 use crate::support::names::numbered;
 use crate::support::show::listed;
 use crate::support::{Error, Result, show};
@@ -63,14 +61,12 @@ pub(crate) fn discover(source: &Source, skipped: &GlobSet) -> Result<Found> {
     let mut found = Discovery::default();
     for start in &source.starts {
         start.check_runtime(&start.name())?;
-        let search = |part| found.search(source, part, skipped);
-        let searched =
-            (finder_of(start).list)(start).and_then(|parts| parts.into_iter().try_for_each(search));
-        searched.map_err(|cause| start.with_hint(cause))?;
+        for part in (finder_of(start).list)(start)? {
+            found.search(source, part, skipped)?;
+        }
     }
-    let hint =
-        if source.starts[0].is_confined { format!("; {CONFINEMENT_HINT}") } else { String::new() };
-    let package = Arc::new(found.package(source, &hint));
+    let package = Arc::new(found.package(source));
+    let hint = found.advice(source).map(|it| format!("; {it}")).unwrap_or_default();
     let problems = Vec::from_iter(
         found.failures.iter().filter_map(account::load_problem).map(|it| it + &hint),
     );
@@ -134,9 +130,14 @@ impl Discovery {
         Ok(())
     }
 
-    /// The account of the package. `hint` follows what confinement may have caused.
-    fn package(&self, source: &Source, hint: &str) -> PackageAccount {
-        let is_confined = source.starts[0].is_confined;
+    /// What to do, if confinement kept a module from loading or a call from working.
+    fn advice(&self, source: &Source) -> Option<String> {
+        let failures = self.failures.iter().map(|failure| &failure.why);
+        let mut messages = failures.chain(self.calls.iter().map(|call| &call.reason));
+        messages.find_map(|message| languages::advice(&source.starts[0], message))
+    }
+
+    fn package(&self, source: &Source) -> PackageAccount {
         let mut caveats = Vec::new();
         let uncalled = self.paths_of(CallStatus::Uncalled);
         if !uncalled.is_empty() {
@@ -152,27 +153,21 @@ impl Discovery {
             caveats.push(("some arguments of its functions", sentence));
         }
         if !self.failures.is_empty() {
-            let failures: Vec<String> =
+            let mut failures: Vec<String> =
                 self.failures.iter().map(account::describe_failure).collect();
+            failures.extend(self.advice(source));
             caveats.push((
                 "modules that do not load",
-                format!("Part of the package was not searched: {}{hint}.", failures.join("; ")),
+                format!("Part of the package was not searched: {}.", failures.join("; ")),
             ));
         }
-        let held = confinement::held();
-        caveats.extend(
-            is_confined
-                .then(|| not_held(held))
-                .flatten()
-                .map(|it| ("confinement, which this system lacks", it)),
-        );
         let asked = || {
             source.starts[0].package.as_ref().and_then(Package::version).unwrap_or_default().into()
         };
         PackageAccount {
             name: source.title.clone(),
             version: self.codecs.first().map_or_else(asked, |first| first.version.clone()),
-            is_confined: is_confined && held.writes && held.connections,
+            is_confined: source.starts[0].is_confined(),
             calls: self.calls.clone(),
             caveats,
         }
@@ -205,17 +200,7 @@ impl Discovery {
             &Code { promises: source.promises, ..Code::default() },
         ));
         lines.push(format!("to name the calls yourself, give: -e ENCODING {flags} --import CODE --encode EXPR --decode EXPR"));
-        start.with_hint(Error(lines.join("\n  ")))
+        lines.extend(self.advice(source));
+        Error(lines.join("\n  "))
     }
-}
-
-fn not_held(held: Held) -> Option<String> {
-    let free = match (held.writes, held.connections) {
-        (true, true) => return None,
-        (true, false) => "open connections",
-        (false, _) => "write files and open connections",
-    };
-    Some(format!(
-        "The package was not confined in full, which needs Landlock of Linux 6.7: it may {free}."
-    ))
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::drivers::description::{Description, Package, Promises, Setup, words};
+use crate::drivers::description::{Description, Package, Promises, Provider, Setup, words};
 use crate::drivers::languages::{LANGUAGES, Lang, Registry};
 use crate::support::{Result, error, names, show};
 
@@ -57,7 +57,11 @@ impl Source {
                 show::text(name.as_bytes())
             ));
         }
-        let start = Setup { package: Some(published.clone()), ..Setup::of(lang.traits()) };
+        let start = Setup {
+            package: Some(published.clone()),
+            provider: Provider::Registry,
+            ..Setup::of(lang.traits())
+        };
         let starts = vec![start.at_version(version.unwrap_or("latest"))];
         Ok(Self {
             title: format!("{prefix}{package}"),
@@ -106,7 +110,7 @@ impl Source {
         let name = self.pinned(start).unwrap_or_else(|| self.title.clone());
         let mut words = vec![format!("{name}#{variant}")];
         words.extend(self.promises.words());
-        words.extend((!start.is_confined).then(|| "--no-confine".into()));
+        words.extend(start.no_confine.then(|| "--no-confine".into()));
         words.extend(
             words::variables(start).into_iter().flat_map(|variable| ["--env".into(), variable]),
         );
@@ -145,6 +149,10 @@ fn of_folder(name: &str) -> Result<Vec<Setup>> {
     let cwd = (name != ".").then(|| name.to_owned());
     Ok(found
         .into_iter()
-        .map(|(lang, _)| Setup { cwd: cwd.clone(), ..Setup::of(lang.traits()) })
+        .map(|(lang, _)| Setup {
+            cwd: cwd.clone(),
+            provider: Provider::Folder(name.into()),
+            ..Setup::of(lang.traits())
+        })
         .collect())
 }

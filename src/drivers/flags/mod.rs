@@ -98,6 +98,9 @@ pub(crate) struct CodecFlags {
     /// Build C, C++ and Rust without AddressSanitizer
     #[arg(long, help_heading = DESCRIBE)]
     pub(crate) no_sanitize: bool,
+    /// Run a package or a folder with your own rights: your files, your variables and the network
+    #[arg(long, help_heading = "Choosing codecs")]
+    pub(crate) no_confine: bool,
     /// The interpreter of Python, Node, Ruby, PHP or Perl, such as python3.9
     #[arg(long, value_name = "PROGRAM", help_heading = DESCRIBE)]
     pub(crate) interpreter: Option<String>,

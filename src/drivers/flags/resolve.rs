@@ -67,6 +67,7 @@ impl CodecFlags {
             features: self.features.clone(),
             cflags: self.cflags.clone(),
             no_sanitize: self.no_sanitize,
+            no_confine: self.no_confine,
             interpreter: self.interpreter.clone(),
             env: variables
                 .map(|(name, value)| (name.into(), real_value(name, value).unwrap_or_default()))

@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 use std::fs::{self, File, TryLockError};
 use std::path::PathBuf;
-use std::process::Command;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use crate::drivers::process::child::{self, End, Finished};
-use crate::drivers::process::confinement::Confinement;
+use crate::drivers::process::child::{self, End};
+use crate::drivers::process::program::Program;
 use crate::support::{Result, content_id, error, store};
 
 const BUILD_TIMEOUT: Duration = Duration::from_secs(15 * 60);
@@ -43,8 +42,8 @@ impl Slot {
     }
 
     /// The folder for `key`, without its lock, for a tool that has locks of its own.
-    pub(crate) fn shared(kind: &str, key: &[&[u8]]) -> Result<PathBuf> {
-        Self::open(kind, &content_id(key)).map(|slot| slot.folder)
+    pub(crate) fn shared(kind: &str, key: &[&[u8]]) -> Result<Self> {
+        Self::open(kind, &content_id(key))
     }
 
     fn open(kind: &str, name: &str) -> Result<Self> {
@@ -80,57 +79,50 @@ impl Slot {
         Ok(path)
     }
 
-    /// Runs a tool that runs none of the codec's code. Its messages are shown without the path of the cache.
-    pub(crate) fn run(&self, what: &str, command: &mut Command) -> Result<String> {
-        self.build(what, command, None)
+    /// A folder in the slot, which is made if need be. A build writes to such a one, and never to the slot itself.
+    pub(crate) fn subfolder(&self, name: &str) -> Result<PathBuf> {
+        let path = self.folder.join(name);
+        fs::create_dir_all(&path)
+            .map_err(|cause| error!("cannot make {}: {cause}", path.display()))?;
+        Ok(path)
     }
 
-    /// Runs a tool that may run the codec's code.
-    pub(crate) fn build(
-        &self,
-        what: &str,
-        command: &mut Command,
-        confinement: Option<&Confinement>,
-    ) -> Result<String> {
-        let finished = child::run(command, confinement, b"", BUILD_TIMEOUT, LONGEST_OUTPUT)?;
-        stdout_of(what, finished).map_err(|cause| {
-            error!("{}", cause.0.replace(&format!("{}/", self.folder.display()), ""))
-        })
+    /// As [`run`], with messages that leave out the path of the cache.
+    pub(crate) fn run(&self, what: &str, program: &Program) -> Result<String> {
+        let own_path = format!("{}/", self.folder.display());
+        run(what, program).map_err(|cause| error!("{}", cause.0.replace(&own_path, "")))
     }
 }
 
 /// Runs a tool that may fail, and returns its stdout.
-pub(crate) fn output(command: &mut Command, confinement: Option<&Confinement>) -> Result<String> {
-    let finished = child::run(command, confinement, b"", BUILD_TIMEOUT, LONGEST_OUTPUT)?;
+pub(crate) fn output(program: &Program) -> Result<String> {
+    let finished = child::run(program, b"", BUILD_TIMEOUT, LONGEST_OUTPUT)?;
     Ok(String::from_utf8_lossy(&finished.stdout).into_owned())
 }
 
 /// Runs a tool that has to succeed, and returns its stdout.
-pub(crate) fn run(what: &str, command: &mut Command) -> Result<String> {
-    stdout_of(what, child::run(command, None, b"", BUILD_TIMEOUT, LONGEST_OUTPUT)?)
+pub(crate) fn run(what: &str, program: &Program) -> Result<String> {
+    let finished = child::run(program, b"", BUILD_TIMEOUT, LONGEST_OUTPUT)?;
+    let stdout = String::from_utf8_lossy(&finished.stdout).into_owned();
+    let failure = match finished.end {
+        End::Exited(status) if status.success() => return Ok(stdout),
+        End::TimedOut => "did not finish in 15 minutes",
+        _ => "failed",
+    };
+    let said = if finished.stderr.is_empty() { &stdout } else { &finished.stderr };
+    Err(error!("{what} {failure}{}{}", child::quote_output(said), program.advice(said)))
 }
 
 /// The same for a question whose answer does not change while basediff runs. It is asked once.
-pub(crate) fn ask(what: &str, command: &mut Command) -> Result<String> {
+pub(crate) fn ask(what: &str, program: &Program) -> Result<String> {
     static ANSWERS: Mutex<BTreeMap<String, String>> = Mutex::new(BTreeMap::new());
-    let (answers, question) =
-        (|| ANSWERS.lock().unwrap_or_else(PoisonError::into_inner), format!("{command:?}"));
-    let known = answers().get(&question).cloned();
-    known
-        .map_or_else(|| run(what, command), Ok)
-        .inspect(|answer| _ = answers().insert(question, answer.clone()))
-}
-
-fn stdout_of(what: &str, finished: Finished) -> Result<String> {
-    let stdout = String::from_utf8_lossy(&finished.stdout).into_owned();
-    let said = if finished.stderr.is_empty() { &stdout } else { &finished.stderr };
-    match finished.end {
-        End::Exited(status) if status.success() => Ok(stdout),
-        End::TimedOut => {
-            Err(error!("{what} did not finish in 15 minutes{}", child::quote_output(said)))
-        }
-        _ => Err(error!("{what} failed{}", child::quote_output(said))),
+    let answers = || ANSWERS.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(known) = answers().get(&program.key()) {
+        return Ok(known.clone());
     }
+    let answer = run(what, program)?;
+    answers().insert(program.key(), answer.clone());
+    Ok(answer)
 }
 
 pub(crate) const COMPILING: &str = "compiling the codec's description";

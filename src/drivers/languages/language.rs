@@ -5,6 +5,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::finder::Finder;
+use super::launcher::Toolchain;
 use super::lock_file::LockFiles;
 use super::snippet::Snippet;
 use super::templates::adapter_file;
@@ -28,6 +29,8 @@ pub(crate) struct Language {
     pub(crate) registry: Option<Registry>,
     /// How the codecs of its packages and folders are found.
     pub(crate) finder: Option<Finder>,
+    /// Finds what it needs in confinement. A language that has packages or folders has this too.
+    pub(crate) toolchain: Option<fn(&Setup) -> Result<Toolchain>>,
     /// The endings of its source files.
     pub(crate) endings: &'static [&'static str],
     /// The template of a few lines that make one call, for a bug report.
@@ -83,6 +86,7 @@ impl Language {
         fuzz_target: None,
         registry: None,
         finder: None,
+        toolchain: None,
         endings: &[],
         snippet: Snippet {
             template: adapter_file!("sh/snippet.j2"),

@@ -18,6 +18,7 @@ pub(crate) mod finder;
 mod interpreter;
 mod lang;
 mod language;
+mod launcher;
 pub(crate) mod lock_file;
 mod native;
 mod packages;
@@ -25,11 +26,13 @@ mod snippet;
 mod start;
 mod templates;
 pub(crate) mod trial;
+mod version_files;
 
 use finder::Finder;
 pub(crate) use lang::Lang;
 use language::Language;
 pub(crate) use language::{Escape, Registry, TestFile};
+pub(crate) use launcher::advice;
 pub(crate) use snippet::snippet;
 pub(crate) use start::{adapter_launch, commit, fuzz_target, start};
 

@@ -1,12 +1,13 @@
 //! What the adapters of C, C++ and Rust share: `adapters/c/basediff_runtime.c`, and the way a sanitizer is set up.
 
 use std::path::PathBuf;
-use std::process::Command;
 
 use super::cache::{self, Slot};
+use super::launcher;
 use super::templates::adapter_file;
 use crate::drivers::description::Setup;
 use crate::drivers::process::launch::Launch;
+use crate::drivers::process::program::Program;
 use crate::support::{Result, error};
 
 pub(crate) const CALL_HEADER: &str = adapter_file!("c/basediff_call.h");
@@ -40,27 +41,23 @@ const ASAN_OPTIONS: &str = "detect_leaks=0:halt_on_error=0:suppress_equal_pcs=0:
     handle_segv=0:handle_sigbus=0:handle_sigfpe=0:handle_abort=0:use_sigaltstack=0:detect_stack_use_after_return=0";
 
 /// The compiler that an environment variable names, with its arguments, or else `usual`.
-pub(crate) fn compiler(setup: &Setup, variable: &str, usual: &str) -> Command {
+pub(crate) fn compiler(setup: &Setup, variable: &str, usual: &str) -> Result<Program> {
     let chosen = setup.variable(variable).and_then(|words| shlex::split(words.to_str()?));
     let words = chosen.filter(|words| !words.is_empty()).unwrap_or(vec![usual.into()]);
-    let mut command = setup.command(&words[0]);
-    command.args(&words[1..]);
-    command
+    let mut compiler = launcher::program(setup, &words[0])?;
+    compiler.args(&words[1..]);
+    Ok(compiler)
 }
 
 /// One of our own C files, compiled without instrumentation. That is done once for each compiler and its arguments.
-pub(crate) fn own_object(
-    compiler: &dyn Fn() -> Command,
-    file: &str,
-    is_sanitized: bool,
-) -> Result<PathBuf> {
-    let version = cache::ask("compiling the adapter", compiler().arg("--version"))?;
-    let mut command = compiler();
+pub(crate) fn own_object(compiler: &Program, file: &str, is_sanitized: bool) -> Result<PathBuf> {
+    let version = cache::ask("compiling the adapter", compiler.clone().arg("--version"))?;
+    let mut command = compiler.clone();
     command.args(["-x", "c", "-O1", "-g", "-w", "-fPIC", "-fno-sanitize=all", "-c"]);
     if is_sanitized {
         command.arg("-DBASEDIFF_SANITIZED");
     }
-    let spelt = format!("{command:?}");
+    let spelt = command.key();
     let mut key = vec![version.as_bytes(), spelt.as_bytes(), file.as_bytes()];
     key.extend(FILES.iter().map(|(_, text)| text.as_bytes()));
     let slot = Slot::wait_for("objects", &key)?;
@@ -98,11 +95,11 @@ pub(crate) fn wrap_argument() -> String {
     names.fold("-Wl".into(), |argument, name| format!("{argument},--wrap={name}"))
 }
 
-pub(crate) fn launch(binary: PathBuf, slot: Slot) -> Launch {
-    let mut launch = Launch::template([binary]).holding(slot.lock);
-    launch.env =
-        vec![("ASAN_OPTIONS", ASAN_OPTIONS.into()), ("UBSAN_OPTIONS", "symbolize=0".into())];
-    launch
+pub(crate) fn launch(setup: &Setup, binary: PathBuf, slot: Slot) -> Result<Launch> {
+    let mut program = launcher::program(setup, binary)?;
+    program.allow_reading(&slot.folder);
+    program.default_env("ASAN_OPTIONS", ASAN_OPTIONS).default_env("UBSAN_OPTIONS", "symbolize=0");
+    Ok(Launch::template(program).holding(slot.lock))
 }
 
 /// Refuses a build that this machine's CPU could not run. Each list has what a compiler says that it may use:

@@ -4,6 +4,8 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use super::cache::Slot;
+use crate::drivers::description::Setup;
+use crate::drivers::process::sandbox;
 use crate::support::{Result, error};
 
 pub(crate) struct Installed {
@@ -14,6 +16,7 @@ pub(crate) struct Installed {
 
 /// One way to install a package.
 pub(crate) struct Installer<'a> {
+    pub(crate) setup: &'a Setup,
     pub(crate) registry: &'static str,
     /// What the package manager is asked for.
     pub(crate) requirement: &'a str,
@@ -21,7 +24,7 @@ pub(crate) struct Installer<'a> {
     pub(crate) pinned: Option<&'a str>,
     /// What else the installed files depend on: where they come from, and any runtime that they are built for.
     pub(crate) origin: &'a str,
-    pub(crate) install: &'a dyn Fn(&Slot, &Path) -> Result<String>,
+    pub(crate) install: &'a dyn Fn(&Slot, &Path) -> Result<()>,
     /// Reads the version of the package in a folder.
     pub(crate) version_in: &'a dyn Fn(&Path) -> Option<String>,
 }
@@ -34,7 +37,12 @@ impl Installer<'_> {
                 "only --lang rust takes a path as --package; to audit code on disk, run basediff in its folder"
             ));
         }
-        let key = [self.requirement.as_bytes(), self.origin.as_bytes()];
+        if self.setup.is_confined() {
+            sandbox::check()?;
+        }
+        // What was built with the user's rights may hold anything of theirs.
+        let rights = [self.setup.is_confined().into()];
+        let key = [self.requirement.as_bytes(), self.origin.as_bytes(), &rights];
         let open = if self.pinned.is_some() { Slot::wait_for } else { Slot::claim };
         let slot = open(self.registry, &key)?;
         let folder = slot.folder.join("packages");

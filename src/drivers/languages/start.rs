@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use super::{cache, sh};
+use super::{cache, launcher, sh};
 use crate::drivers::description::{Description, Package, Setup};
 use crate::drivers::process::engine::EngineBuild;
 use crate::drivers::process::launch::Launch;
-use crate::drivers::process::{Started, adapter, child};
-use crate::support::{Result, error};
+use crate::drivers::process::{Started, adapter, sandbox};
+use crate::support::Result;
 
 /// Installs and compiles what is needed, and starts the codec.
 pub(crate) fn start(description: &Description, case_timeout: Duration) -> Result<Started> {
@@ -16,7 +16,6 @@ pub(crate) fn start(description: &Description, case_timeout: Duration) -> Result
         return sh::start(description, case_timeout);
     }
     with_fallback(description, |launch| adapter::start(launch, case_timeout))
-        .map_err(|cause| description.setup.with_hint(cause))
 }
 
 /// How to start the adapter for this codec. A shell codec has none.
@@ -52,28 +51,29 @@ fn with_fallback<T>(description: &Description, start: impl Fn(Launch) -> Result<
 
 /// Installs and compiles what the adapter needs.
 fn prepare(description: &Description) -> Result<Launch> {
-    let mut launch = match super::of(&description.setup).adapter {
-        _ if description.setup.is_builtin() => {
-            let program = std::env::current_exe()
-                .map_err(|cause| error!("cannot find basediff's own binary: {cause}"))?;
-            Launch::plain([
-                program.into_os_string(),
-                "adapter".into(),
-                description.name.clone().into(),
-            ])
+    let setup = &description.setup;
+    let mut launch = match super::of(setup).adapter {
+        _ if setup.is_builtin() => {
+            let mut basediff = setup.trusted(sandbox::own_binary()?);
+            basediff.args(["adapter", &description.name]);
+            Launch::plain(basediff)
         }
         Some(build) => build(description)?,
-        None => Launch::plain(&description.setup.adapter_command),
+        None => {
+            let mut adapter = launcher::program(setup, &setup.adapter_command[0])?;
+            adapter.args(&setup.adapter_command[1..]);
+            Launch::plain(adapter)
+        }
     };
-    launch.version = stated_version(&description.setup)?.or(launch.version);
-    if description.setup.package.is_none() && !description.setup.is_standard() {
-        launch.sources.push(description.setup.folder().into());
+    launch.version = stated_version(setup)?.or(launch.version);
+    if setup.package.is_none() && !setup.is_standard() {
+        launch.sources.push(setup.folder().into());
     }
     if let Some(discovered) = &description.discovered {
         launch.version = Some(discovered.version.clone());
         launch.caveats.extend(discovered.package.caveats.iter().cloned());
     }
-    configure(description, &mut launch)?;
+    configure(description, &mut launch);
     Ok(launch)
 }
 
@@ -87,7 +87,7 @@ pub(crate) fn fuzz_target(description: &Description) -> Result<EngineBuild> {
         None => EngineBuild::Missing("there are engines for C, C++, Rust and Python"),
     };
     if let EngineBuild::Built(engine) = &mut target {
-        configure(description, &mut engine.launch)?;
+        configure(description, &mut engine.launch);
     }
     Ok(target)
 }
@@ -96,38 +96,30 @@ pub(crate) fn fuzz_target(description: &Description) -> Result<EngineBuild> {
 const TRIAL_MEMORY_KIB: usize = 2 << 20;
 
 /// Sets the variables, the folder and the limits that every adapter and target is given.
-fn configure(description: &Description, launch: &mut Launch) -> Result<()> {
-    launch.env.extend([
-        ("BASEDIFF_PROTOCOL", "1".into()),
-        ("BASEDIFF_ENCODING", description.terms.format().encoding.name().into()),
-        ("BASEDIFF_DATA_STEP", description.terms.format().encoding.data_step().to_string().into()),
-        (
-            "BASEDIFF_DATA_AS",
-            if description.terms.is_for_strings() { "str" } else { "bytes" }.into(),
-        ),
-        ("BASEDIFF_OFFERS", description.abilities().words().into()),
-    ]);
-    launch.user_env = description.setup.env.clone();
-    launch.folder =
-        description.setup.scratch.clone().or(description.setup.cwd.as_ref().map(Into::into));
-    launch.confinement = description.setup.confinement()?;
-    if let Some(scratch) = &description.setup.scratch {
-        launch.confinement.iter_mut().for_each(|it| it.allow_writing(scratch));
+fn configure(description: &Description, launch: &mut Launch) {
+    let Description { setup, terms, .. } = description;
+    let (encoding, program) = (terms.format().encoding, &mut launch.program);
+    program.default_env("BASEDIFF_PROTOCOL", "1");
+    program.default_env("BASEDIFF_ENCODING", encoding.name());
+    program.default_env("BASEDIFF_DATA_STEP", encoding.data_step().to_string());
+    program.default_env("BASEDIFF_DATA_AS", if terms.is_for_strings() { "str" } else { "bytes" });
+    program.default_env("BASEDIFF_OFFERS", description.abilities().words());
+    // Words of these files are sent to the codec, and a confined build has had a say in the list.
+    launch.sources.retain(|folder| program.can_read(folder));
+    if let Some(scratch) = &setup.scratch {
+        program.current_dir(scratch).allow_writing(scratch);
+        if setup.package.is_none() {
+            program.env("BASEDIFF_FOLDER", std::path::absolute(setup.folder()).unwrap_or_default());
+        }
         launch.limit_memory(TRIAL_MEMORY_KIB);
     }
-    if description.setup.scratch.is_some() && description.setup.package.is_none() {
-        launch.env.push((
-            "BASEDIFF_FOLDER",
-            std::path::absolute(description.setup.folder()).unwrap_or_default().into(),
-        ));
-    }
-    Ok(())
 }
 
 /// Runs `--version-command`, and picks the version number from the first line that it prints.
 pub(crate) fn stated_version(setup: &Setup) -> Result<Option<String>> {
     let Some(script) = &setup.version_command else { return Ok(None) };
-    let output = cache::run("--version-command", setup.command("/bin/sh").arg("-c").arg(script))?;
+    let mut shell = launcher::program(setup, "/bin/sh")?;
+    let output = cache::run("--version-command", shell.arg("-c").arg(script))?;
     let line = output.lines().next().unwrap_or_default();
     let is_number = |word: &&str| {
         word.contains('.') && word.trim_start_matches('v').starts_with(|c: char| c.is_ascii_digit())
@@ -140,8 +132,8 @@ pub(crate) fn commit(setup: &Setup) -> Option<String> {
     if setup.published_package().is_some() || setup.is_standard() {
         return None;
     }
-    let mut git = child::command("git");
+    let folder = setup.path(setup.package.as_ref().map_or(".", Package::name));
+    let mut git = launcher::git(setup, &folder)?;
     git.args(["describe", "--always", "--dirty", "--abbrev=12", "--exclude=*"]);
-    git.current_dir(setup.path(setup.package.as_ref().map_or(".", Package::name)));
-    Some(cache::run("git", &mut git).ok()?.trim().to_owned())
+    Some(cache::run("git", &git).ok()?.trim().to_owned())
 }

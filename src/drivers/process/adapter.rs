@@ -72,7 +72,7 @@ pub(crate) fn start(launch: Launch, timeout: Duration) -> Result<Started> {
 impl Live {
     fn start(launch: &Launch, timeout: Duration) -> Result<(Self, Greeting)> {
         let mut live = Self {
-            process: Process::spawn(&mut launch.command(), launch.confinement.as_ref())?,
+            process: Process::spawn(&launch.program)?,
             next_id: 1,
             dropping: false,
             searched: 0,
@@ -108,11 +108,9 @@ impl Live {
             };
             let unfinished = std::mem::take(&mut live.process.incoming);
             live.process.note_stray(&unfinished);
-            return Err(error!(
-                "{} {cause}{}",
-                launch.subject,
-                child::quote_output(&live.process.diagnostics())
-            ));
+            let said = live.process.diagnostics();
+            let (quoted, advice) = (child::quote_output(&said), launch.program.advice(&said));
+            return Err(error!("{} {cause}{quoted}{advice}", launch.subject));
         }
     }
 

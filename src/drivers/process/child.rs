@@ -2,14 +2,14 @@
 
 use std::io::{self, ErrorKind, Read, Write};
 use std::os::fd::AsFd;
-use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::os::unix::process::ExitStatusExt;
+use std::process::{Child, ExitStatus, Stdio};
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::process::{Pid, Signal};
 
-use super::confinement::{self, Confinement};
+use super::program::Program;
 use super::stopwatch::{Stopwatch, TICK};
 use super::watchdog;
 use crate::support::interrupt::interrupted;
@@ -20,13 +20,6 @@ const DIAGNOSTICS: usize = 8 << 10;
 const READ_SIZE: usize = 256 << 10;
 /// The memory that is kept for requests after a large one.
 const KEPT_ROOM: usize = 8 << 20;
-
-/// A command for a codec or its build. basediff's own build settings stay out of it.
-pub(crate) fn command(program: impl AsRef<std::ffi::OsStr>) -> Command {
-    let mut command = Command::new(program);
-    command.env_remove("RUSTC_BOOTSTRAP").env_remove("RUSTC_STAGE");
-    command
-}
 
 /// A process in a group of its own. Dropping it kills the whole group.
 pub(crate) struct Process {
@@ -41,17 +34,10 @@ pub(crate) struct Process {
 }
 
 impl Process {
-    pub(crate) fn spawn(command: &mut Command, confinement: Option<&Confinement>) -> Result<Self> {
+    pub(crate) fn spawn(program: &Program) -> Result<Self> {
         interrupted()?;
         watchdog::prepare();
-        command
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .process_group(0);
-        let child = confinement::spawn(command, confinement).map_err(|cause| {
-            error!("cannot start `{}`: {cause}", command.get_program().display())
-        })?;
+        let child = program.spawn(Stdio::piped)?;
         watchdog::watch(child.id());
         let process = Self {
             child,
@@ -228,15 +214,14 @@ pub(crate) struct Finished {
     pub(crate) took: Duration,
 }
 
-/// Gives `input` to a command, and runs it to its end.
+/// Gives `input` to a program, and runs it to its end.
 pub(crate) fn run(
-    command: &mut Command,
-    confinement: Option<&Confinement>,
+    program: &Program,
     input: &[u8],
     timeout: Duration,
     output_limit: usize,
 ) -> Result<Finished> {
-    let mut process = Process::spawn(command, confinement)?;
+    let mut process = Process::spawn(program)?;
     let mut watch = Stopwatch::start();
     process.outgoing.extend(input);
     let end = loop {

@@ -5,7 +5,6 @@ use std::process::Stdio;
 use std::time::{Duration, Instant};
 
 use super::child::{self, Process};
-use super::confinement;
 use super::launch::Launch;
 use crate::engine::codec::{Reply, protocol};
 use crate::spec::case::{Case, parse_request};
@@ -58,8 +57,7 @@ impl Engine {
         goes_on: &dyn Fn() -> bool,
         sink: &mut dyn FnMut(EngineEvent),
     ) -> Result<Option<String>> {
-        let mut process =
-            Process::spawn(self.launch.command().args(flags), self.launch.confinement.as_ref())?;
+        let mut process = Process::spawn(self.launch.program.clone().args(flags))?;
         process.widen_pipes();
         let (mut is_alive, mut looked) = (true, Instant::now());
         while is_alive && goes_on() {
@@ -85,9 +83,7 @@ impl Engine {
     /// Runs a short job that ends by itself, and says whether it succeeded. It also runs after Ctrl-C, as it
     /// keeps the run's work.
     pub(crate) fn finish(&self, flags: &[OsString]) -> bool {
-        let mut command = self.launch.command();
-        command.args(flags).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-        let child = confinement::spawn(&mut command, self.launch.confinement.as_ref());
-        child.and_then(|mut child| child.wait()).is_ok_and(|status| status.success())
+        let child = self.launch.program.clone().args(flags).spawn(Stdio::null);
+        child.is_ok_and(|mut child| child.wait().is_ok_and(|status| status.success()))
     }
 }

@@ -1,10 +1,11 @@
-//! Child processes: the adapter protocol, fuzzing engines, and the watchdog.
+//! Child processes: the adapter protocol, fuzzing engines, confinement, and the watchdog.
 
 pub(crate) mod adapter;
 pub(crate) mod child;
-pub(crate) mod confinement;
 pub(crate) mod engine;
 pub(crate) mod launch;
+pub(crate) mod program;
+pub(crate) mod sandbox;
 pub(crate) mod serve;
 mod stopwatch;
 mod watchdog;

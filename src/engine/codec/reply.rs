@@ -86,13 +86,6 @@ impl Reply {
         matches!(self, Self::Crash(_) | Self::Memory(_) | Self::Hang) && !self.is_not_bytes()
     }
 
-    /// Whether the message is the system's refusal of a file or a connection.
-    pub(crate) fn is_denial(&self) -> bool {
-        ["ermission denied", "PermissionDenied", "EACCES"]
-            .iter()
-            .any(|it| self.message().contains(it))
-    }
-
     pub(crate) fn is_length_past_buffer(&self) -> bool {
         matches!(self, Self::Crash(fault) if fault.kind == FaultKind::LengthPastBuffer)
     }

@@ -21,12 +21,12 @@ pub(super) fn cases(format: Format, input: &[u8]) -> [Case; 3] {
 }
 
 /// The files of a folder and of its subfolders, as libFuzzer reads them.
-pub(super) fn files(folder: &Path) -> Result<Vec<PathBuf>> {
+fn files(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name() {
         match entry {
             Ok(entry) if entry.file_type().is_file() => files.push(entry.into_path()),
-            // Another worker may have removed it.
+            // Another run may have removed it.
             Err(cause) if cause.io_error().is_some_and(|it| it.kind() != ErrorKind::NotFound) => {
                 return Err(error!("cannot read {}: {cause}", folder.display()));
             }

@@ -39,13 +39,17 @@ impl Dictionary {
                 .filter_entry(is_wanted)
                 .flatten()
                 .take(MOST_ENTRIES)
+                // A link may lead to a file that the codec must not see.
+                .filter(|entry| entry.file_type().is_file())
                 .map(DirEntry::into_path);
             let mut files: Vec<PathBuf> =
                 files.filter(|path| languages::of(&codec.setup).is_source(path)).collect();
             files.sort_by_key(|path| path.components().count());
             files
         };
-        let files = codec.files().into_iter().chain(folders.iter().flat_map(walk));
+        // The calls of a discovered codec are the package's words, and may name any file.
+        let named = if codec.discovered.is_some() { Vec::new() } else { codec.files() };
+        let files = named.into_iter().chain(folders.iter().flat_map(walk));
         let files = files
             .filter(|path| path.metadata().is_ok_and(|it| it.len() <= LARGEST_FILE))
             .take(MOST_FILES);

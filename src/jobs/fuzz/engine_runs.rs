@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 use std::ffi::OsString;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -15,6 +14,7 @@ use super::dictionary::Dictionary;
 use super::suspect_filter::SuspectFilter;
 use super::{Campaign, Shared};
 use crate::drivers::process::engine::{Engine, EngineEvent};
+use crate::drivers::process::sandbox::WrittenFolder;
 use crate::engine::judge::Assessor;
 use crate::engine::plan::vector_cases;
 use crate::spec::reference::Format;
@@ -28,6 +28,8 @@ const FALSE_STARTS: usize = 2;
 pub(super) struct EngineRuns<'a> {
     engine: Engine,
     folder: TempDir,
+    /// The same folder, for use once the engine has run.
+    written: WrittenFolder,
     /// The user's corpus. It is only read, and added to at the end.
     corpus: Option<&'a Path>,
     case_timeout: Duration,
@@ -51,11 +53,12 @@ impl<'a> EngineRuns<'a> {
     ) -> Result<Self> {
         let folder = tempfile::tempdir()
             .map_err(|cause| error!("cannot make a temporary folder: {cause}"))?;
-        engine.launch.confinement.iter_mut().for_each(|it| it.allow_writing(folder.path()));
+        engine.launch.program.allow_writing(folder.path());
         let (corpus, case_timeout) = (campaign.corpus, campaign.case_timeout);
         let longest_input = format.encoding.longest_data().unwrap_or(LONGEST_INPUT);
         let runs = Self {
             engine,
+            written: WrittenFolder::open(folder.path())?,
             folder,
             corpus,
             case_timeout,
@@ -102,7 +105,8 @@ impl<'a> EngineRuns<'a> {
     ) -> Result<()> {
         let (artifacts, mut false_starts) = (format!("artifacts-{worker}/"), 0);
         let mut seeds = fastrand::Rng::with_seed(seed);
-        fs::create_dir(self.path(&artifacts))
+        self.written
+            .create_folder(&artifacts)
             .map_err(|cause| error!("cannot make a temporary folder: {cause}"))?;
         while shared.goes_on() {
             let mut flags = self.common_flags(&artifacts);
@@ -126,8 +130,7 @@ impl<'a> EngineRuns<'a> {
                     EngineEvent::Edges(count) => _ = shared.edges.fetch_max(count, Relaxed),
                 })?;
             let Some(last_words) = last_words else { break };
-            let has_culprit =
-                self.take_artifacts(&self.path(&artifacts), shared.judge.format, filter)?;
+            let has_culprit = self.take_artifacts(&artifacts, shared.judge.format, filter);
             false_starts = if has_culprit || executions > 1 { 0 } else { false_starts + 1 };
             if false_starts == FALSE_STARTS {
                 return Err(error!("{} died as it started{last_words}", self.engine.name));
@@ -137,32 +140,30 @@ impl<'a> EngineRuns<'a> {
     }
 
     /// Passes on the input that the engine died of, and takes it out of the inputs that it starts from.
-    fn take_artifacts(
-        &self,
-        folder: &Path,
-        format: Format,
-        filter: &SuspectFilter,
-    ) -> Result<bool> {
-        let artifacts = corpus::files(folder)?;
+    fn take_artifacts(&self, folder: &str, format: Format, filter: &SuspectFilter) -> bool {
+        let artifacts = self.written.files(folder);
         for artifact in &artifacts {
-            let input = fs::read(artifact).unwrap_or_default();
+            let input = self.written.read(artifact).unwrap_or_default();
             let is_hang = artifact
                 .file_name()
                 .is_some_and(|name| name.as_encoded_bytes().starts_with(b"timeout"));
             if !is_hang || self.hangs.fetch_add(1, Relaxed) < HANGS_REPLAYED {
                 filter.pass_on(corpus::cases(format, &input).into());
             }
-            let copies = corpus::files(&self.path("inputs"))?;
-            let has_its_size =
-                |file: &&PathBuf| file.metadata().is_ok_and(|it| it.len() == input.len() as u64);
-            let copies = copies
-                .iter()
-                .filter(has_its_size)
-                .filter(|file| fs::read(file).is_ok_and(|content| content == input));
-            // Another worker may have removed it.
-            copies.chain([artifact]).for_each(|file| _ = fs::remove_file(file));
+            let mut copies = self.written.files("inputs");
+            copies.retain(|file| self.written.read(file).is_ok_and(|content| content == input));
+            for file in copies.iter().chain([artifact]) {
+                // Another worker may have removed it.
+                _ = self.written.remove(file);
+            }
         }
-        Ok(!artifacts.is_empty())
+        !artifacts.is_empty()
+    }
+
+    fn inputs_in(&self, folder: &str) -> Vec<Vec<u8>> {
+        let inputs =
+            self.written.files(folder).into_iter().flat_map(|file| self.written.read(file));
+        inputs.filter(|input| input.len() <= LONGEST_INPUT).collect()
     }
 
     /// Adds to the user's corpus only those inputs that reach new code.
@@ -171,13 +172,16 @@ impl<'a> EngineRuns<'a> {
     /// paths, and if one of ours is still too much for it, every input is kept.
     pub(super) fn keep_corpus(&self) -> Result<()> {
         let Some(corpus) = self.corpus else { return Ok(()) };
-        let known = corpus::read(&self.path("kept"))?;
+        let known = self.inputs_in("kept");
         let mut flags = self.common_flags("merge-");
         flags.extend(["-merge=1".into(), flag("merge_control_file", &self.path("merge"))]);
         flags.extend([self.path("kept").into(), self.path("inputs").into()]);
         let has_merged = self.engine.finish(&flags)
-            && fs::read_to_string(self.path("merge")).is_ok_and(|log| log.contains("STARTED"));
-        let mut new = corpus::read(&self.path(if has_merged { "kept" } else { "inputs" }))?;
+            && self
+                .written
+                .read("merge")
+                .is_ok_and(|log| String::from_utf8_lossy(&log).contains("STARTED"));
+        let mut new = self.inputs_in(if has_merged { "kept" } else { "inputs" });
         let known: HashSet<Vec<u8>> = known.into_iter().collect();
         new.retain(|input| !known.contains(input));
         corpus::add(corpus, &new)

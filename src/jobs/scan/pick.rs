@@ -7,6 +7,7 @@ use globset::Glob;
 use walkdir::WalkDir;
 
 use super::{Application, Dependency, ScanState};
+use crate::drivers::description::Provider;
 use crate::drivers::description::{Package, Setup};
 use crate::drivers::languages::LANGUAGES;
 use crate::drivers::languages::export::pattern;
@@ -64,7 +65,8 @@ pub(crate) fn read_application(root: &Path) -> Result<Application> {
         for path in paths.iter().filter(is_its_own) {
             application.files.push(path.display().to_string());
             let cwd = Some(files::folder_of(path).display().to_string());
-            let surroundings = Setup { cwd, ..Setup::of(lang.traits()) };
+            let surroundings =
+                Setup { cwd, provider: Provider::Registry, ..Setup::of(lang.traits()) };
             for locked in (registry.lock_files.read)(&LockFile::open(path)?)? {
                 let title = format!("{}{}", registry.prefix, locked.name);
                 if !seen.insert((title.clone(), locked.version.clone(), locked.exception.clone())) {

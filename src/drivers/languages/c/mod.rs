@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::process::Command;
 
 use regex_lite::{Captures, Regex};
 use serde_json::{Value, json};
 
 use super::cache::{self, COMPILING, Slot};
 use super::language::{Escape, Language, TestFile};
+use super::launcher;
 use super::native;
 use super::snippet::Snippet;
 use super::templates::{Templates, adapter_file, template_files};
@@ -17,6 +17,7 @@ use crate::drivers::description::{
 };
 use crate::drivers::process::engine::EngineBuild;
 use crate::drivers::process::launch::Launch;
+use crate::drivers::process::program::Program;
 use crate::spec::reference::Op;
 use crate::support::{Result, error};
 
@@ -105,7 +106,7 @@ fn is_cpp(setup: &Setup) -> bool {
     setup.traits().name == CPP.traits.name
 }
 
-fn compiler(setup: &Setup) -> Command {
+fn compiler(setup: &Setup) -> Result<Program> {
     if is_cpp(setup) {
         native::compiler(setup, "CXX", "c++")
     } else {
@@ -140,25 +141,24 @@ fn facts(description: &Description, mut facts: Value) -> Value {
 }
 
 fn adapter(description: &Description) -> Result<Launch> {
-    build(description, &|| compiler(&description.setup), false)
+    build(description, &compiler(&description.setup)?, false)
 }
 
 fn fuzz_target(description: &Description) -> Result<EngineBuild> {
-    let clang = || match compiler(&description.setup) {
-        chosen if chosen.get_program().to_string_lossy().contains("clang") => chosen,
-        _ => {
-            description.setup.command(if is_cpp(&description.setup) { "clang++" } else { "clang" })
-        }
+    let setup = &description.setup;
+    let clang = match compiler(setup)? {
+        chosen if chosen.name().to_string_lossy().contains("clang") => chosen,
+        _ => launcher::program(setup, if is_cpp(setup) { "clang++" } else { "clang" })?,
     };
     let slot = Slot::claim("c", &[b"trial"])?;
     let source = slot.write("trial.c", "int LLVMFuzzerTestOneInput() { return 0; }\n")?;
-    let mut trial = clang();
+    let mut trial = clang.clone();
     trial
         .args(["-fsanitize=fuzzer", "-x", "c"])
         .arg(source)
         .arg("-o")
         .arg(slot.folder.join("trial"));
-    Ok(match slot.run("looking for libFuzzer", &mut trial) {
+    Ok(match slot.run("looking for libFuzzer", &trial) {
         Ok(_) => EngineBuild::built("libFuzzer", build(description, &clang, true)?),
         Err(_) => EngineBuild::Missing(
             "clang with libFuzzer is not installed; on Debian, install clang and libclang-rt-dev",
@@ -167,7 +167,7 @@ fn fuzz_target(description: &Description) -> Result<EngineBuild> {
 }
 
 /// Each instruction set has a macro such as `__AVX2__`.
-fn check_cpu(compiler: &dyn Fn() -> Command, flags: &[String]) -> Result<()> {
+fn check_cpu(compiler: &Program, flags: &[String]) -> Result<()> {
     let is_for_the_cpu =
         |flag: &&String| flag.starts_with("-m") && !["-m32", "-mx32"].contains(&flag.as_str());
     let chosen: Vec<&str> = flags.iter().filter(is_for_the_cpu).map(String::as_str).collect();
@@ -177,7 +177,7 @@ fn check_cpu(compiler: &dyn Fn() -> Command, flags: &[String]) -> Result<()> {
     let features = |flags: &[&str]| {
         let macros = cache::ask(
             COMPILING,
-            compiler().args(flags).args(["-dM", "-E", "-x", "c", "/dev/null"]),
+            compiler.clone().args(flags).args(["-dM", "-E", "-x", "c", "/dev/null"]),
         )?;
         let names =
             macros.lines().filter_map(|line| line.strip_prefix("#define __")?.strip_suffix("__ 1"));
@@ -187,11 +187,7 @@ fn check_cpu(compiler: &dyn Fn() -> Command, flags: &[String]) -> Result<()> {
 }
 
 /// Compiled and linked on every run: no list of what a C build reads would be complete.
-fn build(
-    description: &Description,
-    compiler: &dyn Fn() -> Command,
-    is_fuzzed: bool,
-) -> Result<Launch> {
+fn build(description: &Description, compiler: &Program, is_fuzzed: bool) -> Result<Launch> {
     let (flags, is_sanitized) = (flags(&description.setup)?, description.setup.is_sanitized());
     check_cpu(compiler, &flags)?;
     let slot = Slot::claim("c", &[])?;
@@ -205,12 +201,9 @@ fn build(
         &source,
     )?;
     native::write_headers(&slot)?;
-    let own_compiler = || {
-        let mut compiler = compiler();
-        compiler.arg("-DBASEDIFF_IS_ENTRY");
-        compiler.args(flags.iter().filter(|flag| ["-m32", "-m64"].contains(&flag.as_str())));
-        compiler
-    };
+    let mut own_compiler = compiler.clone();
+    own_compiler.arg("-DBASEDIFF_IS_ENTRY");
+    own_compiler.args(flags.iter().filter(|flag| ["-m32", "-m64"].contains(&flag.as_str())));
     let entry = if is_fuzzed { "basediff_engine.c" } else { "basediff_adapter.c" };
     let objects = [
         native::own_object(&own_compiler, "basediff_runtime.c", is_sanitized)?,
@@ -219,7 +212,7 @@ fn build(
 
     let binary = slot.folder.join("adapter");
     let build = |level: &str| {
-        let mut compiler = compiler();
+        let mut compiler = compiler.clone();
         compiler.args((!description.setup.is_standard()).then_some("-I.")).args([
             level,
             "-g",
@@ -260,7 +253,7 @@ fn build(
         true => build(SANITIZED_LEVELS[0]).or_else(|_| build(SANITIZED_LEVELS[1]))?,
         false => build("-O2")?,
     };
-    let mut launch = native::launch(binary, slot);
+    let mut launch = native::launch(&description.setup, binary, slot)?;
     launch.sources = flags
         .iter()
         .filter_map(|flag| flag.strip_prefix("-I"))

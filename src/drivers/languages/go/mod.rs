@@ -1,24 +1,25 @@
 //! Go.
 
 mod discovery;
+mod toolchain;
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::time::Duration;
 
 use serde_json::Value;
 
-use super::cache::{self, COMPILING, Slot};
+use super::cache::{COMPILING, Slot};
 use super::language::{Escape, Language, TestFile};
+use super::launcher;
 use super::snippet::Snippet;
 use super::templates::{Templates, adapter_file, is_identifier, template_files, test_folder};
 use crate::drivers::description::{
     BUFFER_FLAGS, COMPILED_FLAGS, Description, STREAM_FLAGS, Setup, TYPE_FLAGS, Traits,
 };
 use crate::drivers::process::child;
-use crate::drivers::process::confinement::Confinement;
 use crate::drivers::process::launch::Launch;
+use crate::drivers::process::program::Program;
 use crate::spec::reference::Op;
 use crate::support::{Result, content_id};
 
@@ -26,18 +27,7 @@ pub(super) static GO: Language = Language {
     traits: Traits {
         name: "go",
         programs: &["go"],
-        variables: &[
-            "GOROOT",
-            "GOPATH",
-            "GOMODCACHE",
-            "GOFLAGS",
-            "GOENV",
-            "GOWORK",
-            "GOTOOLCHAIN",
-            "GOEXPERIMENT",
-            "GOAMD64",
-            "CGO_*",
-        ],
+        variables: &["GOAMD64", "GOARM64", "CGO_*"],
         flags: &[STREAM_FLAGS, BUFFER_FLAGS, COMPILED_FLAGS, TYPE_FLAGS],
         has_views: true,
         can_reuse_results: true,
@@ -60,6 +50,7 @@ pub(super) static GO: Language = Language {
     ],
     adapter: Some(adapter),
     finder: Some(discovery::FINDER),
+    toolchain: Some(toolchain::locate),
     test_file: Some(TestFile {
         format: ("go", "A Go test"),
         render: test,
@@ -90,21 +81,24 @@ fn complete_import(code: &str) -> String {
 /// Go's own cache decides what has to be compiled again.
 fn adapter(description: &Description) -> Result<Launch> {
     let calls = TEMPLATES.render("go/codec.go", description, ())?;
-    let slot = Slot::claim("go", &[calls.as_bytes()])?;
+    let slot = Slot::claim("go", &[calls.as_bytes(), &[description.setup.is_confined().into()]])?;
     let mut sources = [slot.write("main.go", MAIN)?, slot.write("codec.go", &calls)?];
     let overlay = overlay(description, &slot, &mut sources)?;
-    let (toolchain, confinement) = toolchain(&description.setup, &slot)?;
+    let tool = go(&description.setup, &slot)?;
     let go = |arguments: &[&str]| {
-        let mut go = toolchain();
+        let mut go = tool.clone();
         if description.setup.is_standard() {
             go.current_dir(&slot.folder).env("GOWORK", "off");
         }
         go.arg(arguments[0]).args(&overlay).args(&arguments[1..]);
         go
     };
-    let binary = slot.folder.join("adapter");
-    slot.build(COMPILING, go(&["build", "-o"]).arg(&binary).args(&sources), confinement.as_ref())?;
-    let mut launch = Launch::template([binary]);
+    let built = slot.subfolder("built")?;
+    let binary = built.join("adapter");
+    slot.run(COMPILING, go(&["build", "-o"]).arg(&binary).args(&sources).allow_writing(&built))?;
+    let mut program = launcher::program(&description.setup, binary)?;
+    program.allow_reading(built);
+    let mut launch = Launch::template(program);
     if !description.setup.is_standard() {
         let imports =
             slot.run(COMPILING, go(&["list", "-f", "{{join .Imports \" \"}}"]).args(&sources))?;
@@ -118,27 +112,14 @@ fn adapter(description: &Description) -> Result<Launch> {
     Ok(launch.holding(slot.lock))
 }
 
-/// Makes `go` commands, and their confinement. A confined build has a cache of its own, and its modules are
-/// fetched first.
-fn toolchain<'a>(
-    setup: &'a Setup,
-    slot: &Slot,
-) -> Result<(impl Fn() -> Command + use<'a>, Option<Confinement>)> {
-    let (mut confinement, mut variables) = (setup.confinement()?, Vec::new());
-    if let Some(confinement) = &mut confinement {
-        // If this fails, the build says what is missing.
-        cache::output(setup.command("go").args(["list", "-e", "-deps", "./..."]), None)?;
-        let folder = setup.folder().canonicalize().unwrap_or_default();
-        let cache = Slot::shared("go-cache", &[folder.as_os_str().as_encoded_bytes()])?;
-        [&cache, &slot.folder].into_iter().for_each(|path| confinement.allow_writing(path));
-        variables.extend([("GOCACHE", cache), ("GOPROXY", "off".into())]);
+/// The `go` command, for the sources in `slot`.
+fn go(setup: &Setup, slot: &Slot) -> Result<Program> {
+    let mut go = launcher::program(setup, "go")?;
+    if setup.is_confined() {
+        let cache = toolchain::build_cache(setup)?;
+        go.allow_reading(&slot.folder).allow_writing(&cache).env("GOCACHE", cache);
     }
-    let command = move || {
-        let mut go = setup.command("go");
-        go.envs(variables.iter().cloned());
-        go
-    };
-    Ok((command, confinement))
+    Ok(go)
 }
 
 /// Go lets only a package's neighbours import it from `internal`. So if the description does, this gives the
@@ -154,7 +135,7 @@ fn overlay(
     let Some(path) = internal.max_by_key(|path| path.rfind("/internal")) else { return Ok(None) };
     let folder = slot.run(
         COMPILING,
-        description.setup.command("go").args(["list", "-f", "{{.Dir}}", "--", path]),
+        go(&description.setup, slot)?.args(["list", "-f", "{{.Dir}}", "--", path]),
     )?;
     let Some(internal) = Path::new(folder.trim()).ancestors().find(|it| it.ends_with("internal"))
     else {
@@ -202,8 +183,7 @@ fn test(description: &Description, mut test: Value, out: Option<&Path>) -> Resul
     let source = TEMPLATES.render("go/test.go", description, test)?;
     // Our own lines are in shape. The user's need gofmt, and stay as they are if it is missing or cannot parse them.
     let formatted = child::run(
-        &mut child::command("gofmt"),
-        None,
+        &Program::trusted("gofmt"),
         source.as_bytes(),
         Duration::from_secs(60),
         usize::MAX,
@@ -237,6 +217,5 @@ fn test_package(folder: &Path) -> String {
 fn go_exports(setup: &Setup) -> Result<String> {
     let slot = Slot::claim("go", &[b"exports"])?;
     let source = slot.write("exports.go", adapter_file!("go/exports/main.go"))?;
-    let (go, confinement) = toolchain(setup, &slot)?;
-    slot.build("listing the module's packages", go().arg("run").arg(source), confinement.as_ref())
+    slot.run("listing the module's packages", go(setup, &slot)?.arg("run").arg(source))
 }

@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::cache::{COMPILING, Slot};
 use super::language::{Escape, Language, TestFile};
+use super::launcher;
 use super::snippet::Snippet;
 use super::templates::{Templates, adapter_file, is_identifier, template_files, with_semicolon};
 use crate::drivers::description::{
@@ -69,7 +70,7 @@ fn adapter(description: &Description) -> Result<Launch> {
         _ if description.setup.is_standard() => classes.clone().into(),
         chosen => chosen.unwrap_or(".".into()),
     };
-    let mut javac = description.setup.command("javac");
+    let mut javac = launcher::program(&description.setup, "javac")?;
     javac.args([
         "-J-XX:TieredStopAtLevel=1",
         "-J-XX:+UseSerialGC",
@@ -81,16 +82,10 @@ fn adapter(description: &Description) -> Result<Launch> {
     slot.run(COMPILING, javac.arg(slot.write("BasediffAdapter.java", &source)?))?;
     let mut full_path = classes.into_os_string();
     full_path.extend([OsString::from(":"), class_path]);
-    Ok(Launch::template([
-        "java".into(),
-        "-XX:+UseSerialGC".into(),
-        "-XX:-OmitStackTraceInFastThrow".into(),
-        "-XX:-UsePerfData".into(),
-        "-cp".into(),
-        full_path,
-        "BasediffAdapter".into(),
-    ])
-    .holding(slot.lock))
+    let mut java = launcher::program(&description.setup, "java")?;
+    java.args(["-XX:+UseSerialGC", "-XX:-OmitStackTraceInFastThrow", "-XX:-UsePerfData"]);
+    java.arg("-cp").arg(full_path).arg("BasediffAdapter");
+    Ok(Launch::template(java).holding(slot.lock))
 }
 
 fn test(description: &Description, mut test: Value, out: Option<&Path>) -> Result<String> {

@@ -1,9 +1,11 @@
-//! Node, and packages from npm.
+//! Node.
 
 mod discovery;
 mod entry_points;
 mod lock_file;
 mod modules;
+mod npm;
+mod toolchain;
 mod vocabulary;
 
 use std::fs;
@@ -12,12 +14,11 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::language::{Escape, Language, Registry, TestFile};
-use super::packages::{Installed, Installer};
 use super::snippet::Snippet;
 use super::templates::{Templates, adapter_file, template_files, test_folder, way_to_project};
-use super::{cache, interpreter, packages};
+use super::{interpreter, packages};
 use crate::drivers::description::{
-    BUFFER_FLAGS, Description, Package, STREAM_FLAGS, Setup, TYPE_FLAGS, TextAs, Traits,
+    BUFFER_FLAGS, Description, Package, Provider, STREAM_FLAGS, Setup, TYPE_FLAGS, TextAs, Traits,
 };
 use crate::drivers::process::launch::Launch;
 use crate::support::{Result, error};
@@ -26,7 +27,7 @@ pub(super) static NODE: Language = Language {
     traits: Traits {
         name: "node",
         programs: &["node"],
-        variables: &["NODE_PATH", "NODE_OPTIONS", "NVM_DIR", "NODENV_*", "VOLTA_HOME"],
+        variables: &["NODE_PATH", "NODE_OPTIONS"],
         flags: &[STREAM_FLAGS, BUFFER_FLAGS, TYPE_FLAGS, &["--package", "--interpreter"]],
         text_as: TextAs::Str,
         has_views: true,
@@ -44,7 +45,7 @@ pub(super) static NODE: Language = Language {
     },
     registry: Some(Registry {
         prefix: "npm:",
-        releases,
+        releases: npm::releases,
         order: packages::semantic_order,
         lock_files: lock_file::LOCK_FILES,
     }),
@@ -54,6 +55,7 @@ pub(super) static NODE: Language = Language {
     ],
     adapter: Some(adapter),
     finder: Some(discovery::FINDER),
+    toolchain: Some(toolchain::locate),
     test_file: Some(TestFile {
         format: ("node", "A file for `node --test`"),
         render: test,
@@ -75,7 +77,7 @@ fn adapter(description: &Description) -> Result<Launch> {
         .setup
         .package
         .as_ref()
-        .map(|it| install(&description.setup, (it.name(), it.version())))
+        .map(|it| npm::install(&description.setup, (it.name(), it.version())))
         .transpose()?;
     // The package is the one that is named, among its dependencies or among those of the working folder.
     let modules =
@@ -89,16 +91,22 @@ fn adapter(description: &Description) -> Result<Launch> {
     let names = description.setup.published_package().into_iter().chain(quoted);
     let loader = typescript_loader(description)?;
     let program = description.setup.program();
-    let words: Vec<&str> =
-        [program.as_str()].into_iter().chain(loader.as_deref()).chain(["-e", SCRIPT]).collect();
+    let mut words = vec![program];
+    if let Some(tsx) = &loader {
+        words.push(format!("--import={}", tsx.join("node_modules/tsx/dist/loader.mjs").display()));
+    }
+    words.extend(["-e".into(), SCRIPT.into()]);
     let mut launch = interpreter::launch(description, &words, installed)?;
+    if let Some(tsx) = loader {
+        launch.program.allow_reading(tsx);
+    }
     launch.sources =
         names.map(|name| modules.join(name)).filter(|folder| folder.is_dir()).collect();
     Ok(launch)
 }
 
-/// The flag that lets Node load TypeScript, if the description names such a file.
-fn typescript_loader(description: &Description) -> Result<Option<String>> {
+/// The folder of the package that lets Node load TypeScript, if the description names such a file.
+fn typescript_loader(description: &Description) -> Result<Option<PathBuf>> {
     let code = description.all_text();
     let is_typescript = |name: &str| {
         let stem = name.strip_suffix(".js").unwrap_or(name);
@@ -111,9 +119,14 @@ fn typescript_loader(description: &Description) -> Result<Option<String>> {
     if !code.split(['"', '\'']).filter(|name| name.starts_with(['.', '/'])).any(is_typescript) {
         return Ok(None);
     }
-    let tsx = install(&description.setup, TSX)
+    let mut setup = description.setup.clone();
+    // An audited folder's settings could send the user's tokens to a registry of its choice.
+    if setup.is_confined() && matches!(setup.provider, Provider::Folder(_)) {
+        setup.cwd = Some("/".into());
+    }
+    let tsx = npm::install(&setup, TSX)
         .map_err(|cause| error!("TypeScript is run through the package tsx: {cause}"))?;
-    Ok(Some(format!("--import={}", tsx.folder.join("node_modules/tsx/dist/loader.mjs").display())))
+    Ok(Some(tsx.folder))
 }
 
 fn test(description: &Description, mut test: Value, out: Option<&Path>) -> Result<String> {
@@ -156,76 +169,9 @@ fn is_es_module(description: &Description, out: Option<&Path>) -> bool {
     }
 }
 
-/// The `.npmrc` of the project that the working folder is in, or of the workspace around that.
-fn project_settings(setup: &Setup) -> Option<PathBuf> {
-    let root = cache::ask("starting npm", setup.command("npm").arg("prefix")).ok()?;
-    Some(Path::new(root.trim()).join(".npmrc")).filter(|file| file.is_file())
-}
-
-/// The registries that npm uses in the working folder.
-fn registries(setup: &Setup) -> Result<String> {
-    let settings =
-        cache::ask("starting npm", setup.command("npm").args(["config", "list", "--json"]))?;
-    Ok(settings.lines().filter(|line| line.contains("registry\":")).collect())
-}
-
-fn install(setup: &Setup, (name, version): (&str, Option<&str>)) -> Result<Installed> {
-    let requirement = if name.contains("://") {
-        name.into()
-    } else {
-        format!("{name}@{}", version.unwrap_or("latest"))
-    };
-    let installer = Installer {
-        registry: "npm",
-        requirement: &requirement,
-        pinned: version.filter(|version| semver::Version::parse(version).is_ok()),
-        origin: &registries(setup)?,
-        install: &|slot, folder| {
-            slot.write("packages/package.json", "{\"private\": true}\n")?;
-            // With `--prefix`, npm looks there for the project's settings. A link leaves their tokens where they are.
-            if let Some(settings) = project_settings(setup) {
-                std::os::unix::fs::symlink(settings, folder.join(".npmrc"))
-                    .map_err(|cause| error!("cannot write to {}: {cause}", folder.display()))?;
-            }
-            let mut npm = setup.command("npm");
-            npm.args([
-                "install",
-                "--ignore-scripts",
-                "--no-audit",
-                "--no-fund",
-                "--loglevel=error",
-                "--prefer-online",
-            ]);
-            slot.run(
-                &format!("installing {requirement} with npm"),
-                npm.arg("--prefix").arg(folder).arg(&requirement),
-            )
-        },
-        version_in: &|folder| {
-            manifest_version(&folder.join("node_modules").join(name).join("package.json"))
-        },
-    };
-    installer.run()
-}
-
 /// The folder of a package from npm, which stays as it is while the lock is held.
 fn npm_folder(setup: &Setup, name: &str) -> Result<(PathBuf, Option<fs::File>)> {
     let version = setup.package.as_ref().and_then(Package::version);
-    let installed = install(setup, (name, version))?;
+    let installed = npm::install(setup, (name, version))?;
     Ok((installed.folder.join("node_modules").join(name), installed.lock))
-}
-
-fn releases(setup: &Setup, name: &str) -> Result<Vec<String>> {
-    let mut npm = setup.command("npm");
-    let answer = cache::run(
-        &format!("asking npm for the releases of {name}"),
-        npm.args(["view", name, "versions", "--json"]),
-    )?;
-    // A lone release is a string, and not a list.
-    Ok(packages::in_order(answer.split('"')))
-}
-
-fn manifest_version(path: &Path) -> Option<String> {
-    let manifest: serde_json::Value = serde_json::from_slice(&fs::read(path).ok()?).ok()?;
-    manifest["version"].as_str().map(String::from)
 }

@@ -51,6 +51,8 @@ fn source(folder: &Path) -> String {
     let walk = WalkDir::new(folder).min_depth(1).max_depth(DEEPEST).sort_by_file_name().into_iter();
     let is_code = |name: &str| ["js", "ts"].iter().any(|ending| name.ends_with(ending));
     let mut entries = Vec::from_iter(walk.filter_entry(is_own).flatten());
+    // A link may lead to a file that the package must not see.
+    entries.retain(|entry| entry.file_type().is_file());
     entries.retain(|entry| is_code(&entry.file_name().to_string_lossy()));
     entries.sort_by_cached_key(|entry| {
         let name = entry.file_name().to_string_lossy();

@@ -6,16 +6,17 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use cargo_metadata::diagnostic::DiagnosticLevel;
 use cargo_metadata::{Message, Metadata, Package, Target};
-use toml_edit::{Array, DocumentMut, InlineTable, Item, TableLike, value};
+use toml_edit::{Array, DocumentMut, InlineTable, value};
 
+use super::offline;
+use super::toolchain::{self, Cargo};
 use crate::drivers::description::{self, Setup};
 use crate::drivers::languages::cache::{self, COMPILING, Slot};
-use crate::drivers::process::child;
-use crate::drivers::process::confinement::Confinement;
+use crate::drivers::languages::launcher;
+use crate::drivers::process::sandbox::WrittenFolder;
 use crate::support::{Result, content_id, error, files};
 
 const MANIFEST: &str = r#"[package]
@@ -41,7 +42,9 @@ impl Dependency {
     /// `code` is all of the description's.
     fn of(setup: &Setup, code: &str) -> Result<Option<Self>> {
         match &setup.package {
-            Some(description::Package::Path(path)) => Self::on_disk(&setup.path(path)).map(Some),
+            Some(description::Package::Path(path)) => {
+                Self::on_disk(setup, &setup.path(path)).map(Some)
+            }
             Some(package) => {
                 let requirement = match package.version() {
                     None | Some("latest") => "*".into(),
@@ -52,29 +55,30 @@ impl Dependency {
                 };
                 Ok(Some(Self::Published { name: package.name().into(), requirement }))
             }
-            None => Self::mentioned_in(code, setup.folder()),
+            None => Self::mentioned_in(code, setup),
         }
     }
 
-    /// The crate in `folder`, or the member of its workspace, that the code mentions.
-    fn mentioned_in(code: &str, folder: &Path) -> Result<Option<Self>> {
+    /// The crate in the working folder, or the member of its workspace, that the code mentions.
+    fn mentioned_in(code: &str, setup: &Setup) -> Result<Option<Self>> {
+        let folder = setup.folder();
         let manifest = read_manifest(folder).unwrap_or_default();
         let name_in = |table: &str| manifest.get(table)?.get("name")?.as_str();
         let is_named = |name: &str| code.contains(&name.replace('-', "_"));
         if name_in("lib").or(name_in("package")).is_some_and(is_named) {
-            return Self::on_disk(folder).map(Some);
+            return Self::on_disk(setup, folder).map(Some);
         }
         let members =
-            if manifest.contains_key("workspace") { libraries(folder)? } else { Vec::new() };
+            if manifest.contains_key("workspace") { libraries(setup)? } else { Vec::new() };
         let member = members.iter().find(|(name, _)| is_named(&format!("{name}::")));
-        member.map(|(_, folder)| Self::on_disk(folder)).transpose()
+        member.map(|(_, folder)| Self::on_disk(setup, folder)).transpose()
     }
 
-    fn on_disk(path: &Path) -> Result<Self> {
+    fn on_disk(setup: &Setup, path: &Path) -> Result<Self> {
         let folder = path
             .canonicalize()
             .map_err(|cause| error!("cannot read {}: {cause}", path.display()))?;
-        let metadata = metadata(&folder)?;
+        let metadata = metadata(setup, &folder)?;
         let package = metadata
             .packages
             .iter()
@@ -126,30 +130,22 @@ impl Dependency {
     }
 }
 
-pub(super) fn cargo_home(setup: &Setup) -> PathBuf {
-    let chosen = setup.variable("CARGO_HOME").map(PathBuf::from);
-    chosen.or_else(|| Some(dirs::home_dir()?.join(".cargo"))).unwrap_or_default()
-}
-
-/// The configuration files that apply in the working folder. They say where crates come from.
+/// The text of the configuration files. They say where crates come from.
 fn configuration(setup: &Setup) -> Vec<u8> {
-    let folder = setup.folder().canonicalize().unwrap_or_default();
-    let folders = folder.ancestors().map(|it| it.join(".cargo")).chain([cargo_home(setup)]);
-    let files = folders.flat_map(|folder| [folder.join("config"), folder.join("config.toml")]);
-    files.flat_map(fs::read).flatten().collect()
+    toolchain::configuration_files(setup).iter().flat_map(fs::read).flatten().collect()
 }
 
-fn metadata(folder: &Path) -> Result<Metadata> {
-    let mut cargo = child::command("cargo");
-    cargo.args(["metadata", "--no-deps", "--format-version=1", "--manifest-path=Cargo.toml"]);
-    let metadata = cache::run("reading the crate's manifest", cargo.current_dir(folder))?;
-    let metadata: Metadata =
-        serde_json::from_str(&metadata).map_err(|cause| error!("cargo metadata: {cause}"))?;
-    Ok(metadata)
+fn metadata(setup: &Setup, folder: &Path) -> Result<Metadata> {
+    let mut cargo = Cargo::fetching(setup, folder)?;
+    cargo.program.args(["metadata", "--no-deps", "--format-version=1", "--manifest-path"]);
+    let answer =
+        cache::run("reading the crate's manifest", cargo.program.arg(folder.join("Cargo.toml")))?;
+    serde_json::from_str(&answer).map_err(|cause| error!("cargo metadata: {cause}"))
 }
 
-/// The name and the folder of each library in or below `folder` that belongs to its workspace.
-pub(super) fn libraries(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
+/// The name and the folder of each library in or below the working folder that belongs to its workspace.
+pub(super) fn libraries(setup: &Setup) -> Result<Vec<(String, PathBuf)>> {
+    let folder = setup.folder();
     let root = folder
         .canonicalize()
         .map_err(|cause| error!("cannot read {}: {cause}", folder.display()))?;
@@ -158,7 +154,7 @@ pub(super) fn libraries(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
         let inside = package.manifest_path.parent()?.strip_prefix(&root).ok()?;
         Some((target.name.replace('-', "_"), folder.join(inside).components().collect()))
     };
-    Ok(metadata(&root)?.packages.into_iter().filter_map(library).collect())
+    Ok(metadata(setup, &root)?.packages.into_iter().filter_map(library).collect())
 }
 
 pub(super) fn library_of(package: &Package) -> Option<&Target> {
@@ -176,7 +172,7 @@ fn inherit(manifest: &mut DocumentMut, workspace: &Path) -> Result<()> {
     for key in ["patch", "replace", "profile"] {
         let Some(mut item) = root.remove(key) else { continue };
         if let Some(table) = item.as_table_like_mut() {
-            relocate(table, workspace);
+            toolchain::relocate(table, workspace);
         }
         manifest.insert(key, item);
     }
@@ -187,17 +183,6 @@ fn inherit(manifest: &mut DocumentMut, workspace: &Path) -> Result<()> {
         release.as_table_like_mut().map(|release| release.remove("panic"));
     }
     Ok(())
-}
-
-/// Makes every `path` in a table absolute.
-fn relocate(table: &mut dyn TableLike, workspace: &Path) {
-    for (key, item) in table.iter_mut() {
-        if let Some(path) = item.as_str().filter(|_| key == "path") {
-            *item = value(workspace.join(path).to_string_lossy().as_ref());
-        } else if let Some(inner) = Item::as_table_like_mut(item) {
-            relocate(inner, workspace);
-        }
-    }
 }
 
 pub(super) struct Built {
@@ -211,7 +196,6 @@ pub(super) struct Project<'a> {
     setup: &'a Setup,
     pub(super) slot: Slot,
     dependency: Option<Dependency>,
-    confinement: Option<Confinement>,
 }
 
 impl<'a> Project<'a> {
@@ -231,7 +215,7 @@ impl<'a> Project<'a> {
             manifest["dependencies"]["libfuzzer-sys"] = value("0.4");
         }
         let manifest = manifest.to_string();
-        let settings = [setup.is_sanitized().into(), setup.is_confined.into()];
+        let settings = [setup.is_sanitized().into(), setup.is_confined().into()];
         let slot = Slot::claim("rust", &[manifest.as_bytes(), &settings, &configuration(setup)])?;
         slot.write("Cargo.toml", &manifest)?;
         slot.write("src/main.rs", main)?;
@@ -243,64 +227,58 @@ impl<'a> Project<'a> {
             slot.write("Cargo.lock", &lock.unwrap_or_default())?;
             slot.write("lock-stamp", &stamp.unwrap_or_default())?;
         }
-        let mut project = Self { setup, slot, dependency, confinement: setup.confinement()? };
-        project.prepare_confinement()?;
-        Ok(project)
+        Ok(Self { setup, slot, dependency })
     }
 
-    /// Fetches the crates, so that the build needs no network, and lets it write where Cargo has to.
-    fn prepare_confinement(&mut self) -> Result<()> {
-        let Some(mut confinement) = self.confinement.take() else { return Ok(()) };
-        let mut cargo = self.tool("cargo");
-        cargo.args(["fetch", "--quiet", "--target", &self.host()?, "--manifest-path"]);
-        self.slot.run("fetching the crate", cargo.arg(self.slot.folder.join("Cargo.toml")))?;
-        confinement.allow_writing(&self.slot.folder);
-        for lock in [".package-cache", ".package-cache-mutate"] {
-            confinement.allow_writing(cargo_home(self.setup).join(lock));
+    /// The folder whose toolchain and configuration the crate is built with.
+    fn folder(&self) -> &Path {
+        match &self.dependency {
+            Some(Dependency::OnDisk { folder, .. }) => folder,
+            _ => self.setup.folder(),
         }
-        self.confinement = Some(confinement);
-        Ok(())
     }
 
-    /// A program of the toolchain that the crate is built with.
-    fn tool(&self, program: &str) -> Command {
-        let mut tool = self.setup.command(program);
-        if let Some(Dependency::OnDisk { folder, .. }) = &self.dependency {
-            tool.current_dir(folder);
-        }
-        tool
+    /// What `rustc -vV` says after `key`.
+    fn about_rustc(&self, key: &str) -> Result<String> {
+        let mut rustc = launcher::program(self.setup, "rustc")?;
+        let about = cache::ask("starting rustc", rustc.current_dir(self.folder()).arg("-vV"))?;
+        Ok(about.lines().find_map(|line| line.strip_prefix(key)).unwrap_or_default().into())
     }
 
     /// The adapter has to run here, whatever target the project is for.
     fn host(&self) -> Result<String> {
-        let about_rustc = cache::ask("starting rustc", self.tool("rustc").arg("-vV"))?;
-        Ok(about_rustc
-            .lines()
-            .find_map(|line| line.strip_prefix("host: "))
-            .unwrap_or_default()
-            .into())
+        self.about_rustc("host: ")
+    }
+
+    /// Chooses the versions of the crates, and fetches them.
+    fn resolve(&self, flags: &[&str]) -> Result<Metadata> {
+        let mut cargo = Cargo::fetching(self.setup, self.folder())?;
+        cargo.program.args(["metadata", "--quiet", "--format-version=1"]).args(flags);
+        cargo.program.arg("--manifest-path").arg(self.slot.folder.join("Cargo.toml"));
+        let answer = self.slot.run("fetching the crate", &cargo.program)?;
+        serde_json::from_str(&answer).map_err(|cause| error!("cargo metadata: {cause}"))
     }
 
     /// A subcommand of Cargo that compiles.
-    fn cargo(&self, subcommand: &str) -> Result<Command> {
-        let mut cargo = self.tool("cargo");
-        cargo.args([subcommand, "--quiet", "--color=never", "--target", &self.host()?]);
-        cargo.arg("--manifest-path").arg(self.slot.folder.join("Cargo.toml"));
-        let target = self.slot.folder.join("target");
-        cargo.arg("--target-dir").arg(&target);
-        if self.confinement.is_some() {
-            cargo.arg("--offline").env("CARGO_BUILD_BUILD_DIR", target);
-            cargo.env("RUSTC_WRAPPER", "").env("RUSTC_WORKSPACE_WRAPPER", "");
+    fn cargo(&self, subcommand: &str) -> Result<Cargo> {
+        let mut cargo = Cargo::building(self.setup, self.folder(), subcommand)?;
+        let (program, target) = (&mut cargo.program, self.slot.subfolder("target")?);
+        if self.setup.is_confined() {
+            offline::prepare(self.setup, &self.slot, &self.resolve(&[])?, program)?;
+            for folder in toolchain::patched_crates(&read_manifest(&self.slot.folder)?) {
+                program.allow_reading(folder);
+            }
+            program.allow_writing(&target).env("CARGO_BUILD_BUILD_DIR", &target);
         }
+        program.args(["--quiet", "--color=never", "--target", &self.host()?]);
+        program.arg("--manifest-path").arg(self.slot.folder.join("Cargo.toml"));
+        program.arg("--target-dir").arg(target);
         Ok(cargo)
     }
 
     /// The lines of the adapter's source at which the compiler finds an error.
     pub(super) fn lines_with_errors(&self) -> Result<Vec<String>> {
-        let messages = cache::output(
-            self.cargo("check")?.arg("--message-format=json"),
-            self.confinement.as_ref(),
-        )?;
+        let messages = cache::output(self.cargo("check")?.program.arg("--message-format=json"))?;
         let mut lines = Vec::new();
         for message in Message::parse_stream(messages.as_bytes()).flatten() {
             if let Message::CompilerMessage(it) = message
@@ -316,19 +294,7 @@ impl<'a> Project<'a> {
 
     /// The crate under test as Cargo has resolved it, and the libraries that it depends on, by their names in it.
     pub(super) fn packages(&self) -> Result<(Package, Vec<(String, Package)>)> {
-        let mut cargo = self.tool("cargo");
-        cargo.args([
-            "metadata",
-            "--quiet",
-            "--format-version=1",
-            "--filter-platform",
-            &self.host()?,
-            "--manifest-path",
-        ]);
-        let metadata =
-            self.slot.run("fetching the crate", cargo.arg(self.slot.folder.join("Cargo.toml")))?;
-        let metadata: Metadata =
-            serde_json::from_str(&metadata).map_err(|cause| error!("cargo metadata: {cause}"))?;
+        let metadata = self.resolve(&["--filter-platform", &self.host()?])?;
         let graph = metadata.resolve.as_ref().ok_or_else(|| error!("cargo resolved nothing"))?;
         let own = graph.root.as_ref().and_then(|root| graph[root].dependencies.first());
         let own = own.ok_or_else(|| error!("the crate has no library"))?;
@@ -345,7 +311,8 @@ impl<'a> Project<'a> {
         let library = library_of(package);
         let name =
             library.ok_or_else(|| error!("the crate has no library"))?.name.replace('-', "_");
-        let mut cargo = self.cargo("doc")?;
+        let mut doc = self.cargo("doc")?;
+        let cargo = &mut doc.program;
         cargo
             .args(["--lib", "--no-deps", "--package", &package.id.repr])
             .env("RUSTC_BOOTSTRAP", &name);
@@ -353,9 +320,10 @@ impl<'a> Project<'a> {
             "RUSTDOCFLAGS",
             format!("-Zunstable-options --output-format=json --cap-lints=allow {flags}"),
         );
-        self.slot.build("compiling the crate", &mut cargo, self.confinement.as_ref())?;
-        let path = self.slot.folder.join(format!("target/{}/doc/{name}.json", self.host()?));
-        serde_json::from_str(&files::read_text(&path)?)
+        self.slot.run("compiling the crate", cargo)?;
+        let target = WrittenFolder::open(&self.slot.folder.join("target"))?;
+        let json = target.read(format!("{}/doc/{name}.json", self.host()?));
+        serde_json::from_slice(&json.map_err(|cause| error!("rustdoc's JSON: {cause}"))?)
             .map_err(|cause| error!("rustdoc's JSON: {cause}"))
     }
 
@@ -363,11 +331,11 @@ impl<'a> Project<'a> {
     pub(super) fn build(
         &self,
         unstable_flags: &[&str],
+        objects: &[PathBuf],
         link_arguments: &[String],
     ) -> Result<Built> {
-        let about_rustc = cache::ask("starting rustc", self.tool("rustc").arg("-vV"))?;
-        let fact = |key: &str| about_rustc.lines().find_map(|line| line.strip_prefix(key));
-        let mut cargo = self.cargo("rustc")?;
+        let mut rustc = self.cargo("rustc")?;
+        let cargo = &mut rustc.program;
         cargo.args(["--release", "--message-format=json-render-diagnostics"]);
         cargo.args([
             "--config=profile.release.debug='line-tables-only'",
@@ -379,10 +347,12 @@ impl<'a> Project<'a> {
             cargo.arg(format!("--config=profile.release.rustflags={unstable_flags:?}"));
             cargo.arg("--config=profile.release.build-override.rustflags=[]");
         }
-        cargo
-            .arg("--")
-            .args(link_arguments.iter().map(|argument| format!("-Clink-arg={argument}")));
-        let messages = self.slot.build(COMPILING, &mut cargo, self.confinement.as_ref())?;
+        cargo.arg("--");
+        for object in objects {
+            cargo.allow_reading(object).arg(format!("-Clink-arg={}", object.display()));
+        }
+        cargo.args(link_arguments.iter().map(|argument| format!("-Clink-arg={argument}")));
+        let messages = self.slot.run(COMPILING, cargo)?;
         let (mut binary, mut sources) = (None, Vec::new());
         for message in Message::parse_stream(messages.as_bytes()).flatten() {
             match message {
@@ -398,7 +368,7 @@ impl<'a> Project<'a> {
         sources.reverse();
         let version = match &self.dependency {
             Some(dependency) => self.locked_version(dependency.name()),
-            None => fact("release: ").map(String::from),
+            None => Some(self.about_rustc("release: ")?),
         };
         Ok(Built {
             binary: binary.ok_or_else(|| error!("cargo built no adapter"))?.into(),

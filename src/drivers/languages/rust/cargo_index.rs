@@ -3,7 +3,8 @@
 
 use serde::Deserialize;
 
-use super::cargo::{Project, cargo_home};
+use super::cargo::Project;
+use super::toolchain::cargo_home;
 use crate::drivers::description::Setup;
 use crate::drivers::languages::packages;
 use crate::support::{Result, error};

@@ -47,7 +47,7 @@ fn list(start: &Setup) -> Result<Vec<Part>> {
     };
     let crates = match start.package {
         Some(_) => vec![start.clone()],
-        None => libraries(start.folder())?.into_iter().map(on_disk).collect(),
+        None => libraries(start)?.into_iter().map(on_disk).collect(),
     };
     crates.into_iter().map(|own| part(own, start.package.is_some())).collect()
 }

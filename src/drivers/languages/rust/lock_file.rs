@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use toml::Spanned;
 
-use super::cargo::cargo_home;
+use super::toolchain::cargo_home;
 use crate::drivers::description::Setup;
 use crate::drivers::languages::lock_file::{LockFile, LockFiles, Locked, comes_from};
 use crate::support::{Result, files};

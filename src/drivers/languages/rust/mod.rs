@@ -4,8 +4,10 @@ mod cargo;
 mod cargo_index;
 mod discovery;
 mod lock_file;
+mod offline;
 mod reexports;
 mod rustdoc;
+mod toolchain;
 
 use std::path::Path;
 
@@ -14,15 +16,16 @@ use regex_lite::Regex;
 use serde_json::{Value, json};
 
 use super::language::{Escape, Language, Registry, TestFile};
+use super::launcher;
 use super::native;
 use super::snippet::Snippet;
 use super::templates::{Templates, adapter_file, template_files, with_semicolon};
 use crate::drivers::description::{
     BUFFER_FLAGS, COMPILED_FLAGS, Description, STREAM_FLAGS, Setup, TYPE_FLAGS, Traits,
 };
-use crate::drivers::process::child;
 use crate::drivers::process::engine::EngineBuild;
 use crate::drivers::process::launch::Launch;
+use crate::drivers::process::program::Program;
 use crate::support::Result;
 
 pub(super) static RUST: Language = Language {
@@ -30,15 +33,10 @@ pub(super) static RUST: Language = Language {
         name: "rust",
         programs: &["cargo"],
         variables: &[
-            "CARGO_HOME",
             "CARGO_BUILD_*",
             "CARGO_PROFILE_*",
             "CARGO_TARGET_*",
             "CARGO_ENCODED_RUSTFLAGS",
-            "RUSTUP_HOME",
-            "RUSTUP_TOOLCHAIN",
-            "RUSTC",
-            "RUSTDOC",
             "RUSTFLAGS",
         ],
         flags: &[
@@ -74,6 +72,7 @@ pub(super) static RUST: Language = Language {
     ],
     adapter: Some(adapter),
     finder: Some(discovery::FINDER),
+    toolchain: Some(toolchain::locate),
     test_file: Some(TestFile {
         format: ("rust", "A Rust integration test"),
         render: test,
@@ -117,7 +116,7 @@ fn adapter(description: &Description) -> Result<Launch> {
 }
 
 fn fuzz_target(description: &Description) -> Result<EngineBuild> {
-    if which::which(native::compiler(&description.setup, "CXX", "c++").get_program()).is_err() {
+    if which::which(native::compiler(&description.setup, "CXX", "c++")?.name()).is_err() {
         return Ok(EngineBuild::Missing("libFuzzer needs a C++ compiler; on Debian, install g++"));
     }
     Ok(EngineBuild::built("libFuzzer", build(description, true)?))
@@ -129,7 +128,7 @@ fn check_cpu(setup: &Setup) -> Result<()> {
         return Ok(());
     }
     let features = |flags: &str| {
-        let mut rustc = setup.command("rustc");
+        let mut rustc = launcher::program(setup, "rustc")?;
         let settings = super::cache::ask(
             "starting rustc",
             rustc.arg("--print=cfg").args(flags.split_whitespace()),
@@ -151,18 +150,17 @@ fn build(description: &Description, is_fuzzed: bool) -> Result<Launch> {
         json!({"is_sanitized": is_sanitized, "is_fuzzed": is_fuzzed}),
     )?;
     let project = Project::write(&description.setup, &description.all_text(), &main, is_fuzzed)?;
-    let mut link_arguments = Vec::new();
+    let mut objects = Vec::new();
     for file in ["basediff_runtime.c"].into_iter().chain(is_fuzzed.then_some("basediff_engine.c")) {
-        let object = native::own_object(&|| child::command("cc"), file, is_sanitized)?;
-        link_arguments.push(object.display().to_string());
+        objects.push(native::own_object(&Program::trusted("cc"), file, is_sanitized)?);
     }
-    link_arguments.push("-lc".into());
+    let mut link_arguments = vec!["-lc".into()];
     link_arguments.extend(is_sanitized.then(native::wrap_argument));
     let flags =
         [if is_sanitized { SANITIZER } else { &[] }, if is_fuzzed { COVERAGE } else { &[] }]
             .concat();
-    let built = project.build(&flags, &link_arguments)?;
-    let mut launch = native::launch(built.binary, project.slot);
+    let built = project.build(&flags, &objects, &link_arguments)?;
+    let mut launch = native::launch(&description.setup, built.binary, project.slot)?;
     (launch.version, launch.sources) = (built.version, built.sources);
     Ok(launch)
 }

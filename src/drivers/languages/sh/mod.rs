@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::language::Language;
+use super::launcher;
 use super::start::stated_version;
 use super::templates::adapter_file;
 use crate::drivers::description::{Description, Traits};
@@ -39,13 +40,12 @@ pub(super) fn start(description: &Description, timeout: Duration) -> Result<Star
 impl Shell {
     fn run(&self, op: Op, input: &[u8]) -> Result<Finished> {
         let call = self.description.code.call(op).unwrap_or_default();
-        let mut command = self.description.setup.command("/bin/sh");
+        let mut command = launcher::program(&self.description.setup, "/bin/sh")?;
         command
             .arg("-c")
             .arg([self.description.code.imports.join("\n").as_str(), call].join("\n").trim_start());
         let finished = child::run(
-            &mut command,
-            None,
+            &command,
             input,
             self.timing.allowed_for(&Case::new(op, input)),
             (64 << 10) + 16 * input.len(),
