@@ -68,3 +68,13 @@ fn imports_run_down_the_layers() {
 fn imports_run_down_the_drivers() {
     assert_imports_run_down("crate::drivers", &source().join("drivers"), &DRIVERS);
 }
+
+/// A `Program` has to be made trusted or confined, so no step can forget its confinement.
+#[test]
+fn only_the_process_folder_starts_a_command() {
+    let process = source().join("drivers/process");
+    for file in files_in(&source()).iter().filter(|file| !file.starts_with(&process)) {
+        let text = fs::read_to_string(file).unwrap().replace("clap::Command", "");
+        assert!(!text.contains("Command::new("), "{} starts a process", file.display());
+    }
+}
