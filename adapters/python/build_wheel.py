@@ -12,6 +12,7 @@ os.environ["PYTHONPATH"] = tools
 os.environ["PATH"] = f"{tools}/bin:{os.environ['PATH']}"
 module, _, inner = backend_name.partition(":")
 backend = functools.reduce(getattr, filter(None, inner.split(".")), importlib.import_module(module))
+answer: "list[str]"
 if step == "requirements":
     answer = getattr(backend, "get_requires_for_build_wheel", list)()
 else:
