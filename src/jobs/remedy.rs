@@ -12,7 +12,7 @@ use crate::engine::codec::Reply;
 use crate::engine::findings::{Finding, Remedy, Report, Status};
 use crate::engine::session::Session;
 use crate::engine::{dialect, plan};
-use crate::spec::case::{Case, Setting};
+use crate::spec::case::Case;
 use crate::spec::reference::{Level, Op, Profile, Validity};
 use crate::support::interrupt::interrupted;
 use crate::support::show;
@@ -61,10 +61,7 @@ impl RemedySearch<'_> {
     ) -> Vec<Remedy> {
         let errors = report.open(Level::Error);
         // No other call has been held to what this one promises.
-        if errors
-            .iter()
-            .any(|finding| finding.case.call.setting.is_some_and(Setting::is_described_apart))
-        {
+        if errors.iter().any(|finding| finding.case.call.own_flag().is_some()) {
             return Vec::new();
         }
         let mut cases: Vec<Case> = errors.iter().map(|finding| finding.case.whole()).collect();

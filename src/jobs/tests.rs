@@ -8,7 +8,7 @@ use crate::engine::codec::scripted::{Scripted, strict};
 use crate::engine::codec::{InProcess, Offer, Reply, Runner};
 use crate::engine::findings::{Report, Status};
 use crate::engine::gate::Baseline;
-use crate::spec::case::{Case, Setting};
+use crate::spec::case::{Call, Case};
 use crate::spec::reference::Encoding::Base16;
 use crate::spec::reference::{DataAs, Format, Level, Op, Wire};
 use crate::spec::vectors::{Assumed, Vector, VectorFile};
@@ -70,11 +70,11 @@ fn assert_survives(format: impl Into<Format>, rule: &str, codec: impl Fn(bool) -
 
 /// A base16 codec that gives other output for the cases of `op` that are hit, if it is faulty.
 fn spoilt(op: Op, is_faulty: bool, is_hit: fn(&Case) -> bool) -> Scripted {
-    let script = move |case: &Case, _: &_| match (strict(Base16, case), case.call.setting) {
+    let script = move |case: &Case, _: &_| match (strict(Base16, case), &case.call) {
         (Reply::Ok(output), _) if is_faulty && is_hit(case) && !output.is_empty() => {
             Reply::Ok(vec![b'?'; output.len()])
         }
-        (Reply::Ok(output), Some(Setting::Buffer(size))) if size < output.len() => {
+        (Reply::Ok(output), &Call::Buffer(size)) if size < output.len() => {
             Reply::Reject(String::new())
         }
         (reply, _) => reply,
@@ -102,7 +102,8 @@ fn a_fault_at_an_empty_chunk_survives() {
 
 #[test]
 fn a_fault_in_a_short_buffer_survives() {
-    let is_short = |case: &Case| matches!(case.call.setting, Some(Setting::Buffer(size)) if size < 2 * case.input.len());
+    let is_short =
+        |case: &Case| matches!(case.call, Call::Buffer(size) if size < 2 * case.input.len());
     assert_survives(Base16, "encode.buffer", |is_faulty| {
         spoilt(Op::Encode, is_faulty, is_short).offering(Offer::Into)
     });
@@ -110,8 +111,7 @@ fn a_fault_in_a_short_buffer_survives() {
 
 #[test]
 fn a_fault_at_an_offset_survives() {
-    let is_odd =
-        |case: &Case| matches!(case.call.setting, Some(Setting::Offset(at)) if at % 2 == 1);
+    let is_odd = |case: &Case| matches!(case.call, Call::Offset(at) if at % 2 == 1);
     assert_survives(Base16, "encode.memory", |is_faulty| {
         spoilt(Op::Encode, is_faulty, is_odd).offering(Offer::Offset)
     });
@@ -119,7 +119,7 @@ fn a_fault_at_an_offset_survives() {
 
 #[test]
 fn a_fault_in_place_survives() {
-    let is_in_place = |case: &Case| case.call.setting == Some(Setting::InPlace);
+    let is_in_place = |case: &Case| case.call == Call::InPlace;
     assert_survives(Base16, "decode.buffer", |is_faulty| {
         spoilt(Op::Decode, is_faulty, is_in_place).offering(Offer::InPlace)
     });

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Description, Role};
-use crate::spec::case::{Case, Setting};
+use crate::spec::case::{Call, Case};
 use crate::spec::reference::Op;
 
 /// One expression, as the templates see it.
@@ -120,14 +120,11 @@ impl Description {
 
     /// The expression that runs a case.
     pub(crate) fn expression_for(&self, case: &Case) -> Option<Expression> {
-        let roles: &[Role] = match case.call.setting {
-            Some(Setting::Length(_)) => &[Role::Length],
-            Some(Setting::InPlace) => &[Role::Into, Role::Plain],
-            Some(Setting::Buffer(_) | Setting::ExactBuffer(_) | Setting::StatedBuffer) => {
-                &[Role::Into]
-            }
-            Some(Setting::WriteSize(_) | Setting::ReadSize(_)) => &[Role::Chunks],
-            _ if case.is_stream() => &[Role::Chunks],
+        let roles: &[Role] = match case.call {
+            Call::Length(_) => &[Role::Length],
+            Call::InPlace => &[Role::Into, Role::Plain],
+            Call::Buffer(_) | Call::ExactBuffer(_) | Call::StatedBuffer => &[Role::Into],
+            Call::Stream(_) | Call::WriteSize(_) | Call::ReadSize(_) => &[Role::Chunks],
             _ => &[Role::Plain, Role::Into, Role::Chunks],
         };
         roles.iter().find_map(|&role| {

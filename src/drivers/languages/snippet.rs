@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::language::Escape;
 use super::templates;
 use crate::drivers::description::{Description, Expression, Role};
-use crate::spec::case::{Case, Setting, roomy};
+use crate::spec::case::{Call, Case, roomy};
 use crate::spec::reference::Op;
 
 /// The longest input that is spelt out, and the longest piece whose repetition makes a longer one.
@@ -53,10 +53,10 @@ pub(crate) fn snippet(description: &Description, case: &Case, version: &str) -> 
     let snippet = &super::of(&description.setup).snippet;
     let expressions = description.expressions();
     let find = |role: Role| expressions.iter().find(|it| (it.op, it.role) == (case.op, role));
-    let size = match case.call.setting {
-        None | Some(Setting::StatedBuffer) => None,
-        Some(Setting::Buffer(size) | Setting::ExactBuffer(size)) => Some(size),
-        Some(_) => return None,
+    let size = match case.call {
+        Call::Plain | Call::Stream(_) | Call::StatedBuffer => None,
+        Call::Buffer(size) | Call::ExactBuffer(size) => Some(size),
+        _ => return None,
     };
     let call = &description.expression_for(case)?;
     if call.takes_writer {

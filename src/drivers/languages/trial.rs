@@ -117,7 +117,7 @@ impl Trial {
         let mut trial = Self::start_with(start, code, LISTING_TIMEOUT)?;
         let mut request = request.to_string().into_bytes();
         request.resize(request.len() + LISTING_REQUEST, b' ');
-        match trial.started.runner.call(Op::Encode, &request, &Call::PLAIN) {
+        match trial.started.runner.call(Op::Encode, &request, &Call::Plain) {
             Reply::Ok(answer) => Ok((answer, trial.started.version)),
             other => Err(error!("loading the package failed: {}", other.describe(Op::Encode))),
         }
@@ -142,7 +142,7 @@ impl Trial {
             let request = request(number, input);
             let is_welcome = !has_hung && began.elapsed() < TIME_FOR_EACH;
             let reply =
-                is_welcome.then(|| self.started.runner.call(Op::Encode, &request, &Call::PLAIN))?;
+                is_welcome.then(|| self.started.runner.call(Op::Encode, &request, &Call::Plain))?;
             has_hung = reply == Reply::Hang;
             reply.output().map(<[u8]>::to_vec)
         }

@@ -6,7 +6,7 @@ use crate::engine::codec::{Offer, Reply};
 use crate::engine::connection::Connection;
 use crate::engine::findings::Status;
 use crate::engine::judge::Impact;
-use crate::spec::case::{Case, Setting};
+use crate::spec::case::{Call, Case};
 use crate::spec::reference::Encoding::{Base16, Base32, Base64};
 use crate::spec::reference::{Level, Op};
 
@@ -40,7 +40,7 @@ fn random_fault(rng: &mut fastrand::Rng) -> (Op, Trigger, fn(Reply) -> Reply) {
         4 => Box::new(move |_, earlier| {
             earlier.last.as_ref().is_some_and(|it| it.input.contains(&byte))
         }),
-        5 => Box::new(|case, _| case.call.setting == Some(Setting::Again)),
+        5 => Box::new(|case, _| case.call == Call::Again),
         6 => Box::new(|case, _| case.is_stream()),
         _ => Box::new(move |case, _| case.input.len() % 4 == length % 4),
     };
@@ -100,8 +100,8 @@ fn the_report_is_never_milder_than_any_verdict_in_the_ledger() {
 
 #[test]
 fn a_death_in_a_second_call_is_a_crash() {
-    let dies_again = |case: &Case, _: &Earlier| match case.call.setting {
-        Some(Setting::Again) => died(),
+    let dies_again = |case: &Case, _: &Earlier| match case.call {
+        Call::Again => died(),
         _ => strict(Base16, case),
     };
     let report =
@@ -173,8 +173,7 @@ fn a_bug_at_every_multiple_of_a_length_takes_in_empty_input() {
 fn failures_that_depend_on_the_address_are_one_finding() {
     let codec = Scripted::new(|case, _| {
         // A plain call's input ends at the end of a page.
-        let start =
-            if let Some(Setting::Offset(at)) = case.call.setting { at } else { case.input.len() };
+        let start = if let Call::Offset(at) = case.call { at } else { case.input.len() };
         if case.input.len() >= 4 && start % 4 != 0 {
             Reply::Reject(String::new())
         } else {

@@ -6,7 +6,7 @@ use crate::engine::findings::Finding;
 use crate::engine::judge::{Assessment, Violation};
 use crate::engine::plan::varied;
 use crate::engine::session::Session;
-use crate::spec::case::{Case, Prelude, Setting};
+use crate::spec::case::{Call, Case, Prelude};
 use crate::spec::reference::{Op, Rule};
 
 /// Bytes of data. Short input shows a race at the start or end of a call, and long input one in its loop.
@@ -41,7 +41,7 @@ fn finding(session: &mut Session, op: Op, threads: usize) -> Option<Finding> {
     for length in LENGTHS {
         let case =
             Case::valid(session.judge.format, op, session.judge.format.fitted(varied(length)))
-                .with(Setting::Threads(threads));
+                .with(Call::threads(threads));
         let mut races = Vec::new();
         for race in session.races(&case, TRIES).filter(Assessment::is_error) {
             let has_hung = race.reply == Reply::Hang;

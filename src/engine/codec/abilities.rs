@@ -2,7 +2,7 @@
 
 use enumset::{EnumSet, EnumSetType};
 
-use crate::spec::case::{Case, Setting};
+use crate::spec::case::{Call, Case};
 use crate::spec::reference::Op;
 
 /// What one operation offers, beside being there at all.
@@ -79,8 +79,9 @@ impl Abilities {
             encode: has("encode"),
             decode: has("decode"),
             offers: [offers(Op::Encode), offers(Op::Decode)],
-            threads: words.iter().find_map(|word| {
-                if let Ok(Setting::Threads(count)) = word.parse() { Some(count) } else { None }
+            threads: words.iter().find_map(|word| match Call::from_word(word)? {
+                Call::Threads { count, .. } => Some(count),
+                _ => None,
             }),
             large: has("large"),
             sanitized: has("sanitized"),
@@ -104,7 +105,7 @@ impl Abilities {
                 (offers - Offer::EmptyChunks).iter().map(|offer| format!("{op}-{}", offer.word())),
             );
         }
-        words.extend(self.threads.map(|count| Setting::Threads(count).to_string()));
+        words.extend(self.threads.and_then(|count| Call::threads(count).word()));
         words.join(" ")
     }
 
@@ -125,29 +126,25 @@ impl Abilities {
         self.offers[op as usize].contains(offer)
     }
 
-    pub(crate) fn takes(self, op: Op, setting: Setting) -> bool {
-        let offers = |offer| self.offers(op, offer);
-        match setting {
-            // A codec that states a size gets that size and no other.
-            Setting::Buffer(_) | Setting::ExactBuffer(_) => {
-                offers(Offer::Into) && !offers(Offer::Size)
-            }
-            Setting::StatedBuffer => offers(Offer::Size),
-            Setting::Offset(_) => offers(Offer::Offset),
-            Setting::WriteSize(_) => offers(Offer::Write),
-            Setting::ReadSize(_) => offers(Offer::Read),
-            Setting::Again => offers(Offer::Again),
-            Setting::Length(_) => offers(Offer::Length),
-            Setting::InPlace => offers(Offer::InPlace),
-            Setting::Threads(_) => self.threads.is_some(),
-        }
-    }
-
     pub(crate) fn can_run(self, case: &Case) -> bool {
-        let takes_call = case.call.setting.is_none_or(|setting| self.takes(case.op, setting));
-        let stream = if case.has_empty_chunk() { Offer::EmptyChunks } else { Offer::Chunks };
-        let has_op = self.has(case.op) || case.call.length().is_some();
-        has_op && takes_call && (!case.is_stream() || self.offers(case.op, stream))
+        let offers = |offer| self.offers(case.op, offer);
+        let takes_call = match case.call {
+            Call::Plain => true,
+            Call::Stream(_) if case.has_empty_chunk() => offers(Offer::EmptyChunks),
+            Call::Stream(_) => offers(Offer::Chunks),
+            // A codec that states a size gets that size and no other.
+            Call::Buffer(_) | Call::ExactBuffer(_) => offers(Offer::Into) && !offers(Offer::Size),
+            Call::StatedBuffer => offers(Offer::Size),
+            Call::Offset(_) => offers(Offer::Offset),
+            Call::WriteSize(_) => offers(Offer::Write),
+            Call::ReadSize(_) => offers(Offer::Read),
+            Call::Again => offers(Offer::Again),
+            Call::InPlace => offers(Offer::InPlace),
+            Call::Threads { .. } => self.threads.is_some(),
+            // A size function needs no codec beside it.
+            Call::Length(_) => return offers(Offer::Length),
+        };
+        takes_call && self.has(case.op)
     }
 
     /// The case, or if the codec lacks its call, the plain one.

@@ -3,7 +3,7 @@
 use std::io;
 
 use super::{Abilities, Break, Codec, Feed, Offer, Outcome, Reply, Runner, guard};
-use crate::spec::case::{Call, Case, Setting, roomy};
+use crate::spec::case::{Call, Case, roomy};
 use crate::spec::reference::Op;
 use crate::support::Result;
 
@@ -21,13 +21,11 @@ impl<C: Codec> InProcess<C> {
         let mut runner = Self { abilities: Abilities::default(), codec };
         let mut abilities = Abilities::default();
         for &op in Op::ALL {
-            let with = |setting| Call { splits: Vec::new(), setting: Some(setting) };
             let mut answers = |call: Call| {
                 [&[], SAMPLE].iter().any(|input| runner.call(op, input, &call) != Reply::Skip)
             };
-            let (plain, into) =
-                (answers(Call::PLAIN), answers(with(Setting::Buffer(roomy(SAMPLE.len())))));
-            let writes = answers(with(Setting::WriteSize(usize::MAX)));
+            let (plain, into) = (answers(Call::Plain), answers(Call::Buffer(roomy(SAMPLE.len()))));
+            let writes = answers(Call::WriteSize(usize::MAX));
             let streams = runner.call(op, SAMPLE, &Call::split_at(vec![1])) != Reply::Skip;
             let states = into
                 && guard::catching(|| {
@@ -44,8 +42,10 @@ impl<C: Codec> InProcess<C> {
             ];
             abilities.offers[op as usize] =
                 offers.iter().filter(|(has, _)| *has).map(|&(_, offer)| offer).collect();
-            *if op == Op::Encode { &mut abilities.encode } else { &mut abilities.decode } =
-                plain || into;
+            match op {
+                Op::Encode => abilities.encode = plain || into,
+                Op::Decode => abilities.decode = plain || into,
+            }
         }
         Self { abilities, ..runner }
     }
@@ -60,8 +60,8 @@ impl<C: Codec> InProcess<C> {
         let codec = &mut self.codec;
         let case = Case { op, input: input.to_vec(), call: call.clone() };
         let chunks: Vec<&[u8]> = case.chunks().collect();
-        match call.setting {
-            None if case.is_stream() => {
+        match *call {
+            Call::Stream(_) => {
                 let outcome = if op == Op::Encode {
                     codec.encode_chunks(&chunks)
                 } else {
@@ -73,22 +73,20 @@ impl<C: Codec> InProcess<C> {
                     outcome
                 }
             }
-            None if !self.abilities.offers(op, Offer::Size) => {
+            Call::Plain if !self.abilities.offers(op, Offer::Size) => {
                 into_buffer(codec, op, input, roomy(input.len()))
             }
-            None | Some(Setting::StatedBuffer) => match stated_size(codec, op, input) {
+            Call::Plain | Call::StatedBuffer => match stated_size(codec, op, input) {
                 Some(size) => into_buffer(codec, op, input, size),
                 None => Outcome::Reject("it states no size".into()),
             },
-            Some(Setting::Buffer(size) | Setting::ExactBuffer(size)) => {
-                into_buffer(codec, op, input, size)
-            }
-            Some(Setting::Offset(offset)) => {
+            Call::Buffer(size) | Call::ExactBuffer(size) => into_buffer(codec, op, input, size),
+            Call::Offset(offset) => {
                 let block = [&vec![0xa5; offset][..], input, &[0xa5; 64]].concat();
                 plain(codec, op, &block[offset..][..input.len()])
             }
-            Some(Setting::WriteSize(size)) => to_writer(codec, op, &chunks, size),
-            Some(_) => Outcome::Skip,
+            Call::WriteSize(size) => to_writer(codec, op, &chunks, size),
+            _ => Outcome::Skip,
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The plain call of a codec that only takes a buffer, and wants it to have the exact size.
 
 use crate::engine::codec::{Abilities, Batch, Break, Fault, Feed, Offer, Reply, Runner};
-use crate::spec::case::{Case, Setting, roomy};
+use crate::spec::case::{Call, Case, roomy};
 use crate::spec::reference::{Format, Op};
 use crate::support::Result;
 
@@ -35,7 +35,7 @@ impl ExactBuffers {
             let may_outgrow = op == Op::Encode
                 && (format.encoding.radix() < 4 || format.encode(&[]).len() > roomy(0) / 2);
             (may_outgrow || !is_right(case.clone()))
-                && is_right(case.with(Setting::Buffer(right.len())))
+                && is_right(case.with(Call::Buffer(right.len())))
         };
         Self { format, is_exact: [wants_exact(Op::Encode), wants_exact(Op::Decode)] }
     }
@@ -68,7 +68,9 @@ impl ExactBuffers {
 }
 
 fn as_plain(mut case: Case) -> Case {
-    case.call.setting.take_if(|setting| matches!(setting, Setting::ExactBuffer(_)));
+    if let Call::ExactBuffer(_) = case.call {
+        case.call = Call::Plain;
+    }
     case
 }
 
@@ -81,8 +83,7 @@ impl Feed for ExactFeed<'_> {
     fn next_case(&mut self) -> Option<Case> {
         let mut case = self.feed.next_case()?;
         if self.exact_buffers.is_exact[case.op as usize] && case.call.is_plain() {
-            case.call.setting =
-                Some(Setting::ExactBuffer(case.exact_size(self.exact_buffers.format)));
+            case.call = Call::ExactBuffer(case.exact_size(self.exact_buffers.format));
         }
         Some(case)
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::restarts::Restarts;
 use super::unchecked::Unchecked;
 use crate::engine::codec::{Abilities, Kind, Offer, Reply, StatedSize};
-use crate::spec::case::{Case, Setting};
+use crate::spec::case::{Call, Case};
 use crate::spec::reference::{Format, Op, Profile, Validity};
 use crate::support::{Error, show};
 
@@ -157,8 +157,8 @@ impl Ledger {
         }
         if case.is_stream() {
             self.of(case.op).streams.count(reply);
-        } else if let Some(setting) = case.call.setting {
-            let is_buffer = matches!(setting, Setting::Buffer(_) | Setting::StatedBuffer);
+        } else if !case.call.is_plain() {
+            let is_buffer = matches!(case.call, Call::Buffer(_) | Call::StatedBuffer);
             self.of(case.op).has_filled_buffer |= is_buffer && reply.output().is_some();
         } else if is_skipped && self.is_valid(case) {
             self.of(case.op).skipped_valid.get_or_insert_with(|| case.clone());

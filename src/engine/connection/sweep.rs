@@ -6,7 +6,7 @@ use super::ledger::Ledger;
 use super::restarts::Restarts;
 use super::{Connection, Progress};
 use crate::engine::codec::{Break, Fault, Feed, Reply};
-use crate::spec::case::{Case, Setting};
+use crate::spec::case::{Call, Case};
 
 /// How many answered cases are remembered, in case a hang depends on them, and how long each may be.
 const RECENT: usize = 16;
@@ -118,8 +118,7 @@ impl Connection<'_> {
 
     fn after_break(&mut self, case: &Case, reply: Reply) -> Option<Reply> {
         // To abort is one way to refuse a buffer.
-        let may_be_refusal =
-            matches!((case.call.setting, &reply), (Some(Setting::Buffer(_)), Reply::Crash(_)));
+        let may_be_refusal = matches!((&case.call, &reply), (Call::Buffer(_), Reply::Crash(_)));
         let restarts = &mut self.ledger.of(case.op).restarts;
         restarts.in_a_row += usize::from(!may_be_refusal);
         restarts.deaths += usize::from(reply != Reply::Hang && !may_be_refusal);

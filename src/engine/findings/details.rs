@@ -45,7 +45,7 @@ pub(crate) fn rows(report: &Report, finding: &Finding) -> Vec<(&'static str, Str
         .map(|case| ("after", format!("{} {}", case.op, case.describe())))
         .collect();
     rows.push(("input", finding.case.describe()));
-    rows.extend(finding.case.call.setting.map(|setting| ("call", setting.describe())));
+    rows.extend(finding.case.call.describe().map(|call| ("call", call)));
     rows.extend(
         finding
             .prelude

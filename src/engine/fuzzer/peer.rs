@@ -54,7 +54,7 @@ impl Peer {
         output: &[u8],
         reports: &mut Vec<Report>,
     ) -> bool {
-        match &self.runner.call(op, input, &Call::PLAIN) {
+        match &self.runner.call(op, input, &Call::Plain) {
             Reply::Ok(actual) if actual == output => false,
             Reply::Skip => false,
             reply => self.report(op, input, reply, reports),
@@ -68,7 +68,7 @@ impl Peer {
         expected: &Reading,
         reports: &mut Vec<Report>,
     ) -> bool {
-        match &self.runner.call(Op::Decode, text, &Call::PLAIN) {
+        match &self.runner.call(Op::Decode, text, &Call::Plain) {
             Reply::Reject(_) if expected.validity == Validity::Invalid => false,
             Reply::Ok(data)
                 if expected.rule.is_none() && expected.natural.as_ref() == Some(data) =>

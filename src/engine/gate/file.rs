@@ -88,8 +88,11 @@ impl StoredEntry {
             encoding: self.encoding,
             rule,
             case: Case {
-                call: Call::parse(case.split_at(self.splits).call.splits, self.call.as_deref())
-                    .map_err(Error)?,
+                call: Call::parse(
+                    case.split_at(self.splits).call.splits().to_vec(),
+                    self.call.as_deref(),
+                )
+                .map_err(Error)?,
                 ..case
             },
             got: self.got.map(got).transpose()?,

@@ -2,7 +2,7 @@
 
 use super::{Judge, Violation};
 use crate::engine::codec::{Reply, StatedSize};
-use crate::spec::case::{Case, Setting, roomy};
+use crate::spec::case::{Call, Case, roomy};
 use crate::spec::reference::{Level, Op, Profile, Reading, Rule, Validity};
 
 /// Whether canonical input failed as it does in a buffer that is too small.
@@ -42,10 +42,10 @@ impl Judge {
             return None;
         }
         let (op, is_short) = (case.op, |size| size < roomy(case.input.len()));
-        let rule = match (case.call.setting, reply, plain.output()) {
-            (Some(Setting::Threads(_)), ..) if plain.is_accident() => return None,
-            (Some(Setting::Threads(_)), ..) => Rule::Race(op),
-            (Some(Setting::Buffer(size)), _, Some(right))
+        let rule = match (&case.call, reply, plain.output()) {
+            (Call::Threads { .. }, ..) if plain.is_accident() => return None,
+            (Call::Threads { .. }, ..) => Rule::Race(op),
+            (&Call::Buffer(size), _, Some(right))
                 if is_short(size) && refuses_size(size, right, reply) =>
             {
                 return None;
@@ -60,26 +60,24 @@ impl Judge {
             (_, Reply::Memory(_), _) => Rule::Memory(op),
             // The plain call has its own finding.
             _ if matches!(plain, Reply::Memory(_)) || reply.same_as(plain) => return None,
-            (None | Some(Setting::ReadSize(_)), ..) => Rule::Chunking(op),
-            (Some(Setting::Offset(_)), ..) => Rule::Memory(op),
-            (Some(Setting::Again), Reply::Crash(_), _) => Rule::Crash(op),
-            (Some(Setting::Again), Reply::Hang, _) => Rule::Hang(op),
-            (Some(Setting::Again), ..) => Rule::Unstable(op),
+            (Call::Stream(_) | Call::ReadSize(_), ..) => Rule::Chunking(op),
+            (Call::Offset(_), ..) => Rule::Memory(op),
+            (Call::Again, Reply::Crash(_), _) => Rule::Crash(op),
+            (Call::Again, Reply::Hang, _) => Rule::Hang(op),
+            (Call::Again, ..) => Rule::Unstable(op),
             // To report a short write is lawful.
-            (Some(Setting::WriteSize(_)), Reply::Reject(_), _) => return None,
-            (Some(Setting::WriteSize(_)), _, None) if !reply.is_accident() => return None,
-            (Some(Setting::WriteSize(_) | Setting::InPlace), ..) => Rule::Buffer(op),
-            (Some(Setting::Buffer(size) | Setting::ExactBuffer(size)), _, right)
-                if is_short(size) =>
-            {
+            (Call::WriteSize(_), Reply::Reject(_), _) => return None,
+            (Call::WriteSize(_), _, None) if !reply.is_accident() => return None,
+            (Call::WriteSize(_) | Call::InPlace, ..) => Rule::Buffer(op),
+            (&Call::Buffer(size) | &Call::ExactBuffer(size), _, right) if is_short(size) => {
                 match reply {
                     Reply::Hang => Rule::Hang(op),
                     // Invalid text has no right size, so the buffer may be what is refused or filled.
                     _ => right.map(|_| Rule::Buffer(op))?,
                 }
             }
-            (Some(setting), ..) => {
-                return self.with_room(case, setting == Setting::StatedBuffer, reply);
+            (call, ..) => {
+                return self.with_room(case, *call == Call::StatedBuffer, reply);
             }
         };
         Some(Violation::error(rule))

@@ -248,7 +248,7 @@ fn a_departure_misreads_unless_it_keeps_the_data() {
 
 #[test]
 fn another_call_is_judged_by_the_plain_one_and_no_accident_is_lost() {
-    use crate::spec::case::Setting::{Again, Buffer, Offset, WriteSize};
+    use crate::spec::case::Call::{Again, Buffer, Offset, WriteSize};
     let judge = Judge::new(Base16.into(), Profile::Rfc);
     let (crash, reject) = (|| Reply::crash("abort"), || Reply::Reject(String::new()));
     let table = [
@@ -265,12 +265,12 @@ fn another_call_is_judged_by_the_plain_one_and_no_accident_is_lost() {
         (Buffer(1), ok(b"a"), ok(b"ab"), "decode.buffer"),
         (Buffer(1), Reply::Hang, reject(), "decode.hang"),
     ];
-    for (setting, reply, plain, rule) in table {
-        let verdict = judge.assess(&Case::decode("6162").with(setting), &reply, Some(&plain));
+    for (call, reply, plain, rule) in table {
+        let verdict = judge.assess(&Case::decode("6162").with(call.clone()), &reply, Some(&plain));
         assert_eq!(
             verdict.map(|it| it.violation.rule.to_string()).unwrap_or_default(),
             rule,
-            "{setting} {reply:?}"
+            "{call:?} {reply:?}"
         );
     }
 }

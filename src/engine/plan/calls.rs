@@ -4,9 +4,9 @@
 
 use std::rc::Rc;
 
-use super::{Section, Settings, filler, varied, vector_cases};
+use super::{OtherCalls, Section, filler, varied, vector_cases};
 use crate::engine::codec::Offer;
-use crate::spec::case::{Case, Setting, roomy};
+use crate::spec::case::{Call, Case, roomy};
 use crate::spec::reference::{Format, Op, PAD};
 
 /// Each side of the alignments of words and vectors.
@@ -42,26 +42,26 @@ fn mixed(format: Format, op: Op) -> Vec<Vec<u8>> {
 }
 
 /// No room, a little too little, just enough, a little more, and plenty.
-fn sizes(format: Format, case: &Case) -> Vec<Setting> {
+fn sizes(format: Format, case: &Case) -> Vec<Call> {
     let exact = case.exact_size(format);
     let mut sizes: Vec<usize> = (exact.saturating_sub(4)..=exact + 3)
         .chain([0, exact / 2, roomy(case.input.len())])
         .collect();
     sizes.sort_unstable();
     sizes.dedup();
-    sizes.into_iter().map(Setting::Buffer).collect()
+    sizes.into_iter().map(Call::Buffer).collect()
 }
 
 pub(super) fn sections(format: Format) -> Vec<Section> {
     let of = |op: Op| {
-        let section = |name, needs, inputs: Vec<Vec<u8>>, settings: Settings| Section {
+        let section = |name, needs, inputs: Vec<Vec<u8>>, other_calls: OtherCalls| Section {
             since: 2,
             needs: Some(needs),
-            settings: Some(settings),
+            other_calls: Some(other_calls),
             ..Section::list(name, op, 60, inputs)
         };
-        let each = |values: &'static [usize], setting: fn(usize) -> Setting| {
-            Rc::new(move |_: &Case| values.iter().copied().map(setting).collect::<Vec<_>>())
+        let each = |values: &'static [usize], call: fn(usize) -> Call| {
+            Rc::new(move |_: &Case| values.iter().copied().map(call).collect::<Vec<_>>())
         };
         let paced = || valid(format, op, (1..=16).chain([57, 58, 769, 1025, 3073, 9001]));
         [
@@ -75,23 +75,23 @@ pub(super) fn sections(format: Format) -> Vec<Section> {
                 "stated sizes",
                 Offer::Size,
                 mixed(format, op),
-                Rc::new(|_| vec![Setting::StatedBuffer]),
+                Rc::new(|_| vec![Call::StatedBuffer]),
             ),
-            section("offsets", Offer::Offset, mixed(format, op), each(OFFSETS, Setting::Offset)),
+            section("offsets", Offer::Offset, mixed(format, op), each(OFFSETS, Call::Offset)),
             section(
                 "second calls",
                 Offer::Again,
                 valid(format, op, (2..=40).chain([300, 5_000, 70_000])),
-                Rc::new(|_| vec![Setting::Again]),
+                Rc::new(|_| vec![Call::Again]),
             ),
-            section("small writes", Offer::Write, paced(), each(PACES, Setting::WriteSize)),
-            section("small reads", Offer::Read, paced(), each(PACES, Setting::ReadSize)),
+            section("small writes", Offer::Write, paced(), each(PACES, Call::WriteSize)),
+            section("small reads", Offer::Read, paced(), each(PACES, Call::ReadSize)),
         ]
     };
     let in_place = Section {
         since: 4,
         needs: Some(Offer::InPlace),
-        settings: Some(Rc::new(|_| vec![Setting::InPlace])),
+        other_calls: Some(Rc::new(|_| vec![Call::InPlace])),
         ..Section::list(
             "texts in place",
             Op::Decode,

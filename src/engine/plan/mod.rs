@@ -24,7 +24,7 @@ use std::rc::Rc;
 pub(crate) use structured::{random_case, random_texts};
 
 use crate::engine::codec::{Abilities, Offer};
-use crate::spec::case::{Case, Setting};
+use crate::spec::case::{Call, Case};
 use crate::spec::reference::{Format, Op};
 
 /// How many cases of the plan a codec gets when each one costs a process.
@@ -34,7 +34,7 @@ pub(crate) const COSTLY_CASE_LIMIT: usize = 2_000;
 /// A wider plan adds sections, under the next edition.
 pub(crate) const EDITION: u32 = 4;
 
-type Settings = Rc<dyn Fn(&Case) -> Vec<Setting>>;
+type OtherCalls = Rc<dyn Fn(&Case) -> Vec<Call>>;
 
 /// A numbered set of cases. They are made on demand, so a plan takes almost no memory.
 pub(crate) struct Section {
@@ -51,7 +51,7 @@ pub(crate) struct Section {
     /// What a codec has to offer for it.
     needs: Option<Offer>,
     /// The calls with which each case is run again, straight after it.
-    settings: Option<Settings>,
+    other_calls: Option<OtherCalls>,
     case: Rc<dyn Fn(usize) -> Case>,
 }
 
@@ -83,7 +83,7 @@ impl Section {
             streams: false,
             since: 1,
             needs: None,
-            settings: None,
+            other_calls: None,
             case,
         }
     }
@@ -134,7 +134,7 @@ impl Section {
 
     /// Whether all its cases are plain calls.
     pub(crate) fn is_plain(&self) -> bool {
-        !self.streams && self.settings.is_none()
+        !self.streams && self.other_calls.is_none()
     }
 
     /// Whether a codec has the calls that it takes.
@@ -158,17 +158,14 @@ impl Section {
     /// `quota` cases in order, one from each of as many equal stretches.
     pub(crate) fn cases(&self, quota: usize) -> impl Iterator<Item = Case> + use<> {
         let (mut rng, len, case) = (fastrand::Rng::with_seed(0), self.len, Rc::clone(&self.case));
-        let settings = self.settings.clone();
+        let other_calls = self.other_calls.clone();
         let plain = (0..quota).map(move |nth| {
             let stretch = nth * len / quota..(nth + 1) * len / quota;
             case(if nth == 0 || stretch.len() == 1 { stretch.start } else { rng.usize(stretch) })
         });
         plain.flat_map(move |case| {
-            let others: Vec<Case> = settings
-                .iter()
-                .flat_map(|of| of(&case))
-                .map(|setting| case.with(setting))
-                .collect();
+            let others: Vec<Case> =
+                other_calls.iter().flat_map(|of| of(&case)).map(|call| case.with(call)).collect();
             [case].into_iter().chain(others)
         })
     }

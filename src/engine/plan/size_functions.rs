@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::Section;
 use crate::engine::codec::Offer;
-use crate::spec::case::{Case, Setting};
+use crate::spec::case::{Call, Case};
 use crate::spec::reference::{Format, Op};
 
 /// The bits of the usual integer types, with and without a sign.
@@ -25,12 +25,12 @@ pub(super) fn sections(format: Format) -> Vec<Section> {
         let lengths = lengths.clone();
         let valid = move |_: &Case| {
             let valid = lengths.iter().filter(|&&length| format.room_needed(op, length).is_some());
-            valid.copied().map(Setting::Length).collect()
+            valid.copied().map(Call::Length).collect()
         };
         Section {
             since: 4,
             needs: Some(Offer::Length),
-            settings: Some(Rc::new(valid)),
+            other_calls: Some(Rc::new(valid)),
             ..Section::list(
                 "lengths for a size function",
                 op,

@@ -166,7 +166,7 @@ fn add(groups: &mut Vec<Group>, new: Group) {
             is_milder,
             case.input.len(),
             case.call.splits().len(),
-            case.call.setting.is_some(),
+            case.call.word().is_some(),
             group.cause.signature.data.clone(),
         )
     };

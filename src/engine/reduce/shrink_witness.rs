@@ -5,7 +5,7 @@ use super::witness::Witness;
 use crate::engine::dialect::Prediction;
 use crate::engine::judge::TextForm;
 use crate::engine::session::Session;
-use crate::spec::case::{Case, Setting, roomy};
+use crate::spec::case::{Call, Case, roomy};
 use crate::spec::reference::{Family, Format, Op};
 
 struct WitnessShrinker<'a, 's> {
@@ -87,50 +87,46 @@ impl WitnessShrinker<'_, '_> {
         is_same_bug
     }
 
-    /// Tries another input. A stream is split as before, at every group, and at every byte.
+    /// Tries another input in the calls that correspond to the present one.
     fn attempt_input(&mut self, input: &[u8]) -> bool {
-        let case = Case::new(self.best.case.op, input);
-        if let Some(setting) = self.best.case.call.setting {
-            return self
-                .like_settings(setting, &case)
-                .into_iter()
-                .any(|setting| self.attempt(case.with(setting)));
-        }
-        if !self.best.case.is_stream() {
-            return self.attempt(case);
-        }
-        let splits = [
-            self.best.case.with_input(input),
-            case.in_chunks_of(self.unit(case.op)),
-            case.in_chunks_of(1),
-        ];
-        let with_empty = self.best.case.has_empty_chunk().then(|| case.between_empty_chunks());
-        splits.into_iter().chain(with_empty).any(|case| self.attempt(case))
+        self.like_cases(input).into_iter().any(|case| self.attempt(case))
     }
 
-    /// The settings for another input that correspond to `setting`: a buffer stays as short, or as roomy.
-    fn like_settings(&self, setting: Setting, other: &Case) -> Vec<Setting> {
-        let (Setting::Buffer(size), best) = (setting, &self.best.case) else {
-            return vec![setting];
-        };
-        if size >= roomy(best.input.len()) {
-            return vec![Setting::Buffer(roomy(other.input.len()))];
+    /// A buffer stays as short, or as roomy. A stream is split as before, at every group, and at every byte.
+    fn like_cases(&self, input: &[u8]) -> Vec<Case> {
+        let best = &self.best.case;
+        let case = Case::new(best.op, input);
+        match best.call {
+            Call::Buffer(size) if size >= roomy(best.input.len()) => {
+                vec![case.with(Call::Buffer(roomy(input.len())))]
+            }
+            Call::Buffer(size) => {
+                let old = best.exact_size(self.session.judge.format);
+                let new = case.exact_size(self.session.judge.format);
+                let sizes = [(new + size).saturating_sub(old), size.min(new)];
+                sizes.map(|size| case.with(Call::Buffer(size))).into()
+            }
+            Call::Stream(_) => {
+                let in_groups = case.in_chunks_of(self.unit(case.op));
+                let mut cases = vec![best.with_input(input), in_groups, case.in_chunks_of(1)];
+                if best.has_empty_chunk() {
+                    cases.push(case.between_empty_chunks());
+                }
+                cases
+            }
+            _ => vec![best.with_input(input)],
         }
-        let [old, new] = [best, other].map(|case| case.exact_size(self.session.judge.format));
-        [(new + size).saturating_sub(old), size.min(new)].map(Setting::Buffer).into()
     }
 
     /// The plain call if that will do, or else the smallest buffer, offset or pace.
     fn simplest_call(&mut self) {
         let case = self.best.case.clone();
-        let (smaller, least, value): (fn(usize) -> Setting, _, _) = match case.call.setting {
-            Some(Setting::Buffer(size)) if size < roomy(case.input.len()) => {
-                (Setting::Buffer, 0, size)
-            }
-            Some(Setting::Offset(offset)) => (Setting::Offset, 0, offset),
-            Some(Setting::WriteSize(size)) => (Setting::WriteSize, 1, size),
-            Some(Setting::ReadSize(size)) => (Setting::ReadSize, 1, size),
-            Some(Setting::Again) => return self.blame_second_input(),
+        let (smaller, least, value): (fn(usize) -> Call, _, _) = match case.call {
+            Call::Buffer(size) if size < roomy(case.input.len()) => (Call::Buffer, 0, size),
+            Call::Offset(offset) => (Call::Offset, 0, offset),
+            Call::WriteSize(size) => (Call::WriteSize, 1, size),
+            Call::ReadSize(size) => (Call::ReadSize, 1, size),
+            Call::Again => return self.blame_second_input(),
             _ => return,
         };
         if !self.attempt(case.whole()) {
@@ -144,7 +140,7 @@ impl WitnessShrinker<'_, '_> {
         while passing < failing {
             let middle = passing.midpoint(failing);
             let mut near = middle..failing.min(middle.saturating_add(8));
-            match near.find(|&length| self.accept(case.with(Setting::Length(length)))) {
+            match near.find(|&length| self.accept(case.with(Call::Length(length)))) {
                 Some(length) => failing = length,
                 None => passing = middle + 1,
             }

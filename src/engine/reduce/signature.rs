@@ -6,7 +6,7 @@ use std::mem::{Discriminant, discriminant};
 use super::shrink_bytes::size_class;
 use super::witness::Witness;
 use crate::engine::session::Session;
-use crate::spec::case::Setting;
+use crate::spec::case::Call;
 use crate::spec::reference::Op;
 
 /// Takes the place of zero bytes, to see whether a bug needs them.
@@ -23,7 +23,7 @@ pub(super) struct Signature {
     pub(super) is_other_call: bool,
     pub(super) has_empty_chunk: bool,
     /// The kind of setting that the call has.
-    pub(super) setting: Option<Discriminant<Setting>>,
+    pub(super) setting: Option<Discriminant<Call>>,
     /// The result depends on where the input lies in memory.
     pub(super) depends_on_address: bool,
     /// The bytes (`Encode`) and symbol values (`Decode`) that the bug needs. A bug of length alone has none.
@@ -46,7 +46,7 @@ impl Signature {
             group_bytes: session.judge.format.encoding.group_bytes(),
             is_other_call,
             has_empty_chunk: case.has_empty_chunk(),
-            setting: case.call.setting.as_ref().map(discriminant),
+            setting: case.call.word().map(|_| discriminant(&case.call)),
             depends_on_address: depends_on_address(session, witness),
             marks: session
                 .judge
@@ -101,9 +101,10 @@ fn ingredients(session: &mut Session, witness: &Witness, data: &[u8]) -> BTreeSe
 
 fn depends_on_address(session: &mut Session, witness: &Witness) -> bool {
     let case = &witness.case;
-    let mut differs_at = |offset| session.try_case(case.with(Setting::Offset(offset))).is_error();
-    match case.call.setting {
-        Some(setting) => matches!(setting, Setting::Offset(_)),
-        None => !case.is_stream() && OFFSETS.into_iter().any(&mut differs_at),
+    let mut differs_at = |offset| session.try_case(case.with(Call::Offset(offset))).is_error();
+    match case.call {
+        Call::Offset(_) => true,
+        Call::Plain => OFFSETS.into_iter().any(&mut differs_at),
+        _ => false,
     }
 }

@@ -9,7 +9,7 @@ use crate::engine::codec::{Reply, StatedSize};
 use crate::engine::findings::Finding;
 use crate::engine::judge::Judge;
 use crate::engine::session::Session;
-use crate::spec::case::{Case, Setting};
+use crate::spec::case::{Call, Case};
 use crate::spec::reference::{Level, Op, Rule};
 use crate::support::show;
 
@@ -53,21 +53,21 @@ fn about_memory(witness: &Witness) -> Option<String> {
         Reply::Hang => "hangs",
         _ => "crashes",
     };
-    Some(match (symptom.violation.rule, reply, case.call.setting) {
+    Some(match (symptom.violation.rule, reply, &case.call) {
         (Rule::Memory(_), Reply::Memory(fault), _) => show::line(&fault.words),
         (Rule::Memory(_), ..) => {
             "gives another result when its input is part of a larger block of memory".into()
         }
-        (Rule::Buffer(_), Reply::Ok(_) | Reply::Reject(_), Some(Setting::InPlace)) => {
+        (Rule::Buffer(_), Reply::Ok(_) | Reply::Reject(_), Call::InPlace) => {
             "gives another result when it decodes in place".into()
         }
-        (Rule::Buffer(_), _, Some(Setting::InPlace)) => {
+        (Rule::Buffer(_), _, Call::InPlace) => {
             format!("{failure} when it decodes in place")
         }
-        (Rule::Buffer(_), _, Some(Setting::WriteSize(_))) => {
+        (Rule::Buffer(_), _, Call::WriteSize(_)) => {
             format!("{failure} when its writer takes a little at a time")
         }
-        (Rule::Buffer(_), _, Some(Setting::Buffer(size))) => {
+        (Rule::Buffer(_), _, Call::Buffer(size)) => {
             match size.cmp(&witness.plain.as_ref()?.output().map_or(0, <[u8]>::len)) {
                 Ordering::Less => format!("{failure} in a buffer that is too small"),
                 Ordering::Equal => format!("{failure} in a buffer of the exact size"),
@@ -137,7 +137,7 @@ fn summary(session: &mut Session, witness: &Witness, is_always: bool) -> String 
             }
             (Rule::Crash(op), _) => format!("crashes when it {op}s {input}"),
             (Rule::Hang(op), _) => format!("hangs when it {op}s {input}"),
-            (Rule::Chunking(op), _) if case.call.setting.is_some() => {
+            (Rule::Chunking(op), _) if !case.is_stream() => {
                 format!("{op}s {input} differently when the stream is read out in small pieces")
             }
             (Rule::Chunking(op), _) if case.has_empty_chunk() => {
@@ -152,7 +152,6 @@ fn summary(session: &mut Session, witness: &Witness, is_always: bool) -> String 
             (Rule::Unstable(op), _) => format!("{op}s {input} differently"),
             _ => return flawed_text::acceptance(session, case, &witness.reply),
         };
-    let again =
-        if case.call.setting == Some(Setting::Again) { ", if a second call follows" } else { "" };
+    let again = if case.call == Call::Again { ", if a second call follows" } else { "" };
     what + again + &size
 }

@@ -10,7 +10,7 @@ use crate::drivers::description::{Code, Description, Role, Setup, Terms};
 use crate::drivers::languages::TestFile;
 use crate::engine::codec::Offer;
 use crate::engine::plan::varied;
-use crate::spec::case::{Case, Setting, roomy};
+use crate::spec::case::{Call, Case, roomy};
 use crate::spec::reference::{DataAs, Format, Op, Rule, Validity, Wire};
 use crate::spec::vectors::Vector;
 use crate::support::{Result, error};
@@ -43,34 +43,39 @@ fn callable(codec: Option<&Description>, case: Case) -> Option<Case> {
 /// `short` a crash is a refusal.
 fn calls(codec: Option<&Description>, format: Format, case: &Case) -> String {
     let exact = case.exact_size(format);
-    let word = |size: usize| {
-        format!("{}{}", Setting::Buffer(size), if size <= exact { " short" } else { "" })
-    };
+    let word = |size: usize| format!("buffer={size}{}", if size <= exact { " short" } else { "" });
     let offers = |offer| codec.is_some_and(|codec| codec.abilities().offers(case.op, offer));
-    match case.call.setting {
-        Some(Setting::Buffer(size)) => word(size),
+    match case.call {
+        Call::Buffer(size) => word(size),
         // The call gives no bytes if the size is enough, or if the room needed is beyond its type.
-        Some(Setting::Length(length)) => {
+        Call::Length(length) => {
             let needed =
                 format.room_needed(case.op, length).and_then(|room| u64::try_from(room).ok());
             format!("len={length}>{} short", needed.unwrap_or(u64::MAX))
         }
-        Some(setting) => setting.to_string(),
         // Some codecs want the exact size, and others want more.
-        None if offers(Offer::IntoOnly) && !offers(Offer::Size) && !case.is_stream() => {
+        Call::Plain if offers(Offer::IntoOnly) && !offers(Offer::Size) => {
             format!("{}|{}", word(exact), word(roomy(case.input.len())))
         }
-        None => String::new(),
+        _ => case.call.word().unwrap_or_default(),
     }
 }
 
 fn request(file: &TestFile, codec: Option<&Description>, format: Format, case: &Case) -> Value {
-    let case = &if case.call.is_threaded() { case.with_rival(format) } else { case.clone() };
+    let sent = case.with_rival(format);
+    let chunks: Vec<&[u8]> = sent.chunks().collect();
+    let input = chunks.concat();
+    let mut splits = Vec::new();
+    let mut end = 0;
+    for chunk in &chunks[..chunks.len() - 1] {
+        end += chunk.len();
+        splits.push(end.to_string());
+    }
     json!({
         "op": case.op,
-        "input": literals::bytes(file, &case.input, case.op == Op::Decode),
-        "length": case.input.len(),
-        "splits": case.call.splits().iter().map(usize::to_string).collect::<Vec<_>>().join(", "),
+        "input": literals::bytes(file, &input, case.op == Op::Decode),
+        "length": input.len(),
+        "splits": splits.join(", "),
         "calls": calls(codec, format, case),
     })
 }
@@ -81,10 +86,8 @@ fn row(file: &TestFile, codec: Option<&Description>, vector: &Vector, op: Op) ->
     let is_open = vector.format.is_no_string(&vector.text) && vector.found.is_empty();
     let case = callable(codec, vector.case(op)).filter(|_| !is_open)?;
     let request = |case: &Case| request(file, codec, vector.format, case);
-    let may_be_refused = matches!(
-        case.call.setting,
-        Some(Setting::Buffer(_) | Setting::WriteSize(_) | Setting::Length(_))
-    );
+    let may_be_refused =
+        matches!(case.call, Call::Buffer(_) | Call::WriteSize(_) | Call::Length(_));
     let result =
         if may_be_refused { vector.result.max(Validity::Acceptable) } else { vector.result };
     let mut row = request(&case);

@@ -1,23 +1,21 @@
 //! The ways in which a codec can be called.
 
-use std::fmt;
+use crate::support::show;
 
 /// The largest buffer or offset that a file or a flag may ask for.
 const LARGEST: usize = 256 << 20;
 /// How many threads may be asked for.
 pub(crate) const THREADS: std::ops::RangeInclusive<usize> = 2..=64;
 
-/// How the input reaches the codec, and how the output is taken. The default is the plain call.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Call {
-    /// Rising offsets at which a stream is split.
-    pub(crate) splits: Vec<usize>,
-    pub(crate) setting: Option<Setting>,
-}
+const WORDS: &str = "a call is `buffer=N`, `buffer=stated`, `offset=N`, `write=N`, `read=N`, `again`, `len=N`, `in-place` or `threads=N`, with up to 256 MiB or 64 threads";
 
-/// One thing that is different from the plain call. It prints as its word in the adapter protocol.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Setting {
+/// How the input reaches the codec, and how the output is taken.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Call {
+    #[default]
+    Plain,
+    /// The input is a stream, split at these rising offsets. There is at least one.
+    Stream(Vec<usize>),
     /// The output goes into a buffer of this size.
     Buffer(usize),
     /// The same, with the size that the codec states.
@@ -32,12 +30,12 @@ pub(crate) enum Setting {
     ReadSize(usize),
     /// The result is looked at again after a second call, whose input has its first two bytes swapped.
     Again,
-    /// The codec's size function is asked about this bare length. The input plays no part.
-    Length(u64),
     /// The output goes over the input.
     InPlace,
-    /// This many threads call the codec at once.
-    Threads(usize),
+    /// The codec's size function is asked about this bare length. The input plays no part.
+    Length(u64),
+    /// `count` threads call the codec at once. Half of them take `rival`, which is made when the case is sent.
+    Threads { count: usize, rival: Option<Vec<u8>> },
 }
 
 /// The size of a buffer that no output comes near.
@@ -46,52 +44,59 @@ pub(crate) fn roomy(input_length: usize) -> usize {
 }
 
 impl Call {
-    pub(crate) const PLAIN: Self = Self { splits: Vec::new(), setting: None };
-
+    /// Without an offset, that is the plain call.
     pub(crate) fn split_at(splits: Vec<usize>) -> Self {
-        Self { splits, setting: None }
+        if splits.is_empty() { Self::Plain } else { Self::Stream(splits) }
+    }
+
+    pub(crate) fn threads(count: usize) -> Self {
+        Self::Threads { count, rival: None }
     }
 
     /// A call as files and flags have it. The error is the cause alone.
-    pub(crate) fn parse(splits: Vec<usize>, setting: Option<&str>) -> Result<Self, String> {
-        match setting.map(str::parse).transpose()? {
-            Some(_) if !splits.is_empty() => Err("`call` does not go with `splits`".into()),
-            setting => Ok(Self { splits, setting }),
+    pub(crate) fn parse(splits: Vec<usize>, word: Option<&str>) -> Result<Self, String> {
+        let Some(word) = word else { return Ok(Self::split_at(splits)) };
+        let call = Self::from_word(word).ok_or(WORDS)?;
+        if splits.is_empty() { Ok(call) } else { Err("`call` does not go with `splits`".into()) }
+    }
+
+    pub(crate) fn from_word(word: &str) -> Option<Self> {
+        let (key, value) = word.split_once('=').unwrap_or((word, ""));
+        match (key, value.parse()) {
+            _ if word == "again" => Some(Self::Again),
+            _ if word == "in-place" => Some(Self::InPlace),
+            _ if word == "buffer=stated" => Some(Self::StatedBuffer),
+            ("len", _) => value.parse().ok().map(Self::Length),
+            ("threads", Ok(count)) if THREADS.contains(&count) => Some(Self::threads(count)),
+            ("buffer", Ok(size @ ..=LARGEST)) => Some(Self::Buffer(size)),
+            ("offset", Ok(offset @ ..=LARGEST)) => Some(Self::Offset(offset)),
+            ("write", Ok(size @ 1..=LARGEST)) => Some(Self::WriteSize(size)),
+            ("read", Ok(size @ 1..=LARGEST)) => Some(Self::ReadSize(size)),
+            _ => None,
         }
     }
 
-    pub(crate) fn splits(&self) -> &[usize] {
-        &self.splits
-    }
-
-    pub(crate) fn is_plain(&self) -> bool {
-        self.splits.is_empty() && self.setting.is_none()
-    }
-
-    /// The length that a size function is asked about.
-    pub(crate) fn length(&self) -> Option<u64> {
-        if let Some(Setting::Length(length)) = self.setting { Some(length) } else { None }
-    }
-
-    pub(crate) fn is_threaded(&self) -> bool {
-        matches!(self.setting, Some(Setting::Threads(_)))
-    }
-
+    /// Its word in the adapter protocol and in files. A stream has its splits instead.
     pub(crate) fn word(&self) -> Option<String> {
-        self.setting.map(|setting| setting.to_string())
+        Some(match self {
+            Self::Plain | Self::Stream(_) => return None,
+            Self::Buffer(size) | Self::ExactBuffer(size) => format!("buffer={size}"),
+            Self::StatedBuffer => "buffer=stated".into(),
+            Self::Offset(offset) => format!("offset={offset}"),
+            Self::WriteSize(size) => format!("write={size}"),
+            Self::ReadSize(size) => format!("read={size}"),
+            Self::Again => "again".into(),
+            Self::InPlace => "in-place".into(),
+            Self::Length(length) => format!("len={length}"),
+            Self::Threads { count, .. } => format!("threads={count}"),
+        })
     }
-}
 
-impl Setting {
-    /// Whether a codec gets it only with a flag of its own.
-    pub(crate) fn is_described_apart(self) -> bool {
-        matches!(self, Self::Length(_) | Self::InPlace | Self::Threads(_))
-    }
-
-    /// For people.
-    pub(crate) fn describe(self) -> String {
-        let bytes = |count| crate::support::show::counted(count, "byte");
-        match self {
+    /// The same for people.
+    pub(crate) fn describe(&self) -> Option<String> {
+        let bytes = |count| show::counted(count, "byte");
+        Some(match *self {
+            Self::Plain | Self::Stream(_) => return None,
             Self::Buffer(size) | Self::ExactBuffer(size) => {
                 format!("into a buffer of {}", bytes(size))
             }
@@ -100,45 +105,36 @@ impl Setting {
             Self::WriteSize(size) => format!("to a writer that takes {} at a time", bytes(size)),
             Self::ReadSize(size) => format!("read out {} at a time", bytes(size)),
             Self::Again => "followed by a second call".into(),
-            Self::Length(_) => "its size function".into(),
             Self::InPlace => "in place, with the output over the text".into(),
-            Self::Threads(count) => format!("from {count} threads at once"),
-        }
+            Self::Length(_) => "its size function".into(),
+            Self::Threads { count, .. } => format!("from {count} threads at once"),
+        })
     }
-}
 
-impl fmt::Display for Setting {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    pub(crate) fn splits(&self) -> &[usize] {
+        if let Self::Stream(splits) = self { splits } else { &[] }
+    }
+
+    pub(crate) fn is_plain(&self) -> bool {
+        matches!(self, Self::Plain)
+    }
+
+    /// The length that a size function is asked about.
+    pub(crate) fn length(&self) -> Option<u64> {
+        if let Self::Length(length) = *self { Some(length) } else { None }
+    }
+
+    pub(crate) fn is_threaded(&self) -> bool {
+        matches!(self, Self::Threads { .. })
+    }
+
+    /// The flag without which a described codec is never called in this way.
+    pub(crate) fn own_flag(&self) -> Option<&'static str> {
         match self {
-            Self::Buffer(size) | Self::ExactBuffer(size) => write!(f, "buffer={size}"),
-            Self::StatedBuffer => write!(f, "buffer=stated"),
-            Self::Offset(offset) => write!(f, "offset={offset}"),
-            Self::WriteSize(size) => write!(f, "write={size}"),
-            Self::ReadSize(size) => write!(f, "read={size}"),
-            Self::Again => write!(f, "again"),
-            Self::InPlace => write!(f, "in-place"),
-            Self::Threads(count) => write!(f, "threads={count}"),
-            Self::Length(length) => write!(f, "len={length}"),
-        }
-    }
-}
-
-impl std::str::FromStr for Setting {
-    type Err = String;
-
-    fn from_str(word: &str) -> Result<Self, String> {
-        let (key, value) = word.split_once('=').unwrap_or((word, ""));
-        match (key, value.parse()) {
-            _ if word == "again" => Ok(Self::Again),
-_ if word == "in-place" => Ok(Self::InPlace),
-("threads", Ok(count)) if THREADS.contains(&count) => Ok(Self::Threads(count)),
-            _ if word == "buffer=stated" => Ok(Self::StatedBuffer),
-            ("len", _) if let Ok(length) = value.parse() => Ok(Self::Length(length)),
-("buffer", Ok(size @ ..=LARGEST)) => Ok(Self::Buffer(size)),
-            ("offset", Ok(offset @ ..=LARGEST)) => Ok(Self::Offset(offset)),
-            ("write", Ok(size @ 1..=LARGEST)) => Ok(Self::WriteSize(size)),
-            ("read", Ok(size @ 1..=LARGEST)) => Ok(Self::ReadSize(size)),
-            _ => Err("a call is `buffer=N`, `buffer=stated`, `offset=N`, `write=N`, `read=N`, `again`, `len=N`, `in-place` or `threads=N`, with up to 256 MiB or 64 threads".into()),
+            Self::InPlace => Some("--in-place"),
+            Self::Length(_) => Some("--encode-len or --decode-len"),
+            Self::Threads { .. } => Some("--threads"),
+            _ => None,
         }
     }
 }

@@ -3,7 +3,7 @@
 mod call;
 mod prelude;
 
-pub(crate) use call::{Call, Setting, THREADS, roomy};
+pub(crate) use call::{Call, THREADS, roomy};
 pub(crate) use prelude::Prelude;
 
 use crate::spec::reference::{Format, Op, Profile};
@@ -18,7 +18,7 @@ pub(crate) struct Case {
 
 impl Case {
     pub(crate) fn new(op: Op, input: impl Into<Vec<u8>>) -> Self {
-        Self { op, input: input.into(), call: Call::PLAIN }
+        Self { op, input: input.into(), call: Call::Plain }
     }
 
     pub(crate) fn encode(data: impl Into<Vec<u8>>) -> Self {
@@ -43,17 +43,23 @@ impl Case {
     /// The same call with another input. An empty last chunk stays the last, and no other becomes empty.
     pub(crate) fn with_input(&self, input: impl Into<Vec<u8>>) -> Self {
         let input = input.into();
-        let moved = |&at: &usize| match at == self.input.len() {
-            true => Some(input.len()),
-            false => (at == 0 || at < input.len()).then_some(at),
+        let Call::Stream(old) = &self.call else {
+            return Self { op: self.op, input, call: self.call.clone() };
         };
-        let splits = self.call.splits.iter().filter_map(moved).collect();
-        Self { op: self.op, input, call: Call { splits, setting: self.call.setting } }
+        let mut splits = Vec::new();
+        for &at in old {
+            if at == self.input.len() {
+                splits.push(input.len());
+            } else if at == 0 || at < input.len() {
+                splits.push(at);
+            }
+        }
+        Self { op: self.op, input, call: Call::split_at(splits) }
     }
 
-    /// The same input, whole, with a setting.
-    pub(crate) fn with(&self, setting: Setting) -> Self {
-        Self { call: Call { splits: Vec::new(), setting: Some(setting) }, ..self.whole() }
+    /// The same input in another call.
+    pub(crate) fn with(&self, call: Call) -> Self {
+        Self { call, ..self.whole() }
     }
 
     pub(crate) fn in_chunks_of(&self, size: usize) -> Self {
@@ -70,14 +76,14 @@ impl Case {
         Self::new(self.op, self.input.clone())
     }
 
-    /// What an adapter is sent for a call from threads: a second chunk, which half of the threads take for their
-    /// input. It is valid, and has another length and other bytes, so that whatever they share is spoilt.
+    /// The case as it is sent. A call from threads gets its rival, which is valid, and has another length and other
+    /// bytes, so that whatever the threads share is spoilt.
     pub(crate) fn with_rival(&self, format: Format) -> Self {
+        let Call::Threads { count, .. } = self.call else { return self.clone() };
         let length = if self.op == Op::Encode { self.input.len() } else { self.exact_size(format) };
         let data = (0..length + 2).map(|at| (0xc5 + 29 * at) as u8).collect();
-        let rival = Self::valid(format, self.op, format.fitted(data)).input;
-        let call = Call { splits: vec![self.input.len()], setting: self.call.setting };
-        Self { op: self.op, input: [&self.input[..], &rival].concat(), call }
+        let rival = Some(Self::valid(format, self.op, format.fitted(data)).input);
+        self.with(Call::Threads { count, rival })
     }
 
     /// The size of the output, or for invalid text of what it would be.
@@ -94,17 +100,20 @@ impl Case {
     }
 
     pub(crate) fn is_stream(&self) -> bool {
-        !self.call.splits.is_empty()
+        matches!(self.call, Call::Stream(_))
     }
 
     pub(crate) fn has_empty_chunk(&self) -> bool {
         self.is_stream() && self.chunks().any(<[u8]>::is_empty)
     }
 
+    /// The input in its pieces. A rival is sent as one more.
     pub(crate) fn chunks(&self) -> impl Iterator<Item = &[u8]> {
         let starts = [0].into_iter().chain(self.call.splits().iter().copied());
         let ends = self.call.splits().iter().copied().chain([self.input.len()]);
-        starts.zip(ends).map(|(start, end)| &self.input[start..end])
+        let rival =
+            if let Call::Threads { rival, .. } = &self.call { rival.as_deref() } else { None };
+        starts.zip(ends).map(|(start, end)| &self.input[start..end]).chain(rival)
     }
 
     /// Appends the case as the adapter protocol has it, without an id: `decode 5a67,3d3d`.
@@ -117,8 +126,9 @@ impl Case {
             }
             hex::push(out, chunk);
         }
-        if let Some(setting) = self.call.setting {
-            out.extend(format!(" {setting}").as_bytes());
+        if let Some(word) = self.call.word() {
+            out.push(b' ');
+            out.extend(word.as_bytes());
         }
     }
 
@@ -151,11 +161,11 @@ pub(crate) fn payload(word: &[u8]) -> Result<Vec<u8>, String> {
 /// Reads what [`Case::request`] writes.
 pub(crate) fn parse_request(request: &str) -> Option<Case> {
     let mut words = request.split(' ');
-    let (op, payloads, setting) = (words.next()?, words.next()?, words.next());
+    let (op, payloads, call) = (words.next()?, words.next()?, words.next());
     let (mut input, mut splits) = (Vec::new(), Vec::new());
     for (index, word) in payloads.split(',').enumerate() {
         splits.extend((index > 0).then_some(input.len()));
         input.extend(payload(word.as_bytes()).ok()?);
     }
-    Some(Case { op: op.parse().ok()?, input, call: Call::parse(splits, setting).ok()? })
+    Some(Case { op: op.parse().ok()?, input, call: Call::parse(splits, call).ok()? })
 }

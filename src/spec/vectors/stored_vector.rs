@@ -103,8 +103,8 @@ impl StoredVector {
             extra: self.extra,
             ..Vector::new(self.wire.unwrap_or(assumed.wire).apply(encoding), result, data, text)
         };
-        let inside = |op: Op| vector.call.splits.iter().all(|&at| at <= vector.input(op).len());
-        if !vector.call.splits.is_sorted() || !vector.ops().all(inside) {
+        let inside = |op: Op| vector.call.splits().iter().all(|&at| at <= vector.input(op).len());
+        if !vector.call.splits().is_sorted() || !vector.ops().all(inside) {
             return Err("`splits` must be rising offsets within the input".into());
         }
         Ok(vector)
@@ -122,7 +122,7 @@ impl StoredVector {
             text: printable.then(|| String::from_utf8_lossy(&vector.text).into_owned()),
             text_hex: (!printable).then(|| hex::encode(&vector.text)),
             only: vector.only,
-            splits: Some(vector.call.splits.clone()).filter(|splits| !splits.is_empty()),
+            splits: Some(vector.call.splits().to_vec()).filter(|splits| !splits.is_empty()),
             call: vector.call.word(),
             after: Some(vector.prelude.requests()).filter(|after| !after.is_empty()),
             rounds: vector.prelude.stated_rounds(),

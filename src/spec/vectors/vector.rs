@@ -57,7 +57,7 @@ impl Vector {
             data: if result == Validity::Invalid { Vec::new() } else { data },
             text,
             only: None,
-            call: Call::PLAIN,
+            call: Call::Plain,
             prelude: Prelude::default(),
             rules: Vec::new(),
             comment: String::new(),
@@ -90,7 +90,7 @@ impl Vector {
     /// Stands for what the vector demands. Comments and sightings do not change it.
     pub(crate) fn digest(&self) -> [u8; 32] {
         let only = self.only.map_or("", Op::name);
-        let mut demand = format!("{} {} {only} {:?}", self.format, self.result, self.call.splits);
+        let mut demand = format!("{} {} {only} {:?}", self.format, self.result, self.call.splits());
         demand.extend(self.call.word());
         if !self.prelude.is_empty() {
             demand += &format!(" {:?} {}", self.prelude.requests(), self.prelude.rounds);
@@ -155,18 +155,16 @@ impl Vector {
         if self.format.encode(&self.data) == self.text {
             let text = format.encode(&self.data);
             let length = if self.only == Some(Op::Encode) { self.data.len() } else { text.len() };
-            let splits = self.call.splits.iter().copied().filter(|&at| at <= length).collect();
+            let call = match &self.call {
+                Call::Stream(splits) => {
+                    Call::split_at(splits.iter().copied().filter(|&at| at <= length).collect())
+                }
+                other => other.clone(),
+            };
             // Another human-readable part may take a text past the limit of Bech32, or back.
             let result = profile.read(format, &text).validity;
             let only = self.only.filter(|_| result == Validity::Valid);
-            return Self {
-                format,
-                result,
-                only,
-                text,
-                call: Call { splits, ..self.call },
-                ..self.clone()
-            };
+            return Self { format, result, only, text, call, ..self.clone() };
         }
         let mut text = self.format.without_affixes(&self.text).to_vec();
         if format.lowercase != self.format.lowercase {

@@ -88,7 +88,7 @@ pub(crate) fn render(vectors: &[Vector]) -> String {
             },
             vector.profile.map(|profile| profile.to_string()).unwrap_or_default(),
             vector.only.map(|op| op.to_string()).unwrap_or_default(),
-            vector.call.splits.iter().map(usize::to_string).collect::<Vec<_>>().join(" "),
+            vector.call.splits().iter().map(usize::to_string).collect::<Vec<_>>().join(" "),
             vector.prelude.requests().join("/"),
             vector.prelude.stated_rounds().map(|rounds| rounds.to_string()).unwrap_or_default(),
             vector.call.word().unwrap_or_default(),

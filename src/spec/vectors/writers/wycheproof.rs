@@ -31,7 +31,7 @@ fn test(number: usize, vector: &Vector) -> Value {
         "textHex": hex::encode(&vector.text),
         "profile": vector.profile,
         "only": vector.only,
-        "splits": Some(&vector.call.splits).filter(|splits| !splits.is_empty()),
+        "splits": Some(vector.call.splits()).filter(|splits| !splits.is_empty()),
         "call": vector.call.word(),
         "after": Some(vector.prelude.requests()).filter(|after| !after.is_empty()),
         "rounds": vector.prelude.stated_rounds(),
