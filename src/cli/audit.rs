@@ -183,6 +183,10 @@ impl Options {
             .retain(|codec| seen.insert((codec.name.clone(), codec.terms.encoding, codec.words())));
 
         spelling::respell(&mut codecs, baseline);
+        let mut baseline = baseline.clone();
+        baseline.migrate(&Vec::from_iter(
+            codecs.iter().filter_map(|it| Some((it.former_name.clone()?, it.name.clone()))),
+        ));
         let mut reports = all(&codecs, &|codec, work| {
             start_and_report(
                 codec,
@@ -193,7 +197,7 @@ impl Options {
                         subject,
                         seed: self.seed,
                         budget: self.budget.unwrap_or_default(),
-                        baseline: baseline.clone().renaming(codec.former_name.clone(), &codec.name),
+                        baseline: baseline.clone(),
                         case_limit: self.max_cases,
                         is_quick: self.is_quick(),
                     };
@@ -201,11 +205,8 @@ impl Options {
                 },
             )
         });
-        if !self.store.update_baseline {
-            reports.iter_mut().for_each(|report| baseline.waive_newly_found(report));
-            if !self.no_remedies {
-                self.add_remedies(&codecs, &mut reports);
-            }
+        if !self.store.update_baseline && !self.no_remedies {
+            self.add_remedies(&codecs, &mut reports);
         }
         reports
     }

@@ -13,6 +13,7 @@ use super::vector_files::{self, VectorFiles};
 use crate::drivers::description::Description;
 use crate::drivers::languages;
 use crate::drivers::languages::{LANGUAGES, Lang, TestFile};
+use crate::engine::audit::Audit;
 use crate::engine::findings::{Status, Subject};
 use crate::engine::gate::Baseline;
 use crate::jobs::check;
@@ -212,7 +213,9 @@ impl Args {
         let Some(path) = self.baseline.as_deref().filter(|_| !vectors.is_empty()) else {
             return Ok(vectors);
         };
-        let baseline = Baseline::read(path)?.renaming(codec.former_name.clone(), &codec.name);
+        let mut baseline = Baseline::read(path)?;
+        baseline
+            .migrate(&Vec::from_iter(codec.former_name.clone().map(|it| (it, codec.name.clone()))));
         let (count, mut started) =
             (vectors.len(), languages::start(codec, self.timeout.case_timeout)?);
         let subject = Subject {
@@ -220,7 +223,8 @@ impl Args {
             profile: codec.terms.profile,
             ..Subject::new(codec.terms.format())
         };
-        check::drop_waived(&subject, &mut vectors, &baseline, &mut *started.runner)?;
+        let audit = Audit { subject, baseline, is_quick: true, ..Audit::new(codec.terms.format()) };
+        check::drop_waived(&audit, &mut vectors, &mut *started.runner)?;
         output::remark(&format!(
             "{}: left out {} of {}, as waived",
             codec.name.clone(),

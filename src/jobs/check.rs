@@ -3,15 +3,15 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
+use crate::engine::audit::Audit;
 use crate::engine::codec::{Abilities, Reply, Runner};
-use crate::engine::connection::Unchecked;
+use crate::engine::connection::{Connection, Unchecked};
 use crate::engine::findings::{Extent, Finding, Report, Subject};
-use crate::engine::gate::Baseline;
 use crate::engine::judge::{Assessment, Judge, Verdict, Violation};
-use crate::engine::probe;
+use crate::engine::probe::probe;
 use crate::engine::session::Session;
 use crate::spec::case::Case;
-use crate::spec::reference::{Level, Op, Reading, Rule, Validity};
+use crate::spec::reference::{Op, Reading, Validity};
 use crate::spec::vectors::Vector;
 use crate::support::{Result, show};
 
@@ -81,7 +81,10 @@ pub(crate) fn codec(subject: &Subject, vectors: &[Vector], runner: &mut dyn Runn
     );
     if vectors.iter().any(|vector| cases(vector, abilities).any(|case| case.call != vector.call)) {
         let sentence = "Some vectors are for a stream, a buffer or another call that the codec lacks, and were run with its plain call.";
-        session.raw.ledger.more.push(Unchecked::Other("calls that it lacks", sentence.into()));
+        session
+            .raw
+            .ledger
+            .leave_unchecked(Unchecked::Other("calls that it lacks", sentence.into()));
     }
     let report = grade(subject, vectors, abilities, &mut |vector, judge, case| {
         let reply = replies.get(&case).cloned().unwrap_or(Reply::Skip);
@@ -96,33 +99,25 @@ pub(crate) fn codec(subject: &Subject, vectors: &[Vector], runner: &mut dyn Runn
     report.finish(&session.raw)
 }
 
-/// Drops each vector that the codec fails under a rule that the baseline lists for it, or by waived departures.
+/// Drops each vector that the codec fails in a way that its baseline waives. That takes an audit, as a gate does.
 pub(crate) fn drop_waived(
-    subject: &Subject,
+    audit: &Audit,
     vectors: &mut Vec<Vector>,
-    baseline: &Baseline,
     runner: &mut dyn Runner,
 ) -> Result<()> {
-    let Subject { ref codec, format, profile, .. } = *subject;
-    let session = &mut Session::unprobed(runner, format, profile).asking_anything();
-    probe::learn_dialect(session);
-    let judge = session.judge();
-    let rules: Vec<Rule> =
-        baseline.entries_for(codec, format.encoding).map(|(_, entry)| entry.rule).collect();
+    let Subject { format, profile, .. } = audit.subject;
+    let (mut session, probed) = probe(Connection::new(runner, format, profile), &audit.subject);
+    let (_, mut gate) = audit.run_in(&mut session, probed, &mut |_, _| {});
+    let mut session = session.asking_anything();
     let abilities = session.raw.abilities;
     let mut is_waived = |vector: &Vector, case: Case| {
-        session.judge = holding_to(vector, case.op, Judge::clone(&judge));
         let call = if is_one_plain_call(vector, &case) {
             let reply = session.raw.timed(case.clone()).map_or(Reply::Skip, |(_, reply, _)| reply);
             session.assess(case, reply, None)
         } else {
             session.confirm(&vector.prelude, &case)
         };
-        let is_listed = |rule: Rule| rules.contains(&rule) || profile.level(rule) == Level::Note;
-        call.verdict.filter(Verdict::is_error).is_some_and(|verdict| {
-            let are_all_listed = verdict.departures.iter().all(|it| is_listed(it.rule()));
-            rules.contains(&verdict.violation.rule) || (verdict.is_explained() && are_all_listed)
-        })
+        gate.waives(&mut session, &call)
     };
     vectors.retain(|vector| !cases(vector, abilities).any(|case| is_waived(vector, case)));
     session.raw.ledger.halt.take().map_or(Ok(()), Err)

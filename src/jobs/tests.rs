@@ -144,9 +144,9 @@ fn a_fault_of_a_size_function_survives() {
 #[test]
 fn a_race_survives() {
     assert_survives(Base16, "encode.race", |is_faulty| {
-        // The first chunk is the input, and the second its rival.
-        let script = move |case: &Case, _: &_| match case.chunks().next() {
-            Some(own) if !is_faulty => strict(Base16, &Case::encode(own)),
+        // The first chunk is the input, and the last its rival.
+        let script = move |case: &Case, _: &_| match case.chunks().last() {
+            Some(rival) if is_faulty => strict(Base16, &Case::encode(rival)),
             _ => strict(Base16, case),
         };
         Scripted::new(script).only(Op::Encode).with_threads(2)

@@ -11,17 +11,18 @@ use std::time::{Duration, Instant};
 
 use fixed_part::FixedPart;
 pub(crate) use search::search;
-use whole_plan::{Search, run_plan};
+use whole_plan::{Pass, Search, run_plan};
 
 use crate::engine::checks::threads;
 use crate::engine::codec::{Abilities, Codec, InProcess, Runner};
 use crate::engine::connection::{Connection, Progress, Unchecked};
-use crate::engine::findings::{Report, Subject};
-use crate::engine::gate::Baseline;
+use crate::engine::findings::Origin;
+use crate::engine::findings::{Footprint, Report, Subject};
+use crate::engine::gate::{Baseline, Gate};
 use crate::engine::judge::Impact;
 use crate::engine::plan::COSTLY_CASE_LIMIT;
 use crate::engine::probe::{Probed, probe};
-use crate::engine::reduce::{Origin, cover_ledger, reduce};
+use crate::engine::reduce::{Collector, cover_ledger, reduce};
 use crate::engine::session::Session;
 use crate::spec::reference::{Format, Level, Profile, Rule};
 use crate::support::{Result, show};
@@ -29,9 +30,6 @@ use crate::support::{Result, show};
 /// The case limit of a quick run, and of one whose every case costs a process.
 const QUICK: usize = 20_000;
 const QUICK_IF_COSTLY: usize = 100;
-
-/// A case limit below this leaves out the largest inputs.
-const WHOLE_PLAN: usize = 100_000;
 
 /// What to hold a codec to, and how hard to look.
 #[derive(Clone, Debug)]
@@ -123,29 +121,30 @@ impl Audit {
             return self.empty_report().because(obstacle);
         }
         let (mut session, probed) = probe(connection, &self.subject);
-        self.run_in(&mut session, probed, search)
+        self.run_in(&mut session, probed, search).0
     }
 
     fn empty_report(&self) -> Report {
         Report { seed: self.seed, ..Report::new(&self.subject) }
     }
 
-    fn run_in(&self, session: &mut Session, probed: Probed, search: Search) -> Report {
-        let is_costly = session.raw.abilities.costly;
-        let quick = if is_costly { QUICK_IF_COSTLY } else { QUICK };
-        let case_limit = self.case_limit.or(self.is_quick.then_some(quick));
-        let fixed = FixedPart {
-            probes: &probed.log,
-            case_limit: case_limit.or(is_costly.then_some(COSTLY_CASE_LIMIT)),
-            takes_footprint: self.baseline.is_in_use(),
-        };
-        let tries_size = case_limit.is_none_or(|limit| limit >= WHOLE_PLAN);
-        let results = run_plan(session, &fixed, self.seed, search, tries_size);
-        let other_profiles = results.failures.other_profiles.clone();
+    /// Returns the gate too, which then knows all that the baseline covers.
+    pub(crate) fn run_in(
+        &self,
+        session: &mut Session,
+        probed: Probed,
+        search: Search,
+    ) -> (Report, Gate) {
+        let mut gate = Gate::new(&self.baseline, &self.subject);
+        let mut collector = Collector::new(session.judge());
+        let pass = self.run_passes(session, &mut collector, &mut gate, &probed, search);
+        let failures = collector.finish();
+        let other_profiles = failures.other_profiles.clone();
 
+        let (reduced, shrunk) = reduce(session, failures);
         let mut findings = Vec::from_iter(probed.other_format);
-        findings.extend(reduce(session, results.failures));
-        findings.extend(results.at_size);
+        findings.extend(reduced);
+        findings.extend(pass.findings);
         let races = threads::findings(session, &findings);
         findings.extend(races);
         cover_ledger(session, &mut findings);
@@ -156,25 +155,68 @@ impl Audit {
             }
         }
 
-        let mut report = Report {
-            findings,
-            used: session.judge.format,
-            fit: results.fit,
-            ..self.empty_report()
-        };
+        let mut report =
+            Report { findings, used: session.judge.format, fit: pass.fit, ..self.empty_report() };
         if !session.raw.ledger.is_cut_short() {
             report.passes = other_profiles.passed(&report.findings);
         }
-        let retake = |session: &mut Session, case_limit| {
-            FixedPart { case_limit, ..fixed }.run_again(session)
-        };
-        self.baseline.waive(session, &mut report, results.footprints, &retake);
+        gate.apply(session, &mut report, shrunk);
 
         let mut report = report.finish(&session.raw);
-        if self.is_quick {
+        if self.is_quick && report.left_out > 0 {
             say_that_it_was_quick(&mut report);
         }
-        self.baseline.compare_codec(report)
+        (self.baseline.compare_codec(report), gate)
+    }
+
+    /// Runs the plan at the size that was asked for, and at that of the baseline where the gate needs it. The smaller
+    /// comes first. Returns the last pass.
+    fn run_passes(
+        &self,
+        session: &mut Session,
+        collector: &mut Collector,
+        gate: &mut Gate,
+        probed: &Probed,
+        search: Search,
+    ) -> Pass {
+        let asked = self.case_limit_for(session.raw.abilities);
+        let size = |case_limit: Option<usize>| case_limit.unwrap_or(usize::MAX);
+        let mut case_limits = gate.case_limits(&session.judge);
+        case_limits.push(asked);
+        case_limits.sort_by_key(|&case_limit| size(case_limit));
+        case_limits.dedup();
+
+        let mut pass = Pass::default();
+        for (nth, case_limit) in case_limits.into_iter().enumerate() {
+            if size(case_limit) > size(asked) && !gate.is_in_doubt(collector) {
+                break;
+            }
+            if nth > 0 {
+                // A codec with state has to go through the same calls as it did for the baseline.
+                session.raw.restart();
+                session.raw.sweep(probed.log.iter().map(|(case, _)| case.clone()), &mut |_, _| {});
+            }
+            collector.begin_pass(Footprint::new(case_limit, self.baseline.is_in_use()));
+            let fixed = FixedPart { probes: &probed.log, case_limit };
+            pass = if case_limit == asked {
+                run_plan(session, collector, &fixed, self.seed, search)
+            } else {
+                run_plan(session, collector, &fixed, self.seed, &mut |_, _| {})
+            };
+            gate.add_footprint(std::mem::take(&mut collector.footprint));
+            gate.learn_habits(session);
+        }
+        pass
+    }
+
+    fn case_limit_for(&self, abilities: Abilities) -> Option<usize> {
+        match (self.case_limit, self.is_quick, abilities.costly) {
+            (Some(limit), ..) => Some(limit),
+            (None, true, true) => Some(QUICK_IF_COSTLY),
+            (None, true, false) => Some(QUICK),
+            (None, false, true) => Some(COSTLY_CASE_LIMIT),
+            (None, false, false) => None,
+        }
     }
 
     /// Why the audit cannot begin.

@@ -1,5 +1,6 @@
 //! Whole audits of scripted codecs.
 
+use super::whole_plan::WHOLE_PLAN;
 use super::*;
 use crate::engine::codec::scripted::{Earlier, Mishap, Scripted, died, strict};
 use crate::engine::codec::{Offer, Reply};
@@ -7,7 +8,7 @@ use crate::engine::connection::Connection;
 use crate::engine::findings::Status;
 use crate::engine::judge::Impact;
 use crate::spec::case::{Call, Case};
-use crate::spec::reference::Encoding::{Base16, Base32, Base64};
+use crate::spec::reference::Encoding::{Base16, Base32, Base64, Bech32};
 use crate::spec::reference::{Level, Op};
 
 /// An audit of a sample of the plan.
@@ -77,7 +78,7 @@ fn the_report_is_never_milder_than_any_verdict_in_the_ledger() {
         let connection = Connection::new(&mut codec, encoding.into(), Profile::Rfc);
         let audit = Audit { case_limit: Some(500), ..Audit::new(encoding) };
         let (mut session, probed) = probe(connection, &audit.subject);
-        let report = audit.run_in(&mut session, probed, &mut |_, _| {});
+        let (report, _) = audit.run_in(&mut session, probed, &mut |_, _| {});
         let has = |op: Op, level: Level, impact: Impact| {
             report
                 .findings
@@ -210,4 +211,61 @@ fn large_input_has_every_last_group_and_a_flaw() {
             "{report}"
         );
     }
+}
+
+#[test]
+fn two_sites_are_two_findings_and_what_a_cap_leaves_out_is_counted() {
+    let crashing = |message: fn(u8) -> String| {
+        let codec = Scripted::new(move |case, _| match case.input[..] {
+            [byte @ 1..=12] => Reply::crash(message(byte)),
+            _ => strict(Base16, case),
+        });
+        run(&Audit { case_limit: Some(30_000), ..Audit::new(Base16) }, codec.only(Op::Encode))
+    };
+    let sites = crashing(|byte| format!("panic: out of range at lib.rs:{byte}"));
+    assert_eq!(sites.findings.len(), 10, "{sites}");
+    assert!(sites.to_string().contains("2 more causes of encode.crash"), "{sites}");
+    let kinds = crashing(|byte| format!("{}Error: no", (b'A' + byte) as char));
+    assert_eq!(kinds.findings.len(), 4, "{kinds}");
+    assert!(kinds.to_string().contains("8 more causes of encode.crash"), "{kinds}");
+    assert!(kinds.findings.iter().all(|it| it.extent.unwrap().count == 1), "{kinds}");
+}
+
+#[test]
+fn a_fault_at_an_empty_chunk_is_told_beside_one_at_a_split() {
+    let codec = Scripted::new(|case, _| match case.is_stream() {
+        true if case.has_empty_chunk() => Reply::memory("writes at s.h:4 in at_empty"),
+        true => Reply::memory("reads at s.h:3 in at_split"),
+        false => strict(Base16, case),
+    });
+    let codec = codec.only(Op::Encode).offering(Offer::Chunks).offering(Offer::EmptyChunks);
+    assert_eq!(run(&sampled(Base16), codec).findings.len(), 2);
+}
+
+#[test]
+fn a_size_function_that_refuses_most_short_lengths_was_not_checked() {
+    let stating_up_to = |longest: u64| {
+        let codec = Scripted::new(move |case, _| match case.call {
+            Call::Length(length) if length > longest => Reply::Reject(String::new()),
+            Call::Length(length) => Reply::Ok(format!("{}/{}", 2 * length, u64::MAX).into()),
+            _ => strict(Base16, case),
+        });
+        run(&sampled(Base16), codec.only(Op::Encode).offering(Offer::Length))
+    };
+    assert_eq!(stating_up_to(3).status(), Status::Incomplete);
+    let bounded = stating_up_to(1_000_000);
+    assert!(
+        bounded.status() == Status::Pass && bounded.to_string().contains("size function refuses"),
+        "{bounded}"
+    );
+}
+
+#[test]
+fn bech32_gets_long_text_without_a_separator() {
+    let codec = Scripted::new(|case, _| match case.input.len() {
+        85..=90 if !case.input.contains(&b'1') => Reply::memory("writes at a.c:1 in decode"),
+        _ => strict(Bech32, case),
+    });
+    let report = run(&Audit { is_quick: true, ..Audit::new(Bech32) }, codec.only(Op::Decode));
+    assert_eq!(report.findings[0].input().len(), 85, "{report}");
 }

@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::fixed_part::FixedPart;
-use crate::engine::checks::{growth, large};
+use super::fixed_part::{FixedPart, LAST_REPEATS};
+use crate::engine::checks::{growth, large, size_function};
 use crate::engine::codec::Reply;
-use crate::engine::findings::{Finding, Fit, Footprint};
+use crate::engine::findings::{Finding, Fit, Origin};
 use crate::engine::plan;
-use crate::engine::reduce::{Collector, Failures, Origin};
+use crate::engine::reduce::Collector;
 use crate::engine::session::Session;
 use crate::spec::case::Case;
 use crate::spec::reference::Op;
@@ -16,26 +16,29 @@ use crate::spec::reference::Op;
 const FRESH: usize = 20_000;
 const FRESH_SHARE: usize = 100;
 
+/// A case limit below this leaves out the largest inputs.
+pub(super) const WHOLE_PLAN: usize = 100_000;
+
 /// Runs more cases after the plan's.
 pub(super) type Search<'a> = &'a mut dyn FnMut(&mut Session, &mut Collector);
 
-pub(super) struct PlanResults {
-    pub(super) failures: Failures,
-    /// What only input of great size has shown.
-    pub(super) at_size: Vec<Finding>,
+/// What one pass through the plan gives, beside what the collector has.
+#[derive(Default)]
+pub(super) struct Pass {
+    /// Those of the checks beside the plan.
+    pub(super) findings: Vec<Finding>,
     pub(super) fit: Option<Fit>,
-    pub(super) footprints: [Footprint; 2],
 }
 
 /// Runs the fixed part, and then what the seed and the budget add.
 pub(super) fn run_plan(
     session: &mut Session,
+    collector: &mut Collector,
     fixed: &FixedPart,
     seed: u64,
     search: Search,
-    tries_size: bool,
-) -> PlanResults {
-    let FixedPart { probes, case_limit, .. } = *fixed;
+) -> Pass {
+    let FixedPart { probes, case_limit } = *fixed;
     let format = session.judge.format;
     let mut seeded = Vec::from(plan::random_data(format, seed));
     seeded.retain(|section| section.suits(session.raw.abilities));
@@ -49,8 +52,8 @@ pub(super) fn run_plan(
         session.raw.ledger.left_out += section.len - section.quota(case_limit);
     }
 
-    let mut collector = Collector::new(session.judge());
-    let footprints = fixed.run(session, &mut collector);
+    fixed.run(session, collector);
+    let mut findings = size_function::findings(session, &mut collector.footprint);
     for section in seeded {
         collector.sweep(
             session,
@@ -58,27 +61,26 @@ pub(super) fn run_plan(
             section.cases(section.quota(case_limit)),
         );
     }
-    let fit = test_dialect(session, &mut collector, probes, seed, fresh);
-    search(session, &mut collector);
-    fixed.repeat_probes(session, &mut collector);
-    let mut at_size = Vec::new();
+    let fit = test_dialect(session, collector, probes, seed, fresh);
+    search(session, collector);
+    fixed.repeat_probes(session, collector, LAST_REPEATS);
+    let tries_size = case_limit.is_none_or(|limit| limit >= WHOLE_PLAN);
     if tries_size && format.encoding.longest_data().is_none() && session.raw.timing().is_some() {
         if session.raw.abilities.large {
-            at_size = large::findings(session, &mut collector);
+            findings.extend(large::findings(session, collector));
         }
-        let growth = growth::finding(session, &mut collector);
+        let growth = growth::finding(session, collector);
         // A time-out makes its own note of the decoder's speed.
         if session.raw.ledger.slow(Op::Decode).is_none() {
-            at_size.extend(growth);
+            findings.extend(growth);
         }
     }
-    PlanResults { at_size, failures: collector.finish(), fit, footprints }
+    Pass { findings, fit }
 }
 
 /// Runs `count` near-valid texts that the dialect was not fitted on, and counts those that it predicts.
 fn test_dialect(
     session: &mut Session,
-
     collector: &mut Collector,
     probes: &[(Case, Reply)],
     seed: u64,

@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use crate::engine::codec::Reply;
 use crate::engine::findings::Finding;
+use crate::engine::findings::Origin;
 use crate::engine::plan::filler;
-use crate::engine::reduce::{Collector, Origin};
+use crate::engine::reduce::Collector;
 use crate::engine::session::Session;
 use crate::spec::case::Case;
 use crate::spec::reference::{Op, PAD, Rule};

@@ -4,9 +4,10 @@ use std::sync::{Mutex, PoisonError};
 
 use crate::engine::codec::{LONGEST_DATA, Reply};
 use crate::engine::findings::Finding;
+use crate::engine::findings::Origin;
 use crate::engine::judge::Violation;
 use crate::engine::plan::filler;
-use crate::engine::reduce::{Collector, Origin};
+use crate::engine::reduce::Collector;
 use crate::engine::session::Session;
 use crate::spec::case::Case;
 use crate::spec::reference::{Level, Op, Rule};
@@ -18,6 +19,13 @@ const SIZES: [usize; 4] = [LONGEST_DATA, 1 << 20, 4 << 20, 16 << 20];
 const PERIOD: usize = 4_099;
 /// Halvings of the gap between a size that passes and one that fails.
 const BISECTIONS: usize = 8;
+
+/// The sections of the footprint for the sizes after the first.
+const SECTIONS: [Origin; 3] = [
+    Origin::seeded("inputs of 1 MiB"),
+    Origin::seeded("inputs of 4 MiB"),
+    Origin::seeded("inputs of 16 MiB"),
+];
 
 /// One codec at a time, so that `--jobs` does not multiply the memory.
 static TURN: Mutex<()> = Mutex::new(());
@@ -37,6 +45,8 @@ struct LargeInputs<'a, 's> {
     collector: &'a mut Collector,
     session: &'a mut Session<'s>,
     op: Op,
+    /// The shapes that fail at the first size already.
+    failing: Vec<Shape>,
 }
 
 enum Tried {
@@ -47,7 +57,19 @@ enum Tried {
 
 pub(crate) fn findings(session: &mut Session, collector: &mut Collector) -> Vec<Finding> {
     let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
-    Op::ALL.iter().filter_map(|&op| LargeInputs { session, collector, op }.finding()).collect()
+    let mut findings = Vec::new();
+    for &op in Op::ALL {
+        let mut inputs = LargeInputs { session, collector, op, failing: Vec::new() };
+        let shapes = inputs.passing_shapes();
+        if let Some(finding) = inputs.finding(&shapes) {
+            findings.push(finding);
+            inputs.failing.extend(shapes);
+        }
+        if inputs.collector.footprint.is_taken {
+            inputs.take_footprint();
+        }
+    }
+    findings
 }
 
 impl LargeInputs<'_, '_> {
@@ -101,21 +123,51 @@ impl LargeInputs<'_, '_> {
 
     /// A shape for each last group, and a flawed one. Only those that pass at the first size count, so that a
     /// known bug in a tail or in the content is not found again.
-    fn shapes(&mut self) -> Vec<Shape> {
+    fn passing_shapes(&mut self) -> Vec<Shape> {
         let tails = (1..self.session.judge.format.encoding.group_bytes()).chain([0]);
-        let valid = tails.map(|tail| (&[Content::Varied, Content::Zeros][..], tail));
-        let flawed = (self.op == Op::Decode).then_some((&[Content::Flawed][..], 0));
-        let passing = |(contents, tail): (&[Content], usize)| {
-            let passes =
-                |content: &Content| matches!(self.run(*content, self.size(0, tail)), Tried::Passes);
-            Some((contents.iter().copied().find(passes)?, tail))
-        };
-        valid.chain(flawed).filter_map(passing).collect()
+        let mut choices: Vec<(&[Content], usize)> =
+            tails.map(|tail| (&[Content::Varied, Content::Zeros][..], tail)).collect();
+        if self.op == Op::Decode {
+            choices.push((&[Content::Flawed], 0));
+        }
+        let mut passing = Vec::new();
+        for (contents, tail) in choices {
+            for &content in contents {
+                match self.run(content, self.size(0, tail)) {
+                    Tried::Passes => {
+                        passing.push((content, tail));
+                        break;
+                    }
+                    Tried::Fails(_) => self.failing.push((content, tail)),
+                    Tried::NotRun => {}
+                }
+            }
+        }
+        passing
+    }
+
+    /// A shape that fails can show no second bug, but a baseline can hold how it fails. Each is run at the second size,
+    /// and the first valid one at all.
+    fn take_footprint(&mut self) {
+        for (nth, (content, tail)) in self.failing.clone().into_iter().enumerate() {
+            let steps = if nth == 0 && content != Content::Flawed { SECTIONS.len() } else { 1 };
+            for step in 0..=steps {
+                if step > 0 && !self.has_time_for_more() {
+                    break;
+                }
+                let (case, _) = self.case(content, self.size(step, tail));
+                let Some((case, reply, _)) = self.session.raw.timed(case) else { break };
+                // The first size only shows how long the next will take.
+                if step > 0 {
+                    let call = self.session.assess(case, reply, None);
+                    self.collector.footprint.add(SECTIONS[step - 1], &call);
+                }
+            }
+        }
     }
 
     /// The shapes take turns to climb through the sizes. Each then has to pass the size below the last.
-    fn finding(&mut self) -> Option<Finding> {
-        let shapes = self.shapes();
+    fn finding(&mut self, shapes: &[Shape]) -> Option<Finding> {
         // For each shape, the place in `SIZES` of the largest that it has passed.
         let mut passed = vec![0; shapes.len()];
         let climbers = (0..shapes.len()).filter(|&at| shapes[at].0 != Content::Flawed);
@@ -130,7 +182,7 @@ impl LargeInputs<'_, '_> {
             }
         }
         let step = passed.iter().max().filter(|&&top| top > 0)?.saturating_sub(1).max(1);
-        let mut behind = shapes.into_iter().zip(passed).filter(|(_, own)| *own < step);
+        let mut behind = shapes.iter().copied().zip(passed).filter(|(_, own)| *own < step);
         behind.find_map(|(shape, own)| self.climb(shape, own, step).err()).map(|it| *it)
     }
 

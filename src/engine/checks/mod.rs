@@ -2,4 +2,5 @@
 
 pub(crate) mod growth;
 pub(crate) mod large;
+pub(crate) mod size_function;
 pub(crate) mod threads;

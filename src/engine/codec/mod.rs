@@ -11,7 +11,6 @@ mod runner;
 #[cfg(test)]
 pub(crate) mod scripted;
 mod site;
-mod stated_size;
 
 pub(crate) use abilities::{Abilities, Offer};
 pub(crate) use fault::{Fault, FaultKind};
@@ -20,7 +19,6 @@ pub use outcome::Outcome;
 pub(crate) use reply::{Kind, Reply};
 pub(crate) use runner::{Batch, Break, Feed, LONGEST_DATA, Runner, Timing};
 pub(crate) use site::Site;
-pub(crate) use stated_size::StatedSize;
 
 /// A codec that runs in this process. A panic in any method counts as [`Outcome::Crash`].
 ///

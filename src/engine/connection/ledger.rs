@@ -4,15 +4,13 @@ use std::collections::BTreeMap;
 
 use super::restarts::Restarts;
 use super::unchecked::Unchecked;
-use crate::engine::codec::{Abilities, Kind, Offer, Reply, StatedSize};
+use crate::engine::codec::{Abilities, Kind, Offer, Reply};
 use crate::spec::case::{Call, Case};
 use crate::spec::reference::{Format, Op, Profile, Validity};
 use crate::support::{Error, show};
 
 /// Texts up to this length are judged for [`Ledger::plain_invalid`].
 const SHORT: usize = 64;
-/// A size function may refuse this many lengths, and answer none, as when it is checked against vectors.
-const FEW_SIZES: usize = 100;
 
 #[derive(Default)]
 pub(super) struct Answers {
@@ -55,8 +53,6 @@ pub(super) struct OpLedger {
     pub(super) slow: Option<Slow>,
     skipped_valid: Option<Case>,
     has_filled_buffer: bool,
-    /// The answers of its size function. A refusal counts as skipped.
-    sizes: Answers,
     streams: Answers,
 }
 
@@ -77,7 +73,9 @@ pub(crate) struct Ledger {
     /// Why nothing more can be run. From then on every call is skipped.
     pub(crate) halt: Option<Error>,
     /// What the job itself has left unchecked.
-    pub(crate) more: Vec<Unchecked>,
+    more: Vec<Unchecked>,
+    /// Why the job itself is incomplete.
+    more_problems: Vec<String>,
     /// The shortest plain call that met each kind of accident. Probes are made before there is a judge.
     pub(crate) accidents: BTreeMap<(Op, Kind), (Case, Reply)>,
     pub(super) ops: [OpLedger; 2],
@@ -106,6 +104,7 @@ impl Ledger {
                 .into_iter()
                 .map(|(brief, sentence)| Unchecked::Other(brief, sentence))
                 .collect(),
+            more_problems: Vec::new(),
             accidents: BTreeMap::new(),
             ops: Default::default(),
             plain_invalid: Answers::default(),
@@ -114,6 +113,18 @@ impl Ledger {
 
     pub(super) fn of(&mut self, op: Op) -> &mut OpLedger {
         &mut self.ops[op as usize]
+    }
+
+    pub(crate) fn leave_unchecked(&mut self, item: Unchecked) {
+        if !self.more.contains(&item) {
+            self.more.push(item);
+        }
+    }
+
+    pub(crate) fn add_problem(&mut self, problem: String) {
+        if !self.more_problems.contains(&problem) {
+            self.more_problems.push(problem);
+        }
     }
 
     pub(crate) fn skipped(&self) -> usize {
@@ -143,8 +154,7 @@ impl Ledger {
         if case.call.length().is_some() {
             // A length beyond the codec's own type is no case for it.
             self.run += usize::from(!is_skipped);
-            let is_stated = StatedSize::of(reply).is_some_and(|it| !it.is_refusal());
-            return self.of(case.op).sizes.count(if is_stated { reply } else { &Reply::Skip });
+            return;
         }
         if is_skipped {
             self.refused += 1;
@@ -192,7 +202,7 @@ impl Ledger {
 
     /// Why the run is incomplete.
     pub(crate) fn problems(&self) -> Vec<String> {
-        let mut problems = Vec::new();
+        let mut problems = self.more_problems.clone();
         for case in self.ops.iter().filter_map(|record| record.skipped_valid.as_ref()) {
             problems.push(format!(
                 "the codec skips valid input, such as {} {}",
@@ -205,9 +215,6 @@ impl Ledger {
             problems.push(format!("the codec skips {share} invalid text"));
         }
         for (op, record) in Op::ALL.iter().zip(&self.ops) {
-            if record.sizes.skipped > FEW_SIZES && record.sizes.given == 0 {
-                problems.push(format!("the size function of {op} gives no integer for any length"));
-            }
             if record.streams.skipped > 0 && record.streams.given == 0 {
                 problems.push(format!(
                     "the codec offers `chunks`, and skips every stream to {op}; `encode-chunks` or `decode-chunks` offers one direction"
@@ -249,16 +256,12 @@ impl Ledger {
         let encoding = self.format.encoding;
         let as_data = encoding.bytes_in(answered(Op::Decode));
         let sizes = [(Op::Encode, answered(Op::Encode)), (Op::Decode, as_data)];
-        let largest = sizes
-            .iter()
-            .filter(|(op, _)| self.abilities.has(*op))
-            .map(|&(_, size)| size)
-            .min()
-            .unwrap_or(0);
+        let largest =
+            sizes.iter().filter(|(op, _)| self.abilities.has(*op)).map(|&(_, size)| size).min();
         for (&op, record) in Op::ALL.iter().zip(&self.ops) {
             list.extend(record.size_limit.map(|limit| Unchecked::TooSlowAbove(op, limit)));
         }
-        list.push(Unchecked::Above(largest));
+        list.extend(largest.map(Unchecked::Above));
         if self.abilities.encode && encoding.data_step() > 1 {
             list.push(Unchecked::PartBlocks(encoding.data_step()));
         }

@@ -191,6 +191,12 @@ impl<'a> Connection<'a> {
         !self.is_halted() && has_calls && self.restart_cost < DEATHS
     }
 
+    /// Gives the shrinker its whole allowance again.
+    pub(crate) fn renew_allowance(&mut self) {
+        self.calls = 0;
+        self.restart_cost = 0;
+    }
+
     /// One call for the shrinker. Once its allowance is spent, the answer is `Skip`.
     pub(crate) fn call(&mut self, case: &Case) -> Reply {
         if let Some(reply) = self.cache.get(case) {

@@ -1,6 +1,6 @@
 //! Things that a run says nothing about, in words.
 
-use crate::spec::reference::Op;
+use crate::spec::reference::{Op, Rule};
 use crate::support::show;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,6 +19,8 @@ pub(crate) enum Unchecked {
     LeftOut(usize),
     /// Time-outs that did not repeat.
     Stalls(usize),
+    /// Causes that were seen, beyond the most findings that a rule gets.
+    MoreCauses(Rule, usize),
     /// Baseline entries that waive an error have no footprint that this run can compare.
     LooseWaivers,
     /// A few words for the summary line, and a sentence.
@@ -42,6 +44,9 @@ impl Unchecked {
                 format!("{} left out (--max-cases runs more)", show::count(count))
             }
             Self::Stalls(count) => show::counted(count, "passing time-out"),
+            Self::MoreCauses(rule, count) => {
+                format!("{} of {rule}", show::counted(count, "more cause"))
+            }
             Self::LooseWaivers => "the reach of waived errors".into(),
             Self::Other(brief, _) => brief.into(),
         }
@@ -74,8 +79,9 @@ impl Unchecked {
                 show::counted(count, "time-out")
             ),
             Self::PartBlocks(bytes) => format!("Data that is not whole blocks of {bytes} bytes is outside the format, and was not checked."),
+            Self::MoreCauses(..) => format!("The report has no room for {}, which will show once others are mended.", self.brief()),
             Self::LooseWaivers => "Some waived errors have no footprint for this format and profile, so a second bug could hide behind them; --update-baseline adds it.".into(),
-Self::Other(_, ref sentence) => sentence.clone(),
+            Self::Other(_, ref sentence) => sentence.clone(),
         }
     }
 

@@ -1,6 +1,7 @@
 //! The words that every format for people shares. All that is returned here is free of control characters.
 
 use super::reproduce;
+use crate::engine::checks::size_function;
 use crate::engine::codec::Reply;
 use crate::engine::connection::Unchecked;
 use crate::engine::findings::{Finding, Remedy, Report, Stale};
@@ -20,18 +21,16 @@ pub(crate) fn label(finding: &Finding) -> &'static str {
 
 pub(crate) fn expectation(format: Format, case: &Case, expected: &Reading) -> String {
     let output = || Reply::Ok(expected.natural.clone().unwrap_or_default()).describe(case.op);
-    match (expected.validity, case.call.length().map(|length| format.room_needed(case.op, length)))
-    {
-        (_, Some(Some(needed))) => format!("at least {needed}, or a refusal"),
-        (_, Some(None)) => "anything, as no valid input has that length".into(),
-        (Validity::Valid, _) => output(),
-        (Validity::Acceptable, _)
-            if expected.natural.is_none() || format.is_no_string(&case.input) =>
-        {
+    if let Some(length) = case.call.length() {
+        return size_function::expectation(format, case.op, length);
+    }
+    match expected.validity {
+        Validity::Valid => output(),
+        Validity::Acceptable if expected.natural.is_none() || format.is_no_string(&case.input) => {
             "anything but a crash".into()
         }
-        (Validity::Acceptable, _) => format!("rejection, or {}", output()),
-        (Validity::Invalid, _) => "rejection".into(),
+        Validity::Acceptable => format!("rejection, or {}", output()),
+        Validity::Invalid => "rejection".into(),
     }
 }
 

@@ -13,7 +13,7 @@ pub(crate) mod text;
 pub(crate) use exploration::Exploration;
 pub(crate) use finding::Extent;
 pub use finding::Finding;
-pub(crate) use footprint::{Footprint, Mark, SectionPrint};
+pub(crate) use footprint::{Footprint, Mark, Origin, SectionPrint, result_digest};
 pub(crate) use report::{Address, Fit, Remedy, Stale};
 pub use report::{Report, Status};
 pub(crate) use subject::Subject;

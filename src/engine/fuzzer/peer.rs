@@ -5,17 +5,18 @@ use std::sync::Arc;
 use crate::engine::audit::Audit;
 use crate::engine::codec::{Reply, Runner};
 use crate::engine::connection::Connection;
-use crate::engine::dialect::{Departure, Departures};
 use crate::engine::findings::{Address, Report, Subject};
+use crate::engine::gate::Gate;
 use crate::engine::judge::{Assessment, Judge};
 use crate::engine::reduce::Witness;
 use crate::engine::session::Session;
 use crate::engine::{probe, reduce};
 use crate::spec::case::{Call, Case};
-use crate::spec::reference::{Level, Op, Reading, Validity};
+use crate::spec::reference::{Op, Reading, Validity};
 
 pub(crate) struct Peer {
     audit: Audit,
+    gate: Gate,
     runner: Box<dyn Runner + Send>,
     pub(super) judge: Arc<Judge>,
     /// Its name in the catalogue.
@@ -30,20 +31,20 @@ impl Peer {
         mut runner: Box<dyn Runner + Send>,
         address: Option<Vec<String>>,
     ) -> Self {
-        let Subject { ref codec, format, profile, .. } = audit.subject;
+        let Subject { format, profile, .. } = audit.subject;
         let mut session = Session::unprobed(&mut *runner, format, profile);
         if let Some(obstacle) = audit.obstacle(session.raw.abilities) {
             panic!("{obstacle}");
         }
-        if audit.baseline.entries_for(codec, format.encoding).next().is_some() {
+        let mut gate = Gate::new(&audit.baseline, &audit.subject);
+        if !gate.is_empty() {
             probe::learn_dialect(&mut session);
-            let waived = audit.baseline.waived_departures(codec, &mut session);
-            let is_note = |departure: &Departure| profile.level(departure.rule()) == Level::Note;
-            let notes: Departures = Departures::all().iter().filter(is_note).collect();
-            Arc::make_mut(&mut session.judge).waived = Some(waived | notes);
+            gate.learn_habits(&mut session);
+            let tolerated = gate.tolerated(&session.judge);
+            Arc::make_mut(&mut session.judge).waived = Some(tolerated);
         }
         let judge = session.judge;
-        Self { audit, runner, judge, address }
+        Self { audit, gate, runner, judge, address }
     }
 
     /// Whether valid input gives anything but `output`, in a new way. If so, that is added to `reports`.
@@ -99,7 +100,7 @@ impl Peer {
         let session = &mut session_of(&mut *self.runner, &self.judge);
         let witness = reduce::shrink_witness(session, found);
         let finding = reduce::finding_of(session, &witness, &call.case);
-        if self.audit.baseline.lists(&self.audit.subject.codec, &finding) {
+        if self.gate.covers(&finding.case, &finding.actual) {
             return None;
         }
         let report = Report {

@@ -2,7 +2,8 @@
 
 use serde::Deserialize;
 
-use crate::engine::findings::Report;
+use super::Baseline;
+use crate::engine::findings::{Report, Subject};
 use crate::spec::reference::{Op, Scheme, Wire};
 
 #[derive(Clone, Debug, Deserialize)]
@@ -12,9 +13,6 @@ pub(super) struct AuditedCodec {
     #[serde(default)]
     pub(super) wire: Wire,
     pub(super) operations: Vec<Op>,
-    /// The edition of the plan of the release that wrote it.
-    #[serde(default)]
-    pub(super) plan: u32,
 }
 
 impl AuditedCodec {
@@ -33,5 +31,41 @@ impl AuditedCodec {
             changes.push(format!("it now writes {new}, and the baseline has {old}"));
         }
         changes
+    }
+}
+
+impl Baseline {
+    /// Adds to a finished report how its codec has changed since the baseline was written.
+    pub(crate) fn compare_codec(&self, mut report: Report) -> Report {
+        // A codec that was cut short has shown no wire format.
+        if report.problems.is_empty()
+            && let Some(known) = self.audited.iter().find(|known| known.is_of(&report))
+        {
+            report.changes = known.changes(&report);
+        }
+        report
+    }
+
+    /// A failing report for each codec that `is_expected`, and that is not among those `present`.
+    pub(crate) fn vanished(
+        &self,
+        is_expected: impl Fn(&str, Scheme) -> bool,
+        present: &[&Report],
+    ) -> Vec<Report> {
+        let mut reports = Vec::new();
+        for known in &self.audited {
+            if is_expected(&known.codec, known.encoding)
+                && !present.iter().any(|it| known.is_of(it))
+            {
+                let subject = Subject {
+                    codec: known.codec.clone(),
+                    ..Subject::new(known.wire.apply(known.encoding))
+                };
+                let changes =
+                    vec!["the baseline has this codec, and its package no longer does".into()];
+                reports.push(Report { changes, ..Report::new(&subject) });
+            }
+        }
+        reports
     }
 }

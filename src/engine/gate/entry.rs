@@ -1,14 +1,13 @@
 //! One accepted finding, and whether it still holds.
 
 use super::stored_footprint::StoredFootprint;
-use crate::engine::codec::Reply;
+use crate::engine::codec::{LONGEST_DATA, Reply};
 use crate::engine::dialect::Departure;
 use crate::engine::findings::Finding;
-use crate::engine::judge::{Assessment, Judge, Verdict, Violation};
-use crate::engine::reduce::size_class;
+use crate::engine::judge::{Assessment, Verdict, Violation};
 use crate::engine::session::Session;
 use crate::spec::case::{Case, Prelude};
-use crate::spec::reference::{Rule, Scheme};
+use crate::spec::reference::{Op, Rule, Scheme};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Entry {
@@ -36,12 +35,48 @@ pub(super) struct Recheck {
 
 impl Entry {
     pub(super) fn replay(&self, session: &mut Session) -> Option<Recheck> {
-        let Assessment { reply, verdict, .. } = session.confirm(&self.prelude, &self.case);
-        let Verdict { violation, departures, .. } =
-            verdict.filter(|_| self.got.as_ref().is_none_or(|got| got.same_as(&reply)))?;
+        self.recheck(session.confirm(&self.prelude, &self.case))
+    }
+
+    fn recheck(&self, Assessment { reply, verdict, .. }: Assessment) -> Option<Recheck> {
+        if !self.is_for(&self.case, &reply) {
+            return None;
+        }
+        let Verdict { violation, departures, .. } = verdict?;
         let departure = departures.iter().find(|departure| departure.rule() == self.rule);
         let holds = violation.rule == self.rule || departure.is_some();
         holds.then_some(Recheck { violation, reply, departure })
+    }
+
+    /// The departure that it waives, if it is for one, and that has not spread to other bytes.
+    pub(super) fn habit(&self, session: &mut Session) -> Option<Departure> {
+        let may_be_habit =
+            self.case.op == Op::Decode && self.case.call.is_plain() && self.prelude.is_empty();
+        if !may_be_habit
+            || self.got.as_ref().is_some_and(|got| matches!(got, Reply::Hang | Reply::Memory(_)))
+        {
+            return None;
+        }
+        let departure = self.recheck(session.try_case(self.case.clone()))?.departure?;
+        let bytes = session.judge.dialect.as_ref()?.bytes_of(departure);
+        self.reaches(&bytes, None).then_some(departure)
+    }
+
+    /// Whether it has this witness and result.
+    pub(super) fn is_for(&self, case: &Case, reply: &Reply) -> bool {
+        self.case == *case && self.got.as_ref().is_none_or(|got| got.same_as(reply))
+    }
+
+    /// Whether its witness is one call of the plan's kind.
+    pub(super) fn can_be_shrunk(&self) -> bool {
+        !self.is_by_chance()
+            && self.case.call.length().is_none()
+            && self.case.input.len() <= LONGEST_DATA
+    }
+
+    /// Whether its failure comes and goes, so that no other input can be shrunk to its witness.
+    pub(super) fn is_by_chance(&self) -> bool {
+        matches!(self.rule, Rule::Unstable(_) | Rule::Slow(_) | Rule::Race(_))
     }
 
     /// Whether it is about something that no witness brings back, such as speed.
@@ -51,19 +86,9 @@ impl Entry {
 
     /// Whether the entry names `finding` by its witness, or by its rule if it lacks one or is a race.
     pub(super) fn names(&self, finding: &Finding) -> bool {
-        let same_witness = self.case == finding.case
-            && self.got.as_ref().is_none_or(|got| got.same_as(&finding.actual));
+        let same_witness = self.is_for(&finding.case, &finding.actual);
         self.rule == finding.rule
             && (same_witness || self.lacks_witness() || self.case.call.is_threaded())
-    }
-
-    /// Whether the entry has another witness for the cause of `finding`. A catch-all rule has no cause but its witness.
-    pub(super) fn shares_cause(&self, replay: &Recheck, judge: &Judge, finding: &Finding) -> bool {
-        let place = |case| (judge.form(case), size_class(case.input.len()));
-        self.rule == finding.rule
-            && replay.departure == finding.departure
-            && (replay.departure.is_some()
-                || (!self.rule.is_catch_all() && place(&self.case) == place(&finding.case)))
     }
 
     /// Whether the fault has not spread since the entry was written.

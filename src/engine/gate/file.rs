@@ -167,14 +167,6 @@ impl Baseline {
         Ok(Self { entries, audited, text, name: name.into(), is_in_use: true })
     }
 
-    /// The same baseline, in which the entries of `former` are those of `codec`.
-    pub(crate) fn renaming(mut self, former: Option<String>, codec: &str) -> Self {
-        for entry in self.entries.iter_mut().filter(|entry| Some(&entry.codec) == former.as_ref()) {
-            entry.codec = codec.into();
-        }
-        self
-    }
-
     pub(crate) fn entries_for<'a>(
         &'a self,
         codec: &'a str,

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use crate::engine::findings::{Footprint, Mark, SectionPrint};
 use crate::engine::plan::EDITION;
-use crate::spec::reference::{Format, Profile};
+use crate::spec::reference::{Format, Op, Profile};
 use crate::support::{content_id, show};
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -20,7 +20,7 @@ pub(super) struct StoredFootprint {
     pub(super) sections: Marks,
 }
 
-/// The mark of each section with errors, by a short id of its name. A section that ran in part has `None`.
+/// The mark of each section, by its id. A fixed section without errors is left out, and one that ran in part has `None`.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "String")]
 pub(super) struct Marks(BTreeMap<String, Option<Mark>>);
@@ -54,8 +54,12 @@ impl std::fmt::Display for Marks {
     }
 }
 
-fn section_id(name: &str) -> String {
-    content_id(&[name.as_bytes()])[..4].into()
+/// A section that no edition has fixed is the same one only if it has the same inputs.
+fn section_id(name: &str, print: &SectionPrint) -> String {
+    match print.edition {
+        Some(_) => content_id(&[name.as_bytes()])[..4].into(),
+        None => content_id(&[name.as_bytes(), &print.inputs.sum.to_be_bytes()])[..8].into(),
+    }
 }
 
 pub(super) fn terms(format: Format, profile: Profile) -> String {
@@ -63,36 +67,41 @@ pub(super) fn terms(format: Format, profile: Profile) -> String {
 }
 
 impl StoredFootprint {
-    pub(super) fn of(footprint: &Footprint, terms: String) -> Self {
-        let worth_storing =
-            footprint.sections.iter().filter(|(_, print)| print.is_partial || print.mark.count > 0);
-        let marks = worth_storing.map(|(name, print)| {
-            (section_id(name), Some(print.mark).filter(|_| !print.is_partial))
-        });
-        Self {
-            plan: EDITION,
-            terms,
-            max_cases: footprint.case_limit,
-            sections: Marks(marks.collect()),
+    pub(super) fn of(footprint: &Footprint, op: Op, terms: String) -> Self {
+        let mut marks = BTreeMap::new();
+        for (name, print) in footprint.sections(op) {
+            if print.is_partial {
+                marks.insert(section_id(name, print), None);
+            } else if print.mark.count > 0 || print.edition.is_none() {
+                marks.insert(section_id(name, print), Some(print.mark));
+            }
         }
+        Self { plan: EDITION, terms, max_cases: footprint.case_limit, sections: Marks(marks) }
+    }
+
+    /// Whether an update has to replace it. A mere sample of its cases never does.
+    pub(super) fn is_outdated_by(&self, now: &Footprint, is_disputed: bool) -> bool {
+        let is_sample = now.case_limit.unwrap_or(usize::MAX) < self.max_cases.unwrap_or(usize::MAX);
+        !is_sample && (is_disputed || self.plan < EDITION || now.case_limit != self.max_cases)
     }
 
     /// The stored mark of a section, if both runs had all of that section.
     pub(super) fn mark_of(&self, name: &str, print: &SectionPrint) -> Option<Mark> {
-        let stored =
-            self.sections.0.get(&section_id(name)).copied().unwrap_or(Some(Mark::default()));
-        stored.filter(|_| print.since <= self.plan && !print.is_partial)
+        let stored = self.sections.0.get(&section_id(name, print)).copied();
+        match print.edition {
+            _ if print.is_partial => None,
+            Some(edition) if edition > self.plan => None,
+            Some(_) => stored.unwrap_or(Some(Mark::default())),
+            None => stored.flatten(),
+        }
     }
 
-    /// Says how `now` differs, if it does. A sample of the stored cases differs only if more of it fails.
-    pub(super) fn change(&self, now: &Footprint) -> Option<String> {
-        let differs = |old: Mark, new: Mark| match self.max_cases == now.case_limit {
-            true => new != old,
-            false => self.max_cases.is_none() && new.count > old.count,
-        };
-        let changed: Vec<(&str, Mark, &SectionPrint)> = (now.sections.iter())
-            .filter_map(|(name, print)| Some((*name, self.mark_of(name, print)?, print)))
-            .filter(|(_, old, print)| differs(*old, print.mark))
+    /// Says how the errors of `op` differ in a pass with the same case limit, if they do.
+    pub(super) fn change(&self, now: &Footprint, op: Op) -> Option<String> {
+        let changed: Vec<(&str, Mark, &SectionPrint)> = now
+            .sections(op)
+            .filter_map(|(name, print)| Some((name, self.mark_of(name, print)?, print)))
+            .filter(|(_, old, print)| *old != print.mark)
             .collect();
         let examples = changed.iter().filter_map(|(_, old, print)| print.new_since(*old));
         if let Some((case, outcome)) = examples.min_by_key(|(case, _)| case.input.len()) {

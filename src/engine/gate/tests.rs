@@ -4,12 +4,12 @@ use super::Baseline;
 use crate::engine::audit::Audit;
 use crate::engine::audit::tests::{run, sampled};
 use crate::engine::codec::scripted::{Scripted, strict};
-use crate::engine::codec::{InProcess, Reply};
-use crate::engine::findings::{Finding, Report, Status};
+use crate::engine::codec::{InProcess, Offer, Reply, Runner};
+use crate::engine::findings::{Finding, Origin, Report, Status};
 use crate::engine::judge::Judge;
 use crate::spec::case::Case;
 use crate::spec::reference::Encoding::{Base16, Base64};
-use crate::spec::reference::{Format, Op, Profile, Rule};
+use crate::spec::reference::{Format, Level, Op, Profile, Rule};
 
 fn parsed(text: &str) -> Baseline {
     Baseline::parse("known.toml", text.into()).unwrap()
@@ -86,7 +86,7 @@ fn a_second_bug_that_groups_with_a_waived_one_fails_the_gate() {
     let audit = &Audit { case_limit: Some(30_000), ..Audit::new(Base64) };
     for (first, second, words) in [
         ("57", "100", "second bug"),
-        ("stray", "high", "second bug"),
+        ("stray", "high", "error[decode.symbol]"),
         ("remembers", "tires", "decode.unstable"),
     ] {
         let known = &updated(audit, "", buggy(first.into()));
@@ -161,8 +161,190 @@ fn slowness_gets_an_entry_only_where_it_is_an_error() {
             case,
             Reply::Hang,
         ));
-        let finding = report.findings[0].clone();
-        parsed(&parsed("").updated(&mut [report]).unwrap()).lists("codec", &finding)
+        parsed("").updated(&mut [report]).unwrap().contains("decode.slow")
     };
     assert!(written(Profile::Canonical) && !written(Profile::Rfc));
+}
+
+/// One scripted fault of a codec.
+#[derive(Clone, Copy, Debug)]
+struct Fault {
+    op: Op,
+    trigger: Trigger,
+    effect: Effect,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Trigger {
+    Length(usize),
+    Longer(usize),
+    Tail(usize),
+    Byte(u8),
+    /// Invalid text with this byte.
+    Foreign(u8),
+    Streams,
+    Threads,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Effect {
+    Cuts,
+    Changes,
+    Refuses,
+    Crashes,
+}
+
+impl Fault {
+    fn random(rng: &mut fastrand::Rng, op: Op) -> Self {
+        let trigger = match rng.u8(..7) {
+            0 => Trigger::Length(rng.usize(1..100)),
+            1 => Trigger::Longer(rng.usize(10..3_000)),
+            2 => Trigger::Tail(rng.usize(..3)),
+            3 => Trigger::Foreign(*rng.choice(b" \n!-.\x80").unwrap()),
+            4 => Trigger::Streams,
+            5 => Trigger::Threads,
+            _ => Trigger::Byte(rng.u8(..)),
+        };
+        let effect =
+            rng.choice([Effect::Cuts, Effect::Changes, Effect::Refuses, Effect::Crashes]).unwrap();
+        Self { op, trigger, effect }
+    }
+
+    /// `data` is what the input is or stands for, if it is valid.
+    fn applied(self, case: &Case, data: Option<&[u8]>, reply: Reply) -> Reply {
+        let is_hit = match (self.trigger, data) {
+            _ if case.op != self.op => false,
+            (Trigger::Streams, _) => case.is_stream(),
+            (Trigger::Threads, _) => case.call.is_threaded(),
+            (Trigger::Foreign(byte), None) if case.input.contains(&byte) => {
+                let rest = Vec::from_iter(case.input.iter().copied().filter(|&it| it != byte));
+                return match self.effect {
+                    Effect::Crashes => Reply::crash("index out of range"),
+                    _ => strict(Base64, &Case::decode(rest)),
+                };
+            }
+            (Trigger::Length(length), Some(data)) => data.len() == length,
+            (Trigger::Longer(length), Some(data)) => data.len() > length,
+            (Trigger::Tail(tail), Some(data)) => data.len() % 3 == tail,
+            (Trigger::Byte(byte), Some(data)) => data.contains(&byte),
+            _ => false,
+        };
+        match (self.effect, reply.output()) {
+            _ if !is_hit => reply,
+            (Effect::Cuts, Some([start @ .., _])) => Reply::Ok(start.into()),
+            (Effect::Changes, Some([first, rest @ ..])) => Reply::Ok([&[first ^ 1], rest].concat()),
+            (Effect::Refuses, _) => Reply::Reject(String::new()),
+            (Effect::Crashes, _) => Reply::crash("index out of range"),
+            _ => reply,
+        }
+    }
+}
+
+/// A base64 codec with the operation of these faults.
+fn with_faults(faults: &[Fault]) -> Scripted {
+    let (op, faults) = (faults[0].op, faults.to_vec());
+    let codec = Scripted::new(move |case, _| {
+        let right = strict(Base64, case);
+        let data = if op == Op::Encode { Some(&case.input[..]) } else { right.output() };
+        faults.iter().fold(right.clone(), |reply, fault| fault.applied(case, data, reply))
+    });
+    codec.only(op).offering(Offer::Chunks).with_threads(2)
+}
+
+/// Whether the second fault changes any result of the first, among those of its own witnesses.
+fn shows_behind(first: Fault, second: Fault, alone: &Report) -> bool {
+    let reply =
+        |faults: &[Fault], case: &Case| with_faults(faults).call(case.op, &case.input, &case.call);
+    alone
+        .open(Level::Error)
+        .iter()
+        .any(|it| !reply(&[first], &it.case).same_as(&reply(&[first, second], &it.case)))
+}
+
+#[test]
+fn any_second_fault_that_an_audit_finds_alone_fails_the_gate_and_no_other_seed_does() {
+    let written = Audit { case_limit: Some(4_000), ..Audit::new(Base64) };
+    let mut caught = 0;
+    for seed in 0..60 {
+        let rng = &mut fastrand::Rng::with_seed(seed);
+        let op = Op::ALL[rng.usize(..2)];
+        let (first, second) = (Fault::random(rng, op), Fault::random(rng, op));
+        let known = &updated(&written, "", with_faults(&[first]));
+        let sample = Audit { case_limit: Some(600), ..written.clone() };
+        let audit = rng.choice([&written, &sample]).unwrap().clone().seed(seed % 3);
+
+        let unchanged = gate(&audit, known, with_faults(&[first]));
+        assert_eq!(unchanged.status(), Status::Pass, "{seed}: {first:?}\n{unchanged}");
+        let alone = run(&audit, with_faults(&[second]));
+        let is_same_race =
+            matches!((first.trigger, second.trigger), (Trigger::Threads, Trigger::Threads));
+        if shows_behind(first, second, &alone) && !is_same_race {
+            let both = gate(&audit, known, with_faults(&[first, second]));
+            assert_eq!(both.status(), Status::Fail, "{seed}: {first:?} {second:?}\n{both}");
+            caught += 1;
+        }
+    }
+    assert!(caught > 30, "{caught}");
+}
+
+#[test]
+fn a_waived_fault_hides_none_at_a_large_size_even_from_a_quick_run() {
+    let fault = |trigger, effect| Fault { op: Op::Encode, trigger, effect };
+    let codec = |faults: &[Fault]| with_faults(faults).taking_large_input();
+    let written = Audit { case_limit: Some(100_000), ..Audit::new(Base64) };
+    let quick = Audit { case_limit: None, is_quick: true, ..written.clone() };
+    let second = fault(Trigger::Longer(900_000), Effect::Cuts);
+    for trigger in [Trigger::Byte(7), Trigger::Longer(200), Trigger::Longer(500_000)] {
+        let first = fault(trigger, Effect::Changes);
+        let known = &updated(&written, "", codec(&[first]));
+        gate(&quick, known, codec(&[first])).assert_pass();
+        assert_eq!(
+            gate(&quick, known, codec(&[first, second])).status(),
+            Status::Fail,
+            "{first:?}"
+        );
+    }
+}
+
+#[test]
+fn a_sample_is_repeated_only_when_it_is_in_doubt() {
+    let written = Audit { case_limit: Some(20_000), ..Audit::new(Base16) };
+    let sample = &sampled(Base16);
+    let skipping = |skipped| losing(b"", usize::MAX, skipped);
+    let known = &updated(&written, "", skipping(b"\n"));
+    let habit = gate(sample, known, skipping(b"\n"));
+    let wider = gate(sample, known, skipping(b"\n\t"));
+    assert_eq!((habit.status(), wider.status()), (Status::Pass, Status::Fail));
+    assert!(2 * habit.run < wider.run, "{habit}{wider}");
+}
+
+#[test]
+fn an_entry_without_a_footprint_covers_only_what_shrinks_to_its_witness() {
+    let audit = &Audit { case_limit: Some(30_000), ..Audit::new(Base64) };
+    let written = updated(audit, "", buggy("100".into()));
+    let lines = written.lines().filter(|line| !line.starts_with("footprint"));
+    let known = &Vec::from_iter(lines).join("\n");
+    gate(audit, known, buggy("100".into())).assert_pass();
+    assert_fails(&gate(audit, known, buggy("57 100".into())), "in 76 bytes");
+}
+
+#[test]
+fn a_bug_that_only_a_search_meets_is_not_taken_for_a_waived_one_of_its_rule() {
+    const MAGIC: &[u8] = b"\xde\xad\xbe\xef";
+    let codec = |has_magic: bool| {
+        Scripted::encoder(move |data| {
+            let is_cut = data.contains(&7) || (has_magic && data.starts_with(MAGIC));
+            Format::new(Base16).encode(&data[usize::from(is_cut)..])
+        })
+    };
+    let audit = sampled(Base16);
+    let audit = Audit { baseline: parsed(&updated(&audit, "", codec(false))), ..audit };
+    let searched = |mut codec: Scripted| {
+        audit.run_with(&mut codec, &|_, _| {}, &mut |session, collector| {
+            let inputs = [MAGIC, b"a long way to \x07"];
+            collector.sweep(session, Origin::seeded("search"), inputs.map(Case::encode));
+        })
+    };
+    searched(codec(false)).assert_pass();
+    assert_fails(&searched(codec(true)), "deadbeef");
 }

@@ -6,7 +6,6 @@ use super::file::{Baseline, FORMAT};
 use super::stored_footprint::{StoredFootprint, terms};
 use crate::engine::connection::Unchecked;
 use crate::engine::findings::{Finding, Report, Status};
-use crate::engine::plan::EDITION;
 use crate::spec::reference::{Level, Op, Rule, Wire};
 use crate::support::{Result, error, hex, show};
 
@@ -60,7 +59,11 @@ impl Baseline {
                 if let (Some(footprint), Some(table)) =
                     (footprint, finding.entry.and_then(|at| tables[at].as_mut()))
                 {
-                    let stored = StoredFootprint::of(footprint, terms(report.used, report.profile));
+                    let stored = StoredFootprint::of(
+                        footprint,
+                        finding.case.op,
+                        terms(report.used, report.profile),
+                    );
                     set_key(table, "footprint", Some(value(stored.to_table())));
                 }
             }
@@ -99,7 +102,6 @@ impl Baseline {
             ("encoding", value(report.format.encoding.name())),
             ("wire", value(wire_table(report.used.wire()))),
             ("operations", value(Array::from_iter(report.ops.iter().map(|op| op.name())))),
-            ("plan", value(i64::from(EDITION))),
         ];
         let table = audited[at].get_or_insert_default();
         keys.into_iter().for_each(|(key, new)| set_key(table, key, Some(new)));

@@ -1,9 +1,9 @@
 //! Judges a call that is not the plain one, by what the plain call gives for the same input.
 
 use super::{Judge, Violation};
-use crate::engine::codec::{Reply, StatedSize};
+use crate::engine::codec::Reply;
 use crate::spec::case::{Call, Case, roomy};
-use crate::spec::reference::{Level, Op, Profile, Reading, Rule, Validity};
+use crate::spec::reference::{Reading, Rule, Validity};
 
 /// Whether canonical input failed as it does in a buffer that is too small.
 pub(super) fn lacks_room(expected: &Reading, reply: &Reply) -> bool {
@@ -43,8 +43,6 @@ impl Judge {
         }
         let (op, is_short) = (case.op, |size| size < roomy(case.input.len()));
         let rule = match (&case.call, reply, plain.output()) {
-            (Call::Threads { .. }, ..) if plain.is_accident() => return None,
-            (Call::Threads { .. }, ..) => Rule::Race(op),
             (&Call::Buffer(size), _, Some(right))
                 if is_short(size) && refuses_size(size, right, reply) =>
             {
@@ -81,21 +79,6 @@ impl Judge {
             }
         };
         Some(Violation::error(rule))
-    }
-
-    /// A size function may refuse, also by a panic or an exception. What it states has to be enough.
-    pub(super) fn judge_size(&self, op: Op, length: u64, reply: &Reply) -> Option<Violation> {
-        let stated = match reply {
-            Reply::Memory(_) => return Some(Violation::error(Rule::Memory(op))),
-            Reply::Hang => return Some(Violation::error(Rule::Hang(op))),
-            _ => StatedSize::of(reply).filter(|it| !it.is_refusal() && length <= it.largest)?,
-        };
-        let needed = self.format.room_needed(op, length).filter(|&it| stated.size < it as i128)?;
-        let is_error = needed <= stated.largest.into() || self.profile == Profile::Canonical;
-        Some(Violation {
-            rule: Rule::Buffer(op),
-            level: if is_error { Level::Error } else { Level::Note },
-        })
     }
 
     /// With a roomy buffer, or one of its own size, a call is a codec in its own right.

@@ -11,9 +11,10 @@ pub(crate) use dropped::{DropPlace, Dropped};
 pub use impact::Impact;
 pub(crate) use violation::Violation;
 
+use crate::engine::checks::{size_function, threads};
 use crate::engine::codec::{Abilities, LONGEST_DATA, Offer, Reply};
 use crate::engine::dialect::{Departure, Departures, Dialect, Prediction};
-use crate::spec::case::Case;
+use crate::spec::case::{Call, Case};
 use crate::spec::reference::{Format, Level, Op, Profile, Reading, Rule, Validity};
 
 /// How far a text is from one that an encoder writes. Shrinking never moves up.
@@ -94,9 +95,10 @@ impl Judge {
             return None;
         }
         if !case.call.is_plain() {
-            let violation = match case.call.length() {
-                Some(length) => self.judge_size(case.op, length, reply)?,
-                None => self.compare(case, reply, plain.unwrap_or(&Reply::Skip))?,
+            let violation = match case.call {
+                Call::Length(length) => size_function::violation(self, case.op, length, reply)?,
+                Call::Threads { .. } => threads::violation(case.op, reply, plain?)?,
+                _ => self.compare(case, reply, plain.unwrap_or(&Reply::Skip))?,
             };
             return Some(self.verdict(case, reply, violation));
         }

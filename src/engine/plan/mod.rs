@@ -10,7 +10,7 @@ mod every_byte;
 mod exhaustive;
 mod lengths;
 mod placements;
-mod size_functions;
+mod runs;
 mod streams;
 mod strings;
 pub(crate) mod structured;
@@ -32,7 +32,7 @@ pub(crate) const COSTLY_CASE_LIMIT: usize = 2_000;
 
 /// Baselines store what fails in each section, so a released section never changes, nor does its name.
 /// A wider plan adds sections, under the next edition.
-pub(crate) const EDITION: u32 = 4;
+pub(crate) const EDITION: u32 = 5;
 
 type OtherCalls = Rc<dyn Fn(&Case) -> Vec<Call>>;
 
@@ -140,7 +140,7 @@ impl Section {
     /// Whether a codec has the calls that it takes.
     pub(crate) fn suits(&self, abilities: Abilities) -> bool {
         self.needs.is_none_or(|offer| abilities.offers(self.op, offer))
-            && (abilities.has(self.op) || self.needs == Some(Offer::Length))
+            && abilities.has(self.op)
             && (abilities.has_streams() || !self.streams)
     }
 
@@ -208,7 +208,7 @@ pub(crate) fn fixed_plan(format: Format) -> Vec<Section> {
         Vec::from_iter(affixes::section(format)),
         streams::with_empty_chunks(format),
         strings::sections(format),
-        size_functions::sections(format),
+        affixed(Vec::from_iter(runs::section(bare))),
     ];
     parts.into_iter().flatten().map(|section| section.fitted(format)).collect()
 }

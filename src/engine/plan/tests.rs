@@ -3,6 +3,7 @@
 use sha2::{Digest, Sha256};
 
 use super::*;
+use crate::engine::checks::size_function;
 use crate::spec::reference::Encoding;
 
 #[test]
@@ -76,7 +77,14 @@ fn digest_of(edition: u32, formats: impl Iterator<Item = Format>) -> String {
         let own = sections.flat_map(|it| {
             it.cases(it.quota(Some(2_000))).chain(it.cases(it.len)).map(move |case| (it.name, case))
         });
-        for (name, case) in cases.into_iter().map(|case| ("", case)).chain(own) {
+        let mut lengths = Vec::new();
+        if size_function::SECTION.edition == Some(edition) {
+            for op in [Op::Encode, Op::Encode, Op::Decode, Op::Decode] {
+                lengths.extend(size_function::cases(format, op));
+            }
+        }
+        let lengths = lengths.into_iter().map(|case| (size_function::SECTION.name, case));
+        for (name, case) in cases.into_iter().map(|case| ("", case)).chain(own).chain(lengths) {
             hash.update(name);
             hash.update(case.input.len().to_le_bytes().get(..4).unwrap());
             hash.update(&case.input);
@@ -90,7 +98,7 @@ fn digest_of(edition: u32, formats: impl Iterator<Item = Format>) -> String {
 fn every_edition_of_every_encoding_is_pinned() {
     assert_eq!(
         Vec::from_iter((1..=EDITION).map(digest_of_edition)),
-        ["9ea0170780b6", "497da1448c99", "806dd6e4404b", "fbb008640fe9"]
+        ["9ea0170780b6", "497da1448c99", "806dd6e4404b", "fbb008640fe9", "e3b0c44298fc"]
     );
 }
 
@@ -102,7 +110,7 @@ fn the_plans_of_layers_and_affixes_are_pinned() {
     let formats = layers.chain(Format::new(Encoding::Base16).with_affixes("0x", ";"));
     assert_eq!(
         Vec::from_iter((1..=EDITION).map(|edition| digest_of(edition, formats.clone()))),
-        ["81b8079f323a", "12880a9385f7", "05ba83071399", "57428469d99e"]
+        ["81b8079f323a", "12880a9385f7", "05ba83071399", "57428469d99e", "637541051a8d"]
     );
 }
 

@@ -6,15 +6,16 @@ use std::sync::Arc;
 
 use super::extents::{ExhaustiveSet, Extents, Label};
 use super::other_profiles::OtherProfiles;
-use super::sample::{Origin, Sample};
+use super::sample::Sample;
 use super::symptom::Symptom;
 use super::witness::Witness;
 use crate::engine::codec::Reply;
-use crate::engine::dialect::Departure;
+use crate::engine::dialect::{Departure, Departures};
+use crate::engine::findings::{Footprint, Origin};
 use crate::engine::judge::{Assessment, Judge, Verdict, Violation};
 use crate::engine::session::Session;
 use crate::spec::case::Case;
-use crate::spec::reference::{Op, Rule};
+use crate::spec::reference::{Level, Op, Rule};
 use crate::support::show;
 
 /// How many requests are remembered, in case a failure depends on them.
@@ -79,6 +80,10 @@ pub(crate) struct Collector {
     changed: Option<Sample>,
     extents: Extents,
     other_profiles: OtherProfiles,
+    /// The dialect has foreseen that a text is accepted, but not what it gives.
+    has_garbage: bool,
+    /// Of the present pass through the plan.
+    pub(crate) footprint: Footprint,
 }
 
 impl Collector {
@@ -88,7 +93,8 @@ impl Collector {
             judge,
             seen: 0,
             recent: VecDeque::new(),
-
+            has_garbage: false,
+            footprint: Footprint::default(),
             buckets: BTreeMap::new(),
             labelled: BTreeMap::new(),
             changed: None,
@@ -96,8 +102,24 @@ impl Collector {
         }
     }
 
+    /// Begins a pass through the plan. The failures of earlier passes stay, but are not counted twice.
+    pub(crate) fn begin_pass(&mut self, footprint: Footprint) {
+        self.footprint = footprint;
+        self.extents = Extents::default();
+    }
+
+    /// Whether there has been an error that takes other departures than `habits`, or whose exact output none predicts.
+    pub(crate) fn has_error_beyond(&self, habits: Departures) -> bool {
+        let is_error = |it: &Departure| self.judge.profile.level(it.rule()) == Level::Error;
+        self.changed.is_some()
+            || self.has_garbage
+            || self.buckets.keys().any(|key| key.symptom.violation.level == Level::Error)
+            || self.labelled.keys().any(|it| is_error(it) && !habits.contains(*it))
+    }
+
     pub(crate) fn add(&mut self, origin: Origin, call: &Assessment) {
         self.seen += 1;
+        self.footprint.add(origin, call);
         if call.case.call.is_plain() {
             self.other_profiles.add(&call.case, &call.reply);
         }
@@ -130,6 +152,9 @@ impl Collector {
     fn label(&mut self, origin: Origin, call: &Assessment, verdict: &Verdict) {
         let judge = &self.judge;
         let Verdict { violation, departures, .. } = verdict;
+        if self.footprint.is_taken && verdict.is_error() && !self.has_garbage {
+            self.has_garbage = !judge.predicts(&call.case.input, &call.reply);
+        }
         for departure in departures.iter().filter(|&it| judge.is_evidence(*violation, it)) {
             if origin.counted {
                 self.extents.count(origin.name, Label::Departure(departure));
@@ -158,18 +183,18 @@ impl Collector {
         }
     }
 
-    /// Takes a call that gave `before` when it was first made. Returns whether its reply has changed.
-    pub(crate) fn add_repeat(&mut self, call: &Assessment, before: &Reply) -> bool {
+    /// Takes a call that gave `before` when it was first made. It is an error if its reply has changed.
+    pub(crate) fn add_repeat(&mut self, origin: Origin, call: &Assessment, before: &Reply) {
         self.seen += 1;
         let Assessment { case, reply, .. } = call;
         let has_changed = *reply != Reply::Skip && !before.same_as(reply);
         if has_changed && self.changed.is_none() {
             let verdict =
                 self.judge.verdict(case, reply, Violation::error(Rule::Unstable(case.op)));
-            self.changed = Some(self.sample(Origin::fixed("repeats"), call, &verdict));
+            self.changed = Some(self.sample(origin, call, &verdict));
         }
+        self.footprint.add_result(origin, case, reply, has_changed);
         self.remember(case);
-        has_changed
     }
 
     pub(crate) fn note_whole(&mut self, set: ExhaustiveSet) {

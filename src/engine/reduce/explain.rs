@@ -86,15 +86,6 @@ fn showing(session: &mut Session, departure: Departure) -> Option<(Case, Reply, 
 /// Whether a finding from residue is only one more text of a leniency in `known`: it gives the natural
 /// bytes, or it skips bytes that are already reported as skipped.
 pub(super) fn is_restated(judge: &Judge, finding: &Finding, known: &[Finding]) -> bool {
-    // A size function that is wrong where the size fits its type is wrong beyond that too.
-    let is_size_of_its_op =
-        |it: &Finding| it.rule == finding.rule && it.case.call.length().is_some();
-    if finding.level == Level::Note
-        && is_size_of_its_op(finding)
-        && known.iter().any(is_size_of_its_op)
-    {
-        return true;
-    }
     // A decoder that returns nothing for all that it cannot decode has not accepted a text that stands for nothing.
     let fails_silently =
         known.iter().any(|known| known.departure == Some(Departure::FailsSilently));
@@ -104,6 +95,9 @@ pub(super) fn is_restated(judge: &Judge, finding: &Finding, known: &[Finding]) -
     let mut alike =
         known.iter().filter(|known| (known.rule, known.level) == (finding.rule, finding.level));
     alike.any(|known| {
+        if known.case == finding.case {
+            return true;
+        }
         let skipped: &[u8] =
             if known.departure.is_some_and(Departure::is_skipping) { &known.bytes } else { &[] };
         let rest: Vec<u8> =

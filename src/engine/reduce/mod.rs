@@ -8,27 +8,30 @@ mod extents;
 mod flawed_text;
 mod group;
 mod other_profiles;
-mod rarity;
 mod refute;
 mod sample;
 mod shrink_bytes;
+mod shrink_further;
 mod shrink_witness;
-mod signature;
 mod summary;
 mod symptom;
 #[cfg(test)]
 mod tests;
+mod trigger;
 mod undefined;
 mod unstable;
 mod witness;
+
+use std::collections::HashSet;
 
 pub(crate) use collector::{Collector, Failures};
 pub(crate) use cover::cover_ledger;
 pub(crate) use extents::ExhaustiveSet;
 use extents::Label;
-pub(crate) use rarity::needs_rare_input;
-pub(crate) use sample::Origin;
-pub(crate) use shrink_bytes::{shrink_input, size_class};
+use group::Grouping;
+pub(crate) use group::Shrunk;
+pub(crate) use shrink_bytes::shrink_input;
+pub(crate) use shrink_further::shrink_further;
 pub(crate) use shrink_witness::shrink_witness;
 pub(crate) use summary::finding_of;
 pub(crate) use symptom::Symptom;
@@ -40,10 +43,11 @@ use crate::engine::session::Session;
 use crate::spec::reference::{Op, Rule};
 use crate::support::show;
 
-pub(crate) fn reduce(session: &mut Session, failures: Failures) -> Vec<Finding> {
+/// Returns the findings, and what each failure that was sampled has shrunk to.
+pub(crate) fn reduce(session: &mut Session, failures: Failures) -> (Vec<Finding>, Vec<Shrunk>) {
     let (mut findings, mut unconfirmed) = explain::departures(session, &failures);
-    let (groups, more_unconfirmed) = group::groups(session, failures.residue);
-    for group in groups {
+    let grouping = Grouping::of(session, failures.residue);
+    for group in grouping.groups {
         let finding = group.finding(session);
         if !explain::is_restated(&session.judge, &finding, &findings) {
             let is_own = |label: &Label| matches!(label, Label::Residue(symptom) if group.symptoms.contains(symptom));
@@ -52,7 +56,7 @@ pub(crate) fn reduce(session: &mut Session, failures: Failures) -> Vec<Finding> 
         }
     }
     tell_apart(&mut findings);
-    unconfirmed.extend(more_unconfirmed.into_iter().chain(failures.changed));
+    unconfirmed.extend(grouping.unconfirmed.into_iter().chain(failures.changed));
     // A codec that reads or spoils other memory has every reason to be unstable.
     if !findings
         .iter()
@@ -62,31 +66,17 @@ pub(crate) fn reduce(session: &mut Session, failures: Failures) -> Vec<Finding> 
     }
     findings.extend(undefined::findings(session));
     findings.extend(slow_findings(session));
-    findings
+    (findings, grouping.shrunk)
 }
 
-/// No finding appears twice. Two that would read alike are told apart by their witnesses.
-fn tell_apart(findings: &mut Vec<Finding>) {
-    let mut told: Vec<Finding> = Vec::new();
-    for mut finding in std::mem::take(findings) {
-        let is_alike = |known: &&Finding| {
-            (known.rule, &known.summary, &known.site)
-                == (finding.rule, &finding.summary, &finding.site)
-        };
-        let is_same = |known: &Finding| {
-            finding.departure.is_none()
-                && (known.rule, &known.case) == (finding.rule, &finding.case)
-        };
-        match told.iter().find(is_alike) {
-            _ if told.iter().any(is_same) => continue,
-            // The words of a flawed text already name its cause.
-            Some(_) if finding.expected.rule.is_some() && finding.case.call.is_plain() => continue,
-            Some(_) => finding.summary += &format!(", also for {}", finding.case.describe()),
-            None => {}
+/// Two findings that would read alike are told apart by their witnesses.
+fn tell_apart(findings: &mut [Finding]) {
+    let mut told = HashSet::new();
+    for finding in findings {
+        if !told.insert((finding.rule, finding.summary.clone(), finding.site.clone())) {
+            finding.summary += &format!(", also for {}", finding.case.describe());
         }
-        told.push(finding);
     }
-    *findings = told;
 }
 
 fn slow_findings(session: &Session) -> Vec<Finding> {

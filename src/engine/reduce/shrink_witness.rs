@@ -15,9 +15,6 @@ struct WitnessShrinker<'a, 's> {
 
 /// Repairs the witness towards canonical text while it still fails, and shrinks it.
 pub(crate) fn shrink_witness(session: &mut Session, witness: Witness) -> Witness {
-    if let Some(length) = witness.case.call.length() {
-        return WitnessShrinker { session, best: witness }.with_least_length(length);
-    }
     // A bug that lies behind a dropped symbol shows without that symbol too, under its own rule.
     let behind = match session.judge.dropped {
         Some(dropped) if !witness.symptom.drops => dropped
@@ -57,7 +54,7 @@ impl WitnessShrinker<'_, '_> {
     /// Codecs often treat empty input apart, so a bug in valid input must not slide into that one.
     fn keeps_clear_of_empty_input(&self) -> bool {
         let Witness { case, symptom, .. } = &self.best;
-        case.call.is_plain() && symptom.form == TextForm::Canonical && !symptom.is_placed()
+        case.call.is_plain() && symptom.form == TextForm::Canonical && symptom.place().is_none()
     }
 
     /// Goes on to empty input if the bug is at every length, or at every multiple of one.
@@ -132,20 +129,6 @@ impl WitnessShrinker<'_, '_> {
         if !self.attempt(case.whole()) {
             (least..value.min(32)).any(|value| self.attempt(case.with(smaller(value))));
         }
-    }
-
-    /// Bisects the length that a size function fails for. Not every length is that of a valid input, or fails.
-    fn with_least_length(mut self, mut failing: u64) -> Witness {
-        let (case, mut passing) = (self.best.case.clone(), 0);
-        while passing < failing {
-            let middle = passing.midpoint(failing);
-            let mut near = middle..failing.min(middle.saturating_add(8));
-            match near.find(|&length| self.accept(case.with(Call::Length(length)))) {
-                Some(length) => failing = length,
-                None => passing = middle + 1,
-            }
-        }
-        self.best
     }
 
     /// An accident in a second call may come of its input alone.
@@ -263,7 +246,7 @@ impl WitnessShrinker<'_, '_> {
 }
 
 /// The canonical text that keeps most of the symbols of `text`.
-fn nearest_canonical(format: Format, text: &[u8]) -> Vec<u8> {
+pub(super) fn nearest_canonical(format: Format, text: &[u8]) -> Vec<u8> {
     let bare = format.no_padding().on_one_line();
     let mut symbols: Vec<u8> =
         text.iter().copied().filter(|&byte| format.is_symbol(byte)).collect();

@@ -5,9 +5,8 @@ use std::cmp::Ordering;
 use super::flawed_text;
 use super::shrink_bytes::size_class;
 use super::witness::Witness;
-use crate::engine::codec::{Reply, StatedSize};
+use crate::engine::codec::Reply;
 use crate::engine::findings::Finding;
-use crate::engine::judge::Judge;
 use crate::engine::session::Session;
 use crate::spec::case::{Call, Case};
 use crate::spec::reference::{Level, Op, Rule};
@@ -25,23 +24,13 @@ pub(crate) fn finding_of(session: &mut Session, witness: &Witness, original: &Ca
     let summary = summary(session, witness, is_always);
     let mut finding =
         Finding::new(&session.judge, symptom.violation, summary, case.clone(), reply.clone());
-    finding.unsplit = plain.clone().filter(|_| case.call.length().is_none());
+    finding.unsplit = plain.clone();
     finding.original = Some(original.input.clone());
     if let (Rule::WrongOutput(Op::Encode), Some(text)) = (finding.rule, reply.output()) {
         finding.read_back =
             Some(session.raw.call(&Case::decode(text))).filter(|reply| *reply != Reply::Skip);
     }
     finding
-}
-
-fn about_size_function(judge: &Judge, Witness { case, reply, .. }: &Witness) -> Option<String> {
-    let length = case.call.length()?;
-    let needed = judge.format.room_needed(case.op, length)?;
-    let Some(StatedSize { size, largest }) = StatedSize::of(reply) else {
-        return Some(format!("fails in its size function for a length of {length}"));
-    };
-    let fit = if needed > largest.into() { ", more than its type holds" } else { "" };
-    Some(format!("states a size of {size} for a length of {length}, which needs {needed}{fit}"))
 }
 
 /// The words for the rules `memory` and `buffer`.
@@ -87,7 +76,7 @@ fn summary(session: &mut Session, witness: &Witness, is_always: bool) -> String 
     {
         return dropped.summary();
     }
-    if let Some(summary) = about_size_function(judge, witness).or_else(|| about_memory(witness)) {
+    if let Some(summary) = about_memory(witness) {
         return summary;
     }
     let expected = judge.expect(case.op, &case.input);

@@ -34,14 +34,21 @@ pub(crate) struct Symptom {
     pub(super) is_flawed_under_layer: bool,
 }
 
-fn site(reply: &Reply) -> Option<Site> {
-    reply.site().filter(|site| site.function.is_some()).cloned()
+/// A fault at one place in the source. A memory fault without a site has only its words.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Place {
+    violation: Violation,
+    gist: String,
+    site: Option<Site>,
 }
 
+/// Beside a site, only the type of an exception counts.
 fn gist(reply: &Reply) -> String {
-    let is_told_by_words =
-        matches!(reply.kind(), Kind::Crash | Kind::Memory) && site(reply).is_none();
-    if is_told_by_words { reply.gist().into() } else { String::new() }
+    match (reply.kind(), reply.site()) {
+        (Kind::Crash | Kind::Memory, None) => reply.gist().into(),
+        (Kind::Crash, Some(_)) => reply.gist().split_once(':').map_or("", |(kind, _)| kind).into(),
+        _ => String::new(),
+    }
 }
 
 impl Symptom {
@@ -60,12 +67,13 @@ impl Symptom {
             shape: None,
             leniency: None,
             invitations: BTreeSet::new(),
-            gist: if case.call.is_plain() || reply.kind() == Kind::Memory {
+            gist: if case.call.is_plain() || reply.kind() == Kind::Memory || reply.site().is_some()
+            {
                 gist(reply)
             } else {
                 String::new()
             },
-            site: site(reply),
+            site: reply.site().cloned(),
             misreads: false,
             drops: false,
             is_flawed_under_layer: false,
@@ -99,6 +107,21 @@ impl Symptom {
         }
     }
 
+    pub(super) fn place(&self) -> Option<Place> {
+        let is_placed = self.site.is_some() || self.kind == Kind::Memory;
+        is_placed.then(|| Place {
+            violation: self.violation,
+            gist: self.gist.clone(),
+            site: self.site.clone(),
+        })
+    }
+
+    /// Whether both break one rule by the same kind of reply, whatever their input and output.
+    pub(crate) fn is_alike(&self, other: &Self) -> bool {
+        (self.violation, self.kind, &self.gist, &self.site)
+            == (other.violation, other.kind, &other.gist, &other.site)
+    }
+
     /// Whether it does not show which kind of invited byte is refused. The texts with one kind do.
     pub(super) fn has_mixed_invitations(&self) -> bool {
         self.invitations.len() > 1 || self.invitations.contains(&InvitedByte::AliasInOtherCase)
@@ -106,8 +129,8 @@ impl Symptom {
 
     /// Whether a smaller case with symptom `next` may stand in for one with this symptom.
     pub(super) fn admits(&self, next: &Self) -> bool {
-        if let Some(is_same) = self.is_same_fault(next) {
-            return is_same && next.form <= self.form;
+        if self.place().is_some() || next.place().is_some() {
+            return self.place() == next.place() && next.form <= self.form;
         }
         let is_as_bad = next.violation.level <= self.violation.level
             && (next.misreads || !self.misreads || next.form == TextForm::Canonical);

@@ -2,13 +2,14 @@
 
 use super::*;
 use crate::engine::codec::InProcess;
+use crate::engine::findings::Origin;
 use crate::engine::judge::{Assessment, Judge};
 use crate::spec::case::Case;
 use crate::spec::reference::Encoding::Base16;
 use crate::spec::reference::{Format, Profile};
 
 const FORMAT: Format = Format::new(Base16);
-const FIXED: Origin = Origin::fixed("fixed");
+const FIXED: Origin = Origin::fixed("fixed", 1);
 
 type Bug = fn(&[u8]) -> Vec<u8>;
 
@@ -31,7 +32,7 @@ fn collected(bug: Bug, inputs: impl IntoIterator<Item = (Origin, Vec<u8>)>) -> F
 fn reduced(bug: Bug, failures: Failures) -> Vec<Finding> {
     let mut runner =
         InProcess::new(crate::codec(|data| FORMAT.encode(&bug(data)), |_| crate::Outcome::Skip));
-    reduce(&mut Session::unprobed(&mut runner, FORMAT, Profile::Rfc), failures)
+    reduce(&mut Session::unprobed(&mut runner, FORMAT, Profile::Rfc), failures).0
 }
 
 fn witnesses(bug: Bug, inputs: &[&[u8]]) -> Vec<Vec<u8>> {

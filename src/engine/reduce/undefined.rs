@@ -23,7 +23,10 @@ pub(super) fn findings(session: &mut Session) -> Vec<Finding> {
     if first.len() > MOST_FINDINGS {
         let more = show::counted(first.len() - MOST_FINDINGS, "more place");
         let sentence = format!("Undefined behaviour in {more} has no finding of its own.");
-        session.raw.ledger.more.push(Unchecked::Other("further undefined behaviour", sentence));
+        session
+            .raw
+            .ledger
+            .leave_unchecked(Unchecked::Other("further undefined behaviour", sentence));
     }
     let finding = |(site, (case, mut fault)): (Option<Site>, (Case, Fault))| {
         let mut tries = 0..TRIES;

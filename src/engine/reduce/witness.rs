@@ -35,9 +35,8 @@ impl Witness {
 
     /// Whether other data of this length breaks the same rule in the same way.
     pub(super) fn fails_at_length(&self, session: &mut Session, length: usize) -> bool {
-        let key = |it: &Symptom| (it.violation, it.kind, it.gist.clone());
         let other = self.with_data(session, &session.judge.format.fitted(varied(length)));
-        other.is_some_and(|other| key(&other.symptom) == key(&self.symptom))
+        other.is_some_and(|other| other.symptom.is_alike(&self.symptom))
     }
 
     /// Whether every kind of last group does, and long data too.

@@ -1,6 +1,5 @@
 //! A codec together with its judge. It has three verbs: `sweep`, `try_case` and `confirm`.
 
-mod race;
 #[cfg(test)]
 mod tests;
 mod worst;
@@ -9,6 +8,7 @@ use std::sync::Arc;
 
 use worst::WorstVerdicts;
 
+use crate::engine::checks::threads;
 use crate::engine::codec::{Reply, Runner};
 use crate::engine::connection::Connection;
 use crate::engine::judge::{Assessment, Assessor, Judge, Violation};
@@ -71,7 +71,7 @@ impl<'a> Session<'a> {
     /// Returns the result that tells most.
     pub(crate) fn confirm(&mut self, prelude: &Prelude, case: &Case) -> Assessment {
         if case.call.is_threaded() {
-            let race = self.races(case, prelude.rounds).find(Assessment::is_error);
+            let race = threads::races(self, case, prelude.rounds).next();
             return race.unwrap_or_else(|| self.confirm(&Prelude::default(), &case.whole()));
         }
         let alone = self.raw.alone(case);

@@ -1,0 +1,80 @@
+//! Whether an error that no stored digest vouches for shrinks to an input that the baseline covers.
+
+use super::Gate;
+use crate::engine::codec::Reply;
+use crate::engine::findings::result_digest;
+use crate::engine::judge::{Assessment, TextForm};
+use crate::engine::reduce::{Witness, shrink_further, shrink_witness};
+use crate::engine::session::Session;
+use crate::spec::case::Case;
+
+impl Gate {
+    /// Whether this very result is an entry's, is of a section that has its stored digest, or is what such a one
+    /// shrinks to.
+    pub(crate) fn covers(&self, case: &Case, reply: &Reply) -> bool {
+        self.entries.iter().any(|(_, entry)| entry.is_for(case, reply))
+            || self.covered.contains(&result_digest(case, reply))
+    }
+
+    /// Takes the minimal witness of a covered error.
+    pub(super) fn cover(&mut self, witness: &Witness) {
+        self.covered.insert(result_digest(&witness.case, &witness.reply));
+        if !self.to_shrink.iter().any(|known| known.case == witness.case) {
+            self.to_shrink.push(witness.clone());
+        }
+    }
+
+    /// Whether the baseline waives the error of a call that was no part of the audit.
+    pub(crate) fn waives(&mut self, session: &mut Session, call: &Assessment) -> bool {
+        let Some(verdict) = call.verdict.as_ref().filter(|it| it.is_error()) else { return false };
+        if verdict.is_explained() {
+            return verdict.departures.is_subset(self.tolerated(&session.judge));
+        }
+        let rule = verdict.violation.rule;
+        if self.entries.iter().any(|(_, entry)| entry.is_by_chance() && entry.rule == rule) {
+            return true;
+        }
+        let witness = Witness::of(&session.judge, call, |_| true);
+        witness.is_some_and(|witness| self.uncovered(session, witness).is_none())
+    }
+
+    /// The minimal witness, unless it shrinks to one that is covered.
+    pub(super) fn uncovered(&mut self, session: &mut Session, witness: Witness) -> Option<Witness> {
+        if self.covers(&witness.case, &witness.reply) {
+            return None;
+        }
+        session.raw.renew_allowance();
+        let witness = shrink_witness(session, witness);
+        let simpler = self.simpler(session, &witness);
+        let tolerated = self.tolerated(&session.judge);
+        let is_habit = |it: &Witness| {
+            let verdict = session.judge.assess(&it.case, &it.reply, it.plain.as_ref());
+            verdict.is_some_and(|it| it.is_explained() && it.departures.is_subset(tolerated))
+        };
+        if simpler.iter().any(is_habit) {
+            return None;
+        }
+        // Covered errors are shrunk as far only when that is needed, and only those that could be the same.
+        while !simpler.iter().any(|it| self.covers(&it.case, &it.reply)) {
+            let Some(at) =
+                self.to_shrink.iter().position(|it| it.symptom.is_alike(&witness.symptom))
+            else {
+                return Some(witness);
+            };
+            let known = self.to_shrink.remove(at);
+            session.raw.renew_allowance();
+            for step in self.simpler(session, &known) {
+                self.covered.insert(result_digest(&step.case, &step.reply));
+            }
+        }
+        None
+    }
+
+    /// `witness`, and the ever simpler ones that it leads to.
+    fn simpler(&self, session: &mut Session, witness: &Witness) -> Vec<Witness> {
+        // A footprint holds a bug in valid input in every shape that it has. So another shape is another bug.
+        let keeps_shape = witness.symptom.form == TextForm::Canonical
+            && self.stored_footprint(&session.judge, witness.case.op).is_some();
+        shrink_further(session, witness, keeps_shape)
+    }
+}

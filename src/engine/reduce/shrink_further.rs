@@ -1,0 +1,122 @@
+//! Takes a minimal witness on, to a form that other witnesses of its bug reach too. A report does not need that, but
+//! the gate does, which compares them.
+
+use super::shrink_bytes::{shrink, shrink_input, size_class};
+use super::shrink_witness::nearest_canonical;
+use super::witness::Witness;
+use crate::engine::session::Session;
+use crate::spec::case::Case;
+use crate::spec::reference::Op;
+
+const MOST_ROUNDS: usize = 4;
+
+struct Steps<'a, 's> {
+    session: &'a mut Session<'s>,
+    /// Each is simpler than the one before. There is at least one.
+    witnesses: Vec<Witness>,
+    keeps_shape: bool,
+}
+
+/// `witness`, and each step on from it. All break its rule in the same way, and do as much harm. The dialect may
+/// explain them.
+pub(crate) fn shrink_further(
+    session: &mut Session,
+    witness: &Witness,
+    keeps_shape: bool,
+) -> Vec<Witness> {
+    let mut steps = Steps { session, witnesses: vec![witness.clone()], keeps_shape };
+    for _ in 0..MOST_ROUNDS {
+        let before = steps.best().case.clone();
+        steps.shrink();
+        steps.settle_lone_byte();
+        if steps.best().case == before {
+            break;
+        }
+    }
+    steps.witnesses
+}
+
+impl Steps<'_, '_> {
+    fn best(&self) -> &Witness {
+        &self.witnesses[self.witnesses.len() - 1]
+    }
+
+    fn alike(&mut self, case: Case) -> Option<Witness> {
+        let call = self.session.try_case(case);
+        let found = Witness::of(&self.session.judge, &call, |_| true)?;
+        let (new, old) = (&found.symptom, &self.best().symptom);
+        let is_alike = new.is_alike(old) && new.misreads == old.misreads;
+        (is_alike && (new.shape == old.shape || !self.keeps_shape)).then_some(found)
+    }
+
+    fn attempt(&mut self, case: Case) -> bool {
+        let Some(found) = self.alike(case) else { return false };
+        self.witnesses.push(found);
+        true
+    }
+
+    /// Valid input is shrunk as its data and as its symbols, and any other as it is.
+    fn shrink(&mut self) {
+        let format = self.session.judge.decoding();
+        let case = self.best().case.clone();
+        let Some(data) = self.best().data(&self.session.judge) else {
+            shrink_input(format, &case, &mut |case| self.attempt(case));
+            return;
+        };
+        let mut attempt_data = |data: &[u8]| {
+            !data.is_empty()
+                && self.attempt(case.with_input(Case::valid(format, case.op, data.into()).input))
+        };
+        let data =
+            shrink_input(format, &Case::encode(data), &mut |it| attempt_data(&it.input)).input;
+        if format.encoding.layer().is_none() {
+            let bare = format.bare().on_one_line().no_padding();
+            shrink(
+                bare.encode(&data),
+                format.encoding.group_symbols(),
+                format.symbols(),
+                &mut |symbols| {
+                    // A symbol of zero gives the last one room for its bits.
+                    let text = nearest_canonical(bare, &[symbols, &format.symbols()[..1]].concat());
+                    bare.decode(&text).is_ok_and(|data| attempt_data(&data))
+                },
+            );
+        }
+    }
+
+    /// A long input may need just one byte of some kind, in any of several places. That gets its first place and its
+    /// least value, among those at which the input still needs its length.
+    fn settle_lone_byte(&mut self) {
+        let format = self.session.judge.format;
+        let case = self.best().case.clone();
+        let filler = if case.op == Op::Encode { 0 } else { format.symbols()[0] };
+        let is_needed = |at: &usize| {
+            case.input[*at] != filler && (case.op == Op::Encode || !format.is_pad(case.input[*at]))
+        };
+        let needed: Vec<usize> = (0..case.input.len()).filter(is_needed).collect();
+        let [place] = needed[..] else { return };
+        if size_class(case.input.len()) != 1 {
+            return;
+        }
+        let with = |at: usize, byte: u8| {
+            let mut input = case.input.clone();
+            input[place] = filler;
+            input[at] = byte;
+            case.with_input(input)
+        };
+        let byte = case.input[place];
+        let place = (0..place).find(|&at| self.attempt(with(at, byte))).unwrap_or(place);
+        let unit = if case.op == Op::Encode {
+            format.encoding.group_bytes()
+        } else {
+            format.encoding.group_symbols()
+        };
+        for lower in 0..byte {
+            let candidate = with(place, lower);
+            let own_group = candidate.input.chunks(unit).nth(place / unit).unwrap_or_default();
+            if self.alike(case.with_input(own_group)).is_none() && self.attempt(candidate) {
+                break;
+            }
+        }
+    }
+}
