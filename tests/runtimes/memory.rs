@@ -239,3 +239,15 @@ fn a_linker_without_wrap_and_a_library_without_backtrace_fall_back() {
         folder.sh(&command).exits(0).says("the sanitized build, which does not work here");
     }
 }
+
+#[test]
+fn a_fault_before_the_first_call_is_not_passed_by_leaving_the_sanitizer_out() {
+    needs!("cc");
+    let folder = Folder::new();
+    let source = "#include <stdlib.h>\n__attribute__((constructor)) static void init(void) {\n  ((char *)malloc(16))[16] = 1;\n}";
+    folder.write("table.h", source);
+    let command =
+        "basediff try -e base16 41 --lang c --import '#include \"table.h\"' --decode '\"A\"'";
+    folder.sh(command).exits(2).says("table.h:3");
+    folder.sh(&format!("{command} --cflags=-static")).exits(0);
+}

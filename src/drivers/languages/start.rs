@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{cache, launcher, sh};
-use crate::drivers::description::{Description, Package, Setup};
+use crate::drivers::description::{Code, Description, Package, Setup};
 use crate::drivers::process::engine::EngineBuild;
 use crate::drivers::process::launch::Launch;
 use crate::drivers::process::{Started, adapter, sandbox};
@@ -15,7 +15,7 @@ pub(crate) fn start(description: &Description, case_timeout: Duration) -> Result
     if is_shell_command(&description.setup) {
         return sh::start(description, case_timeout);
     }
-    with_fallback(description, |launch| adapter::start(launch, case_timeout))
+    with_sanitizer_if_it_works(description, |launch| adapter::start(launch, case_timeout))
 }
 
 /// How to start the adapter for this codec. A shell codec has none.
@@ -24,18 +24,24 @@ pub(crate) fn adapter_launch(description: &Description) -> Result<Option<Launch>
     if is_shell_command(&description.setup) {
         return Ok(None);
     }
-    with_fallback(description, |launch| Ok(Some(launch)))
+    with_sanitizer_if_it_works(description, |launch| Ok(Some(launch)))
 }
 
 fn is_shell_command(setup: &Setup) -> bool {
     setup.lang.is_some() && super::of(setup).adapter.is_none()
 }
 
-/// Builds the adapter and hands it to `start`. If either fails with a sanitizer, it is tried without.
-fn with_fallback<T>(description: &Description, start: impl Fn(Launch) -> Result<T>) -> Result<T> {
-    let cause = match prepare(description).and_then(&start) {
+/// Builds the adapter and hands it to `start`. The sanitizer is left out only where it fails for an empty program too.
+fn with_sanitizer_if_it_works<T>(
+    description: &Description,
+    start: impl Fn(Launch) -> Result<T>,
+) -> Result<T> {
+    let own_failure = match prepare(description).and_then(&start) {
         Err(cause) if description.setup.is_sanitized() => cause,
         result => return result,
+    };
+    let Err(cause) = prepare(&empty_program(description)).and_then(&start) else {
+        return Err(own_failure);
     };
     let mut unsanitized = description.clone();
     unsanitized.setup.no_sanitize = true;
@@ -47,6 +53,20 @@ fn with_fallback<T>(description: &Description, start: impl Fn(Launch) -> Result<
     );
     launch.caveats.push(("the sanitized build, which does not work here", sentence));
     start(launch)
+}
+
+/// The compiler's flags that say what kind of program is built. Any other may bring in code.
+const TARGET_FLAGS: [&str; 5] = ["-static", "-m", "-f", "--target=", "--sysroot="];
+
+/// An adapter that is built in the same way, and has none of the codec's code.
+fn empty_program(description: &Description) -> Description {
+    let mut setup = description.setup.clone();
+    if let Some(cflags) = &mut setup.cflags {
+        let is_for_target = |flag: &&str| TARGET_FLAGS.iter().any(|start| flag.starts_with(start));
+        *cflags = Vec::from_iter(cflags.split_whitespace().filter(is_for_target)).join(" ");
+    }
+    // Empty text is an expression in C, C++ and Rust alike.
+    Description::new(description.terms, setup, Code::encoding_with(Vec::new(), r#""""#))
 }
 
 /// Installs and compiles what the adapter needs.

@@ -77,9 +77,7 @@ const TEMPLATES: Templates = Templates {
     complete_import: str::to_owned,
 };
 
-/// Without optimization, every access that the source has is made, and so is checked. `inline` functions
-/// that have no other definition need the second level. `object-size` would only repeat AddressSanitizer.
-const SANITIZED_LEVELS: &[&str] = &["-O0", "-O1"];
+/// `object-size` would only repeat AddressSanitizer.
 const SANITIZERS: &[&str] =
     &["-fsanitize=address,undefined", "-fno-sanitize=object-size,vptr", "-fno-omit-frame-pointer"];
 
@@ -248,12 +246,22 @@ fn build(description: &Description, compiler: &Program, is_fuzzed: bool) -> Resu
                 .arg(&binary),
         )
     };
-    match is_sanitized {
-        _ if is_fuzzed => build("-O1")?,
-        true => build(SANITIZED_LEVELS[0]).or_else(|_| build(SANITIZED_LEVELS[1]))?,
-        false => build("-O2")?,
-    };
+    let mut caveats = Vec::new();
+    if is_fuzzed {
+        build("-O1")?;
+    } else if !is_sanitized {
+        build("-O2")?;
+    } else if let Err(cause) = build("-O0") {
+        // Without optimization, every access that the source has is made, and so is checked. But an `inline`
+        // function that has no other definition needs it, and so does an intrinsic that takes a constant.
+        if build("-O1").is_err() {
+            return Err(cause);
+        }
+        let sentence = "It compiles only with optimization, which can remove an access before the sanitizer sees it.";
+        caveats.push(("accesses that -O1 removes", sentence.into()));
+    }
     let mut launch = native::launch(&description.setup, binary, slot)?;
+    launch.caveats.extend(caveats);
     launch.sources = flags
         .iter()
         .filter_map(|flag| flag.strip_prefix("-I"))
