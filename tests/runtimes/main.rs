@@ -7,6 +7,7 @@ mod builds;
 mod calls;
 mod catalogue;
 mod commands;
+mod compiled_calls;
 mod confinement;
 mod discovery;
 mod docs;

@@ -77,6 +77,9 @@ impl<C: Codec> InProcess<C> {
                 into_buffer(codec, op, input, roomy(input.len()))
             }
             Call::Plain | Call::StatedBuffer => match stated_size(codec, op, input) {
+                Some(size) if size > 16 * input.len() + (1 << 20) => Outcome::Crash(
+                    "the size that it states is out of all proportion to the input".into(),
+                ),
                 Some(size) => into_buffer(codec, op, input, size),
                 None => Outcome::Reject("it states no size".into()),
             },
@@ -100,11 +103,6 @@ fn stated_size(codec: &mut impl Codec, op: Op, input: &[u8]) -> Option<usize> {
 }
 
 fn into_buffer(codec: &mut impl Codec, op: Op, input: &[u8], size: usize) -> Outcome {
-    if size > 16 * input.len() + (256 << 20) {
-        return Outcome::Crash(
-            "the size that it states is out of all proportion to the input".into(),
-        );
-    }
     let mut attempt = |filling: u8| {
         let mut out = vec![filling; size];
         if op == Op::Encode {
