@@ -6,14 +6,53 @@ import (
 	"encoding/hex"
 	"fmt"
 	"os"
+	"path"
+	"path/filepath"
 	"runtime"
 	"strings"
 )
 
+// basediffSite names where the present panic was raised, or is empty if that is in the adapter.
+// A frame of the standard library counts only if the adapter has called that itself.
+func basediffSite() string {
+	addresses := make([]uintptr, 64)
+	// The first three frames are Callers, this function and the deferred one.
+	frames := runtime.CallersFrames(addresses[:runtime.Callers(3, addresses)])
+	site := ""
+	for frame, more := frames.Next(); more; frame, more = frames.Next() {
+		if strings.HasPrefix(frame.Function, "runtime.") {
+			continue
+		}
+		if filepath.Base(frame.File) == "codec.go" && strings.HasPrefix(frame.Function, "main.") {
+			break
+		}
+		isStandard := strings.HasPrefix(frame.File, runtime.GOROOT()+"/src/")
+		if site == "" || !isStandard && !strings.HasPrefix(filepath.Base(frame.File), "--") {
+			site = fmt.Sprintf(" at %s:%d in %s", basediffShortPath(frame.File), frame.Line, path.Base(frame.Function))
+		}
+		if !isStandard {
+			break
+		}
+	}
+	return site
+}
+
+// basediffShortPath leaves out the working folder, and the folders of Go itself and of its module cache.
+func basediffShortPath(file string) string {
+	if strings.HasPrefix(filepath.Base(file), "--") {
+		return filepath.Base(file)
+	}
+	if parts := strings.SplitN(file, "/pkg/mod/", 2); len(parts) == 2 {
+		return parts[1]
+	}
+	folder, _ := os.Getwd()
+	return strings.TrimPrefix(strings.TrimPrefix(file, runtime.GOROOT()+"/src/"), folder+"/")
+}
+
 func basediffAnswer(op, payload, setting string) (reply string) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			reply = fmt.Sprintf("crash panic: %v", cause)
+			reply = fmt.Sprintf("crash panic: %.300s%s", fmt.Sprint(cause), basediffSite())
 		}
 	}()
 	var chunks [][]byte

@@ -187,3 +187,19 @@ fn c() {
     ]);
     template("c", &[("abort(), 0", "", "crash"), ("nothing(text)", "", "--decode:1")]);
 }
+
+#[test]
+fn a_go_panic_has_its_site() {
+    needs!("go");
+    let folder = Folder::new();
+    folder.write("go.mod", "module example.org/mine\n\ngo 1.18\n");
+    folder.write(
+        "mine.go",
+        "package mine\n\nfunc Decode(text []byte) []byte {\n\treturn text[5:6]\n}\n",
+    );
+    let codec = r#"--lang go --import example.org/mine --decode 'mine.Decode(text)'"#;
+    folder
+        .sh(&format!("basediff try -e base16 41 {codec}"))
+        .exits(1)
+        .says(" at mine.go:4 in mine.Decode");
+}
