@@ -8,7 +8,7 @@ use crate::engine::connection::Connection;
 use crate::engine::findings::Status;
 use crate::engine::judge::Impact;
 use crate::spec::case::{Call, Case};
-use crate::spec::reference::Encoding::{Base16, Base32, Base64, Bech32};
+use crate::spec::reference::Encoding::{Ascii85, Base16, Base32, Base64, Bech32};
 use crate::spec::reference::{Level, Op};
 
 /// An audit of a sample of the plan.
@@ -268,4 +268,47 @@ fn bech32_gets_long_text_without_a_separator() {
     });
     let report = run(&Audit { is_quick: true, ..Audit::new(Bech32) }, codec.only(Op::Decode));
     assert_eq!(report.findings[0].input().len(), 85, "{report}");
+}
+
+#[test]
+fn ascii85_with_the_end_marker_of_pdf_has_no_error() {
+    let marked = Format::new(Ascii85).with_end_marker().unwrap();
+    for &op in Op::ALL {
+        let report =
+            run(&sampled(Ascii85), Scripted::new(move |case, _| strict(marked, case)).only(op));
+        assert!(report.status() == Status::Pass && report.used == marked, "{report}");
+    }
+}
+
+#[test]
+fn one_flaw_that_is_accepted_does_not_hide_another() {
+    let decode = |text: &[u8]| {
+        let mut digits =
+            Vec::from_iter(text.iter().copied().filter(|it| matches!(it, b'!'..=b'u' | b'z')));
+        if digits.iter().filter(|&&it| it != b'z').count() % 5 == 1 {
+            digits.pop();
+        }
+        Format::new(Ascii85).decode(&digits).ok()
+    };
+    let report = run(&Audit { is_quick: true, ..Audit::new(Ascii85) }, Scripted::decoder(decode));
+    let rules = Vec::from_iter(report.findings.iter().map(|it| it.rule));
+    assert!(rules.contains(&Rule::Symbol) && rules.contains(&Rule::Length), "{report}");
+}
+
+#[test]
+fn a_pad_whose_value_never_shows_is_given_none() {
+    let decode = |text: &[u8]| {
+        let mut data = Vec::new();
+        for group in text.chunks(4) {
+            let symbols = group.split(|&it| it == b'=').next().filter(|it| it.len() > 1)?;
+            let whole = [symbols, &b"AA"[..4 - symbols.len()]].concat();
+            data.extend(
+                &Format::new(Base64).decode(&whole).ok().filter(|it| it.len() == 3)?
+                    [..symbols.len() - 1],
+            );
+        }
+        Some(data)
+    };
+    let said = sentences(&run(&sampled(Base64), Scripted::decoder(decode))).join("\n");
+    assert!(said.contains("ends a group at a misplaced pad") && !said.contains("value"), "{said}");
 }

@@ -31,8 +31,15 @@ fn inserted(text: &[u8], at: usize, piece: &[u8]) -> Vec<u8> {
 impl Dialect {
     /// Whether the departure's sentence needs a witness that gives some bytes.
     pub(crate) fn shows_in_output(&self, departure: Departure) -> bool {
-        let returns_garbage = self.steps.length == Length::Garbage;
-        departure.shows_in_output() || (departure == Departure::Length && returns_garbage)
+        let makes_a_byte = matches!(
+            self.steps.length,
+            Length::Garbage
+                | Length::Fill
+                | Length::FillUnlessZero
+                | Length::FillLeft
+                | Length::OwnNumber
+        );
+        departure.shows_in_output() || (departure == Departure::Length && makes_a_byte)
     }
 
     /// A text that shows what the departure's sentence says, where the shortest one would not: a lone
@@ -64,7 +71,6 @@ impl Dialect {
             (Departure::SkipsPads, _) if self.steps.stray == Stray::Skip => {
                 [bare, vec![PAD], whole].concat()
             }
-            (Departure::FailsSilently, _) => inserted(&whole, half, b"~"),
             _ => return None,
         })
     }

@@ -2,9 +2,10 @@
 
 use super::departure::Departure;
 use super::model::{Class, Dialect, Numeral, Place};
+use super::probes;
 use super::steps::{
-    After, Block, Early, Incomplete, Junk, Length, PadCost, Pads, Range, Short, ShortBlock, Spaces,
-    Stray, Tail, TopUp, Total, Unparsed,
+    After, Block, Early, Incomplete, Junk, Length, PadCost, PadValue, Pads, Range, Short,
+    ShortBlock, Spaces, Stray, Tail, TopUp, Total, Unparsed,
 };
 use crate::spec::reference::Rule;
 use crate::support::show;
@@ -153,6 +154,14 @@ impl Dialect {
     }
 
     fn describe_pad_as_symbol(&self) -> String {
+        if !self.shows_pad_value() {
+            return match self.steps.pad_cost {
+                PadCost::RestOfGroup => {
+                    "ends a group at a misplaced pad, and ignores the rest of that group".into()
+                }
+                _ => "accepts a misplaced pad".into(),
+            };
+        }
         let value = self.pad_value();
         if self.steps.pads != Pads::InGroups {
             return format!(
@@ -168,6 +177,18 @@ impl Dialect {
             PadCost::RestOfGroup => ", and ends its group there unless that is in the first byte",
         };
         format!("reads a misplaced pad as the value {value}{cost}")
+    }
+
+    /// Whether any output depends on the value of a pad. If none does, the model's is a mere guess.
+    fn shows_pad_value(&self) -> bool {
+        let mut other = self.clone();
+        other.steps.pad_value = if self.steps.pad_value == PadValue::MinusOne {
+            PadValue::Zero
+        } else {
+            PadValue::MinusOne
+        };
+        let output = |dialect: &Dialect, text: &[u8]| dialect.predict(text).map(|it| it.output);
+        probes::for_steps(self.format).iter().any(|text| output(self, text) != output(&other, text))
     }
 
     /// Whether a wrong count of symbols is refused, unless other bytes fill the last group.

@@ -12,6 +12,11 @@ impl Finding {
         {
             return self.format.encoding.clause();
         }
+        if matches!(self.rule, Rule::Format | Rule::DecodeFormat)
+            && self.format.with_end_marker().is_some()
+        {
+            return "PDF 32000 §7.4.3, without its end marker";
+        }
         // For a crash or a split, what is expected of a text follows from the text's own rule.
         let rule = self.expected.rule.filter(|_| self.rule.is_catch_all()).unwrap_or(self.rule);
         let particular = match self.case.op {

@@ -195,7 +195,9 @@ pub(super) fn detect(
             })
             .or_else(|| with_other_affixes(connection, judge, &samples, &results)),
         Op::Decode if matches!(reply, Reply::Reject(_)) && judge.profile.own_clause().is_none() => {
-            variants(declared).find(|&format| fits(format, &run(connection, op, format, &samples)))
+            variants(declared)
+                .chain(declared.with_end_marker())
+                .find(|&format| fits(format, &run(connection, op, format, &samples)))
         }
         Op::Decode => None,
     };
@@ -220,11 +222,14 @@ fn finding(judge: &Judge, subject: &Subject, used: Format, case: Case, reply: Re
     // An option that the user has asked for is a requirement. Another alphabet or prefix is no matter of layout: its
     // text is misread, or refused, everywhere else.
     let is_demanded = subject.is_exact || subject.stated.apply(used) != used;
+    let has_end_marker =
+        declared.with_end_marker().is_some_and(|it| it.encode(&[]) == used.encode(&[]));
     let is_open = !is_demanded
         && used.encoding == declared.encoding
-        && used.encode(&[]) == declared.encode(&[]);
+        && (used.encode(&[]) == declared.encode(&[]) || has_end_marker);
     // A decoder has to read the declared format, unless the encoding's own text leaves the choice open.
-    let is_unnamed = is_open && (op == Op::Encode || used == declared.fill_left());
+    let is_unnamed =
+        is_open && (op == Op::Encode || used == declared.fill_left() || has_end_marker);
     let violation = match (op, reply.output()) {
         (Op::Encode, _) if is_unnamed => judge.breach(Rule::Format),
         (Op::Decode, _) if is_unnamed => judge.breach(Rule::DecodeFormat),

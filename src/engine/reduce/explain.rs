@@ -15,7 +15,6 @@ use crate::spec::reference::{Level, Op, Reading, Rule, Validity};
 /// Returns the findings, and the witnesses that a fresh codec did not repeat.
 pub(super) fn departures(
     session: &mut Session,
-
     failures: &Failures,
 ) -> (Vec<Finding>, Vec<Sample>) {
     let (mut findings, mut unconfirmed) = (Vec::new(), Vec::new());
@@ -35,8 +34,11 @@ pub(super) fn departures(
             (witness.case.clone(), witness.reply.clone(), witness.symptom.violation, is_alone)
         });
         let level = session.judge.profile.level(departure.rule());
-        let summary = refute::sentence(session, departure, &failures.residue)
-            .unwrap_or_else(|| flawed_text::acceptance(session, &case, &reply));
+        // A witness that gives no bytes cannot show what becomes of a symbol.
+        let is_mute = dialect.shows_in_output(departure) && reply.output() == Some(&[]);
+        let sentence =
+            if is_mute { None } else { refute::sentence(session, departure, &failures.residue) };
+        let summary = sentence.unwrap_or_else(|| flawed_text::acceptance(session, &case, &reply));
         let rule = if is_alone && seen.level == level { seen.rule } else { departure.rule() };
         let mut finding =
             Finding::new(&session.judge, Violation { rule, level }, summary, case, reply);

@@ -11,6 +11,8 @@ use crate::spec::reference::{Family, Format, Op};
 struct WitnessShrinker<'a, 's> {
     session: &'a mut Session<'s>,
     best: Witness,
+    /// The text's own flaw is what is accepted, so it must not give way to another that the decoder accepts too.
+    keeps_rule: bool,
 }
 
 /// Repairs the witness towards canonical text while it still fails, and shrinks it.
@@ -22,8 +24,14 @@ pub(crate) fn shrink_witness(session: &mut Session, witness: Witness) -> Witness
             .and_then(|rest| Witness::find(session, Case::decode(rest))),
         _ => None,
     };
-    let mut shrinker = WitnessShrinker { session, best: behind.unwrap_or(witness) };
-    shrinker.repair();
+    let mut shrinker =
+        WitnessShrinker { session, best: behind.unwrap_or(witness), keeps_rule: false };
+    if !shrinker.repair() {
+        // Where there is a dialect, that tells of each flaw.
+        let symptom = &shrinker.best.symptom;
+        shrinker.keeps_rule =
+            symptom.is_flawed_under_layer && !symptom.violation.rule.is_catch_all();
+    }
     shrinker.shrink();
     // Shrinking may have cleared the way for a repair, or have reached canonical text by itself.
     let form = shrinker.best.symptom.form;
@@ -77,7 +85,9 @@ impl WitnessShrinker<'_, '_> {
 
     fn accept(&mut self, case: Case) -> bool {
         let Some(found) = Witness::find(self.session, case) else { return false };
-        let is_same_bug = self.best.symptom.admits(&found.symptom);
+        let has_its_rule = found.symptom.violation == self.best.symptom.violation;
+        let is_same_bug =
+            self.best.symptom.admits(&found.symptom) && (has_its_rule || !self.keeps_rule);
         if is_same_bug {
             self.best = found;
         }

@@ -97,6 +97,15 @@ impl Format {
         self.encoding.layer() == Some(Layer::Base85 { is_ascii85: true })
     }
 
+    /// For Ascii85 without affixes, the same format as it stands in a PDF stream, where `~>` ends it.
+    pub(crate) fn with_end_marker(self) -> Option<Self> {
+        if self.is_ascii85() && !self.has_affixes() {
+            self.with_affixes("", "~>").ok()
+        } else {
+            None
+        }
+    }
+
     /// Whether a decoder may as well refuse `text` as skip one of its bytes.
     pub(crate) fn has_disputed_byte(self, text: &[u8]) -> bool {
         self.is_ascii85() && text.iter().any(|byte| DISPUTED.contains(byte))
