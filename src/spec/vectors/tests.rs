@@ -286,3 +286,47 @@ fn lists_of_cases_are_read_in_any_of_their_shapes() {
         assert!(error.starts_with(cause), "{error}");
     }
 }
+
+fn read_as_base64(content: &str) -> crate::support::Result<Vec<(Validity, Vec<u8>, Vec<u8>)>> {
+    let assumed = Assumed { encoding: Some(Encoding::Base64.into()), ..Assumed::default() };
+    let file = VectorFile::parse("cases.vec", content.into(), assumed)?;
+    Ok(file.vectors.into_iter().map(|it| (it.result, it.data, it.text)).collect())
+}
+
+#[test]
+fn data_is_plain_text_where_the_encoded_side_shows_that() {
+    let expected = [("ab", "YWI="), ("h i", "aCBp")]
+        .map(|(data, text)| (Validity::Valid, data.into(), text.into()));
+    for content in [
+        r#"[{"decoded": "ab", "encoded": "YWI="}, {"decoded": "h i", "encoded": "aCBp"}]"#,
+        r#"[{"input": "ab", "output": "YWI="}, {"input": "h i", "output": "aCBp"}]"#,
+        r#"[["YWI=", "ab"], ["aCBp", "h i"]]"#,
+        r#"{"base_64": {"ab": "YWI=", "h i": "aCBp"}}"#,
+        r#"{"ab": "YWI=", "h i": "aCBp"}"#,
+        "decoded,encoded\nab,YWI=\nh i,aCBp\n",
+        "Plaintext = \"ab\"\nEncoded = YWI=\nPlaintext = \"h i\"\nEncoded = aCBp\n",
+    ] {
+        assert_eq!(read_as_base64(content).unwrap(), expected, "{content}");
+    }
+    let mistyped = r#"[{"data": "6162", "text": "YWI="}, {"data": "6g", "text": "aA=="}]"#;
+    assert!(read_as_base64(mistyped).unwrap_err().0.contains("is not hex"));
+}
+
+#[test]
+fn records_are_read_in_their_sections() {
+    let content = "[valid]\r\n# two bytes\r\nBinary = 6869\r\nBase64 = aGk=\r\n\r\n[invalid]\r\nBase64 = !\r\nBase64 = =\r\n";
+    let read = read_as_base64(content).unwrap();
+    assert_eq!(read[0], (Validity::Valid, "hi".into(), "aGk=".into()));
+    assert_eq!(read[1..], ["!", "="].map(|text| (Validity::Invalid, Vec::new(), text.into())));
+    assert!(read_as_base64("Binary = 00\nwhat\n").unwrap_err().0.starts_with("cases.vec:2: "));
+}
+
+#[test]
+fn a_file_of_another_shape_is_told_the_shapes_that_are_read() {
+    for content in ["- data: 00\n  text: AA==\n", "[section]\nwords\n", r#"{"tests": 3}"#] {
+        assert!(
+            read_as_base64(content).unwrap_err().0.contains("`Key = value` records"),
+            "{content}"
+        );
+    }
+}

@@ -4,13 +4,16 @@ use std::collections::BTreeMap;
 
 use csv::ByteRecord;
 
-use crate::spec::reference::{Encoding, Scheme, Validity};
+use super::{AS_TEXT, agreements};
+use crate::spec::reference::{DataAs, Encoding, Scheme, Validity};
 use crate::spec::vectors::stored_vector::StoredVector;
-use crate::spec::vectors::{Assumed, Vector};
+use crate::spec::vectors::{Assumed, VectorFile};
 use crate::support::{Error, Result, error, files, hex, show};
 
 /// How many rows of titles may stand above the header.
 const TITLE_ROWS: usize = 20;
+
+const SAMPLED_ROWS: usize = 100;
 
 /// More rows than a JSON file within the size limit can hold. Each takes some 300 bytes of memory.
 const ROWS: usize = 2_500_000;
@@ -58,6 +61,8 @@ struct Header {
     twice: Option<&'static str>,
     /// Whether the text column's heading has a space before it, and after it.
     padded: (bool, bool),
+    /// The data column's heading says that it is hex.
+    is_named_hex: bool,
 }
 
 impl Header {
@@ -87,6 +92,7 @@ impl Header {
             if column == "text" {
                 header.padded = (cell.starts_with(b" "), cell.ends_with(b" "));
             }
+            header.is_named_hex |= column == "data" && heading.contains("hex");
             header.encoding = header.encoding.or(encoding);
             if header.columns.insert(column, at).is_some() {
                 header.twice = Some(column);
@@ -96,7 +102,7 @@ impl Header {
         (has("data") && (has("text") || has("text_hex"))).then_some(header)
     }
 
-    fn record(&self, row: &ByteRecord) -> Result<StoredVector, String> {
+    fn record(&self, row: &ByteRecord, data_as: DataAs) -> Result<StoredVector, String> {
         if row.iter().skip(self.width).any(|cell| !cell.is_empty()) {
             return Err(format!(
                 "the row has {} cells and the header {}; quote text that holds the separator",
@@ -134,7 +140,10 @@ impl Header {
         }) {
             return Err("the header has spaces beside its separators, so the space in this text could be layout or a symbol; remove the spaces that are layout".into());
         }
-        let data = cell("data").map(|cell| hex_digits(&cell)).transpose()?;
+        let data = match data_as {
+            DataAs::Str => raw("data").filter(|cell| !cell.is_empty()).map(hex::encode),
+            DataAs::Bytes => cell("data").map(|cell| hex_digits(&cell)).transpose()?,
+        };
         let result = match cell("result").map(|result| result.to_lowercase()).as_deref() {
             Some("true" | "yes" | "1") => Validity::Valid,
             Some("false" | "no" | "0") => Validity::Invalid,
@@ -226,11 +235,9 @@ pub(super) fn has_header(bytes: &[u8]) -> bool {
     find_header(bytes).is_some()
 }
 
-pub(super) fn parse(name: &str, bytes: &[u8], assumed: Assumed) -> Result<Vec<Vector>> {
+pub(super) fn parse(name: &str, bytes: &[u8], assumed: Assumed) -> Result<VectorFile> {
     let Some((header, header_row, rows)) = find_header(bytes) else {
-        return Err(error!(
-            "{name}:1: this is not JSON, and no header row names a hex column (`hex` or `data`) and a text column (`text`, `encoded` or the encoding's name)"
-        ));
+        return Err(error!("{name}:1: there is no header row"));
     };
     let start = |row: &ByteRecord| {
         let offset = row.position().map_or(0, |position| position.byte() as usize);
@@ -256,6 +263,7 @@ pub(super) fn parse(name: &str, bytes: &[u8], assumed: Assumed) -> Result<Vec<Ve
             show::count(ROWS)
         ));
     }
+    let data_as = spelling_of_data(bytes, assumed);
     let mut rows = rows.filter(is_data).peekable();
     let mut vectors = Vec::new();
     while let Some(row) = rows.next() {
@@ -269,10 +277,26 @@ pub(super) fn parse(name: &str, bytes: &[u8], assumed: Assumed) -> Result<Vec<Ve
         }
         vectors.push(
             header
-                .record(&row)
+                .record(&row, data_as)
                 .and_then(|record| record.into_vector(assumed))
                 .map_err(|cause| at(&row, &cause))?,
         );
     }
-    Ok(vectors)
+    let remark = (data_as == DataAs::Str).then(|| format!("{name}: {AS_TEXT}"));
+    Ok(VectorFile { vectors, remark, ..VectorFile::default() })
+}
+
+/// The data is hex, unless the first rows show that it is plain text.
+fn spelling_of_data(bytes: &[u8], assumed: Assumed) -> DataAs {
+    let Some((header, _, rows)) = find_header(bytes) else { return DataAs::Bytes };
+    let rows: Vec<ByteRecord> = rows.take(SAMPLED_ROWS).collect();
+    let score = |data_as| {
+        let records = rows.iter().filter_map(|row| header.record(row, data_as).ok());
+        agreements(&Vec::from_iter(records.filter_map(|record| record.into_vector(assumed).ok())))
+    };
+    if !header.is_named_hex && score(DataAs::Str) > score(DataAs::Bytes) {
+        DataAs::Str
+    } else {
+        DataAs::Bytes
+    }
 }

@@ -1,15 +1,11 @@
-//! Reads JSON lists of cases as projects keep them: objects, or pairs of strings in either order, alone or in
-//! lists called `valid` and `invalid`. One table says what each key means.
+//! One case of another project's vector file. One table says what each key means.
 
 use std::collections::BTreeMap;
 
 use serde_json::Value;
-use serde_json::value::RawValue;
 
-use crate::spec::reference::{Encoding, Format, Op, Profile, Rule, Scheme, Validity};
-use crate::spec::vectors::document::Document;
-use crate::spec::vectors::extra::Keys;
-use crate::spec::vectors::{Assumed, Vector, VectorFile};
+use crate::spec::reference::{DataAs, Encoding, Format, Op, Profile, Rule, Scheme, Validity};
+use crate::spec::vectors::{Assumed, Vector};
 use crate::support::{Result, hex, show};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,22 +38,24 @@ const KEYS: &[(Field, &[&str])] = &[
     (Field::Comment, &["description", "comment", "exception"]),
 ];
 
-/// A section of lists may stand inside another, as under the name of an encoding.
-const DEEPEST: usize = 3;
+/// Keys of the data that count only in a case that has none of those above.
+const OTHER_DATA_KEYS: &[&str] = &["binary", "plain", "plaintext", "raw", "value", "input", "in"];
+/// The same for the text.
+const OTHER_TEXT_KEYS: &[&str] = &["output", "out", "expected"];
 
-/// What a list says of all its cases.
-#[derive(Clone)]
-struct List<'a> {
-    path: String,
-    encoding: Option<Scheme>,
-    is_valid: Option<bool>,
-    cases: Vec<&'a RawValue>,
+/// What the place of a case in its file says of it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Context {
+    pub(super) encoding: Option<Scheme>,
+    pub(super) is_valid: Option<bool>,
 }
 
 /// Why a case gives no vector.
-enum Unread {
+pub(super) enum Unread {
     LeftOut(&'static str),
     Wrong(String),
+    /// With the only encoding that fits the case, if there is one.
+    NoEncoding(Option<Scheme>),
 }
 
 impl From<String> for Unread {
@@ -66,77 +64,24 @@ impl From<String> for Unread {
     }
 }
 
-fn plain(name: &str) -> String {
+pub(super) fn plain(name: &str) -> String {
     name.to_lowercase().replace(['_', '-'], "")
 }
 
-fn encoding_called(name: &str) -> Option<Scheme> {
+pub(super) fn encoding_called(name: &str) -> Option<Scheme> {
     let name = if plain(name) == "hex" { "base16".into() } else { plain(name) };
     Scheme::named().find(|encoding| plain(encoding.name()) == name)
 }
 
-/// The lists in `text`, which is one itself or an object of sections.
-fn lists<'a>(text: &'a str, outer: &List<'a>) -> Vec<List<'a>> {
-    if let Ok(cases) = serde_json::from_str(text) {
-        return vec![List { cases, ..outer.clone() }];
-    }
-    let sections = serde_json::from_str::<Keys>(text).into_iter().flatten();
-    let inner = |(name, section): (String, &'a RawValue)| {
-        let list = List {
-            path: format!("{}{name}.", outer.path),
-            encoding: encoding_called(&name).or(outer.encoding),
-            is_valid: ["invalid", "valid"]
-                .iter()
-                .position(|it| *it == plain(&name))
-                .map(|at| at == 1)
-                .or(outer.is_valid),
-            cases: Vec::new(),
-        };
-        lists(section.get(), &list)
-    };
-    sections.filter(|_| outer.path.matches('.').count() < DEEPEST).flat_map(inner).collect()
-}
-
-fn all_lists(text: &str) -> Vec<List<'_>> {
-    let mut all = lists(
-        text,
-        &List { path: String::new(), encoding: None, is_valid: None, cases: Vec::new() },
-    );
-    all.retain(|list| {
-        list.cases.iter().any(|case| case.get().starts_with(['{', '['])) || list.is_valid.is_some()
-    });
-    all
-}
-
-pub(super) fn is_meant(text: &str) -> bool {
-    all_lists(text)
-        .iter()
-        .any(|list| list.path.is_empty() || list.is_valid.is_some() || list.encoding.is_some())
-}
-
-/// The place of the hex in each pair of a list. The error is the cause alone.
-fn hex_place(pairs: &[Value]) -> Result<usize, String> {
-    let is_hex = |at: usize| {
-        pairs.iter().all(|pair| {
-            pair[at].is_null() || pair[at].as_str().is_some_and(|it| hex::decode(it).is_ok())
-        })
-    };
-    match (is_hex(0), is_hex(1)) {
-        (true, true) => Err("both parts of every pair are hex, so either could be the data; write objects with `hex` and `text`".into()),
-        (false, false) => Err("neither the first nor the second part of the pairs is always hex".into()),
-        (is_first, _) => Ok(usize::from(!is_first)),
-    }
-}
-
 /// One case, by the meaning of its keys.
-struct Case {
+pub(super) struct Case {
     fields: BTreeMap<Field, Value>,
     /// The encoding that the key of its text is named after.
     encoding: Option<Scheme>,
 }
 
 impl Case {
-    fn read(object: &Value) -> Result<Self, Unread> {
+    pub(super) fn read(object: &Value, data_as: DataAs) -> Result<Self, Unread> {
         let (mut fields, mut encoding) = (BTreeMap::new(), None);
         let mut keys: BTreeMap<Field, &str> = BTreeMap::new();
         for (key, value) in object.as_object().ok_or(Unread::LeftOut("no keys"))? {
@@ -155,6 +100,22 @@ impl Case {
                 .into());
             }
             keys.insert(field, key);
+        }
+        for (key, value) in object.as_object().into_iter().flatten() {
+            let is_data =
+                value.as_str().is_some_and(|it| data_as == DataAs::Str || hex::decode(it).is_ok());
+            if OTHER_DATA_KEYS.contains(&plain(key).as_str()) && is_data {
+                fields.entry(Field::Data).or_insert(value.clone());
+            } else if OTHER_TEXT_KEYS.contains(&plain(key).as_str()) {
+                fields.entry(Field::Text).or_insert(value.clone());
+            }
+        }
+        let is_named_hex = keys.get(&Field::Data).is_some_and(|key| plain(key).contains("hex"));
+        if data_as == DataAs::Str
+            && !is_named_hex
+            && let Some(Value::String(data)) = fields.get_mut(&Field::Data)
+        {
+            *data = hex::encode(data.as_bytes());
         }
         Ok(Self { fields, encoding })
     }
@@ -190,7 +151,12 @@ impl Case {
         encoding.map(Some).ok_or(Unread::LeftOut("an encoding that basediff lacks"))
     }
 
-    fn vector(&self, list: &List, alphabets: &Value, assumed: Assumed) -> Result<Vector, Unread> {
+    pub(super) fn vector(
+        &self,
+        list: Context,
+        alphabets: &Value,
+        assumed: Assumed,
+    ) -> Result<Vector, Unread> {
         let text = self
             .string(Field::Text)
             .map(|text| text.as_bytes().to_vec())
@@ -244,59 +210,11 @@ impl Case {
     }
 }
 
-fn no_encoding(data: Option<&[u8]>, text: &[u8]) -> String {
+fn no_encoding(data: Option<&[u8]>, text: &[u8]) -> Unread {
     let fits =
         |encoding: &Scheme| data.is_some_and(|data| Format::of(*encoding).encode(data) == text);
     match Vec::from_iter(Scheme::named().filter(fits))[..] {
-        [only] => {
-            format!("the file names no encoding; pass -e, such as -e {only}, which fits this case")
-        }
-        _ => "the file names no encoding; pass -e".into(),
+        [only] => Unread::NoEncoding(Some(only)),
+        _ => Unread::NoEncoding(None),
     }
-}
-
-pub(super) fn parse(document: &Document, assumed: Assumed) -> Result<VectorFile> {
-    let top: Value = document.parse(document.text)?;
-    let (mut file, mut left_out) = (VectorFile::default(), BTreeMap::<&str, Vec<String>>::new());
-    for list in all_lists(document.text) {
-        let values = list
-            .cases
-            .iter()
-            .map(|raw| document.parse(raw.get()))
-            .collect::<Result<Vec<Value>>>()?;
-        let pairs = Vec::from_iter(values.iter().filter(|it| it.is_array()).cloned());
-        let hex_place = hex_place(&pairs);
-        for (index, (raw, value)) in list.cases.iter().zip(values).enumerate() {
-            let object = match &value {
-                Value::Array(_) => hex_place
-                    .clone()
-                    .map(|at| serde_json::json!({"hex": value[at], "text": value[1 - at]})),
-                Value::String(_) => Ok(serde_json::json!({"text": value})),
-                _ => Ok(value),
-            };
-            let case = object.map_err(Unread::Wrong).and_then(|object| Case::read(&object));
-            let name = format!("{}[{index}]", list.path.trim_end_matches('.'));
-            match case.and_then(|case| case.vector(&list, &top["alphabets"], assumed)) {
-                Ok(vector) => file.vectors.push(Vector { given_id: Some(name), ..vector }),
-                Err(Unread::LeftOut(why)) => {
-                    left_out.entry(why).or_default().push(show::line(&name))
-                }
-                Err(Unread::Wrong(cause)) => return Err(document.error(raw.get(), 0, &cause)),
-            }
-        }
-    }
-    let reasons = left_out.iter().map(|(why, names)| {
-        format!("{} with {why} ({})", show::counted(names.len(), "case"), show::listed(names))
-    });
-    let reasons = Vec::from_iter(reasons).join("; ");
-    if file.vectors.is_empty() && !reasons.is_empty() {
-        let hint = "a case has its text in `text`, `string` or `encoded`, and its bytes in `hex`, `data` or `payload`";
-        return Err(document.error(
-            document.text,
-            0,
-            &format!("no case can be read: {reasons}; {hint}"),
-        ));
-    }
-    file.left_out = (!reasons.is_empty()).then(|| format!("{}: left out {reasons}", document.name));
-    Ok(file)
 }
