@@ -1,11 +1,11 @@
 //! `basediff adapter`. Built-in codecs are audited through it, so that an abort or a hang is a finding.
 
-use super::selection::Selection;
-use super::timeout::Timeout;
+use super::effort::Timeout;
 use crate::drivers::process::serve;
 use crate::drivers::{builtin, languages};
 use crate::engine::codec::{InProcess, Runner};
 use crate::engine::findings::Status;
+use crate::jobs::selection::Selection;
 use crate::support::{Result, error};
 
 /// Speak the adapter protocol for a codec, on stdin and stdout

@@ -2,19 +2,14 @@
 
 use std::path::PathBuf;
 
+use super::effort::Timeout;
 use super::output::{self, TextOrJson};
-use super::selection::Selection;
 use super::stored::Store;
-use super::timeout::Timeout;
-use crate::drivers::description::Description;
-use crate::drivers::languages;
-use crate::engine::connection::Connection;
 use crate::engine::findings::Status;
-use crate::jobs::diff::{Comparison, Options, Side, Waiver, diff};
+use crate::jobs::diff::{Options, Waiver, check_comparable, compare};
+use crate::jobs::selection::Selection;
 use crate::output::report;
-use crate::spec::reference::Profile;
-use crate::support::interrupt::watch_for_interrupts;
-use crate::support::{Result, error, names, show};
+use crate::support::{Result, error, show};
 
 /// Show where codecs disagree with each other
 #[derive(clap::Args)]
@@ -51,31 +46,15 @@ pub(super) struct Args {
 /// Each of a token's thousands of variants is as long as the token.
 const LONGEST_SAMPLE: usize = 16 << 10;
 
-fn check_comparable(codecs: &[Description]) -> Result<()> {
-    let [first, _, ..] = codecs else {
-        return Err(error!("diff takes two codecs or more, not {}", codecs.len()));
-    };
-    let encoding = first.terms.format().encoding;
-    for other in codecs {
-        let own = other.terms.format().encoding;
-        if !encoding.is_sibling_of(own) {
-            return Err(error!(
-                "{} is {encoding} and {} is {own}; they cannot be meant to read the same text (-e selects one encoding of a group)",
-                first.name.clone(),
-                other.name.clone()
-            ));
-        }
-    }
-    Ok(())
-}
-
 impl Args {
     pub(super) fn run(self) -> Result<Status> {
-        let codecs = self.selection.resolve(&self.codecs)?;
+        let selected = self.selection.resolve(&self.codecs)?;
+        selected.left_out.iter().for_each(|it| output::remark(it));
+        let codecs = &selected.codecs;
         let baseline =
-            self.store.open(output::target(self.out.as_deref()), &self.selection.files(&codecs))?;
+            self.store.open(output::target(self.out.as_deref()), &self.selection.files(codecs))?;
         let waivers = Waiver::read_all(&baseline)?;
-        check_comparable(&codecs)?;
+        check_comparable(codecs)?;
         if self.sample.as_ref().is_some_and(|sample| !(1..=LONGEST_SAMPLE).contains(&sample.len()))
         {
             return Err(error!(
@@ -86,7 +65,8 @@ impl Args {
         let sample = self.sample.as_ref().map(String::as_bytes);
         let options =
             Options { seed: self.seed, case_limit: self.max_cases, sample, waivers: &waivers };
-        let mut comparison = compare(&codecs, &self.timeout, &options)?;
+        let mut comparison = compare(codecs, self.timeout.starter(), &options)?;
+        comparison.problems.extend(selected.problems());
 
         let unsaved = comparison.only_in_sample();
         if self.store.save.is_some() && unsaved > 0 {
@@ -110,35 +90,4 @@ impl Args {
         self.store.advise(comparison.status() == Status::Fail);
         saved.and(updated).map(|()| comparison.status())
     }
-}
-
-pub(super) fn compare(
-    codecs: &[Description],
-    timeout: &Timeout,
-    options: &Options,
-) -> Result<Comparison> {
-    watch_for_interrupts();
-    let bar = super::jobs::bar(&indicatif::MultiProgress::new(), "comparing");
-    let (mut sides, mut runners) = (Vec::<Side>::new(), Vec::new());
-    for codec in codecs {
-        let title = codec.name.clone();
-        let started = languages::start(codec, timeout.case_timeout)
-            .map_err(|cause| error!("{title}: {cause}"))?;
-        // A baseline tells codecs apart by name.
-        let name = names::numbered(&title, |name| sides.iter().any(|side| side.codec == name));
-        sides.push(Side { codec: name, version: started.version, format: codec.terms.format() });
-        runners.push(started.runner);
-    }
-    let progress = |done: usize, planned: usize| {
-        bar.set_length(planned.max(done) as u64);
-        bar.set_position(done as u64);
-    };
-    let connections = runners
-        .iter_mut()
-        .zip(&sides)
-        .map(|(runner, side)| {
-            Connection::new(&mut **runner, side.format, Profile::Rfc).reporting_to(&progress)
-        })
-        .collect();
-    Ok(diff(sides, connections, options))
 }

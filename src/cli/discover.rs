@@ -3,11 +3,11 @@
 use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, value};
 
 use super::output;
-use super::selection::Selection;
 use crate::drivers::description::{CallStatus, Description, Discovered};
 use crate::drivers::discover::Source;
 use crate::engine::findings::Status;
 use crate::engine::gate::wire_table;
+use crate::jobs::selection::Selection;
 use crate::support::{Result, secrets};
 
 /// Find the codecs of a package or a project, and print them as a file for --config
@@ -43,7 +43,9 @@ fn table(codec: &Description) -> Table {
 
 impl Args {
     pub(super) fn run(self) -> Result<Status> {
-        let codecs = self.selection.discovered(&Source::parse(&self.name)?)?;
+        let selected = self.selection.discovered(&Source::parse(&self.name)?)?;
+        output::remark_on(&selected);
+        let codecs = selected.codecs;
         if let Some(Discovered { package, .. }) = &codecs[0].discovered {
             let left = package.calls.iter().filter(|call| call.status != CallStatus::Audited);
             left.for_each(|call| {

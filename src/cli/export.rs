@@ -6,17 +6,16 @@ use std::sync::LazyLock;
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
+use super::effort::Timeout;
 use super::output;
-use super::selection::Selection;
-use super::timeout::Timeout;
-use super::vector_files::{self, VectorFiles};
+use super::vector_files::VectorFiles;
 use crate::drivers::description::Description;
 use crate::drivers::languages;
 use crate::drivers::languages::{LANGUAGES, Lang, TestFile};
-use crate::engine::audit::Audit;
-use crate::engine::findings::{Status, Subject};
+use crate::engine::findings::Status;
 use crate::engine::gate::Baseline;
-use crate::jobs::check;
+use crate::jobs::selection::Selection;
+use crate::jobs::{check, export};
 use crate::output::export::{corpus, source};
 use crate::spec::reference::{Rule, Validity};
 use crate::spec::vectors::writers::{table, wycheproof};
@@ -115,7 +114,10 @@ fn nothing_to_export(count: usize) -> Error {
 
 impl Args {
     pub(super) fn run(self) -> Result<Status> {
-        let (out, mut codecs) = (self.out.as_deref(), self.selection.resolve(&self.codecs)?);
+        let out = self.out.as_deref();
+        let selected = self.selection.resolve(&self.codecs)?;
+        output::remark_on(&selected);
+        let codecs = selected.codecs;
         let inputs =
             [&self.vectors.paths, self.baseline.as_slice(), &self.selection.files(&codecs)]
                 .concat();
@@ -124,9 +126,6 @@ impl Args {
             return Err(error!("--baseline needs a codec, whose entries it applies"));
         }
 
-        if let Some(path) = &self.baseline {
-            super::spelling::respell(&mut codecs, &Baseline::read(path)?);
-        }
         // A run that found nothing saves a file without vectors, and that must not spoil a merge.
         let (read, _) =
             self.vectors.read(&codecs, &self.selection.flags, self.vectors.paths.len() == 1)?;
@@ -134,12 +133,12 @@ impl Args {
         let mut sets = Vec::new();
         for codec in &codecs {
             sets.push((
-                Some(codec),
-                self.unwaived(codec, self.chosen(vector_files::for_codec(&read, codec)))?,
+                Some(codec.clone()),
+                self.unwaived(codec, self.chosen(check::for_codec(&read, codec)))?,
             ));
         }
         if codecs.is_empty() {
-            sets.push((None, self.chosen(vector_files::for_flags(read, &self.selection.flags)?)));
+            sets.push((None, self.chosen(check::for_flags(read, &self.selection.flags)?)));
         }
         sets.retain(|(_, vectors)| !vectors.is_empty());
         match self.to {
@@ -148,11 +147,17 @@ impl Args {
                 self.write_data(format, sets.into_iter().flat_map(|(_, vectors)| vectors))
             }
             ExportFormat::Test(lang, file) => {
-                let mut called = sets.iter().filter_map(|(codec, _)| *codec);
-                called.try_for_each(|codec| check_callable(*lang, file, codec))?;
+                for (codec, vectors) in &mut sets {
+                    let mut remarks = Vec::from_iter(export::allow_notes(vectors));
+                    if let Some(codec) = codec {
+                        check_callable(*lang, file, codec)?;
+                        remarks.extend(export::offer_calls(codec, vectors));
+                    }
+                    remarks.iter().for_each(|it| output::remark(it));
+                }
                 match &sets[..] {
                     [(codec, vectors)] if codecs.len() < 2 => {
-                        output::deliver(out, &source::render(file, *codec, vectors, out)?)
+                        output::deliver(out, &source::render(file, codec.as_ref(), vectors, out)?)
                     }
                     _ => self.write_tests(file, &sets, &inputs),
                 }
@@ -165,7 +170,7 @@ impl Args {
     fn write_tests(
         &self,
         file: &TestFile,
-        sets: &[(Option<&Description>, Vec<Vector>)],
+        sets: &[(Option<Description>, Vec<Vector>)],
         inputs: &[PathBuf],
     ) -> Result<()> {
         let folder = self.out.as_deref().filter(|path| !path.is_file());
@@ -173,7 +178,7 @@ impl Args {
             .ok_or_else(|| error!("each codec gets a file of its own; name a folder with --out"))?;
         let mut files: Vec<(PathBuf, String)> = Vec::new();
         for (codec, vectors) in sets {
-            let title = codec.map(|codec: &Description| codec.name.clone()).unwrap_or_default();
+            let title = codec.as_ref().map(|codec| codec.name.clone()).unwrap_or_default();
             let path = folder.join(source::file_name(file, &title));
             if files.iter().any(|(known, _)| *known == path) {
                 return Err(error!(
@@ -182,7 +187,7 @@ impl Args {
                 ));
             }
             output::keep_apart(&[("--out", Some(&path))], inputs)?;
-            let test = source::render(file, *codec, vectors, Some(&path))?;
+            let test = source::render(file, codec.as_ref(), vectors, Some(&path))?;
             files.push((path, test));
         }
         for (path, test) in files {
@@ -213,18 +218,8 @@ impl Args {
         let Some(path) = self.baseline.as_deref().filter(|_| !vectors.is_empty()) else {
             return Ok(vectors);
         };
-        let mut baseline = Baseline::read(path)?;
-        baseline
-            .migrate(&Vec::from_iter(codec.former_name.clone().map(|it| (it, codec.name.clone()))));
-        let (count, mut started) =
-            (vectors.len(), languages::start(codec, self.timeout.case_timeout)?);
-        let subject = Subject {
-            codec: codec.name.clone(),
-            profile: codec.terms.profile,
-            ..Subject::new(codec.terms.format())
-        };
-        let audit = Audit { subject, baseline, is_quick: true, ..Audit::new(codec.terms.format()) };
-        check::drop_waived(&audit, &mut vectors, &mut *started.runner)?;
+        let count = vectors.len();
+        export::drop_waived(codec, Baseline::read(path)?, self.timeout.starter(), &mut vectors)?;
         output::remark(&format!(
             "{}: left out {} of {}, as waived",
             codec.name.clone(),

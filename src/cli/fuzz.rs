@@ -3,16 +3,10 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use indicatif::MultiProgress;
-
-use super::{audit, jobs};
-use crate::drivers::description::Description;
-use crate::engine::audit::Audit;
-use crate::engine::codec::Runner;
-use crate::engine::findings::{Exploration, Report, Status};
-use crate::jobs::fuzz::Campaign;
-use crate::support::interrupt::watch_for_interrupts;
-use crate::support::{Result, error, show};
+use super::audit;
+use crate::engine::findings::Status;
+use crate::jobs::fuzz;
+use crate::support::{Result, error};
 
 /// Audit codecs, and then fuzz them with coverage and with the constants in their source
 #[derive(clap::Args)]
@@ -43,30 +37,6 @@ impl Args {
             std::fs::create_dir_all(folder)
                 .map_err(|cause| error!("cannot use {} as --corpus: {cause}", folder.display()))?;
         }
-        self.audit.run_as("fuzz", |codecs, report| {
-            watch_for_interrupts();
-            let fuzz = |codec: &Description| {
-                report(codec, &|audit, runner| self.fuzz(codec, &audit, runner))
-            };
-            codecs.iter().map(fuzz).collect()
-        })
-    }
-
-    fn fuzz(&self, codec: &Description, audit: &Audit, runner: &mut dyn Runner) -> Report {
-        let bar = jobs::bar(&MultiProgress::new(), &codec.name);
-        let watch = |so_far: &Exploration, kinds: usize| {
-            bar.set_message(format!("{}, {}", so_far.describe(), show::counted(kinds, "finding")));
-        };
-        let campaign = Campaign {
-            codec,
-            corpus: self.corpus.as_deref(),
-            workers: self.audit.options.jobs.stated().unwrap_or(1),
-            case_timeout: self.audit.options.timeout.case_timeout,
-            watch: &watch,
-        };
-        campaign.run(audit, runner, &|done, planned| {
-            bar.set_length(planned.max(done) as u64);
-            bar.set_position(done as u64);
-        })
+        self.audit.run_by(|job, selected| fuzz::run(job, selected, self.corpus.as_deref()))
     }
 }

@@ -7,6 +7,7 @@ use crate::drivers::description::Description;
 use crate::drivers::flags::{EncodingParser, catalogue};
 use crate::engine::findings::Status;
 use crate::output::report::json::{to_text, without_nulls};
+use crate::output::report::layout::plain_table;
 use crate::spec::reference::{Op, Scheme};
 use crate::support::{Result, names};
 
@@ -44,7 +45,7 @@ impl Args {
                 let header = ["codec", "runs here", "wire format", "decodes with"]
                     .map(String::from)
                     .to_vec();
-                output::table([header].into_iter().chain(codecs.iter().map(row)).collect())
+                plain_table([header].into_iter().chain(codecs.iter().map(row)).collect())
             }
             TextOrJson::Json => to_text(
                 &json!({"format": 1, "codecs": codecs.iter().map(entry).collect::<Vec<_>>()}),

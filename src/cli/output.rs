@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use crate::engine::findings::{Finding, Report, Status};
 use crate::engine::judge::Impact;
-use crate::jobs::codec_report::CodecReport;
-use crate::jobs::scan::Application;
+use crate::jobs::run::{CodecReport, Run};
+use crate::jobs::selection::Selected;
 use crate::output::report::layout::{Layout, PIPE_WIDTH, paint};
 use crate::output::report::{application, brief, html, json, junit, markdown, sarif, verbose};
 use crate::spec::reference::Rule;
@@ -51,53 +51,44 @@ impl Output {
         target(self.out.as_deref())
     }
 
-    /// Writes the report, and returns the worst status in it.
-    pub(super) fn emit(
-        &self,
-        reports: &mut [CodecReport],
-        application: Option<&Application>,
-    ) -> Result<Status> {
-        reports
-            .iter_mut()
-            .for_each(|report| report.fail_on = self.fail_on.unwrap_or(Impact::Other));
-        let reports = &*reports;
+    /// Writes the report, and returns the run's status.
+    pub(super) fn emit(&self, run: &mut Run) -> Result<Status> {
+        for report in &mut run.codecs {
+            report.fail_on = self.fail_on.unwrap_or(Impact::Other);
+        }
+        let out = self.out.as_deref();
         let report = match self.format {
             ReportFormat::Text => {
-                let audits = match self.verbose {
-                    _ if reports.is_empty() => None,
-                    true => Some(verbose::render(reports, self.out.is_none())),
-                    false => Some(brief::render(reports, layout(self.out.as_deref()))),
+                let audits = if self.verbose {
+                    verbose::render(run, out.is_none())
+                } else {
+                    brief::render(run, layout(out))
                 };
-                let rest = application.map(|it| application::text(it, layout(self.out.as_deref())));
-                Vec::from_iter(audits.into_iter().chain(rest)).join("\n")
+                let mut parts = vec![audits];
+                parts.extend(run.scan.iter().map(|it| application::text(it, layout(out))));
+                parts.retain(|part| !part.trim().is_empty());
+                parts.join("\n")
             }
-            ReportFormat::Sarif => sarif::render(reports, application),
-            ReportFormat::Json => json::render(reports, application),
-            ReportFormat::Junit => junit::render(reports, application)?,
-            ReportFormat::Markdown => markdown::render(reports, application),
-            ReportFormat::Html => html::render(reports, application)?,
+            ReportFormat::Sarif => sarif::render(run),
+            ReportFormat::Json => json::render(run),
+            ReportFormat::Junit => junit::render(run)?,
+            ReportFormat::Markdown => markdown::render(run),
+            ReportFormat::Html => html::render(run)?,
         };
-        let written = deliver(self.out.as_deref(), &report);
-        if written.is_err() && self.out.is_some() {
+        let written = deliver(out, &report);
+        if written.is_err() && out.is_some() {
             // The run may have taken long. Its result is not thrown away.
             print(&report)?;
         }
-        if self.format != ReportFormat::Text
-            || self.out.is_some()
-            || !std::io::stdout().is_terminal()
-        {
-            for report in reports {
-                report.problems.iter().for_each(|problem| {
-                    complain(&format!("{}: {problem}", show::line(&report.codec)))
-                });
+        if self.format != ReportFormat::Text || out.is_some() || !std::io::stdout().is_terminal() {
+            for report in &run.codecs {
+                for problem in &report.problems {
+                    complain(&format!("{}: {problem}", show::line(&report.codec)));
+                }
             }
-            application.into_iter().flat_map(application::problems).for_each(|it| complain(&it));
+            run.problems().iter().for_each(|problem| complain(problem));
         }
-        let statuses = reports
-            .iter()
-            .map(|report| report.status())
-            .chain(application.map(Application::status));
-        written.map(|()| statuses.max().unwrap_or(Status::Pass))
+        written.map(|()| run.status())
     }
 }
 
@@ -133,6 +124,11 @@ fn to_stderr(label: &str, message: &str) {
 
 pub(super) fn complain(message: &str) {
     to_stderr("error", message);
+}
+
+/// For a command that writes no report of a run: what its selection has passed over.
+pub(super) fn remark_on(selected: &Selected) {
+    selected.left_out.iter().chain(&selected.problems()).for_each(|it| remark(it));
 }
 
 pub(super) fn remark(message: &str) {
@@ -184,14 +180,4 @@ pub(super) fn keep_apart(targets: &[Destination], inputs: &[PathBuf]) -> Result<
         }
     }
     Ok(())
-}
-
-/// A plain table, with the first row as its header.
-pub(super) fn table(rows: Vec<Vec<String>>) -> String {
-    let mut table = comfy_table::Table::new();
-    table.load_style(comfy_table::presets::NOTHING).add_rows(rows);
-    for column in table.column_iter_mut() {
-        column.set_padding((0, 2));
-    }
-    table.trim_fmt() + "\n"
 }

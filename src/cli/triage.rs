@@ -1,19 +1,15 @@
 //! `basediff triage`.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use super::effort::Timeout;
 use super::output::{self, Output};
-use super::timeout::Timeout;
-use crate::drivers::builtin::Builtin;
-use crate::drivers::builtin::fuzz_targets::{self, FuzzTarget, TARGETS};
-use crate::drivers::flags::{EncodingParser, catalogue};
-use crate::drivers::languages;
+use crate::drivers::builtin::fuzz_targets::FuzzTarget;
+use crate::drivers::flags::EncodingParser;
 use crate::engine::findings::Status;
-use crate::jobs::codec_report::CodecReport;
+use crate::jobs::triage;
 use crate::spec::reference::Scheme;
-use crate::spec::vectors::{Assumed, VectorFile};
-use crate::support::interrupt::{interrupted, watch_for_interrupts};
+use crate::spec::vectors::VectorFile;
 use crate::support::{Result, error, files};
 
 /// Turn artifacts of basediff's own fuzz targets into minimal regression vectors
@@ -83,58 +79,29 @@ impl Args {
         if self.save.as_deref().map(VectorFile::open_for_saving).transpose()?.flatten().is_none() {
             output::keep_apart(&[("--save", self.save.as_deref())], &paths)?;
         }
-        let artifacts =
-            paths.iter().map(|path| Ok((path, files::read(path)?))).collect::<Result<Vec<_>>>()?;
+        let artifacts = paths
+            .iter()
+            .map(|path| Ok((path.as_path(), files::read(path)?)))
+            .collect::<Result<Vec<_>>>()?;
         if artifacts.is_empty() {
             return Err(error!("there is no file in {}", self.artifacts[0].display()));
         }
 
-        watch_for_interrupts();
-        // In child processes, so that an artifact that aborts or hangs a crate does not take triage with it.
-        let (fault, entries) = (fuzz_targets::planted_fault()?, catalogue::entries());
-        let start = |codec: Builtin| {
-            let entry = entries
-                .iter()
-                .find(|entry| entry.name == codec.name)
-                .ok_or_else(|| error!("{} is not in the catalogue", codec.name))?;
-            Ok(languages::start(entry, self.timeout.case_timeout)?.runner)
-        };
-        let mut reports: Vec<CodecReport> = Vec::new();
-        for &target in TARGETS {
-            let own = artifacts.iter().filter(|(path, _)| self.is_for(target, path));
-            let inputs: Vec<Vec<u8>> = own.flat_map(|(_, bytes)| inputs_of(bytes)).collect();
-            if !inputs.is_empty() {
-                let fuzzer = target.fuzzer(fault, &start)?;
-                for input in &inputs {
-                    reports.extend(fuzzer.divergences(input).into_iter().map(CodecReport::from));
-                }
-            }
-            interrupted()?;
-        }
-        let mut seen = HashSet::new();
-        reports.retain(|report| {
-            report.findings.iter().any(|finding| seen.insert(finding.id(&report.codec)))
-        });
-
-        if reports.is_empty() {
+        let mut run = triage::run(
+            &artifacts,
+            |target, path| self.is_for(target, path),
+            self.timeout.starter(),
+        )?;
+        if run.codecs.is_empty() {
             output::remark(
                 "no new divergence: every peer agrees with the reference, or differs exactly as is known",
             );
         }
         let saved = match &self.save {
-            Some(path) if !reports.is_empty() => output::save(&reports, path),
+            Some(path) if !run.codecs.is_empty() => output::save(&run.codecs, path),
             _ => Ok(()),
         };
-        let status = self.output.emit(&mut reports, None);
+        let status = self.output.emit(&mut run);
         saved.and(status)
     }
-}
-
-/// An artifact's bytes. The vector files that the fuzzer writes beside its artifacts stand for their inputs.
-fn inputs_of(artifact: &[u8]) -> Vec<Vec<u8>> {
-    let vectors = VectorFile::parse("artifact.json", artifact.to_vec(), Assumed::default())
-        .map(|file| file.vectors)
-        .unwrap_or_default();
-    let inputs = vectors.iter().flat_map(|vector| vector.ops().map(|op| vector.input(op).to_vec()));
-    inputs.chain([artifact.to_vec()]).collect()
 }

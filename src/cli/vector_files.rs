@@ -50,27 +50,3 @@ impl VectorFiles {
         Ok((all, left_out))
     }
 }
-
-/// The vectors of the codec's encoding, as they apply to its wire format and profile.
-pub(super) fn for_codec(vectors: &[Vector], codec: &Description) -> Vec<Vector> {
-    let format = codec.terms.format();
-    let own = vectors.iter().filter(|vector| vector.format.encoding == format.encoding);
-    own.map(|vector| vector.adapted(format, codec.terms.profile)).collect()
-}
-
-/// With no codec, each vector keeps its own wire format, changed by the flags that are given.
-pub(super) fn for_flags(mut vectors: Vec<Vector>, flags: &CodecFlags) -> Result<Vec<Vector>> {
-    if let Some(conflict) = flags.encoding.and_then(|it| flags.terms_for(it).conflict()) {
-        return Err(error!("{conflict}"));
-    }
-    let profile = flags.profile.unwrap_or_default();
-    let is_chosen = |vector: &Vector| {
-        flags.encoding.is_none_or(|chosen| chosen == vector.format.encoding)
-            && profile.applies_to(vector.format.encoding)
-    };
-    vectors.retain(is_chosen);
-    for vector in &mut vectors {
-        *vector = vector.adapted(flags.wire.apply(vector.format), profile);
-    }
-    Ok(vectors)
-}

@@ -4,6 +4,7 @@ mod abilities;
 mod account;
 mod code;
 mod expressions;
+mod name;
 mod package;
 mod runtime;
 mod setup;
@@ -16,6 +17,7 @@ use std::path::PathBuf;
 pub(crate) use account::{CallAccount, CallStatus, Discovered, PackageAccount};
 pub(crate) use code::{Code, Promises, Role, TextAs};
 pub(crate) use expressions::Expression;
+pub(crate) use name::CodecName;
 pub(crate) use package::Package;
 pub(crate) use setup::{Provider, Setup};
 pub(crate) use terms::Terms;
@@ -59,6 +61,11 @@ impl Description {
 
     pub(crate) fn named(self, name: String) -> Self {
         Self { name, former_name: None, ..self }
+    }
+
+    /// Which of its package's codecs it is.
+    pub(crate) fn variant(&self) -> Option<&str> {
+        CodecName::parse(&self.name).variant
     }
 
     /// The same codec, with the interpreter, the variables and the folder of `setup`, and with more promises.

@@ -8,13 +8,13 @@ use crate::drivers::languages::export::{ExportedFunction, LoadFailure, Route};
 use crate::spec::reference::Op;
 use crate::support::show;
 
-/// Adds the account of each candidate. The ways to call one function share one.
-pub(super) fn add_accounts(
-    calls: &mut Vec<CallAccount>,
+/// The account of each candidate. The ways to call one function share one.
+pub(super) fn accounts(
     candidates: &[Candidate],
     pairs: &[CallPair],
     variants: &[String],
-) {
+) -> Vec<CallAccount> {
+    let mut calls: Vec<CallAccount> = Vec::new();
     for candidate in candidates {
         let first = if let Observed::Alias(first) = candidate.observed {
             &candidates[first]
@@ -45,6 +45,7 @@ pub(super) fn add_accounts(
             None => calls.push(new),
         }
     }
+    calls
 }
 
 /// Whether `method` is called on what `factory` returns.

@@ -20,7 +20,8 @@ use globset::GlobSet;
 pub(crate) use source::Source;
 
 use crate::drivers::description::{
-    CallAccount, CallStatus, Code, Description, Discovered, Package, PackageAccount, words,
+    CallAccount, CallStatus, Code, CodecName, Description, Discovered, Package, PackageAccount,
+    words,
 };
 use crate::drivers::languages::export::{ExportedFunction, LoadFailure, Route};
 use crate::drivers::languages::finder::Part;
@@ -50,9 +51,9 @@ struct FoundCodec {
 /// What a package or a folder holds.
 pub(crate) struct Found {
     pub(crate) package: Arc<PackageAccount>,
-    /// Or else why it has none.
+    /// All of them, whichever the source names. Or else why it has none.
     pub(crate) codecs: Result<Vec<Description>>,
-    /// What keeps a verdict from covering it. Its first codec has these too.
+    /// What keeps a verdict from covering it.
     pub(crate) problems: Vec<String>,
 }
 
@@ -70,15 +71,14 @@ pub(crate) fn discover(source: &Source, skipped: &GlobSet) -> Result<Found> {
     let problems = Vec::from_iter(
         found.failures.iter().filter_map(account::load_problem).map(|it| it + &hint),
     );
-    let Some(first) = found.codecs.first_mut() else {
+    if found.codecs.is_empty() {
         return Ok(Found { package, codecs: Err(found.nothing_found(source)), problems });
-    };
-    first.problems.extend(problems.iter().cloned());
+    }
     let codec = |FoundCodec { description, version, problems }| Description {
         discovered: Some(Discovered { package: Arc::clone(&package), version, problems }),
         ..description
     };
-    let codecs = source.chosen(found.codecs.into_iter().map(codec).collect());
+    let codecs = Ok(found.codecs.into_iter().map(codec).collect());
     Ok(Found { package, codecs, problems })
 }
 
@@ -111,22 +111,24 @@ impl Discovery {
         let pairs = pairing::pair(&candidates, finder_of(&start).strings);
         let mut variants = variants::names(&pairs);
         // Two parts of a project may have the same variant.
-        let title = |variant: &str| format!("{}#{variant}", source.stem());
+        let title = |variant: &str| CodecName::new(&source.stem(), variant).to_string();
         for variant in &mut variants {
             *variant = numbered(variant, |it| {
                 self.codecs.iter().any(|known| known.description.name == title(it))
             });
         }
-        account::add_accounts(&mut self.calls, &candidates, &pairs, &variants);
+        // Two parts may also have a function of the same name, so each has its own accounts.
+        let mut calls = account::accounts(&candidates, &pairs, &variants);
         for (pair, variant) in pairs.iter().zip(&variants) {
             let codec = Description {
                 address: source.address(&start, variant),
                 ..variants::describe(pair, &start, source.promises).named(title(variant))
             };
             let version = version.clone().unwrap_or_else(|| "unknown".into());
-            let problems = account::missing_halves(pair, &candidates, &self.calls);
+            let problems = account::missing_halves(pair, &candidates, &calls);
             self.codecs.push(FoundCodec { description: codec, version, problems });
         }
+        self.calls.append(&mut calls);
         Ok(())
     }
 

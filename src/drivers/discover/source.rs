@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::drivers::description::{Description, Package, Promises, Provider, Setup, words};
+use crate::drivers::description::{CodecName, Package, Promises, Provider, Setup, words};
 use crate::drivers::languages::{LANGUAGES, Lang, Registry};
-use crate::support::{Result, error, names, show};
+use crate::support::{Result, error, show};
 
 /// The language whose registry `name` starts with.
 fn registry_of(name: &str) -> Option<(Lang, &'static Registry)> {
@@ -33,9 +33,12 @@ impl Source {
     }
 
     pub(crate) fn parse(name: &str) -> Result<Self> {
-        let parts = name.rsplit_once('#').filter(|_| !Path::new(name).is_dir());
-        let (name, variant) =
-            parts.map_or((name, None), |(name, variant)| (name, Some(variant.to_owned())));
+        let CodecName { source: name, variant } = if Path::new(name).is_dir() {
+            CodecName { source: name, variant: None }
+        } else {
+            CodecName::parse(name)
+        };
+        let variant = variant.map(String::from);
         let Some((lang, Registry { prefix, .. })) = registry_of(name) else {
             return Ok(Self {
                 title: name.into(),
@@ -83,17 +86,6 @@ impl Source {
         Some(format!("{}{}", registry_of(&self.title)?.1.prefix, start.package.as_ref()?))
     }
 
-    /// Those of its codecs that it names.
-    pub(super) fn chosen(&self, codecs: Vec<Description>) -> Result<Vec<Description>> {
-        let Some(variant) = &self.variant else { return Ok(codecs) };
-        let (name, titles) = (
-            format!("{}#{variant}", self.title),
-            Vec::from_iter(codecs.iter().map(|codec: &Description| codec.name.clone())),
-        );
-        let codec = codecs.into_iter().find(|codec| codec.name == name);
-        codec.map(|it| vec![it]).ok_or_else(|| names::unknown("codec", &name, &titles))
-    }
-
     /// The folder that it is, however its path is spelt.
     pub(crate) fn folder(&self) -> Option<PathBuf> {
         registry_of(&self.title).is_none().then(|| Path::new(&self.title).canonicalize().ok())?
@@ -108,7 +100,7 @@ impl Source {
     /// The words that name one of its codecs, at the release that `start` is pinned to.
     pub(super) fn address(&self, start: &Setup, variant: &str) -> Vec<String> {
         let name = self.pinned(start).unwrap_or_else(|| self.title.clone());
-        let mut words = vec![format!("{name}#{variant}")];
+        let mut words = vec![CodecName::new(&name, variant).to_string()];
         words.extend(self.promises.words());
         words.extend(start.no_confine.then(|| "--no-confine".into()));
         words.extend(

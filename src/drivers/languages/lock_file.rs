@@ -1,5 +1,6 @@
 //! The dependencies that a package manager has written down.
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
 use crate::drivers::description::Setup;
@@ -18,6 +19,8 @@ pub(crate) struct LockFile {
     pub(super) path: PathBuf,
     pub(super) text: String,
     line_ends: Vec<usize>,
+    /// The other files that reading it has opened.
+    pub(crate) included: RefCell<Vec<PathBuf>>,
 }
 
 #[derive(Clone, Default)]
@@ -37,7 +40,7 @@ impl LockFile {
         // Nothing is fetched by a URL of the file, so their credentials can go at once.
         let text = secrets::redacted(&files::read_text(path)?).into_owned();
         let line_ends = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
-        Ok(Self { path: path.into(), text, line_ends })
+        Ok(Self { path: path.into(), text, line_ends, included: RefCell::default() })
     }
 
     pub(super) fn name(&self) -> String {

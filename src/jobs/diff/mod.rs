@@ -6,6 +6,7 @@ mod comparison;
 mod difference;
 mod plan;
 mod reduce;
+mod start;
 mod sweep;
 #[cfg(test)]
 mod tests;
@@ -15,6 +16,7 @@ mod witnesses;
 pub(crate) use comparison::{Comparison, Side};
 pub(crate) use difference::{Difference, Disagreement};
 use reduce::Reducer;
+pub(crate) use start::{check_comparable, compare};
 use sweep::{Sweep, TextCounts};
 pub(crate) use waivers::Waiver;
 
@@ -30,11 +32,7 @@ pub(crate) struct Options<'a> {
 }
 
 /// Runs the plan on every side, and then finds a witness for each difference. There is one connection for each side.
-pub(crate) fn diff(
-    sides: Vec<Side>,
-    mut connections: Vec<Connection>,
-    options: &Options,
-) -> Comparison {
+fn diff(sides: Vec<Side>, mut connections: Vec<Connection>, options: &Options) -> Comparison {
     let mut result = Comparison { sides, seed: options.seed, ..Comparison::default() };
     let is_costly = connections.iter().any(|connection| connection.abilities.costly);
     let lists = plan::of_comparison(&mut result, options, is_costly);

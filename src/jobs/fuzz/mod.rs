@@ -20,6 +20,12 @@ use dictionary::Dictionary;
 use engine_runs::EngineRuns;
 use suspect_filter::{Suspect, SuspectFilter};
 
+use indicatif::MultiProgress;
+
+use super::audit::AuditJob;
+use super::run::{CodecReport, Run};
+use super::selection::Selected;
+use super::workers;
 use crate::drivers::description::Description;
 use crate::drivers::languages;
 use crate::drivers::process::engine::EngineBuild;
@@ -32,16 +38,41 @@ use crate::engine::judge::Judge;
 use crate::engine::reduce::Collector;
 use crate::engine::session::Session;
 use crate::spec::case::Case;
-use crate::support::interrupt::interrupted;
+use crate::support::interrupt::{interrupted, watch_for_interrupts};
 use crate::support::{Result, error, show};
 
-pub(crate) struct Campaign<'a> {
-    pub(crate) codec: &'a Description,
-    pub(crate) corpus: Option<&'a Path>,
-    pub(crate) workers: usize,
-    pub(crate) case_timeout: Duration,
+/// Audits and fuzzes one codec after another. The job's workers all work on one codec.
+pub(crate) fn run(job: &mut AuditJob, selected: Selected, corpus: Option<&Path>) -> Run {
+    watch_for_interrupts();
+    job.run_by(selected, |job, codecs| {
+        codecs.iter().map(|codec| fuzz(job, codec, corpus)).collect()
+    })
+}
+
+fn fuzz(job: &AuditJob, codec: &Description, corpus: Option<&Path>) -> CodecReport {
+    job.report("fuzz", codec, |audit, runner| {
+        let bar = workers::bar(&MultiProgress::new(), &codec.name);
+        let watch = |so_far: &Exploration, kinds: usize| {
+            bar.set_message(format!("{}, {}", so_far.describe(), show::counted(kinds, "finding")));
+        };
+        let campaign = Campaign {
+            codec,
+            corpus,
+            workers: job.workers.count.map_or(1, |count| count.get()),
+            case_timeout: job.starter.case_timeout,
+            watch: &watch,
+        };
+        campaign.run(&audit, runner, &|done, planned| workers::advance(&bar, done, planned))
+    })
+}
+
+struct Campaign<'a> {
+    codec: &'a Description,
+    corpus: Option<&'a Path>,
+    workers: usize,
+    case_timeout: Duration,
     /// Is told how far the workers are, and how many kinds of failure have been seen.
-    pub(crate) watch: &'a dyn Fn(&Exploration, usize),
+    watch: &'a dyn Fn(&Exploration, usize),
 }
 
 /// What the workers of one campaign share.
@@ -69,7 +100,7 @@ impl Shared<'_> {
 
 impl Campaign<'_> {
     /// Runs the audit, and explores for its budget.
-    pub(crate) fn run(&self, audit: &Audit, runner: &mut dyn Runner, progress: Progress) -> Report {
+    fn run(&self, audit: &Audit, runner: &mut dyn Runner, progress: Progress) -> Report {
         let dictionary = Dictionary::read(self.codec, &runner.sources());
         let mut remarks = Remarks::default();
         let mut report = audit.run_with(runner, progress, &mut |session, collector| {

@@ -1,11 +1,13 @@
 //! Which releases of a package have each finding.
 
+mod job;
 mod release;
 mod witnesses;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
+pub(crate) use job::HistoryJob;
 pub(crate) use release::{Audited, Release};
 use witnesses::{FindingAt, WitnessResult};
 

@@ -67,7 +67,11 @@ pub(crate) fn read_application(root: &Path) -> Result<Application> {
             let cwd = Some(files::folder_of(path).display().to_string());
             let surroundings =
                 Setup { cwd, provider: Provider::Registry, ..Setup::of(lang.traits()) };
-            for locked in (registry.lock_files.read)(&LockFile::open(path)?)? {
+            let file = LockFile::open(path)?;
+            let all_locked = (registry.lock_files.read)(&file)?;
+            application.inputs.push(path.clone());
+            application.inputs.extend(file.included.take());
+            for locked in all_locked {
                 let title = format!("{}{}", registry.prefix, locked.name);
                 if !seen.insert((title.clone(), locked.version.clone(), locked.exception.clone())) {
                     continue;

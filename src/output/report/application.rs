@@ -7,37 +7,16 @@ use serde_json::{Value, json};
 use super::diff;
 use super::layout::{Layout, PIPE_WIDTH};
 use crate::drivers::description::{CallStatus, PackageAccount};
-use crate::drivers::languages::lock_file::Locked;
 use crate::jobs::diff::Comparison;
+use crate::jobs::run::Run;
 use crate::jobs::scan::{Application, Dependency, ScanState};
 use crate::support::show;
 
 /// The most differences that are shown for one encoding.
 const MOST_DIFFERENCES: usize = 2;
 
-fn release(Dependency { title, locked, .. }: &Dependency) -> String {
-    show::line(format!("{title} {}", locked.version).trim_end())
-}
-
-/// `npm:NAME 1.0.0 (package-lock.json:12)`.
-fn name(dependency: &Dependency) -> String {
-    let Locked { file, line, .. } = &dependency.locked;
-    format!("{} ({}:{line})", release(dependency), show::line(&file.to_string_lossy()))
-}
-
 fn has_codec(package: &PackageAccount) -> bool {
     package.calls.iter().any(|call| call.status == CallStatus::Audited)
-}
-
-/// Why the scan is incomplete.
-pub(crate) fn problems(application: &Application) -> Vec<String> {
-    let problem = |it: &Dependency| match &it.state {
-        ScanState::Failed(cause) => {
-            Some(format!("{}: {}", name(it), show::lines(cause).join("\n")))
-        }
-        _ => None,
-    };
-    application.picked.iter().filter_map(problem).collect()
 }
 
 /// A sentence for each thing that was left out.
@@ -46,14 +25,14 @@ fn unchecked(application: &Application) -> Vec<String> {
     for dependency in &application.picked {
         match &dependency.state {
             ScanState::NotChecked(reason) => {
-                sentences.push(format!("{}: {reason}.", name(dependency)))
+                sentences.push(format!("{}: {reason}.", dependency.describe()))
             }
             // The report of a codec has the caveats of its package.
             ScanState::Searched(package) if !has_codec(package) => {
                 package
                     .caveats
                     .iter()
-                    .for_each(|(gap, _)| gaps.entry(gap).or_default().push(release(dependency)));
+                    .for_each(|(gap, _)| gaps.entry(gap).or_default().push(dependency.release()));
             }
             _ => {}
         }
@@ -85,13 +64,13 @@ pub(crate) fn text(application: &Application, mut layout: Layout) -> String {
     layout.paragraph("", 4, &scope(application));
     let is_empty =
         |it: &&Dependency| matches!(&it.state, ScanState::Searched(package) if !has_codec(package));
-    let empty = Vec::from_iter(application.picked.iter().filter(is_empty).map(release));
+    let empty = Vec::from_iter(application.picked.iter().filter(is_empty).map(Dependency::release));
     if !empty.is_empty() {
         layout.paragraph("  No codec of ours was found in ", 4, &(empty.join(", ") + "."));
     }
     unchecked(application).iter().for_each(|it| layout.paragraph("  Not checked: ", 4, it));
     let incomplete = format!("  {}: ", layout.painted("incomplete", "Incomplete"));
-    problems(application).iter().for_each(|it| layout.paragraph(&incomplete, 4, it));
+    application.problems().iter().for_each(|it| layout.paragraph(&incomplete, 4, it));
     for (words, comparison) in
         application.comparisons.iter().filter(|(_, it)| it.problems.is_empty())
     {
@@ -133,13 +112,13 @@ fn disagreements(layout: &mut Layout, words: &[String], comparison: &Comparison)
         .command("for all", &show::command(&[&["basediff".into(), "diff".into()], words].concat()));
 }
 
-pub(super) fn json(application: &Application) -> Value {
+pub(super) fn json(run: &Run, application: &Application) -> Value {
     json!({
         "files": application.files,
         "picked": application.picked.len(),
         "passed_over": application.passed_over,
         "unchecked": unchecked(application),
-        "problems": problems(application),
+        "problems": run.problems(),
         "comparisons": Vec::from_iter(application.comparisons.iter().map(|(_, it)| diff::json_value(it))),
     })
 }

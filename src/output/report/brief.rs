@@ -6,7 +6,7 @@ use crate::engine::codec::Reply;
 use crate::engine::connection::Unchecked;
 use crate::engine::findings::{Finding, Report, Status, details};
 use crate::engine::judge::Impact;
-use crate::jobs::codec_report::CodecReport;
+use crate::jobs::run::{CodecReport, Run};
 use crate::spec::reference::{Level, Op, Validity};
 use crate::support::show;
 
@@ -138,7 +138,8 @@ fn advice(report: &Report) -> Vec<String> {
 }
 
 /// How much ran, and what did not. Only what holds for every codec goes without their number.
-fn footer(layout: &mut Layout, reports: &[CodecReport]) {
+fn footer(layout: &mut Layout, run: &Run) {
+    let reports = &run.codecs;
     let mut gaps: Vec<(String, usize)> = Vec::new();
     let mut skipped = 0;
     let size =
@@ -182,11 +183,12 @@ fn footer(layout: &mut Layout, reports: &[CodecReport]) {
         words += " --verbose shows how to repeat each finding.";
     }
     layout.gap();
-    packages::lines(reports).iter().for_each(|line| layout.paragraph("", 4, line));
+    packages::lines(run).iter().for_each(|line| layout.paragraph("", 4, line));
     layout.paragraph("", 0, &words);
 }
 
-fn several(layout: &mut Layout, reports: &[CodecReport]) {
+fn several(layout: &mut Layout, run: &Run) {
+    let reports = &run.codecs;
     let count = |status| reports.iter().filter(|report| report.status() == status).count();
     let (failed, incomplete) = (count(Status::Fail), count(Status::Incomplete));
     let mut parts = Vec::new();
@@ -205,7 +207,7 @@ fn several(layout: &mut Layout, reports: &[CodecReport]) {
         findings(layout, report);
         advice(report).iter().for_each(|sentence| layout.paragraph("  ", 4, sentence));
     }
-    footer(layout, reports);
+    footer(layout, run);
     let row = |report: &CodecReport| {
         let status = report.status().name();
         // `check` has a report on the reference for each encoding.
@@ -224,16 +226,23 @@ fn several(layout: &mut Layout, reports: &[CodecReport]) {
     layout.table(&table);
 }
 
-pub(crate) fn render(reports: &[CodecReport], mut layout: Layout) -> String {
-    if let [report] = reports {
-        verdict(&mut layout, report);
+pub(crate) fn render(run: &Run, mut layout: Layout) -> String {
+    for problem in run.package_problems() {
+        let label = format!("{}: ", layout.painted("incomplete", "Incomplete"));
+        layout.paragraph(&label, 4, &problem);
         layout.gap();
-        findings(&mut layout, report);
-        layout.gap();
-        advice(report).iter().for_each(|sentence| layout.paragraph("  ", 4, sentence));
-        footer(&mut layout, reports);
-    } else {
-        several(&mut layout, reports);
+    }
+    match &run.codecs[..] {
+        [] => packages::lines(run).iter().for_each(|line| layout.paragraph("", 4, line)),
+        [report] => {
+            verdict(&mut layout, report);
+            layout.gap();
+            findings(&mut layout, report);
+            layout.gap();
+            advice(report).iter().for_each(|sentence| layout.paragraph("  ", 4, sentence));
+            footer(&mut layout, run);
+        }
+        _ => several(&mut layout, run),
     }
     layout.finish()
 }

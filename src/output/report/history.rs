@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::layout::Layout;
 use super::{brief, json};
+use crate::drivers::description::CodecName;
 use crate::engine::connection::Unchecked;
 use crate::engine::findings::{Report, Status, details};
 use crate::jobs::history::{Release, Timeline, Trace};
@@ -106,8 +107,11 @@ pub(crate) fn text(history: &Timeline, mut layout: Layout, is_verbose: bool) -> 
         } else {
             let label = if finding.level == Level::Note { level } else { finding.impact.name() };
             let label = layout.painted(level, &format!("{label:<8}"));
-            let variant =
-                codec.rsplit_once('#').filter(|_| names.len() > 1).map(|(_, it)| format!("{it} "));
+            let variant = if names.len() > 1 {
+                CodecName::parse(&codec).variant.map(|it| format!("{it} "))
+            } else {
+                None
+            };
             let start = format!(
                 "{number}. {label}  {span}: {}{}",
                 variant.unwrap_or_default(),

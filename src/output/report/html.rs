@@ -7,8 +7,7 @@ use serde_json::{Value, json};
 
 use crate::engine::findings::{Finding, Report, Status, details};
 use crate::engine::judge::Impact;
-use crate::jobs::codec_report::CodecReport;
-use crate::jobs::scan::Application;
+use crate::jobs::run::{CodecReport, Run};
 use crate::spec::reference::{Level, Rule};
 use crate::support::{Result, error, show};
 
@@ -36,7 +35,8 @@ fn worst(report: &Report) -> Option<Impact> {
     report.findings.iter().filter(|finding| !finding.is_waived()).map(Finding::impact).min()
 }
 
-pub(crate) fn render(reports: &[CodecReport], application: Option<&Application>) -> Result<String> {
+pub(crate) fn render(run: &Run) -> Result<String> {
+    let (reports, application) = (&run.codecs, run.scan.as_ref());
     let mut rules: Vec<Rule> = reports
         .iter()
         .flat_map(|report| &report.findings)
@@ -71,11 +71,15 @@ pub(crate) fn render(reports: &[CodecReport], application: Option<&Application>)
         (worst(report).is_none(), worst(report), report.status() == Status::Pass)
     });
     let count = |&impact: &Impact| json!({"name": impact, "codecs": reports.iter().filter(|report| worst(report) == Some(impact)).count()});
+    let mut remarks =
+        Vec::from_iter(run.package_problems().iter().map(|it| format!("Incomplete: {it}")));
+    remarks.extend(super::packages::lines(run));
+    remarks.extend(application.map(super::application::plain_text));
     let page = json!({
         "version": env!("CARGO_PKG_VERSION"),
         "rules": rules.iter().map(|rule| json!({"name": rule.to_string(), "subject": rule.subject()})).collect::<Vec<_>>(),
         "impacts": Impact::ALL.iter().map(count).collect::<Vec<_>>(),
-        "application": application.map(super::application::plain_text),
+        "application": remarks.join("\n"),
         "codecs": worst_first.into_iter().map(row).collect::<Vec<_>>(),
     });
     // The `.html` in the name turns on escaping.

@@ -5,8 +5,7 @@ use serde_json::{Value, json};
 use crate::engine::codec::Reply;
 use crate::engine::connection::Unchecked;
 use crate::engine::findings::{Finding, Report, reproduce};
-use crate::jobs::codec_report::CodecReport;
-use crate::jobs::scan::Application;
+use crate::jobs::run::Run;
 use crate::spec::reference::{Reading, Validity};
 use crate::support::hex;
 pub(crate) use crate::support::json::{to_text, without_nulls};
@@ -86,13 +85,16 @@ fn audit(report: &Report) -> Value {
     }))
 }
 
-pub(crate) fn render(reports: &[CodecReport], application: Option<&Application>) -> String {
+pub(crate) fn render(run: &Run) -> String {
+    let (reports, application) = (&run.codecs, run.scan.as_ref());
     let seed = reports.first().map_or(0, |report| report.seed);
     to_text(&without_nulls(json!({
         "format": 1,
         "seed": seed,
+        "status": run.status(),
+        "left_out": unless_empty(&run.left_out),
         "audits": reports.iter().map(|report| audit(report)).collect::<Vec<_>>(),
-        "packages": super::packages::json(reports, application),
-        "scan": application.map(super::application::json),
+        "packages": super::packages::json(run),
+        "scan": application.map(|it| super::application::json(run, it)),
     })))
 }

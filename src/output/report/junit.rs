@@ -4,8 +4,7 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::application;
 use crate::engine::findings::{Report, details};
-use crate::jobs::codec_report::CodecReport;
-use crate::jobs::scan::Application;
+use crate::jobs::run::Run;
 use crate::support::{Result, error, show};
 
 fn suite(report: &Report) -> TestSuite {
@@ -59,22 +58,28 @@ fn suite(report: &Report) -> TestSuite {
     suite
 }
 
-fn suite_of_application(application: &Application) -> TestSuite {
+/// What is about packages, and about no one codec.
+fn suite_of_packages(run: &Run) -> Option<TestSuite> {
     let mut suite = TestSuite::new("dependencies");
-    let mut whole = TestCase::new("lock files", TestCaseStatus::success());
-    whole.set_system_out(application::plain_text(application));
-    suite.add_test_case(whole);
-    for problem in application::problems(application) {
+    if let Some(application) = &run.scan {
+        let mut whole = TestCase::new("lock files", TestCaseStatus::success());
+        whole.set_system_out(application::plain_text(application));
+        suite.add_test_case(whole);
+    }
+    for line in &run.left_out {
+        suite.add_test_case(TestCase::new(show::line(line), TestCaseStatus::skipped()));
+    }
+    for problem in run.problems() {
         let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
         status.set_description(problem.as_str());
         suite.add_test_case(TestCase::new(problem.lines().next().unwrap_or_default(), status));
     }
-    suite
+    (!suite.test_cases.is_empty()).then_some(suite)
 }
 
-pub(crate) fn render(reports: &[CodecReport], application: Option<&Application>) -> Result<String> {
+pub(crate) fn render(run: &Run) -> Result<String> {
     let mut junit = quick_junit::Report::new("basediff");
-    junit.add_test_suites(reports.iter().map(|report| suite(report)));
-    junit.add_test_suites(application.map(suite_of_application));
+    junit.add_test_suites(run.codecs.iter().map(|report| suite(report)));
+    junit.add_test_suites(suite_of_packages(run));
     junit.to_string().map_err(|cause| error!("cannot write the JUnit report: {cause}"))
 }

@@ -127,3 +127,13 @@ pub(crate) fn paint(color: bool, label: &str, text: &str) -> String {
     let style = if color { hue.on_default().bold() } else { Style::new() };
     format!("{style}{text}{style:#}")
 }
+
+/// A plain table, with the first row as its header.
+pub(crate) fn plain_table(rows: Vec<Vec<String>>) -> String {
+    let mut table = comfy_table::Table::new();
+    table.load_style(comfy_table::presets::NOTHING).add_rows(rows);
+    for column in table.column_iter_mut() {
+        column.set_padding((0, 2));
+    }
+    table.trim_fmt() + "\n"
+}

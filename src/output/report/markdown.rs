@@ -5,8 +5,7 @@ use std::fmt::Write;
 use crate::drivers::languages;
 use crate::engine::connection::Unchecked;
 use crate::engine::findings::{Finding, Status, details};
-use crate::jobs::codec_report::CodecReport;
-use crate::jobs::scan::Application;
+use crate::jobs::run::{CodecReport, Run};
 use crate::spec::reference::{Level, Op};
 use crate::support::show;
 
@@ -123,17 +122,21 @@ fn audit(report: &CodecReport) -> String {
         .unwrap_or_default()
 }
 
-pub(crate) fn render(reports: &[CodecReport], application: Option<&Application>) -> String {
+pub(crate) fn render(run: &Run) -> String {
+    let (reports, application) = (&run.codecs, run.scan.as_ref());
     let mut worst_first: Vec<&CodecReport> = reports.iter().collect();
     worst_first.sort_by_key(|report| {
         let worst = report.open(Level::Error).into_iter().map(Finding::impact).min();
         (worst.is_none(), worst)
     });
-    let left_out = super::packages::lines(reports)
+    let left_out = super::packages::lines(run)
         .into_iter()
         .chain(application.map(super::application::plain_text))
         .map(|line| block("text", &line));
-    worst_first.into_iter().map(audit).chain(left_out).collect::<String>()
+    let problems = run.package_problems();
+    let incomplete =
+        problems.iter().map(|it| format!("## The check did not finish\n\n{}", block("text", it)));
+    incomplete.chain(worst_first.into_iter().map(audit)).chain(left_out).collect::<String>()
         + &format!(
             "Reported by basediff {}. Data is in hex, and text in quotes.\n",
             env!("CARGO_PKG_VERSION")

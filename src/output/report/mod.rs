@@ -13,4 +13,5 @@ mod packages;
 pub(crate) mod sarif;
 #[cfg(test)]
 mod tests;
+pub(crate) mod try_text;
 pub(crate) mod verbose;

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::json::{to_text, without_nulls};
 use super::{application, packages};
 use crate::engine::findings::{Finding, Report, Status, details};
-use crate::jobs::codec_report::CodecReport;
+use crate::jobs::run::{CodecReport, Run};
 use crate::jobs::scan::Application;
 use crate::spec::reference::{Level, Rule};
 use crate::support::show;
@@ -37,10 +37,7 @@ fn location(file: &Path, line: Option<usize>) -> Value {
 
 /// Its line of a lock file, or else its name.
 fn place_of(report: &CodecReport, application: Option<&Application>) -> Value {
-    match application
-        .zip(packages::package_of(report))
-        .and_then(|(it, package)| it.dependency_of(package))
-    {
+    match application.zip(report.package()).and_then(|(it, package)| it.dependency_of(package)) {
         Some(dependency) => location(&dependency.locked.file, Some(dependency.locked.line)),
         None => {
             json!({"logicalLocations": [{"fullyQualifiedName": report.codec, "kind": "module"}]})
@@ -74,18 +71,15 @@ fn result(report: &Report, finding: &Finding, place: &Value) -> Value {
 }
 
 /// What kept the run from finishing, and what it did not check.
-fn notifications(reports: &[CodecReport], application: Option<&Application>) -> Vec<Value> {
-    let (mut problems, mut notes) = (Vec::new(), packages::lines(reports));
-    for report in reports {
+fn notifications(run: &Run) -> Vec<Value> {
+    let (mut problems, mut notes) = (run.problems(), packages::lines(run));
+    for report in &run.codecs {
         let about =
             |text: &str| format!("{}: {}", details::subject(report), show::lines(text).join("\n"));
         problems.extend(report.problems.iter().map(|it| about(it)));
         notes.push(about(&details::scope(report)));
     }
-    if let Some(application) = application {
-        problems.extend(application::problems(application));
-        notes.push(application::plain_text(application));
-    }
+    notes.extend(run.scan.as_ref().map(application::plain_text));
     let with_level = |level: &'static str| move |text: String| json!({"level": level, "message": message(&text)});
     problems
         .into_iter()
@@ -94,7 +88,8 @@ fn notifications(reports: &[CodecReport], application: Option<&Application>) -> 
         .collect()
 }
 
-pub(crate) fn render(reports: &[CodecReport], application: Option<&Application>) -> String {
+pub(crate) fn render(run: &Run) -> String {
+    let (reports, application) = (&run.codecs, run.scan.as_ref());
     let mut results = Vec::new();
     for report in reports {
         let place = place_of(report, application);
@@ -110,8 +105,6 @@ pub(crate) fn render(reports: &[CodecReport], application: Option<&Application>)
         .iter()
         .map(|rule| (rule.to_string(), rule.subject()))
         .chain([(STALE.into(), "the baseline no longer holds")]);
-    let mut statuses =
-        reports.iter().map(|report| report.status()).chain(application.map(Application::status));
     to_text(&json!({
         "version": "2.1.0",
         "$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
@@ -122,8 +115,8 @@ pub(crate) fn render(reports: &[CodecReport], application: Option<&Application>)
                 "rules": Vec::from_iter(rules.map(|(id, subject)| json!({"id": id, "shortDescription": message(subject)}))),
             }},
             "invocations": [{
-                "executionSuccessful": statuses.all(|status| status != Status::Incomplete),
-                "toolExecutionNotifications": notifications(reports, application),
+                "executionSuccessful": run.status() != Status::Incomplete,
+                "toolExecutionNotifications": notifications(run),
             }],
             "results": results,
         }],

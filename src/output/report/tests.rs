@@ -8,15 +8,15 @@ use crate::engine::codec::Reply;
 use crate::engine::codec::scripted::Scripted;
 use crate::engine::findings::Status;
 use crate::engine::judge::Impact;
-use crate::jobs::codec_report::CodecReport;
+use crate::jobs::run::Run;
 use crate::spec::reference::Encoding::Base16;
 use crate::spec::reference::Op;
 
 const HOSTILE: &str = "<script>x</script>]]>```\x1b[2J\u{202e}\u{ffff}\r#[a](b)";
 
-fn hostile() -> [CodecReport; 1] {
+fn hostile() -> Run {
     let codec = Scripted::new(|_, _| Reply::crash(HOSTILE)).only(Op::Encode);
-    [run(&sampled(Base16).name(HOSTILE, HOSTILE), codec).into()]
+    Run::of([run(&sampled(Base16).name(HOSTILE, HOSTILE), codec).into()])
 }
 
 #[test]
@@ -24,11 +24,11 @@ fn no_format_holds_a_control_character() {
     let reports = &hostile();
     let all = [
         verbose::render(reports, false),
-        json::render(reports, None),
-        sarif::render(reports, None),
-        markdown::render(reports, None),
-        junit::render(reports, None).unwrap(),
-        html::render(reports, None).unwrap(),
+        json::render(reports),
+        sarif::render(reports),
+        markdown::render(reports),
+        junit::render(reports).unwrap(),
+        html::render(reports).unwrap(),
     ];
     assert!(all[0].contains(r"\u{1b}[2J"));
     for report in all {
@@ -38,13 +38,13 @@ fn no_format_holds_a_control_character() {
 
 #[test]
 fn json_keeps_a_message_exactly() {
-    let report: Value = serde_json::from_str(&json::render(&hostile(), None)).unwrap();
+    let report: Value = serde_json::from_str(&json::render(&hostile())).unwrap();
     assert_eq!(report["audits"][0]["findings"][0]["actual"]["message"], HOSTILE);
 }
 
 #[test]
 fn the_page_is_self_contained_and_escaped() {
-    let page = html::render(&hostile(), None).unwrap();
+    let page = html::render(&hostile()).unwrap();
     assert!(
         page.contains("&lt;script&gt;")
             && !["<script", "src=", "href="].iter().any(|it| page.contains(it))
@@ -57,7 +57,7 @@ fn the_page_is_self_contained_and_escaped() {
 
 #[test]
 fn markdown_keeps_hostile_text_in_code() {
-    let report = markdown::render(&hostile(), None);
+    let report = markdown::render(&hostile());
     // Nothing in it has four backticks, so every second piece is outside code.
     let mut outside = report.split("````").step_by(2);
     assert!(report.contains("<script>") && outside.all(|it| !it.contains("<script>")), "{report}");
@@ -65,7 +65,7 @@ fn markdown_keeps_hostile_text_in_code() {
 
 #[test]
 fn fail_on_lets_milder_errors_pass_and_says_so() {
-    let [CodecReport { mut report, .. }] = hostile();
+    let mut report = hostile().codecs.remove(0).report;
     report.fail_on = Impact::Corrupts;
     assert!(report.to_string().contains("no error reaches --fail-on corrupts"), "{report}");
     assert_eq!(report.status(), Status::Pass);

@@ -3,14 +3,18 @@
 use super::layout::paint;
 use super::packages;
 use crate::engine::findings::{Status, text};
-use crate::jobs::codec_report::CodecReport;
+use crate::jobs::run::Run;
 
-pub(crate) fn render(reports: &[CodecReport], color: bool) -> String {
+pub(crate) fn render(run: &Run, color: bool) -> String {
+    let reports = &run.codecs;
     let paint = |label: &str, text: &str| paint(color, label, text);
     let audits: Vec<String> = reports.iter().map(|report| text::audit(report, &paint)).collect();
     let mut out = audits.join("\n");
-    for line in packages::lines(reports) {
+    for line in packages::lines(run) {
         out += &format!("\n{line}\n");
+    }
+    for problem in run.package_problems() {
+        out += &format!("\n{} {problem}\n", paint("incomplete", "incomplete"));
     }
     if reports.len() > 1 {
         let mut counts = Vec::new();

@@ -18,7 +18,7 @@ pub(super) const LOCK_FILES: LockFiles = LockFiles {
         if file.path.ends_with("uv.lock") {
             of_uv(file)
         } else {
-            of_requirements(file, &mut Vec::new())
+            of_requirements(file, &mut file.included.borrow_mut())
         }
     },
     about,

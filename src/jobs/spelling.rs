@@ -2,17 +2,17 @@
 
 use std::path::Path;
 
-use crate::drivers::description::Description;
+use crate::drivers::description::{CodecName, Description};
 use crate::drivers::discover::Source;
 use crate::engine::gate::Baseline;
 use crate::support::files;
 
 /// What `baseline` calls a package or folder. Its paths are taken from the working folder, or else from its own.
-pub(super) fn title_in<'a>(baseline: &'a Baseline, title: &'a str) -> &'a str {
+pub(crate) fn title_in<'a>(baseline: &'a Baseline, title: &'a str) -> &'a str {
     let Some(folder) = Source::parse(title).ok().and_then(|source| source.folder()) else {
         return title;
     };
-    let titles = || baseline.codec_names().filter_map(|name| Some(name.rsplit_once('#')?.0));
+    let titles = || baseline.codec_names().filter_map(|name| CodecName::parse(name).package());
     let beside = files::folder_of(Path::new(baseline.source().0));
     let is_the_folder = |known: &&str| {
         [Path::new(known), &beside.join(known)]
@@ -22,12 +22,16 @@ pub(super) fn title_in<'a>(baseline: &'a Baseline, title: &'a str) -> &'a str {
     titles().find(|known| *known == title).or_else(|| titles().find(is_the_folder)).unwrap_or(title)
 }
 
-/// Gives the discovered codecs the names that `baseline` has for them, unless another codec has that name.
-pub(super) fn respell(codecs: &mut [Description], baseline: &Baseline) {
+/// Makes the names of a baseline and of its codecs agree. A discovered codec gets the name that the baseline has
+/// for it, unless another codec has that name.
+pub(crate) fn match_names(codecs: &mut [Description], baseline: &mut Baseline) {
+    let renamed =
+        codecs.iter().filter_map(|codec| Some((codec.former_name.clone()?, codec.name.clone())));
+    baseline.migrate(&Vec::from_iter(renamed));
     let taken: Vec<String> = codecs.iter().map(|codec: &Description| codec.name.clone()).collect();
     for codec in codecs.iter_mut().filter(|codec| codec.discovered.is_some()) {
-        let Some((title, variant)) = codec.name.rsplit_once('#') else { continue };
-        let name = format!("{}#{variant}", title_in(baseline, title));
+        let own = CodecName::parse(&codec.name);
+        let name = CodecName { source: title_in(baseline, own.source), ..own }.to_string();
         if !taken.contains(&name) {
             codec.name = name;
         }

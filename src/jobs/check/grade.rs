@@ -3,17 +3,15 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use crate::engine::audit::Audit;
 use crate::engine::codec::{Abilities, Reply, Runner};
-use crate::engine::connection::{Connection, Unchecked};
+use crate::engine::connection::Unchecked;
 use crate::engine::findings::{Extent, Finding, Report, Subject};
 use crate::engine::judge::{Assessment, Judge, Verdict, Violation};
-use crate::engine::probe::probe;
 use crate::engine::session::Session;
 use crate::spec::case::Case;
 use crate::spec::reference::{Op, Reading, Validity};
 use crate::spec::vectors::Vector;
-use crate::support::{Result, show};
+use crate::support::show;
 
 /// `judge`, taking the vector's word for what is right.
 fn holding_to(vector: &Vector, op: Op, judge: Judge) -> Arc<Judge> {
@@ -35,7 +33,7 @@ fn judge_of(vector: &Vector) -> Judge {
 }
 
 /// The vector's cases, with the plain call where the codec lacks the vector's own.
-fn cases(vector: &Vector, abilities: Abilities) -> impl Iterator<Item = Case> {
+pub(crate) fn cases(vector: &Vector, abilities: Abilities) -> impl Iterator<Item = Case> {
     vector.ops().map(move |op| abilities.nearest(vector.case(op)))
 }
 
@@ -99,31 +97,7 @@ pub(crate) fn codec(subject: &Subject, vectors: &[Vector], runner: &mut dyn Runn
     report.finish(&session.raw)
 }
 
-/// Drops each vector that the codec fails in a way that its baseline waives. That takes an audit, as a gate does.
-pub(crate) fn drop_waived(
-    audit: &Audit,
-    vectors: &mut Vec<Vector>,
-    runner: &mut dyn Runner,
-) -> Result<()> {
-    let Subject { format, profile, .. } = audit.subject;
-    let (mut session, probed) = probe(Connection::new(runner, format, profile), &audit.subject);
-    let (_, mut gate) = audit.run_in(&mut session, probed, &mut |_, _| {});
-    let mut session = session.asking_anything();
-    let abilities = session.raw.abilities;
-    let mut is_waived = |vector: &Vector, case: Case| {
-        let call = if is_one_plain_call(vector, &case) {
-            let reply = session.raw.timed(case.clone()).map_or(Reply::Skip, |(_, reply, _)| reply);
-            session.assess(case, reply, None)
-        } else {
-            session.confirm(&vector.prelude, &case)
-        };
-        gate.waives(&mut session, &call)
-    };
-    vectors.retain(|vector| !cases(vector, abilities).any(|case| is_waived(vector, case)));
-    session.raw.ledger.halt.take().map_or(Ok(()), Err)
-}
-
-fn is_one_plain_call(vector: &Vector, case: &Case) -> bool {
+pub(crate) fn is_one_plain_call(vector: &Vector, case: &Case) -> bool {
     vector.prelude.is_empty() && case.call.is_plain()
 }
 

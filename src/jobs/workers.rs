@@ -13,15 +13,14 @@ use crate::support::show;
 /// Each job is two busy processes and some memory, so more than this has to be asked for.
 const MOST_BY_DEFAULT: usize = 4;
 
-#[derive(clap::Args)]
-pub(super) struct Jobs {
-    /// How many codecs run at once [default: the number of cores, up to 4]
-    #[arg(short, long, value_name = "N", help_heading = super::audit::EFFORT)]
-    jobs: Option<NonZeroUsize>,
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Workers {
+    /// How many there are, if the user has said so.
+    pub(crate) count: Option<NonZeroUsize>,
 }
 
 /// A bar for one codec. indicatif draws nothing unless stderr is a terminal.
-pub(super) fn bar(bars: &MultiProgress, name: &str) -> ProgressBar {
+pub(crate) fn bar(bars: &MultiProgress, name: &str) -> ProgressBar {
     let style = ProgressStyle::with_template(
         "{prefix:32!} {bar:30} {human_pos}/{human_len} {elapsed} {wide_msg}",
     )
@@ -38,13 +37,14 @@ pub(super) fn bar(bars: &MultiProgress, name: &str) -> ProgressBar {
     bar
 }
 
-impl Jobs {
-    pub(super) fn stated(&self) -> Option<usize> {
-        self.jobs.map(NonZeroUsize::get)
-    }
+pub(crate) fn advance(bar: &ProgressBar, done: usize, planned: usize) {
+    bar.set_length(planned.max(done) as u64);
+    bar.set_position(done as u64);
+}
 
+impl Workers {
     /// Applies `work` to each codec. Results keep the codecs' order.
-    pub(super) fn map<T: Send>(
+    pub(crate) fn map<T: Send>(
         &self,
         codecs: &[Description],
         work: impl Fn(&Description, Progress) -> T + Sync,
@@ -53,7 +53,7 @@ impl Jobs {
     }
 
     /// The same for any items, of which `name` labels each bar.
-    pub(super) fn map_named<I: Sync, T: Send>(
+    pub(crate) fn map_named<I: Sync, T: Send>(
         &self,
         what: &str,
         items: &[I],
@@ -71,14 +71,11 @@ impl Jobs {
         let queue = Mutex::new(items.iter().zip(&mut results));
         let next = || queue.lock().ok()?.next();
         std::thread::scope(|scope| {
-            for _ in 0..self.jobs.map_or_else(cores, NonZeroUsize::get).min(items.len()) {
+            for _ in 0..self.count.map_or_else(cores, NonZeroUsize::get).min(items.len()) {
                 scope.spawn(|| {
                     while let Some((item, result)) = next() {
                         let bar = bar(&bars, &name(item));
-                        *result = Some(work(item, &|done, planned| {
-                            bar.set_length(planned.max(done) as u64);
-                            bar.set_position(done as u64);
-                        }));
+                        *result = Some(work(item, &|done, planned| advance(&bar, done, planned)));
                         bar.finish_and_clear();
                         bars.remove(&bar);
                         overall.iter().for_each(|bar| bar.inc(1));
