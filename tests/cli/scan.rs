@@ -87,3 +87,11 @@ fn a_lock_file_that_cannot_be_read_is_named_with_the_cause() {
         .exits(2)
         .says("would overwrite");
 }
+
+#[test]
+fn a_file_that_is_only_included_is_not_overwritten() {
+    let folder = Folder::new();
+    folder.write("requirements.txt", "-r base.txt\n").write("base.txt", "flask==3.0.0\n");
+    folder.sh("basediff scan --out base.txt").exits(2).says("would overwrite");
+    assert_eq!(folder.read("base.txt"), "flask==3.0.0\n");
+}

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::difference::{Difference, Key, Pair};
 use crate::engine::codec::Reply;
 use crate::engine::connection::Unchecked;
-use crate::engine::findings::Status;
+use crate::engine::findings::{Mark, Status};
 use crate::spec::reference::{Format, Op, Profile, Validity};
 use crate::spec::vectors::{Sighting, Vector, VectorFile};
 use crate::support::hex;
@@ -17,6 +17,24 @@ pub(crate) struct Side {
     pub(crate) format: Format,
 }
 
+/// What a baseline stores of the cases that show one difference.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Tally {
+    /// How many there are in the plan's first edition.
+    pub(super) cases: usize,
+    /// Those of the editions up to `EDITION_OF_DIGESTS`, with both results.
+    pub(super) mark: Mark,
+}
+
+/// Stored digests hold the sections up to this edition, so a later one must not be added to them.
+pub(super) const EDITION_OF_DIGESTS: u32 = 5;
+
+impl Tally {
+    pub(super) fn digest(self) -> String {
+        format!("{:x}", self.mark.sum)
+    }
+}
+
 #[derive(Clone, Default)]
 pub(crate) struct Comparison {
     pub(crate) sides: Vec<Side>,
@@ -26,8 +44,8 @@ pub(crate) struct Comparison {
     pub(crate) differences: Vec<Difference>,
     /// If those may be built from the user's token: the ones that show without it.
     pub(super) without_sample: Option<Vec<Difference>>,
-    /// How many cases of the fixed plan show each difference, if all of it ran.
-    pub(super) counts: Option<BTreeMap<(Key, Pair), usize>>,
+    /// Where the fixed plan shows each difference, if all of it ran.
+    pub(super) tallies: Option<BTreeMap<(Key, Pair), Tally>>,
     /// Entries of the baseline that no longer hold, in words.
     pub(crate) stale: Vec<String>,
     /// Each with the sides that it is about.
@@ -66,8 +84,8 @@ impl Comparison {
             .count()
     }
 
-    pub(super) fn count(&self, subject: (Key, Pair)) -> Option<usize> {
-        self.counts.as_ref().map(|counts| counts.get(&subject).copied().unwrap_or(0))
+    pub(super) fn tally(&self, subject: (Key, Pair)) -> Option<Tally> {
+        Some(self.tallies.as_ref()?.get(&subject).copied().unwrap_or_default())
     }
 
     /// The sides, in groups within which no two differ. An incomplete run has shown no agreement.

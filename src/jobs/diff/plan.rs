@@ -12,8 +12,8 @@ const RANDOM_TEXTS: usize = 20_000;
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum ListKind {
     Sample,
-    /// The part of this format's plan that no seed and no later release changes.
-    Fixed(Format),
+    /// A part of this format's plan that no seed changes, with the edition that brought it.
+    Fixed(Format, u32),
     Other,
 }
 
@@ -35,10 +35,18 @@ pub(super) fn of_comparison(
             formats.push(side.format);
         }
     }
-    let case_limit =
-        options.case_limit.or(is_costly.then_some(plan::COSTLY_CASE_LIMIT / formats.len()));
+    let waivers =
+        Vec::from_iter(options.waivers.iter().filter(|it| it.subject(&result.sides).is_some()));
+    let case_limit = if is_costly {
+        options.case_limit.or(Some(plan::COSTLY_CASE_LIMIT / formats.len()))
+    } else if waivers.iter().any(|waiver| waiver.cases.is_some()) {
+        // A sample cannot tell whether a second difference hides behind a waived one.
+        None
+    } else {
+        options.case_limit
+    };
     if case_limit.is_none() {
-        result.counts = Some(BTreeMap::new());
+        result.tallies = Some(BTreeMap::new());
     }
 
     let mut all = Vec::new();
@@ -48,8 +56,7 @@ pub(super) fn of_comparison(
     for &format in &formats {
         all.extend(of_format(format, options.seed, case_limit, &mut result.left_out));
     }
-    let waivers = options.waivers.iter().filter(|waiver| waiver.subject(&result.sides).is_some());
-    all.extend(lists(ListKind::Other, waivers.map(|waiver| waiver.case.clone()).collect()));
+    all.extend(lists(ListKind::Other, waivers.iter().map(|waiver| waiver.case.clone()).collect()));
     all
 }
 
@@ -69,11 +76,11 @@ fn of_format(
 ) -> Vec<List> {
     let mut first = plan::vector_cases(format);
     first.extend(dialect::most_telling(format).into_iter().map(Case::decode));
-    let mut all = Vec::from(lists(ListKind::Fixed(format), first));
+    let mut all = Vec::from(lists(ListKind::Fixed(format, 1), first));
     for section in plan::fixed_plan(format).into_iter().filter(|section| section.is_plain()) {
         let quota = section.quota(case_limit);
         *left_out += section.len - quota;
-        let source = if section.since == 1 { ListKind::Fixed(format) } else { ListKind::Other };
+        let source = ListKind::Fixed(format, section.since);
         all.push(List { source, cases: Box::new(section.cases(quota)) });
     }
     let random = case_limit.map_or(RANDOM_TEXTS, |case_limit| RANDOM_TEXTS.min(case_limit / 10));

@@ -53,10 +53,7 @@ impl<'c> Reducer<'_, 'c> {
         let mut reasons = BTreeMap::new();
         for waiver in self.options.waivers {
             let Some(subject) = waiver.subject(&self.result.sides) else { continue };
-            let has_spread = match (self.result.count(subject), waiver.cases) {
-                (Some(now), Some(known)) => now > known,
-                _ => false,
-            };
+            let has_spread = self.result.tally(subject).is_some_and(|now| !waiver.allows(now));
             if !seen.contains(&subject) {
                 let could_show = !waiver.needs_sample || self.options.sample.is_some();
                 if could_show && !self.is_halted() {

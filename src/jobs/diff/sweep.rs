@@ -3,11 +3,13 @@
 use std::collections::HashMap;
 
 use super::compare::compare;
+use super::comparison::EDITION_OF_DIGESTS;
 use super::plan::{List, ListKind};
 use super::witnesses::Candidates;
 use super::{Comparison, Difference};
 use crate::engine::codec::Reply;
 use crate::engine::connection::Connection;
+use crate::engine::findings::result_digest;
 use crate::spec::case::Case;
 use crate::spec::reference::Op;
 
@@ -88,12 +90,18 @@ impl<'a, 'c> Sweep<'a, 'c> {
     }
 
     fn add(&mut self, difference: Difference, source: ListKind) {
-        let Comparison { sides, counts, .. } = &mut *self.result;
-        if let Some(counts) = counts {
+        let Comparison { sides, tallies, .. } = &mut *self.result;
+        if let (Some(tallies), ListKind::Fixed(format, edition @ ..=EDITION_OF_DIGESTS)) =
+            (tallies, source)
+        {
             for &(a, b) in &difference.pairs {
                 // Each pair is counted on one plan, whichever other codecs take part.
-                if source == ListKind::Fixed(sides[a].format.min(sides[b].format)) {
-                    *counts.entry((difference.key, (a, b))).or_default() += 1;
+                if format == sides[a].format.min(sides[b].format) {
+                    let tally = tallies.entry((difference.key, (a, b))).or_default();
+                    tally.cases += usize::from(edition == 1);
+                    for side in [a, b] {
+                        tally.mark.add(result_digest(&difference.case, &difference.replies[side]));
+                    }
                 }
             }
         }

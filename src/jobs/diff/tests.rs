@@ -91,10 +91,12 @@ fn a_waived_difference_that_spreads_fails() {
         })
     };
     let known = compared(Base45, vec![accepting(&[]), accepting(&["0"])], None, "").1;
-    assert_eq!(
-        compared(Base45, vec![accepting(&[]), accepting(&["0", "1"])], None, &known).0.status(),
-        Status::Fail
-    );
+    let status = |texts, limit| {
+        compared(Base45, vec![accepting(&[]), accepting(texts)], limit, &known).0.status()
+    };
+    assert_eq!(status(&["0"], Some(300)), Status::Pass);
+    assert_eq!(status(&["0", "1"], Some(300)), Status::Fail);
+    assert_eq!(status(&["1"], None), Status::Fail);
 }
 
 #[test]

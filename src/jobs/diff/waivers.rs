@@ -6,6 +6,7 @@ use serde::Deserialize;
 use toml::Spanned;
 use toml_edit::{Array, ArrayOfTables, Item, Table, value};
 
+use super::comparison::Tally;
 use super::difference::{Disagreement, Key, Pair};
 use super::{Comparison, Side};
 use crate::engine::gate::{Baseline, set_key};
@@ -22,6 +23,7 @@ struct StoredWaiver {
     text: Option<String>,
     text_hex: Option<String>,
     cases: Option<usize>,
+    digest: Option<String>,
     #[serde(default)]
     needs_sample: bool,
     #[serde(default)]
@@ -34,6 +36,8 @@ pub(crate) struct Waiver {
     pub(super) case: Case,
     /// How many cases of the fixed plan showed it.
     pub(super) cases: Option<usize>,
+    /// Of those cases, with their results.
+    digest: Option<String>,
     /// Only a token of the user's has shown it, so it has no witness.
     pub(super) needs_sample: bool,
     pub(super) reason: String,
@@ -57,6 +61,7 @@ impl StoredWaiver {
             key,
             case,
             cases: self.cases,
+            digest: self.digest,
             needs_sample: self.needs_sample,
             reason: self.reason,
         })
@@ -84,6 +89,12 @@ impl Waiver {
             self.codecs.each_ref().map(|name| sides.iter().position(|side| side.codec == *name));
         let (a, b) = (a?, b?);
         Some((self.key, if self.key.kind.is_symmetric() { (a.min(b), a.max(b)) } else { (a, b) }))
+    }
+
+    /// Whether the difference is still the one that was waived.
+    pub(super) fn allows(&self, now: Tally) -> bool {
+        self.cases.is_none_or(|known| now.cases <= known)
+            && self.digest.as_ref().is_none_or(|known| *known == now.digest())
     }
 
     pub(super) fn describe_stale(&self) -> String {
@@ -164,8 +175,9 @@ impl Comparison {
         ];
         keys.into_iter().for_each(|(key, new)| set_key(table, key, new));
         // A sampled run cannot count, and leaves an earlier count as it is.
-        if let Some(count) = self.count((key, pair)) {
-            set_key(table, "cases", Some(value(count as i64)));
+        if let Some(tally) = self.tally((key, pair)) {
+            set_key(table, "cases", Some(value(tally.cases as i64)));
+            set_key(table, "digest", Some(value(tally.digest())));
         }
         table.entry("reason").or_insert(value(""));
     }
