@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use crate::engine::codec::Reply;
 use crate::engine::findings::Origin;
+use crate::engine::judge::Assessment;
 use crate::engine::plan::Section;
 use crate::engine::reduce::{Collector, ExhaustiveSet};
 use crate::engine::session::Session;
@@ -21,7 +22,6 @@ const EDITION_OF_REPEATS: u32 = 2;
 const PROBES: Origin = Origin::fixed("probes", 1);
 const OTHER_PROBES: Origin = Origin { name: "further probes", edition: None, ..PROBES };
 const REPEATS: Origin = Origin::fixed("repeats", 1);
-pub(super) const LAST_REPEATS: Origin = Origin { name: "last repeats", edition: None, ..REPEATS };
 
 pub(super) struct FixedPart<'a> {
     /// The calls that were made before there was a judge.
@@ -45,7 +45,10 @@ impl FixedPart<'_> {
         for section in earlier {
             self.run_section(session, collector, &section);
         }
-        self.repeat_probes(session, collector, REPEATS);
+        for (call, has_changed) in self.repeat_probes(session, collector) {
+            collector.footprint.add_result(REPEATS, &call.case, &call.reply, has_changed);
+        }
+        note_if_cut_short(session, collector, REPEATS);
         for section in later {
             self.run_section(session, collector, &section);
         }
@@ -90,23 +93,23 @@ impl FixedPart<'_> {
         }
     }
 
-    /// Catches a codec whose results change although each is lawful.
+    /// Catches a codec whose results change although each is lawful. Returns each call, and whether it has changed.
     pub(super) fn repeat_probes(
         &self,
         session: &mut Session,
         collector: &mut Collector,
-        origin: Origin,
-    ) {
+    ) -> Vec<(Assessment, bool)> {
         let count = if session.raw.abilities.costly { REPEATED / 20 } else { REPEATED };
         let is_answer = |reply: &Reply| matches!(reply, Reply::Ok(_) | Reply::Reject(_));
         let first: Vec<_> =
             self.probes.iter().filter(|(_, reply)| is_answer(reply)).take(count).collect();
+        let mut repeats = Vec::new();
         session.sweep(first.iter().map(|(case, _)| case.clone()), &mut |call| {
             if let Some((_, before)) = first.iter().find(|(known, _)| *known == call.case) {
-                collector.add_repeat(origin, call, before);
+                repeats.push((call.clone(), collector.add_repeat(REPEATS, call, before)));
             }
         });
-        note_if_cut_short(session, collector, origin);
+        repeats
     }
 }
 

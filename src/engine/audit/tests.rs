@@ -6,7 +6,7 @@ use crate::engine::codec::scripted::{Earlier, Mishap, Scripted, died, strict};
 use crate::engine::codec::{Offer, Reply};
 use crate::engine::connection::Connection;
 use crate::engine::findings::Status;
-use crate::engine::judge::Impact;
+use crate::engine::judge::{Impact, Judge};
 use crate::spec::case::{Call, Case};
 use crate::spec::reference::Encoding::{Ascii85, Base16, Base32, Base64, Bech32};
 use crate::spec::reference::{Level, Op};
@@ -274,8 +274,15 @@ fn bech32_gets_long_text_without_a_separator() {
 fn ascii85_with_the_end_marker_of_pdf_has_no_error() {
     let marked = Format::new(Ascii85).with_end_marker().unwrap();
     for &op in Op::ALL {
-        let report =
-            run(&sampled(Ascii85), Scripted::new(move |case, _| strict(marked, case)).only(op));
+        let codec = Scripted::new(move |case, _| {
+            let reading = Judge::new(marked, Profile::Rfc).expect(case.op, &case.input);
+            Reply::of(
+                reading
+                    .natural
+                    .filter(|_| marked.inside_affixes(&case.input).is_some() || op == Op::Encode),
+            )
+        });
+        let report = run(&sampled(Ascii85), codec.only(op));
         assert!(report.status() == Status::Pass && report.used == marked, "{report}");
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::fixed_part::{FixedPart, LAST_REPEATS};
+use super::fixed_part::FixedPart;
 use crate::engine::checks::{growth, large, size_function};
 use crate::engine::codec::Reply;
 use crate::engine::findings::{Finding, Fit, Origin};
@@ -63,9 +63,13 @@ pub(super) fn run_plan(
     }
     let fit = test_dialect(session, collector, probes, seed, fresh);
     search(session, collector);
-    fixed.repeat_probes(session, collector, LAST_REPEATS);
+    fixed.repeat_probes(session, collector);
     let tries_size = case_limit.is_none_or(|limit| limit >= WHOLE_PLAN);
     if tries_size && format.encoding.longest_data().is_none() && session.raw.timing().is_some() {
+        if collector.footprint.is_taken {
+            // What follows has a digest, which must not depend on how long the search was.
+            session.raw.restart();
+        }
         if session.raw.abilities.large {
             findings.extend(large::findings(session, collector));
         }

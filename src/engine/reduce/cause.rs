@@ -91,7 +91,7 @@ impl Cause {
             let trigger = Trigger::of(session, witness, &data);
             return Self::ValidInput { violation, kind, gist: symptom.gist.clone(), trigger };
         }
-        let is_long = size_class(case.input.len()) > 0;
+        let is_long = needs_long_text(session, witness);
         if let Rule::WrongOutput(_) = violation.rule {
             let is_about_lines = !is_long && symptom.leniency == Some(Rule::Layout);
             return Self::Misreading { violation, is_long, is_about_lines };
@@ -108,4 +108,23 @@ fn depends_on_address(session: &mut Session, witness: &Witness) -> bool {
         Call::Plain => OFFSETS.into_iter().any(differs_at),
         _ => false,
     }
+}
+
+/// What a decoder lets through in a short text is no news in a long one. Shrinking does not try every length.
+fn needs_long_text(session: &mut Session, witness: &Witness) -> bool {
+    let text = &witness.case.input;
+    if size_class(text.len()) == 0 {
+        return false;
+    }
+    for length in (1..).take_while(|&length| size_class(length) == 0) {
+        for end in [&text[..length], &text[text.len() - length..]] {
+            let found = Witness::find(session, witness.case.with_input(end));
+            if found.is_some_and(|it| {
+                it.symptom.is_alike(&witness.symptom) && it.symptom.form == witness.symptom.form
+            }) {
+                return false;
+            }
+        }
+    }
+    true
 }

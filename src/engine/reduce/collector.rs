@@ -183,8 +183,8 @@ impl Collector {
         }
     }
 
-    /// Takes a call that gave `before` when it was first made. It is an error if its reply has changed.
-    pub(crate) fn add_repeat(&mut self, origin: Origin, call: &Assessment, before: &Reply) {
+    /// Takes a call that gave `before` when it was first made. Returns whether its reply has changed.
+    pub(crate) fn add_repeat(&mut self, origin: Origin, call: &Assessment, before: &Reply) -> bool {
         self.seen += 1;
         let Assessment { case, reply, .. } = call;
         let has_changed = *reply != Reply::Skip && !before.same_as(reply);
@@ -193,8 +193,8 @@ impl Collector {
                 self.judge.verdict(case, reply, Violation::error(Rule::Unstable(case.op)));
             self.changed = Some(self.sample(origin, call, &verdict));
         }
-        self.footprint.add_result(origin, case, reply, has_changed);
         self.remember(case);
+        has_changed
     }
 
     pub(crate) fn note_whole(&mut self, set: ExhaustiveSet) {

@@ -60,7 +60,13 @@ impl Steps<'_, '_> {
         let format = self.session.judge.decoding();
         let case = self.best().case.clone();
         let Some(data) = self.best().data(&self.session.judge) else {
-            shrink_input(format, &case, &mut |case| self.attempt(case));
+            // Pads are no letters, so shrinking leaves them, though any symbol may do in their place.
+            let filled = |&byte: &u8| if format.is_pad(byte) { format.symbols()[0] } else { byte };
+            let without_pads = case.with_input(Vec::from_iter(case.input.iter().map(filled)));
+            if without_pads != case {
+                self.attempt(without_pads);
+            }
+            shrink_input(format, &self.best().case.clone(), &mut |case| self.attempt(case));
             return;
         };
         let mut attempt_data = |data: &[u8]| {

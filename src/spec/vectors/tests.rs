@@ -162,7 +162,7 @@ fn tables_are_read_as_people_save_them_and_text_is_never_trimmed() {
 #[test]
 fn an_ambiguous_table_is_refused_with_the_cause() {
     let table = [
-        ("0010,G00\n", "v.csv:1: this is not JSON, and no header row"),
+        ("0010,G00\n", "v.csv:1: this is not JSON, and has no header row"),
         ("hex,data,text\n00,00,00\n", "v.csv:1: two columns could be the data column"),
         ("hex,text\r\n00,00\r\n\r\n,V5\r\n", "v.csv:4: the hex cell is empty"),
         ("hex,text\n1E+10,00\n", "v.csv:2: \"1E+10\" is not whole bytes in hex; if a spreadsheet"),
@@ -277,7 +277,7 @@ fn lists_of_cases_are_read_in_any_of_their_shapes() {
         ("[\n[\"00\", \"00\"]]", "v.json:2: both parts of every pair are hex"),
         (r#"[{"hex": "00", "data": "01", "text": "00"}]"#, "v.json:1: `data` and `hex` differ"),
         (
-            r#"[{"input": "00", "output": "00"}]"#,
+            r#"[{"given": "00", "wanted": "00"}]"#,
             "v.json:1: no case can be read: 1 case with no text",
         ),
         (r#"[{"decoded": "foo", "text": "00"}]"#, "v.json:1: \"foo\" is not hex"),
