@@ -163,7 +163,7 @@ fn a_size_that_cannot_fit_its_type_is_a_note() {
             .findings()
             .is_empty()
     );
-    audit("(-1)").exits(2).says("gives no integer for any length");
+    audit("(-1)").exits(2).says("gives an integer for only 0 of");
 }
 
 const HEX_IN_C: &str = r#"--import 'static int digit(char c) { return c >= 48 && c <= 57 ? c - 48 : c >= 65 && c <= 70 ? c - 55 : -1; }'"#;
