@@ -106,7 +106,10 @@ fn openssl() {
             .exits(1)
             .audits();
     assert_eq!(assert_known_bugs(&audits), 1);
-    assert!(findings(&audits[0]).len() <= 10, "{:#}", audits[0]);
+    // Its buffer of 1,024 bytes has faults of its own, beside those of the dialect.
+    let (at_buffer_end, others): (Vec<String>, Vec<String>) =
+        findings(&audits[0]).into_iter().partition(|finding| finding.len() > 2 * 1024);
+    assert!(at_buffer_end.len() <= 2 && others.len() <= 9, "{:#}", audits[0]);
     sh("basediff check --verbose openssl/base64-one-line --case-timeout 20s")
         .exits(1)
         .says("decode.length");

@@ -42,7 +42,7 @@ pub(super) enum Cause {
     /// Text that is read wrongly shows one bug whichever padding or case it has.
     Misreading {
         violation: Violation,
-        is_long: bool,
+        size_class: u8,
         is_about_lines: bool,
     },
     FlawedText {
@@ -94,7 +94,8 @@ impl Cause {
         let is_long = needs_long_text(session, witness);
         if let Rule::WrongOutput(_) = violation.rule {
             let is_about_lines = !is_long && symptom.leniency == Some(Rule::Layout);
-            return Self::Misreading { violation, is_long, is_about_lines };
+            let size_class = if is_long { size_class(case.input.len()) } else { 0 };
+            return Self::Misreading { violation, size_class, is_about_lines };
         }
         Self::FlawedText { symptom: Symptom { misreads: false, ..symptom.clone() }, is_long }
     }

@@ -287,7 +287,9 @@ fn lists_of_cases_are_read_in_any_of_their_shapes() {
     }
 }
 
-fn read_as_base64(content: &str) -> crate::support::Result<Vec<(Validity, Vec<u8>, Vec<u8>)>> {
+type Row = (Validity, Vec<u8>, Vec<u8>);
+
+fn read_as_base64(content: &str) -> crate::support::Result<Vec<Row>> {
     let assumed = Assumed { encoding: Some(Encoding::Base64.into()), ..Assumed::default() };
     let file = VectorFile::parse("cases.vec", content.into(), assumed)?;
     Ok(file.vectors.into_iter().map(|it| (it.result, it.data, it.text)).collect())
