@@ -5,10 +5,11 @@ use super::shrink_bytes::{shrink, shrink_input, size_class};
 use super::shrink_witness::nearest_canonical;
 use super::witness::Witness;
 use crate::engine::session::Session;
-use crate::spec::case::Case;
+use crate::spec::case::{Call, Case};
 use crate::spec::reference::Op;
 
 const MOST_ROUNDS: usize = 4;
+const MOST_PLACES: usize = 16;
 
 struct Steps<'a, 's> {
     session: &'a mut Session<'s>,
@@ -28,6 +29,7 @@ pub(crate) fn shrink_further(
     for _ in 0..MOST_ROUNDS {
         let before = steps.best().case.clone();
         steps.shrink();
+        steps.split_earlier();
         steps.settle_lone_byte();
         if steps.best().case == before {
             break;
@@ -60,12 +62,7 @@ impl Steps<'_, '_> {
         let format = self.session.judge.decoding();
         let case = self.best().case.clone();
         let Some(data) = self.best().data(&self.session.judge) else {
-            // Pads are no letters, so shrinking leaves them, though any symbol may do in their place.
-            let filled = |&byte: &u8| if format.is_pad(byte) { format.symbols()[0] } else { byte };
-            let without_pads = case.with_input(Vec::from_iter(case.input.iter().map(filled)));
-            if without_pads != case {
-                self.attempt(without_pads);
-            }
+            self.replace_pads();
             shrink_input(format, &self.best().case.clone(), &mut |case| self.attempt(case));
             return;
         };
@@ -87,6 +84,36 @@ impl Steps<'_, '_> {
                     bare.decode(&text).is_ok_and(|data| attempt_data(&data))
                 },
             );
+        }
+    }
+
+    /// Pads are no letters, so shrinking leaves them, though any symbol may do in their place. Tries that for all of
+    /// them, and then for those from ever later runs on.
+    fn replace_pads(&mut self) {
+        let format = self.session.judge.decoding();
+        let case = self.best().case.clone();
+        let is_pad = |at: usize| format.is_pad(case.input[at]);
+        let starts = (0..case.input.len()).filter(|&at| is_pad(at) && (at == 0 || !is_pad(at - 1)));
+        for start in starts.take(MOST_PLACES) {
+            let mut input = case.input.clone();
+            for byte in input[start..].iter_mut().filter(|byte| format.is_pad(**byte)) {
+                *byte = format.symbols()[0];
+            }
+            if self.attempt(case.with_input(input)) {
+                return;
+            }
+        }
+    }
+
+    /// Moves the one split of a stream to the first place at which it fails.
+    fn split_earlier(&mut self) {
+        let case = self.best().case.clone();
+        let Call::Stream(splits) = &case.call else { return };
+        let [split] = splits[..] else { return };
+        for place in (1..split).take(MOST_PLACES) {
+            if self.attempt(case.with(Call::Stream(vec![place]))) {
+                return;
+            }
         }
     }
 
