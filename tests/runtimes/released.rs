@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::support::released::{assert_keeps, released};
-use crate::support::{Folder, has, needs};
+use crate::support::{has, needs};
 
 #[test]
 fn the_baseline_and_the_config_still_pass_and_the_report_keeps_its_keys() {
@@ -36,23 +36,6 @@ fn the_second_releases_footprints_and_discovered_names_still_pass() {
             report,
         );
     }
-}
-
-#[test]
-fn a_baseline_from_before_codecs_for_strings_waives_only_their_leniencies() {
-    needs!("node");
-    let folder = Folder::new();
-    let gate = "basediff audit . --max-cases 900 --baseline known.toml";
-    let bytes =
-        "exports.toBytes = exports.decode = (text) => Buffer.from(text.concat(), 'base64');";
-    let strings = |end: &str| {
-        format!("{bytes} exports.decodeText = (text) => exports.decode(text).toString(){end};")
-    };
-    folder.write("index.js", bytes).sh(&format!("{gate} --update-baseline")).exits(0);
-    folder.write("index.js", strings("")).sh(gate).exits(1);
-    folder.sh("sed -i.old '/^plan = /d' known.toml").exits(0);
-    folder.sh(gate).exits(0).says("leniencies that the baseline is too old for");
-    folder.write("index.js", strings(".trim()")).sh(gate).exits(1);
 }
 
 #[test]

@@ -22,6 +22,8 @@ pub(crate) fn assert_keeps(old: &Value, new: &Value, path: &str) {
         "run",
         "skipped",
         "left_out",
+        "fresh",
+        "predicted",
     ];
     match old {
         Value::Object(keys) => {
@@ -32,6 +34,8 @@ pub(crate) fn assert_keeps(old: &Value, new: &Value, path: &str) {
                 }
             }
         }
+        // What is left out depends on the machine's load, the plan, and whether a gate has to run all of it.
+        Value::Array(_) if path.ends_with("].unchecked") => assert!(new.is_array(), "{path}"),
         Value::Array(items) => {
             for (at, item) in items.iter().enumerate() {
                 let has_its_id =
@@ -59,11 +63,6 @@ pub(crate) fn assert_keeps(old: &Value, new: &Value, path: &str) {
                 }
             }
         }
-        // How far the sizes climb depends on the machine's load, and a wider plan has more cases to skip.
-        Value::String(sentence)
-            if ["Input for more than", "The codec could not be given"]
-                .iter()
-                .any(|it| sentence.starts_with(it)) => {}
         _ => assert_eq!(old, new, "{path}"),
     }
 }

@@ -51,14 +51,15 @@ impl Gate {
             let verdict = session.judge.assess(&it.case, &it.reply, it.plain.as_ref());
             verdict.is_some_and(|it| it.is_explained() && it.departures.is_subset(tolerated))
         };
-        if simpler.iter().any(is_habit) {
+        if simpler.iter().any(is_habit) || self.is_held_by_digests(session, &witness) {
             return None;
         }
         // Covered errors are shrunk as far only when that is needed, and only those that could be the same.
         while !simpler.iter().any(|it| self.covers(&it.case, &it.reply)) {
-            let Some(at) =
-                self.to_shrink.iter().position(|it| it.symptom.is_alike(&witness.symptom))
-            else {
+            let can_be_it = |it: &Witness| {
+                it.symptom.is_alike(&witness.symptom) && !it.symptom.is_flawed_under_layer
+            };
+            let Some(at) = self.to_shrink.iter().position(can_be_it) else {
                 return Some(witness);
             };
             let known = self.to_shrink.remove(at);
@@ -68,6 +69,15 @@ impl Gate {
             }
         }
         None
+    }
+
+    /// Any change to a text with a checksum makes another text, so a flawed one shrinks to nothing. The stored
+    /// digests hold every such flaw that the plan has, and beyond them a covered error stands for its like.
+    fn is_held_by_digests(&self, session: &Session, witness: &Witness) -> bool {
+        let Witness { case, symptom, .. } = witness;
+        symptom.is_flawed_under_layer
+            && self.stored_footprint(&session.judge, case.op).is_some()
+            && self.to_shrink.iter().any(|known| known.symptom == *symptom)
     }
 
     /// `witness`, and the ever simpler ones that it leads to.

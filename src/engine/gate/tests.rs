@@ -8,7 +8,7 @@ use crate::engine::codec::{InProcess, Offer, Reply, Runner};
 use crate::engine::findings::{Finding, Origin, Report, Status};
 use crate::engine::judge::Judge;
 use crate::spec::case::Case;
-use crate::spec::reference::Encoding::{Base16, Base64};
+use crate::spec::reference::Encoding::{Base16, Base64, Bech32m};
 use crate::spec::reference::{Format, Level, Op, Profile, Rule};
 
 fn parsed(text: &str) -> Baseline {
@@ -347,4 +347,35 @@ fn a_bug_that_only_a_search_meets_is_not_taken_for_a_waived_one_of_its_rule() {
     };
     searched(codec(false)).assert_pass();
     assert_fails(&searched(codec(true)), "deadbeef");
+}
+
+#[test]
+fn a_waived_checksum_bug_stays_green_under_another_seed_and_hides_no_second_one() {
+    /// It takes any symbol at this distance from the end.
+    fn ignoring(distances: &'static [usize]) -> Scripted {
+        let format = Format::new(Bech32m);
+        Scripted::new(move |case, _| {
+            let mut replies = vec![strict(format, case)];
+            for at in distances
+                .iter()
+                .filter_map(|it| case.input.len().checked_sub(*it))
+                .filter(|_| case.op == Op::Decode)
+            {
+                for &symbol in format.symbols().iter().filter(|_| format.is_symbol(case.input[at]))
+                {
+                    let mut text = case.input.clone();
+                    text[at] = symbol;
+                    replies.extend(
+                        format.decode(&text).ok().map(|_| strict(format, &case.with_input(text))),
+                    );
+                }
+            }
+            replies.pop().unwrap()
+        })
+    }
+    let audit = sampled(Bech32m);
+    let known = updated(&audit, "", ignoring(&[1]));
+    let other_seed = audit.seed(7);
+    assert_eq!(gate(&other_seed, &known, ignoring(&[1])).status(), Status::Pass);
+    assert_eq!(gate(&other_seed, &known, ignoring(&[1, 2])).status(), Status::Fail);
 }

@@ -31,7 +31,7 @@ pub(crate) struct Symptom {
     pub(crate) drops: bool,
     /// It is a flawed text of a layered encoding. A checksum keeps such a text from being shrunk, so its size and
     /// content say nothing about its cause.
-    pub(super) is_flawed_under_layer: bool,
+    pub(crate) is_flawed_under_layer: bool,
 }
 
 /// A fault at one place in the source. A memory fault without a site has only its words.
