@@ -132,6 +132,11 @@ impl<'a> Observer<'a> {
             let is_converted = attempt.form.kind == TextAs::Str && attempt.export.takes.is_none();
             let call = &mut self.trial.results(number);
             let seen = match recognise::as_encoder(call, radix, is_for_strings) {
+                Some(it)
+                    if attempt.export.may_need_more && other::joins_arguments(call, it.format) =>
+                {
+                    Observed::other("it encodes its input together with another argument")
+                }
                 Some(it) if !name.is_plain && other::frames_otherwise(call, &it) => {
                     Observed::other(OTHER_LENGTH)
                 }
@@ -274,6 +279,7 @@ impl<'a> Observer<'a> {
             let call = &mut self.trial.results(number);
             match (op, form.op) {
                 (Op::Encode, _) if form.is_number => other::takes_numbers(call, refuses_bytes),
+                (Op::Decode, _) if form.is_number => other::reads_one_symbol(call, format),
                 (Op::Encode, Op::Encode) => other::adds_bytes(call, format),
                 (Op::Encode, Op::Decode) => other::transcodes(call),
                 (Op::Decode, Op::Decode) => other::returns_other_than_bytes(call, format),

@@ -5,7 +5,7 @@ use crate::drivers::languages::trial::OTHER_RESULT;
 use crate::engine::dialect::readable;
 use crate::engine::plan::varied;
 use crate::engine::probe::Function;
-use crate::spec::reference::{Encoding, Format};
+use crate::spec::reference::{Encoding, Format, Profile};
 
 pub(super) const RETURNS_OBJECT: &str = "it returns an object";
 
@@ -37,13 +37,26 @@ pub(super) fn transcodes(call: Function) -> Option<String> {
 /// For a call that is given a number. One that returns nothing for bytes need only tell numbers apart.
 pub(super) fn takes_numbers(call: Function, refuses_bytes: bool) -> Option<String> {
     let mut result = |number: u32| call(number.to_string().as_bytes()).filter(|it| !it.is_empty());
-    let (text, next) = (result(1_000_000)?, result(1_000_001)?);
+    // One that writes a single digit refuses a large number.
+    let is_small = refuses_bytes && result(1_000_000).is_none();
+    let number = if is_small { 10 } else { 1_000_000 };
+    let (text, next) = (result(number)?, result(number + 1)?);
     // The digits of two neighbours differ only at the end, or at the start.
     let differing = text.iter().zip(&next).filter(|(a, b)| a != b).count();
     let is_numeral = text.len() == next.len()
         && (1..=2).contains(&differing)
         && !text.windows(6).any(|it| it == b"000000");
     (is_numeral || (refuses_bytes && text != next)).then(|| "it takes a number".into())
+}
+
+/// For a decoder that is given a number: whether it takes that for the code of a symbol, and returns its value.
+pub(super) fn reads_one_symbol(call: Function, format: Format) -> Option<String> {
+    let is_right = |value: usize| {
+        let result = call(format.symbols()[value].to_string().as_bytes()).unwrap_or_default();
+        let words = result.strip_prefix(OTHER_RESULT).and_then(|it| it.split(|&b| b == 0).next());
+        words == Some(format!("number {value}").as_bytes())
+    };
+    [1, 9].into_iter().all(is_right).then(|| "it gives the value of one symbol".into())
 }
 
 /// For a call that is given text: whether it reads it as something else than bytes.
@@ -95,4 +108,16 @@ pub(super) fn holds_back(call: Function, format: Format) -> bool {
         call(&data).is_some_and(|text| text.len() < right.len() && right.starts_with(&text))
     };
     [7, 8].map(readable).into_iter().all(is_cut)
+}
+
+/// For a call that has further parameters: whether it encodes its input together with what stands for those.
+pub(super) fn joins_arguments(call: Function, format: Format) -> bool {
+    let bare = format.bare();
+    let has_more = |data: Vec<u8>| {
+        let written = call(&data).and_then(|text| Profile::Rfc.read(bare, &text).natural);
+        written.is_some_and(|it| {
+            it.len() > data.len() && it.windows(data.len()).any(|part| part == data)
+        })
+    };
+    [7, 8, 12].map(readable).into_iter().all(has_more)
 }

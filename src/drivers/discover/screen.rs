@@ -159,7 +159,8 @@ impl<'a> Screen<'a> {
                 .filter(|other| *other != text)
                 .and_then(|_| recognise::as_encoder(call, None, form.is_for_strings));
             writes.is_some_and(|it| {
-                it.is_ever_right && (!has_flag || it.format.encode(SAMPLE) == text)
+                let needs_no_more = !has_flag && !it.format.has_affixes();
+                it.is_ever_right && (needs_no_more || it.format.encode(SAMPLE) == text)
             })
         };
         let is_text =
