@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 const LAYERS: [&str; 7] = ["cli", "output", "jobs", "drivers", "engine", "spec", "support"];
 
 /// The same within `drivers/`, so that a description knows nothing of how it is typed or started.
-const DRIVERS: [&str; 5] = ["discover", "flags", "languages", "description", "process"];
+const DRIVERS: [&str; 6] =
+    ["discover", "flags", "application", "languages", "description", "process"];
 
 fn source() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("src")

@@ -74,7 +74,9 @@ def entries(folder: str) -> list[tuple[str, bool]]:
     return [(name, True) for name in modules] + [(name, False) for name in namespaces]
 
 
-def modules_in(folder: str, prefix: str, pattern: str) -> dict[str, list[str]]:
+def modules_in(
+    folder: str, prefix: str, pattern: str, only: set[str] | None = None
+) -> dict[str, list[str]]:
     """The packages at the top, and the modules that suggest a codec, with what each defines.
 
     A script whose names suggest none is never imported.
@@ -83,6 +85,8 @@ def modules_in(folder: str, prefix: str, pattern: str) -> dict[str, list[str]]:
     for name, is_module in entries(folder):
         path = os.path.join(folder, name)
         if NOT_LIBRARY.fullmatch(name) or prefix.count(".") >= DEEPEST:
+            continue
+        if only is not None and name not in only:
             continue
         names = defined_names(path + ".py") + defined_names(os.path.join(path, "__init__.py"))
         is_package = os.path.isdir(path)
@@ -103,7 +107,10 @@ def installed_names(folder: str, package: str) -> set[str]:
         for it in metadata.distributions(name=package, path=[folder])
         for file in it.files or []
     ]
-    return {file.parts[0].split(".")[0] for file in files}
+    names = {file.parts[0].split(".")[0] for file in files}
+    for it in metadata.distributions(name=package, path=[folder]):
+        names.update((it.read_text("top_level.txt") or "").split())
+    return names
 
 
 def members(owner: Any) -> list[tuple[str, Any]]:
@@ -220,15 +227,19 @@ def words_in(module: str, pattern: str) -> list[str]:
 
 
 def list_exports(request: bytes) -> str:
-    """The request is JSON: the package's name or null, and the patterns of a codec's names and strings."""
-    package, pattern, selector = json.loads(request)
+    """The request is JSON: the package's name or null, any modules that are to be searched alone,
+    and the patterns of a codec's names and strings.
+    """
+    package, chosen, pattern, selector = json.loads(request)
     folder = os.environ.get("BASEDIFF_PACKAGES") or os.environ["BASEDIFF_FOLDER"]
-    modules = modules_in(os.path.join(folder, "src"), "", pattern)
-    modules.update(modules_in(folder, "", pattern))
-    if package:
+    modules: dict[str, list[str]] = {name: [] for name in chosen}
+    if package and not chosen:
         own = installed_names(folder, package)
-        modules = {name: names for name, names in modules.items() if name.split(".")[0] in own}
+        modules = modules_in(folder, "", pattern, own)
         modules.update({it: [] for it in own - set(modules) if os.path.isfile(f"{folder}/{it}.py")})
+    elif not chosen:
+        modules = modules_in(os.path.join(folder, "src"), "", pattern)
+        modules.update(modules_in(folder, "", pattern))
     found: list[dict[str, Any]] = []
     failures: list[dict[str, Any]] = []
     seen: dict[int, str] = {}

@@ -4,7 +4,6 @@ use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, val
 
 use super::output;
 use crate::drivers::description::{CallStatus, Description, Discovered};
-use crate::drivers::discover::Source;
 use crate::engine::findings::Status;
 use crate::engine::gate::wire_table;
 use crate::jobs::selection::Selection;
@@ -43,7 +42,7 @@ fn table(codec: &Description) -> Table {
 
 impl Args {
     pub(super) fn run(self) -> Result<Status> {
-        let selected = self.selection.discovered(&Source::parse(&self.name)?)?;
+        let selected = self.selection.discovered(&self.selection.source(&self.name)?)?;
         output::remark_on(&selected);
         let codecs = selected.codecs;
         if let Some(Discovered { package, .. }) = &codecs[0].discovered {

@@ -64,8 +64,11 @@ impl Output {
                 } else {
                     brief::render(run, layout(out))
                 };
-                let mut parts = vec![audits];
-                parts.extend(run.scan.iter().map(|it| application::text(it, layout(out))));
+                let mut parts = Vec::from_iter(application::verdict(run, layout(out)));
+                parts.push(audits);
+                parts.extend(
+                    run.scan.iter().map(|it| application::text(it, layout(out), self.verbose)),
+                );
                 parts.retain(|part| !part.trim().is_empty());
                 parts.join("\n")
             }

@@ -1,5 +1,7 @@
 //! Gets a codec running. Only the built-in ones are there without the command.
 
+#[cfg(feature = "cli")]
+pub(crate) mod application;
 pub(crate) mod builtin;
 #[cfg(feature = "cli")]
 pub(crate) mod description;

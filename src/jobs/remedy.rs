@@ -52,7 +52,7 @@ impl RemedySearch<'_> {
         verdicts.insert(self.flags(codec), has_no_errors(report));
     }
 
-    /// The first other call that passes, and the first guard. `siblings` are the codecs of its package.
+    /// The newest release if that passes, the first other call that does, and the first guard. `siblings` are the codecs of its package.
     pub(crate) fn remedies(
         &self,
         codec: &Description,
@@ -71,8 +71,9 @@ impl RemedySearch<'_> {
         let first = |kind, candidates: Vec<Description>| {
             candidates.iter().find_map(|candidate| self.try_out(kind, &failing, candidate))
         };
-        first("call", failing.other_calls(siblings))
+        first("release", failing.newest_release().into_iter().collect())
             .into_iter()
+            .chain(first("call", failing.other_calls(siblings)))
             .chain(first("guard", failing.guards()))
             .collect()
     }
@@ -129,6 +130,18 @@ impl RemedySearch<'_> {
 impl Failing<'_> {
     fn failing_ops(&self) -> BTreeSet<Op> {
         self.errors.iter().map(|finding| finding.case.op).collect()
+    }
+
+    /// The same calls in the newest release of an installed package, if its registry has the installed one too.
+    fn newest_release(&self) -> Option<Description> {
+        let copy = self.codec.setup.installed.as_ref().filter(|copy| copy.is_published)?;
+        let mut codec = Description { discovered: None, ..self.codec.clone() };
+        codec.setup.installed = None;
+        let releases = languages::releases(&codec.setup).ok()?;
+        let newest = releases
+            .last()
+            .filter(|it| **it != copy.version && releases.contains(&copy.version))?;
+        Some(codec.at_version(newest))
     }
 
     /// Calls of the same shape in its package, and then in its language's catalogue. Its own wire format comes first.
@@ -215,6 +228,13 @@ impl Failing<'_> {
             && let Some(package) = &remedy.setup.package
         {
             words += &format!(", of {package},");
+        }
+        if self.codec.setup.installed.is_some()
+            && remedy.setup.installed.is_none()
+            && let Some(package) =
+                remedy.setup.package.as_ref().filter(|_| !remedy.setup.is_builtin())
+        {
+            words = format!("upgrade to {package}, where {words}");
         }
         words += if calls.len() > 1 { " have no errors." } else { " has no errors." };
 

@@ -21,8 +21,6 @@ pub(crate) struct Run {
 }
 
 pub(crate) struct PackageAudit {
-    /// What stands before the variant in the names of its codecs.
-    pub(crate) source: String,
     /// The package was named, and not just some of its codecs.
     pub(crate) is_whole: bool,
     pub(crate) account: Arc<PackageAccount>,
@@ -121,7 +119,7 @@ impl Run {
     pub(crate) fn package_problems(&self) -> Vec<String> {
         let mut problems = Vec::new();
         for package in &self.packages {
-            let name = show::line(&package.source);
+            let name = show::line(&package.account.stem);
             problems.extend(
                 package.problems.iter().map(|it| format!("{name}: {}", show::lines(it).join("\n"))),
             );

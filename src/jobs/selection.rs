@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use globset::GlobSet;
 
 use super::run::{CodecReport, PackageAudit, PackageCodec, Run};
+use crate::drivers::application;
 use crate::drivers::description::{CodecName, Description, Discovered, Promises, Setup, Terms};
 use crate::drivers::discover::{Found, Source, discover};
 use crate::drivers::flags::{CodecFlags, catalogue, read_config};
@@ -39,7 +40,7 @@ impl Selected {
         let of_packages = self
             .packages
             .iter()
-            .flat_map(|it| it.problems.iter().map(|problem| (&it.source, problem)));
+            .flat_map(|it| it.problems.iter().map(|problem| (&it.account.stem, problem)));
         let mut problems = Vec::from_iter(of_packages);
         for codec in &self.codecs {
             problems.extend(
@@ -66,8 +67,7 @@ impl Selected {
 
     /// A package may be named once for each of its codecs.
     fn add_package(&mut self, new: PackageAudit) {
-        let is_same =
-            |known: &&mut PackageAudit| known.source == new.source && known.account == new.account;
+        let is_same = |known: &&mut PackageAudit| known.account == new.account;
         let Some(known) = self.packages.iter_mut().find(is_same) else {
             return self.packages.push(new);
         };
@@ -106,8 +106,8 @@ impl Selection {
                 selected.codecs.push(self.single(codec)?);
             } else if known.iter().any(|codec| is_combination(&codec)) {
                 self.add_members(&mut selected, name, known.iter().filter(is_combination))?;
-            } else if is_package(name, &known) {
-                self.add_source(&mut selected, &Source::parse(name)?)?;
+            } else if self.flags.installed_in.is_some() || is_package(name, &known) {
+                self.add_source(&mut selected, &self.source(name)?)?;
             } else {
                 self.add_group(&mut selected, name, &known)?;
             }
@@ -122,6 +122,14 @@ impl Selection {
             return Err(error!("--name goes with a codec that is described in flags"));
         }
         Ok(selected)
+    }
+
+    /// The package, the folder or the installed copy that `name` stands for.
+    pub(crate) fn source(&self, name: &str) -> Result<Source> {
+        let Some(project) = &self.flags.installed_in else { return Source::parse(name) };
+        let CodecName { source, variant } = CodecName::parse(name);
+        let package = application::installed(Path::new(project), source, &self.flags.setup())?;
+        Ok(Source { variant: variant.map(String::from), ..Source::installed(&package) })
     }
 
     /// What is selected of one package.
@@ -166,7 +174,6 @@ impl Selection {
         found: Found,
     ) -> Result<()> {
         let mut package = PackageAudit {
-            source: source.stem(),
             is_whole: source.variant.is_none(),
             account: found.package,
             problems: found.problems,
@@ -209,6 +216,8 @@ impl Selection {
         let mut source = Source { promises, ..source.clone() };
         for start in &mut source.starts {
             match start.package {
+                // Its project has had them.
+                _ if start.installed.is_some() => {}
                 Some(_) => start.add_surroundings(&surroundings),
                 // A folder is its own working folder.
                 None => start.add_surroundings(&Setup { cwd: None, ..surroundings.clone() }),
@@ -240,6 +249,7 @@ impl Selection {
         let is_selected =
             |variant: &String| siblings.iter().any(|it| it.variant() == Some(variant));
         if self.flags.encoding.is_some()
+            || codec.setup.installed.is_some()
             || package.calls.iter().flat_map(|call| &call.variants).all(is_selected)
         {
             return siblings;
@@ -351,6 +361,13 @@ impl Selection {
     fn fitted(&self, codec: &Description) -> Result<Description, String> {
         let codec = self.adjusted(codec);
         codec.conflict().map_or(Ok(codec), Err)
+    }
+
+    /// Why the flags leave out a codec of the right encoding.
+    pub(super) fn conflict_with(&self, codec: &Description) -> String {
+        self.fitted(codec)
+            .err()
+            .unwrap_or_else(|| "--data-as does not change what a call takes".into())
     }
 
     /// Adds those of `codecs` that the encoding, the wire options and the profile apply to. There has to be one.

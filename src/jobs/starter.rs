@@ -63,9 +63,9 @@ impl Starter {
         if let Some(discovered) = &codec.discovered {
             report.problems.extend(discovered.problems.clone());
             report.discovered = codec.call_flags();
-            report
-                .discovered
-                .retain(|(flag, _)| !["--lang", "--package", "--cwd"].contains(&flag.as_str()));
+            report.discovered.retain(|(flag, _)| {
+                !["--lang", "--package", "--installed-in", "--cwd"].contains(&flag.as_str())
+            });
         }
         let advice = |it: &Finding| languages::advice(&codec.setup, it.actual.message());
         report.problems.extend(report.findings.iter().find_map(advice));

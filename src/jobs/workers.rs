@@ -52,6 +52,23 @@ impl Workers {
         self.map_named("codecs", codecs, |codec: &Description| codec.name.clone(), work)
     }
 
+    /// The same for many small items, which share one bar.
+    pub(crate) fn map_quietly<I: Sync, T: Send>(
+        &self,
+        what: &str,
+        items: &[I],
+        work: impl Fn(&I) -> T + Sync,
+    ) -> Vec<T> {
+        let batches = Vec::from_iter(items.chunks(16));
+        let results = self.map_named(
+            what,
+            &batches,
+            |_| String::new(),
+            |batch, _| Vec::from_iter(batch.iter().map(&work)),
+        );
+        results.into_iter().flatten().collect()
+    }
+
     /// The same for any items, of which `name` labels each bar.
     pub(crate) fn map_named<I: Sync, T: Send>(
         &self,

@@ -96,9 +96,17 @@ pub(crate) fn byte_ranges(sorted: &[u8]) -> String {
 
 /// Names apart by commas. A long list is cut short.
 pub(crate) fn listed(names: &[impl AsRef<str>]) -> String {
-    const MOST: usize = 40;
-    let shown = Vec::from_iter(names.iter().take(MOST).map(AsRef::as_ref)).join(", ");
-    if names.len() > MOST { format!("{shown}, and {} more", names.len() - MOST) } else { shown }
+    first_of(names, 40)
+}
+
+/// The same, where a few examples will do.
+pub(crate) fn some_of(names: &[impl AsRef<str>]) -> String {
+    first_of(names, 6)
+}
+
+fn first_of(names: &[impl AsRef<str>], most: usize) -> String {
+    let shown = Vec::from_iter(names.iter().take(most).map(AsRef::as_ref)).join(", ");
+    if names.len() > most { format!("{shown}, and {} more", names.len() - most) } else { shown }
 }
 
 /// Words as a shell command line that gives exactly those words back. In `NAME=$NAME`, which stands for a

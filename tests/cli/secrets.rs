@@ -28,19 +28,16 @@ fn a_secret_variable_is_known_by_its_name_even_if_the_codec_repeats_it() {
 }
 
 #[test]
-fn the_urls_of_a_lock_file_lose_their_credentials() {
+fn the_urls_of_an_install_that_fails_lose_their_credentials() {
+    needs!("python3");
     let folder = Folder::new();
-    let url = format!("https://me:{SECRET}@example.test");
     folder.write(
-        "package-lock.json",
-        format!(
-            r#"{{"lockfileVersion": 1, "dependencies": {{"bs58": {{"version": "git+{url}/bs58.git#0"}}}}}}"#
-        ),
+        "requirements.txt",
+        format!("--no-index\nnot a requirement https://me:{SECRET}@example.test/b.zip"),
     );
-    folder.write("requirements.txt", format!("-r {url}/more.txt\nbech32 @ {url}/b.zip"));
     for format in ["text", "json", "sarif", "html", "junit", "markdown"] {
         let run = folder.sh(&format!("basediff scan --format {format}"));
-        assert_silent(&run.says("example.test"));
+        assert_silent(&run.exits(2).says("example.test"));
     }
 }
 

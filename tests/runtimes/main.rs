@@ -25,7 +25,6 @@ mod released;
 mod remedies;
 mod replay;
 mod reports;
-mod scan;
 mod sentences;
 mod snippets;
 #[path = "../support/mod.rs"]

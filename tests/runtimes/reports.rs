@@ -28,3 +28,21 @@ fn junit_is_well_formed_and_counts_failures_and_errors() {
     folder.sh("basediff audit rust/hex --max-cases 99 --format junit --out junit.xml -e base16 -- false").exits(2);
     assert_eq!(folder.sh(counts).stdout, "3 0 1\n");
 }
+
+#[test]
+fn sarif_puts_a_finding_at_its_site() {
+    needs!("cc");
+    let folder = Folder::new();
+    folder.write("my hex.h", "static long encode(const unsigned char *data, size_t len, char *out) {\n  return out[0] = (char)data[len], 0;\n}");
+    let flags = r#"-e base16 --lang c --import '#include <stddef.h>' --import '#include "my hex.h"' --encode 'encode(data, len, out)'"#;
+    let sarif = folder
+        .sh(&format!("basediff audit --max-cases 300 --format sarif {flags}"))
+        .exits(1)
+        .json();
+    let first = &sarif["runs"][0]["results"][0];
+    assert_eq!([&first["ruleId"], &first["level"]], ["encode.memory", "error"]);
+    assert_eq!(
+        first["locations"][0]["physicalLocation"],
+        serde_json::json!({"artifactLocation": {"uri": "my%20hex.h"}, "region": {"startLine": 2}})
+    );
+}

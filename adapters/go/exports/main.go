@@ -103,13 +103,13 @@ func (l *listing) addPackage(pkg *types.Package, alias string) {
 
 func main() {
 	format := "{{.ImportPath}}\t{{.Export}}\t{{if not .DepOnly}}{{.Name}}{{end}}"
-	list := exec.Command("go", "list", "-e", "-export", "-deps", "-f", format, "./...")
+	list := exec.Command("go", "list", "-e", "-export", "-deps", "-f", format, "--", os.Args[1])
 	var complaints strings.Builder
 	list.Stderr = &complaints
 	output, _ := list.Output()
 	result := listing{Exports: []export{}, Failures: []failure{}}
 	if complaints.Len() > 0 {
-		result.Failures = append(result.Failures, failure{"./...", complaints.String()})
+		result.Failures = append(result.Failures, failure{os.Args[1], complaints.String()})
 	}
 	files, taken := map[string]string{}, map[string]int{}
 	reader := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(files[path]) })

@@ -15,6 +15,8 @@ pub(crate) struct Discovered {
 
 #[derive(Debug, PartialEq)]
 pub(crate) struct PackageAccount {
+    /// What stands before the variant in the names of its codecs.
+    pub(crate) stem: String,
     pub(crate) name: String,
     pub(crate) version: String,
     /// Both its writes and its connections are held.

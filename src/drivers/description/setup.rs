@@ -2,8 +2,9 @@
 
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::{Package, Traits};
+use super::{InstalledCopy, Package, Traits};
 use crate::drivers::process::program::Program;
 use crate::drivers::process::sandbox;
 use crate::support::secrets;
@@ -15,6 +16,8 @@ pub(crate) struct Setup {
     pub(crate) adapter_command: Vec<String>,
     pub(crate) provider: Provider,
     pub(crate) package: Option<Package>,
+    /// Set if it is run as an application has it, and not as its registry does.
+    pub(crate) installed: Option<Arc<InstalledCopy>>,
     pub(crate) features: Vec<String>,
     pub(crate) cflags: Option<String>,
     pub(crate) no_sanitize: bool,
@@ -64,7 +67,8 @@ impl Setup {
 
     /// Whether it and its build run confined, as all code does that basediff fetched or found by name.
     pub(crate) fn is_confined(&self) -> bool {
-        let is_foreign = self.package.is_some() || matches!(self.provider, Provider::Folder(_));
+        let is_found = matches!(self.provider, Provider::Folder(_) | Provider::Registry);
+        let is_foreign = is_found || self.package.is_some();
         is_foreign && !self.is_builtin() && !self.no_confine
     }
 

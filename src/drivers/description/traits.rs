@@ -3,8 +3,16 @@
 use super::TextAs;
 
 /// The flags of a description that every language takes.
-const COMMON_FLAGS: &[&str] =
-    &["--lang", "--import", "--encode", "--decode", "--env", "--cwd", "--version-command"];
+const COMMON_FLAGS: &[&str] = &[
+    "--installed-in",
+    "--lang",
+    "--import",
+    "--encode",
+    "--decode",
+    "--env",
+    "--cwd",
+    "--version-command",
+];
 
 pub(crate) const STREAM_FLAGS: &[&str] = &["--encode-chunks", "--decode-chunks"];
 pub(crate) const BUFFER_FLAGS: &[&str] =

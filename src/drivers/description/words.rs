@@ -9,7 +9,12 @@ pub(crate) fn call_flags(setup: &Setup, code: &Code) -> Vec<(String, String)> {
     let mut flags = Vec::new();
     add(&mut flags, "--lang", setup.lang.map(|lang| lang.name));
     add(&mut flags, "--package", &setup.package);
-    add(&mut flags, "--features", &setup.features);
+    match &setup.installed {
+        Some(copy) if setup.published_package().is_some() => {
+            add(&mut flags, "--installed-in", [copy.project.display()]);
+        }
+        _ => add(&mut flags, "--features", &setup.features),
+    }
     add(&mut flags, "--import", &code.imports);
     for role in [Role::Plain, Role::Into, Role::Size, Role::Length, Role::Chunks] {
         for &op in Op::ALL {
@@ -19,9 +24,16 @@ pub(crate) fn call_flags(setup: &Setup, code: &Code) -> Vec<(String, String)> {
     add(&mut flags, "--text-as", code.text_as);
     add(&mut flags, "--rejects", &code.rejects);
     add(&mut flags, "--cflags", &setup.cflags);
-    add(&mut flags, "--interpreter", &setup.interpreter);
+    match &setup.installed {
+        Some(copy) if setup.published_package().is_some() => {
+            add(&mut flags, "--interpreter", &copy.interpreter)
+        }
+        _ => add(&mut flags, "--interpreter", &setup.interpreter),
+    }
     add(&mut flags, "--env", variables(setup));
-    add(&mut flags, "--cwd", &setup.cwd);
+    if setup.installed.is_none() || setup.published_package().is_none() {
+        add(&mut flags, "--cwd", &setup.cwd);
+    }
     add(&mut flags, "--version-command", &setup.version_command);
     flags
 }

@@ -117,7 +117,9 @@ pub(super) fn load_problem(failure: &LoadFailure) -> Option<String> {
     let module = failure.module.rsplit(['/', ':']).next().unwrap_or_default();
     let has_codec =
         names_an_encoding(module) || failure.names.iter().any(|name| names_an_encoding(name));
-    has_codec.then(|| {
-        format!("{}; to pass it, give {}", describe_failure(failure), skip_flag(&failure.module))
-    })
+    has_codec.then(|| failure_with_advice(failure))
+}
+
+pub(super) fn failure_with_advice(failure: &LoadFailure) -> String {
+    format!("{}; to pass it, give {}", describe_failure(failure), skip_flag(&failure.module))
 }

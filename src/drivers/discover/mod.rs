@@ -4,6 +4,7 @@
 
 mod account;
 mod candidate;
+pub(crate) mod evidence;
 mod guesses;
 mod name;
 mod observe;
@@ -55,10 +56,24 @@ pub(crate) struct Found {
     pub(crate) codecs: Result<Vec<Description>>,
     /// What keeps a verdict from covering it.
     pub(crate) problems: Vec<String>,
+    /// Why nothing of it loads, if that is so.
+    pub(crate) load_failure: Option<String>,
 }
 
 /// Calls and modules that match `skipped` are not tried.
 pub(crate) fn discover(source: &Source, skipped: &GlobSet) -> Result<Found> {
+    let found = search(source, skipped)?;
+    // An application ships all files of a dependency, and may import any.
+    if found.codecs.is_err()
+        && let Some(inner) = source.inner_modules()
+        && let Ok(inside @ Found { codecs: Ok(_), .. }) = search(&inner, skipped)
+    {
+        return Ok(inside);
+    }
+    Ok(found)
+}
+
+fn search(source: &Source, skipped: &GlobSet) -> Result<Found> {
     let mut found = Discovery::default();
     for start in &source.starts {
         start.check_runtime(&start.name())?;
@@ -72,14 +87,21 @@ pub(crate) fn discover(source: &Source, skipped: &GlobSet) -> Result<Found> {
         found.failures.iter().filter_map(account::load_problem).map(|it| it + &hint),
     );
     if found.codecs.is_empty() {
-        return Ok(Found { package, codecs: Err(found.nothing_found(source)), problems });
+        let failure = found.failures.first().filter(|_| found.exported.is_empty());
+        let load_failure = failure.map(|it| account::failure_with_advice(it) + &hint);
+        return Ok(Found {
+            package,
+            codecs: Err(found.nothing_found(source)),
+            problems,
+            load_failure,
+        });
     }
     let codec = |FoundCodec { description, version, problems }| Description {
         discovered: Some(Discovered { package: Arc::clone(&package), version, problems }),
         ..description
     };
     let codecs = Ok(found.codecs.into_iter().map(codec).collect());
-    Ok(Found { package, codecs, problems })
+    Ok(Found { package, codecs, problems, load_failure: None })
 }
 
 impl Discovery {
@@ -111,7 +133,7 @@ impl Discovery {
         let pairs = pairing::pair(&candidates, finder_of(&start).strings);
         let mut variants = variants::names(&pairs);
         // Two parts of a project may have the same variant.
-        let title = |variant: &str| CodecName::new(&source.stem(), variant).to_string();
+        let title = |variant: &str| CodecName::new(&source.stem, variant).to_string();
         for variant in &mut variants {
             *variant = numbered(variant, |it| {
                 self.codecs.iter().any(|known| known.description.name == title(it))
@@ -163,10 +185,13 @@ impl Discovery {
                 format!("Part of the package was not searched: {}.", failures.join("; ")),
             ));
         }
-        let asked = || {
-            source.starts[0].package.as_ref().and_then(Package::version).unwrap_or_default().into()
+        let start = &source.starts[0];
+        let asked = || match &start.installed {
+            Some(copy) => copy.version.clone(),
+            None => start.package.as_ref().and_then(Package::version).unwrap_or_default().into(),
         };
         PackageAccount {
+            stem: source.stem.clone(),
             name: source.title.clone(),
             version: self.codecs.first().map_or_else(asked, |first| first.version.clone()),
             is_confined: source.starts[0].is_confined(),

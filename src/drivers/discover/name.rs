@@ -116,6 +116,12 @@ pub(super) fn names_an_encoding(name: &str) -> bool {
     NUMBERED.is_match(name) || !radices(&pieces(name)).is_empty()
 }
 
+/// Whether a function of this name would be held to an encoding, wherever it stands.
+pub(super) fn binds_alone(name: &str) -> bool {
+    let export = ExportedFunction { name: name.into(), ..ExportedFunction::default() };
+    Name::read(&export, "").binds.is_some()
+}
+
 pub(super) struct Name {
     pub(super) op: Option<Op>,
     /// The number of symbols that it promises, if it names one encoding.

@@ -1,9 +1,12 @@
 //! The names that stand for a package or a project: `npm:NAME`, `pypi:NAME`, `crate:NAME`, or a folder.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use super::evidence;
 use crate::drivers::description::{CodecName, Package, Promises, Provider, Setup, words};
-use crate::drivers::languages::{LANGUAGES, Lang, Registry};
+use crate::drivers::languages::tree::InstalledPackage;
+use crate::drivers::languages::{self, LANGUAGES, Lang, Registry};
 use crate::support::{Result, error, show};
 
 /// The language whose registry `name` starts with.
@@ -22,8 +25,8 @@ pub(crate) struct Source {
     pub(crate) promises: Promises,
     /// What follows a `#`: one of its codecs.
     pub(crate) variant: Option<String>,
-    /// The names of its codecs hold its version, as another one is audited beside it.
-    pub(crate) shows_version: bool,
+    /// What stands before the `#` in the names of its codecs. That is its title, but for a second copy in a scan.
+    pub(crate) stem: String,
 }
 
 impl Source {
@@ -44,7 +47,7 @@ impl Source {
                 title: name.into(),
                 starts: of_folder(name)?,
                 variant,
-                shows_version: false,
+                stem: name.into(),
                 promises: Promises::default(),
             });
         };
@@ -70,19 +73,41 @@ impl Source {
             title: format!("{prefix}{package}"),
             starts,
             variant,
-            shows_version: false,
+            stem: format!("{prefix}{package}"),
             promises: Promises::default(),
         })
     }
 
-    /// What stands before the `#` in the names of its codecs.
-    pub(crate) fn stem(&self) -> String {
-        let pinned = self.pinned(&self.starts[0]).filter(|_| self.shows_version);
-        pinned.unwrap_or_else(|| self.title.clone())
+    pub(crate) fn installed(package: &InstalledPackage) -> Self {
+        Self {
+            title: package.title.clone(),
+            stem: package.title.clone(),
+            starts: vec![package.start.clone()],
+            promises: Promises::default(),
+            variant: None,
+        }
+    }
+
+    /// The same dependency, searched in the files that suggest a codec and not in its entry points.
+    pub(super) fn inner_modules(&self) -> Option<Self> {
+        const MOST: usize = 8;
+        let start = &self.starts[0];
+        let mut copy = start.installed.as_deref().filter(|copy| copy.modules.is_empty())?.clone();
+        let module_of = languages::of(start).trees.as_ref()?.inner_module;
+        let files = evidence::telling_files(start);
+        copy.modules = files.iter().filter_map(|file| module_of(&copy, file)).take(MOST).collect();
+        if copy.modules.is_empty() {
+            return None;
+        }
+        Some(Self {
+            starts: vec![Setup { installed: Some(Arc::new(copy)), ..start.clone() }],
+            ..self.clone()
+        })
     }
 
     /// Its name with the release of `start`, if it is a package.
     fn pinned(&self, start: &Setup) -> Option<String> {
+        start.published_package()?;
         Some(format!("{}{}", registry_of(&self.title)?.1.prefix, start.package.as_ref()?))
     }
 
@@ -93,14 +118,26 @@ impl Source {
 
     /// The name of the package, or the last part of the folder's path.
     pub(super) fn own_name(&self) -> String {
+        if let Some(copy) = &self.starts[0].installed {
+            return copy.name.trim_start_matches("./").into();
+        }
         let of_folder = || Some(self.folder()?.file_name()?.to_string_lossy().into_owned());
         self.starts[0].published_package().map(String::from).or_else(of_folder).unwrap_or_default()
     }
 
     /// The words that name one of its codecs, at the release that `start` is pinned to.
     pub(super) fn address(&self, start: &Setup, variant: &str) -> Vec<String> {
-        let name = self.pinned(start).unwrap_or_else(|| self.title.clone());
+        let name = match &start.installed {
+            Some(copy) if copy.name.starts_with("./") => copy.name.clone(),
+            _ => self.pinned(start).unwrap_or_else(|| self.title.clone()),
+        };
         let mut words = vec![CodecName::new(&name, variant).to_string()];
+        if let Some(copy) = &start.installed {
+            words.extend(["--installed-in".into(), copy.project.display().to_string()]);
+            words.extend(
+                copy.interpreter.iter().flat_map(|it| ["--interpreter".into(), it.clone()]),
+            );
+        }
         words.extend(self.promises.words());
         words.extend(start.no_confine.then(|| "--no-confine".into()));
         words.extend(

@@ -74,6 +74,8 @@ fn expand(table: Table, matrix: Option<&Keys>, folder: &Path) -> Result<Vec<(Des
         flags.settle_alphabet()?;
         // A config means the same from whichever folder it is named.
         flags.cwd = flags.cwd.map(|cwd| folder.join(cwd).to_string_lossy().into_owned());
+        flags.installed_in =
+            flags.installed_in.map(|it| folder.join(it).to_string_lossy().into_owned());
         let codec = flags.resolve()?;
         if labels.is_empty() {
             codecs.push((codec, flags.name.is_some()));

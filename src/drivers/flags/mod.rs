@@ -101,6 +101,9 @@ pub(crate) struct CodecFlags {
     /// Run a package or a folder with your own rights: your files, your variables and the network
     #[arg(long, help_heading = "Choosing codecs")]
     pub(crate) no_confine: bool,
+    /// Take a package as this project has it installed, and not from its registry
+    #[arg(long, value_name = "DIR", help_heading = "Choosing codecs")]
+    pub(crate) installed_in: Option<String>,
     /// The interpreter of Python, Node, Ruby, PHP or Perl, such as python3.9
     #[arg(long, value_name = "PROGRAM", help_heading = DESCRIBE)]
     pub(crate) interpreter: Option<String>,

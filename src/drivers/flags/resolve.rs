@@ -1,10 +1,12 @@
 //! From what was typed to what is run.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use super::CodecFlags;
+use crate::drivers::application;
 use crate::drivers::description::{Code, Description, Promises, Role, Setup, Terms, words};
-use crate::drivers::languages::Lang;
+use crate::drivers::languages::{self, Lang};
 use crate::spec::reference::{Format, Op, Scheme};
 use crate::support::{Result, error, secrets};
 
@@ -16,7 +18,7 @@ impl CodecFlags {
             None => self.check_adapter_command()?,
         }
         let terms = self.terms_for(self.format()?.encoding);
-        let mut codec = Description::new(terms, self.setup(), self.code());
+        let mut codec = Description::new(terms, self.installed_setup()?, self.code());
         if let Some(name) = &self.name {
             codec = codec.named(name.clone());
         }
@@ -80,6 +82,17 @@ impl CodecFlags {
             setup.set_package(package);
         }
         setup
+    }
+
+    /// The same, with the package as `--installed-in` has it.
+    fn installed_setup(&self) -> Result<Setup> {
+        let setup = self.setup();
+        let Some(project) = &self.installed_in else { return Ok(setup) };
+        let (Some(trees), Some(package)) = (&languages::of(&setup).trees, &setup.package) else {
+            return Err(error!("--installed-in needs --package, or the name of a package"));
+        };
+        let name = format!("{}{package}", trees.prefix);
+        Ok(application::installed(Path::new(project), &name, &setup)?.start)
     }
 
     fn code(&self) -> Code {

@@ -6,9 +6,9 @@ use serde_json::Value;
 
 use super::finder::Finder;
 use super::launcher::Toolchain;
-use super::lock_file::LockFiles;
 use super::snippet::Snippet;
 use super::templates::adapter_file;
+use super::tree::Trees;
 use crate::drivers::description::{Description, Setup, Traits};
 use crate::drivers::process::engine::EngineBuild;
 use crate::drivers::process::launch::Launch;
@@ -29,6 +29,8 @@ pub(crate) struct Language {
     pub(crate) registry: Option<Registry>,
     /// How the codecs of its packages and folders are found.
     pub(crate) finder: Option<Finder>,
+    /// How the packages that an application has installed are listed.
+    pub(crate) trees: Option<Trees>,
     /// Finds what it needs in confinement. A language that has packages or folders has this too.
     pub(crate) toolchain: Option<fn(&Setup) -> Result<Toolchain>>,
     /// The endings of its source files.
@@ -50,7 +52,6 @@ pub(crate) struct Registry {
     pub(crate) releases: fn(&Setup, &str) -> Result<Vec<String>>,
     /// Says which of two versions is the older.
     pub(crate) order: fn(&str, &str) -> std::cmp::Ordering,
-    pub(crate) lock_files: LockFiles,
 }
 
 /// An exported test.
@@ -86,6 +87,7 @@ impl Language {
         fuzz_target: None,
         registry: None,
         finder: None,
+        trees: None,
         toolchain: None,
         endings: &[],
         snippet: Snippet {

@@ -42,6 +42,9 @@ pub(crate) fn program(setup: &Setup, name: impl AsRef<OsStr>) -> Result<Program>
     if let Some(folder) = setup.readable_folder() {
         program.allow_reading(folder).current_dir(setup.folder());
     }
+    for path in setup.installed.iter().flat_map(|copy| &copy.tree) {
+        program.allow_reading(path);
+    }
     let linkers = linkers()?;
     program.allow_reading(&linkers).env("COMPILER_PATH", linkers);
     for (name, value) in &setup.env {

@@ -15,16 +15,17 @@ mod sh;
 mod cache;
 pub(crate) mod export;
 pub(crate) mod finder;
+mod graph;
 mod interpreter;
 mod lang;
 mod language;
 mod launcher;
-pub(crate) mod lock_file;
 mod native;
 mod packages;
 mod snippet;
 mod start;
 mod templates;
+pub(crate) mod tree;
 pub(crate) mod trial;
 mod version_files;
 

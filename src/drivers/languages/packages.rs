@@ -4,14 +4,31 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use super::cache::Slot;
-use crate::drivers::description::Setup;
+use crate::drivers::description::{InstalledCopy, Setup};
 use crate::drivers::process::sandbox;
-use crate::support::{Result, error};
+use crate::support::{Result, error, files};
 
 pub(crate) struct Installed {
     pub(crate) folder: PathBuf,
     pub(crate) version: Option<String>,
     pub(crate) lock: Option<File>,
+}
+
+impl Installed {
+    /// A folder of links in which an interpreter finds `copy`, and nothing else of its application.
+    pub(super) fn view_of(copy: &InstalledCopy) -> Result<Self> {
+        let slot = Slot::wait_for("views", &[format!("{:?}", copy.links).as_bytes()])?;
+        let folder = slot.subfolder("packages")?;
+        for (name, target) in &copy.links {
+            let link = folder.join(name);
+            if !link.is_symlink() {
+                std::fs::create_dir_all(files::folder_of(&link))
+                    .and_then(|()| std::os::unix::fs::symlink(target, &link))
+                    .map_err(|cause| error!("cannot write {}: {cause}", link.display()))?;
+            }
+        }
+        Ok(Self { folder, version: Some(copy.version.clone()), lock: None })
+    }
 }
 
 /// One way to install a package.

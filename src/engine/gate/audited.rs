@@ -9,6 +9,8 @@ use crate::spec::reference::{Op, Scheme, Wire};
 #[derive(Clone, Debug, Deserialize)]
 pub(super) struct AuditedCodec {
     pub(super) codec: String,
+    /// Of a package. Among several copies of it, a scan gives this one the name.
+    version: Option<String>,
     pub(super) encoding: Scheme,
     #[serde(default)]
     pub(super) wire: Wire,
@@ -35,6 +37,11 @@ impl AuditedCodec {
 }
 
 impl Baseline {
+    /// The version that the first codec whose name `is_wanted` had.
+    pub(crate) fn version_of(&self, is_wanted: impl Fn(&str) -> bool) -> Option<&str> {
+        self.audited.iter().find(|it| is_wanted(&it.codec))?.version.as_deref()
+    }
+
     /// Adds to a finished report how its codec has changed since the baseline was written.
     pub(crate) fn compare_codec(&self, mut report: Report) -> Report {
         // A codec that was cut short has shown no wire format.

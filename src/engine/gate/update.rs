@@ -105,6 +105,9 @@ impl Baseline {
         ];
         let table = audited[at].get_or_insert_default();
         keys.into_iter().for_each(|(key, new)| set_key(table, key, Some(new)));
+        let is_of_a_package =
+            !report.discovered.is_empty() && !report.codec.starts_with(['.', '/']);
+        set_key(table, "version", is_of_a_package.then(|| value(&report.version)));
     }
 
     /// The file, ready to be edited.

@@ -104,8 +104,9 @@ impl AuditJob<'_> {
     /// A failing report for each codec that the baseline has, and its package no longer does.
     fn vanished(&self, selected: &Selected, reports: &[CodecReport]) -> Vec<Report> {
         let whole = selected.packages.iter().filter(|package| package.is_whole);
-        let sources: Vec<&str> =
-            whole.map(|package| spelling::title_in(&self.baseline, &package.source)).collect();
+        let sources: Vec<&str> = whole
+            .map(|package| spelling::title_in(&self.baseline, &package.account.stem))
+            .collect();
         let present: Vec<&Report> = reports.iter().map(|it| &it.report).collect();
         self.baseline.vanished(
             |codec, encoding| self.selection.takes_in(&sources, codec, encoding),

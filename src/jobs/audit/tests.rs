@@ -31,6 +31,7 @@ fn launch(codec: &Description, _: Duration) -> Result<Started> {
 
 fn random_package(rng: &mut fastrand::Rng, name: &str) -> Found {
     let package = Arc::new(PackageAccount {
+        stem: name.into(),
         name: name.into(),
         version: "1".into(),
         is_confined: true,
@@ -59,7 +60,7 @@ fn random_package(rng: &mut fastrand::Rng, name: &str) -> Found {
     } else {
         Vec::new()
     };
-    Found { package, codecs: Ok(codecs), problems }
+    Found { package, codecs: Ok(codecs), problems, load_failure: None }
 }
 
 #[test]

@@ -41,6 +41,11 @@ impl Target {
 
 impl HistoryJob {
     pub(crate) fn run(&self) -> Result<Timeline> {
+        if self.selection.flags.installed_in.is_some() {
+            return Err(error!(
+                "history audits the releases of a registry, so --installed-in does not go with it"
+            ));
+        }
         let target = self.target()?;
         let package =
             target.as_ref().map(Target::setup).filter(|it| it.published_package().is_some());

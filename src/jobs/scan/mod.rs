@@ -1,40 +1,52 @@
-//! `basediff scan`: the dependencies of an application that may be codecs, and what has become of each.
+//! `basediff scan`: the code of an application that may hold a codec, and what has become of each part.
 
+mod compare;
+mod copies;
 mod pick;
+mod place;
 mod search;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub(crate) use pick::read_application;
+pub(crate) use place::Place;
 pub(crate) use search::run;
 
-use crate::drivers::description::{PackageAccount, Setup};
-use crate::drivers::languages::lock_file::Locked;
+use crate::drivers::description::PackageAccount;
+use crate::drivers::discover::evidence::Evidence;
+use crate::drivers::languages::tree::InstalledPackage;
 use crate::jobs::diff::Comparison;
 use crate::support::show;
 
 #[derive(Default)]
 pub(crate) struct Application {
-    /// The lock files that were read.
+    /// As it was named.
+    pub(crate) name: String,
+    /// The files that say what is installed.
     pub(crate) files: Vec<String>,
-    /// The same, and the files that those include.
-    pub(crate) inputs: Vec<PathBuf>,
-    /// Those of package managers that basediff does not read.
-    pub(crate) unread: Vec<String>,
+    /// The ecosystems that basediff lacks, each with a file of it.
+    pub(crate) foreign: BTreeMap<&'static str, PathBuf>,
+    /// A sentence for each part that was left out.
+    pub(crate) unchecked: Vec<String>,
+    /// Why a verdict would not cover it, beside what became of the picked code.
+    problems: Vec<String>,
     /// How many dependencies suggest no codec.
     pub(crate) passed_over: usize,
-    pub(crate) picked: Vec<Dependency>,
-    /// For each encoding that several packages decode: the names that `diff` takes for them, and how they compare.
+    /// How many were left out, as they are only for development.
+    pub(crate) dev_only: usize,
+    pub(crate) picked: Vec<Picked>,
+    /// For each encoding that several packages decode: the words that `diff` takes for them, and how they compare.
     pub(crate) comparisons: Vec<(Vec<String>, Comparison)>,
 }
 
-pub(crate) struct Dependency {
-    /// With its registry's prefix.
-    pub(crate) title: String,
-    pub(crate) locked: Locked,
-    /// Its language, its release, and the lock file's folder.
-    pub(crate) start: Setup,
+pub(crate) struct Picked {
+    pub(crate) package: InstalledPackage,
+    /// One that the baseline lists is picked without any.
+    pub(crate) evidence: Option<Evidence>,
+    /// What stands before the `#` in the names of its codecs.
+    stem: String,
+    pub(crate) place: Place,
     pub(crate) state: ScanState,
 }
 
@@ -43,48 +55,43 @@ pub(crate) enum ScanState {
     Open,
     /// It was searched. It may have no codec.
     Searched(Arc<PackageAccount>),
-    /// It is never fetched, for this reason.
+    /// It cannot be called, for this reason.
     NotChecked(String),
-    /// It could not be installed or loaded, for this reason.
+    /// It does not load, for this reason.
     Failed(String),
 }
 
 impl Application {
-    pub(crate) fn open_count(&self) -> usize {
-        self.picked.iter().filter(|it| matches!(it.state, ScanState::Open)).count()
-    }
-
-    /// The dependencies that could not be installed or loaded, each with its cause.
+    /// Why the scan is incomplete. A cause that many packages share is told once.
     pub(crate) fn problems(&self) -> Vec<String> {
-        let mut problems = Vec::new();
-        for dependency in &self.picked {
-            if let ScanState::Failed(cause) = &dependency.state {
-                problems.push(format!(
-                    "{}: {}",
-                    dependency.describe(),
-                    show::lines(cause).join("\n")
-                ));
+        let mut failed: BTreeMap<&str, Vec<String>> = BTreeMap::new();
+        for picked in &self.picked {
+            if let ScanState::Failed(cause) = &picked.state {
+                failed.entry(cause).or_default().push(picked.describe());
             }
         }
-        problems
+        let failures =
+            failed.iter().map(|(cause, names)| format!("{}: {cause}", show::some_of(names)));
+        let all = self.problems.iter().cloned().chain(failures);
+        all.map(|problem| show::lines(&problem).join("\n")).collect()
     }
 
-    pub(crate) fn dependency_of(&self, package: &PackageAccount) -> Option<&Dependency> {
-        self.picked
-            .iter()
-            .find(|it| matches!(&it.state, ScanState::Searched(own) if **own == *package))
+    pub(crate) fn picked_as(&self, package: &PackageAccount) -> Option<&Picked> {
+        self.picked.iter().find(|it| it.stem == package.stem)
     }
 }
 
-impl Dependency {
+impl Picked {
     /// `npm:NAME 1.0.0`.
     pub(crate) fn release(&self) -> String {
-        show::line(format!("{} {}", self.title, self.locked.version).trim_end())
+        show::line(format!("{} {}", self.package.title, self.package.copy().version).trim_end())
     }
 
     /// `npm:NAME 1.0.0 (package-lock.json:12)`.
     pub(crate) fn describe(&self) -> String {
-        let Locked { file, line, .. } = &self.locked;
-        format!("{} ({}:{line})", self.release(), show::line(&file.to_string_lossy()))
+        if self.package.is_own() {
+            return self.release();
+        }
+        format!("{} ({})", self.release(), self.place)
     }
 }

@@ -1,90 +1,85 @@
-//! Installs and searches the dependencies that were picked, audits their codecs, and compares their decoders.
+//! Searches the code that was picked, and audits its codecs.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Application, Dependency, ScanState};
-use crate::drivers::description::Description;
+use super::{Application, Picked, ScanState, compare, pick};
+use crate::drivers::application::{Inventory, Scope};
 use crate::drivers::discover::{Found, Source};
-use crate::drivers::process::sandbox;
 use crate::jobs::audit::AuditJob;
-use crate::jobs::diff::{self, Comparison, Options};
-use crate::jobs::run::{CodecReport, Run};
+use crate::jobs::run::Run;
 use crate::jobs::selection::Selected;
-use crate::spec::reference::{Op, Scheme};
-use crate::support::Result;
+use crate::support::{Result, show};
 
-/// The decoders of one encoding are compared on about this many cases.
-const COMPARED_CASES: usize = 2_000;
-
-pub(crate) fn run(job: &mut AuditJob, mut application: Application) -> Result<Run> {
-    if !application.picked.is_empty() && !job.selection.flags.no_confine {
-        sandbox::check()?;
-    }
-    let selected = search(job, &mut application.picked)?;
+pub(crate) fn run(job: &mut AuditJob, scope: &Scope, inventory: Inventory) -> Result<Run> {
+    let mut application = pick::pick(job, scope, inventory)?;
+    let selected = search(job, scope, &mut application)?;
+    (scope.progress)(&format!("auditing {}", show::counted(selected.codecs.len(), "codec")));
     let run = job.run(selected);
-    application.comparisons = compare(job, &run.codecs);
+    application.comparisons = compare::decoders(job, &run.codecs);
     Ok(Run { scan: Some(application), ..run })
 }
 
-fn search(job: &AuditJob, picked: &mut [Dependency]) -> Result<Selected> {
-    let open = Vec::from_iter(picked.iter_mut().filter(|it| matches!(it.state, ScanState::Open)));
-    let search = |dependency: &Dependency| -> Result<(Source, Found)> {
-        // A lock file may hold any text, so this also makes sure that the name is one.
-        let named = Source::parse(&dependency.title)?;
-        let shows_version = open.iter().filter(|it| it.title == dependency.title).count() > 1;
-        let source = Source {
-            starts: vec![dependency.start.clone()],
-            shows_version,
-            variant: None,
-            ..named
-        };
-        let found = job.selection.search(&source)?;
-        Ok((source, found))
-    };
-    let results =
-        job.workers.map_named("packages", &open, |it| it.title.clone(), |it, _| search(it));
+fn source_of(picked: &Picked) -> Source {
+    Source { stem: picked.stem.clone(), ..Source::installed(&picked.package) }
+}
+
+fn search(job: &AuditJob, scope: &Scope, application: &mut Application) -> Result<Selected> {
+    let open = Vec::from_iter(
+        application.picked.iter_mut().filter(|it| matches!(it.state, ScanState::Open)),
+    );
+    (scope.progress)(&format!("searching the {} that may hold a codec", show::count(open.len())));
+    let results = job.workers.map_named(
+        "packages",
+        &open,
+        |it| it.package.title.clone(),
+        |it, _| job.selection.search(&source_of(it)),
+    );
     let mut selected = Selected::default();
-    for (dependency, result) in open.into_iter().zip(results) {
-        match result {
-            Err(cause) => dependency.state = ScanState::Failed(cause.0),
-            Ok((_, Found { codecs: Err(_), problems, .. })) if !problems.is_empty() => {
-                dependency.state = ScanState::Failed(problems.join("\n"));
+    for (picked, result) in open.into_iter().zip(results) {
+        let failure = match &result {
+            Err(cause) => Some(cause.0.clone()),
+            Ok(Found { codecs: Ok(_), .. }) => None,
+            Ok(found) => found.problems.first().or(found.load_failure.as_ref()).cloned(),
+        };
+        let is_in_baseline =
+            job.baseline.codec_names().any(|it| it.starts_with(&format!("{}#", picked.stem)));
+        match (failure, result) {
+            // The application's own code may well need its server, its settings or a browser.
+            (Some(cause), _) if picked.package.is_own() && !is_in_baseline => {
+                let cause = cause.split("; to pass it").next().unwrap_or_default();
+                picked.state =
+                    ScanState::NotChecked(cause.lines().take(2).collect::<Vec<_>>().join(" "));
             }
-            Ok((source, found)) => {
-                dependency.state = ScanState::Searched(Arc::clone(&found.package));
-                job.selection.add_found(&mut selected, &source, found)?;
+            (Some(cause), _) => picked.state = ScanState::Failed(cause),
+            (None, found) => {
+                let found = found?;
+                picked.state = ScanState::Searched(Arc::clone(&found.package));
+                application.problems.extend(add(job, &mut selected, &source_of(picked), found)?);
             }
         }
     }
+    // Those are problems here.
+    selected.left_out.clear();
     Ok(selected)
 }
 
-/// For each encoding, compares the first decoder of each package that reads it without a prefix.
-fn compare(job: &AuditJob, reports: &[CodecReport]) -> Vec<(Vec<String>, Comparison)> {
-    let mut decoders: BTreeMap<(Scheme, bool), Vec<Description>> = BTreeMap::new();
-    for report in reports {
-        let format = report.format;
-        let is_plain_decoder =
-            report.ops.contains(&Op::Decode) && !format.has_affixes() && format.hrp.is_none();
-        if is_plain_decoder && let Some(codec) = &report.description {
-            let alike = decoders.entry((format.encoding, format.is_for_strings)).or_default();
-            let is_of_its_package = |it: &Description| {
-                it.setup.package == codec.setup.package && it.setup.lang == codec.setup.lang
-            };
-            if !alike.iter().any(is_of_its_package) {
-                alike.push(codec.clone());
-            }
-        }
-    }
-    let groups = Vec::from_iter(decoders.into_values().filter(|codecs| codecs.len() > 1));
-    let options =
-        Options { seed: job.seed, case_limit: Some(COMPARED_CASES), sample: None, waivers: &[] };
-    let label = |codecs: &Vec<Description>| codecs[0].terms.encoding.to_string();
-    job.workers.map_named("comparisons", &groups, label, |codecs, _| {
-        let mut comparison = diff::compare(codecs, job.starter, &options)
-            .unwrap_or_else(|cause| Comparison::failed(cause.0));
-        comparison.differences.retain(|it| it.case.op == Op::Decode);
-        (codecs.iter().flat_map(|it| it.words().into_iter().take(1)).collect(), comparison)
-    })
+/// Only `-e` selects. So this gives a problem for the codecs that another flag does not fit.
+fn add(
+    job: &AuditJob,
+    selected: &mut Selected,
+    source: &Source,
+    found: Found,
+) -> Result<Option<String>> {
+    let chosen = job.selection.flags.encoding;
+    let codecs = found
+        .codecs
+        .iter()
+        .flatten()
+        .filter(|it| chosen.is_none_or(|chosen| chosen == it.terms.encoding));
+    let mut due =
+        Vec::from_iter(codecs.map(|it| (it.name.clone(), job.selection.conflict_with(it))));
+    job.selection.add_found(selected, source, found)?;
+    due.retain(|(name, _)| selected.codecs.iter().all(|it| it.name != *name));
+    let names = Vec::from_iter(due.iter().map(|(name, _)| name));
+    Ok(due.first().map(|(_, why)| format!("{} left out: {why}", show::listed(&names))))
 }

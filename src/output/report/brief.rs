@@ -204,6 +204,7 @@ fn several(layout: &mut Layout, run: &Run) {
     for report in reports.iter().filter(|report| has_block(report)) {
         layout.gap();
         verdict(layout, report);
+        packages::via(run, report).iter().for_each(|via| layout.labelled("via", via));
         findings(layout, report);
         advice(report).iter().for_each(|sentence| layout.paragraph("  ", 4, sentence));
     }
@@ -236,6 +237,7 @@ pub(crate) fn render(run: &Run, mut layout: Layout) -> String {
         [] => packages::lines(run).iter().for_each(|line| layout.paragraph("", 4, line)),
         [report] => {
             verdict(&mut layout, report);
+            packages::via(run, report).iter().for_each(|via| layout.labelled("via", via));
             layout.gap();
             findings(&mut layout, report);
             layout.gap();

@@ -36,7 +36,7 @@ fn worst(report: &Report) -> Option<Impact> {
 }
 
 pub(crate) fn render(run: &Run) -> Result<String> {
-    let (reports, application) = (&run.codecs, run.scan.as_ref());
+    let reports = &run.codecs;
     let mut rules: Vec<Rule> = reports
         .iter()
         .flat_map(|report| &report.findings)
@@ -74,7 +74,7 @@ pub(crate) fn render(run: &Run) -> Result<String> {
     let mut remarks =
         Vec::from_iter(run.package_problems().iter().map(|it| format!("Incomplete: {it}")));
     remarks.extend(super::packages::lines(run));
-    remarks.extend(application.map(super::application::plain_text));
+    remarks.extend(super::application::plain_text(run));
     let page = json!({
         "version": env!("CARGO_PKG_VERSION"),
         "rules": rules.iter().map(|rule| json!({"name": rule.to_string(), "subject": rule.subject()})).collect::<Vec<_>>(),

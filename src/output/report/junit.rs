@@ -61,9 +61,9 @@ fn suite(report: &Report) -> TestSuite {
 /// What is about packages, and about no one codec.
 fn suite_of_packages(run: &Run) -> Option<TestSuite> {
     let mut suite = TestSuite::new("dependencies");
-    if let Some(application) = &run.scan {
+    if let Some(text) = application::plain_text(run) {
         let mut whole = TestCase::new("lock files", TestCaseStatus::success());
-        whole.set_system_out(application::plain_text(application));
+        whole.set_system_out(text);
         suite.add_test_case(whole);
     }
     for line in &run.left_out {

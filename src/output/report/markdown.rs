@@ -123,7 +123,7 @@ fn audit(report: &CodecReport) -> String {
 }
 
 pub(crate) fn render(run: &Run) -> String {
-    let (reports, application) = (&run.codecs, run.scan.as_ref());
+    let reports = &run.codecs;
     let mut worst_first: Vec<&CodecReport> = reports.iter().collect();
     worst_first.sort_by_key(|report| {
         let worst = report.open(Level::Error).into_iter().map(Finding::impact).min();
@@ -131,7 +131,7 @@ pub(crate) fn render(run: &Run) -> String {
     });
     let left_out = super::packages::lines(run)
         .into_iter()
-        .chain(application.map(super::application::plain_text))
+        .chain(super::application::plain_text(run))
         .map(|line| block("text", &line));
     let problems = run.package_problems();
     let incomplete =

@@ -3,39 +3,57 @@
 use serde_json::{Value, json};
 
 use crate::drivers::description::CallStatus;
-use crate::jobs::run::{PackageAudit, Run};
-use crate::jobs::scan::{Dependency, ScanState};
+use crate::jobs::run::{CodecReport, PackageAudit, Run};
+use crate::jobs::scan::{Picked, ScanState};
 use crate::support::json::without_nulls;
 use crate::support::show;
 
 /// The most calls that one line names.
 const MOST_NAMED: usize = 6;
 
-/// With an application, also its dependencies that were not searched.
+/// With an application, also what was picked of it and not searched.
 pub(super) fn json(run: &Run) -> Vec<Value> {
     let mut entries = Vec::new();
     for package in &run.packages {
         let account = &package.account;
-        let locked =
-            run.scan.as_ref().and_then(|it| it.dependency_of(account)).map(|it| &it.locked);
-        entries.push(without_nulls(json!({
+        let mut entry = json!({
             "name": account.name, "version": account.version, "confined": account.is_confined, "calls": package.calls(),
-            "file": locked.map(|it| it.file.to_string_lossy()), "line": locked.map(|it| it.line),
             "problem": (!package.problems.is_empty()).then(|| package.problems.join("\n")),
-        })));
+        });
+        if let Some(picked) = run.scan.as_ref().and_then(|it| it.picked_as(account)) {
+            add_place(&mut entry, picked);
+        }
+        entries.push(without_nulls(entry));
     }
-    for Dependency { title, locked, state, .. } in run.scan.iter().flat_map(|it| &it.picked) {
-        let (key, reason) = match state {
+    for picked in run.scan.iter().flat_map(|it| &it.picked) {
+        let (key, reason) = match &picked.state {
             ScanState::Open | ScanState::Searched(_) => continue,
             ScanState::NotChecked(reason) => ("unchecked", reason),
             ScanState::Failed(reason) => ("problem", reason),
         };
-        entries.push(json!({
-            "name": title, "version": locked.version, "confined": false, "calls": [],
-            "file": locked.file.to_string_lossy(), "line": locked.line, key: reason,
-        }));
+        let package = &picked.package;
+        let mut entry = json!({
+            "name": package.title, "version": package.copy().version, "confined": false, "calls": [], key: reason,
+        });
+        add_place(&mut entry, picked);
+        entries.push(entry);
     }
     entries
+}
+
+fn add_place(entry: &mut Value, picked: &Picked) {
+    entry["file"] = picked.place.file.to_string_lossy().into();
+    entry["line"] = picked.place.line.into();
+    entry["via"] = picked.package.via.clone().into();
+    entry["dev"] = picked.package.is_dev.into();
+}
+
+/// How a scanned application comes by the package of a codec: `a → b (package-lock.json:4)`.
+pub(super) fn via(run: &Run, report: &CodecReport) -> Option<String> {
+    let picked =
+        run.scan.as_ref()?.picked_as(report.package()?).filter(|it| !it.package.is_own())?;
+    let dev = if picked.package.is_dev { ", for development" } else { "" };
+    Some(format!("{} ({}){dev}", show::line(&picked.package.via.join(" → ")), picked.place))
 }
 
 /// A line for each package that has a codec and calls that were not audited, and for the codecs that were left out.

@@ -37,8 +37,8 @@ fn location(file: &Path, line: Option<usize>) -> Value {
 
 /// Its line of a lock file, or else its name.
 fn place_of(report: &CodecReport, application: Option<&Application>) -> Value {
-    match application.zip(report.package()).and_then(|(it, package)| it.dependency_of(package)) {
-        Some(dependency) => location(&dependency.locked.file, Some(dependency.locked.line)),
+    match application.zip(report.package()).and_then(|(it, package)| it.picked_as(package)) {
+        Some(picked) => location(&picked.place.file, Some(picked.place.line)),
         None => {
             json!({"logicalLocations": [{"fullyQualifiedName": report.codec, "kind": "module"}]})
         }
@@ -79,7 +79,7 @@ fn notifications(run: &Run) -> Vec<Value> {
         problems.extend(report.problems.iter().map(|it| about(it)));
         notes.push(about(&details::scope(report)));
     }
-    notes.extend(run.scan.as_ref().map(application::plain_text));
+    notes.extend(application::plain_text(run));
     let with_level = |level: &'static str| move |text: String| json!({"level": level, "message": message(&text)});
     problems
         .into_iter()

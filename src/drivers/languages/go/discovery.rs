@@ -40,7 +40,7 @@ fn list(start: &Setup) -> Result<Vec<Part>> {
         Part {
             start: start.clone(),
             name: None,
-            version: None,
+            version: start.installed.as_ref().map(|copy| copy.version.clone()),
             listing: Listing { exports, failures, words: Vec::new() },
         }
     };

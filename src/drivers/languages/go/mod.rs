@@ -2,6 +2,7 @@
 
 mod discovery;
 mod toolchain;
+mod tree;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -50,6 +51,7 @@ pub(super) static GO: Language = Language {
     ],
     adapter: Some(adapter),
     finder: Some(discovery::FINDER),
+    trees: Some(tree::TREES),
     toolchain: Some(toolchain::locate),
     test_file: Some(TestFile {
         format: ("go", "A Go test"),
@@ -118,6 +120,7 @@ fn go(setup: &Setup, slot: &Slot) -> Result<Program> {
     if setup.is_confined() {
         let cache = toolchain::build_cache(setup)?;
         go.allow_reading(&slot.folder).allow_writing(&cache).env("GOCACHE", cache);
+        go.current_dir(setup.folder());
     }
     Ok(go)
 }
@@ -217,5 +220,6 @@ fn test_package(folder: &Path) -> String {
 fn go_exports(setup: &Setup) -> Result<String> {
     let slot = Slot::claim("go", &[b"exports"])?;
     let source = slot.write("exports.go", adapter_file!("go/exports/main.go"))?;
-    slot.run("listing the module's packages", go(setup, &slot)?.arg("run").arg(source))
+    let pattern = setup.installed.as_ref().map_or("./...", |copy| &copy.name);
+    slot.run("listing the module's packages", go(setup, &slot)?.arg("run").arg(source).arg(pattern))
 }

@@ -34,7 +34,15 @@ pub(super) fn locate(setup: &Setup) -> Result<Toolchain> {
     for path in sums.iter().flat_map(|file| module_paths(file)).collect::<BTreeSet<_>>() {
         readable.push(module_cache.join("cache/download").join(path).join("@v"));
     }
-    readable.extend(modules);
+    if setup.imports_user_code() {
+        readable.extend(modules);
+    } else {
+        // A dependency is built in the application's module, and reads only what says where things are.
+        for module in &modules {
+            readable
+                .extend(["go.mod", "go.sum", "vendor/modules.txt"].map(|name| module.join(name)));
+        }
+    }
     readable.retain(|path| !sandbox::is_home_or_above(path));
 
     settings.entry("GOFLAGS".into()).or_default().push_str(" -buildvcs=false");

@@ -5,8 +5,8 @@ use std::path::Path;
 use serde_json::json;
 
 use super::entry_points::further_modules;
+use super::installed;
 use super::modules::{local_modules, manifest, published_modules, workspaces};
-use super::npm_folder;
 use super::vocabulary::Vocabulary;
 use crate::drivers::description::{Code, Setup, TextAs};
 use crate::drivers::languages::export::{CODEC, Listing, suggests_codec, words};
@@ -46,15 +46,24 @@ fn binding(specifier: &str, number: usize) -> String {
 }
 
 fn list(start: &Setup) -> Result<Vec<Part>> {
-    if let Some(name) = start.published_package() {
-        let (folder, _lock) = npm_folder(start, name)?;
-        let pinned = start.at_version(manifest(&folder)["version"].as_str().unwrap_or("latest"));
-        return Ok(vec![part(
-            pinned,
-            &folder,
-            &published_modules(name, &folder),
-            &further_modules(name, &folder),
-        )?]);
+    let chosen = start.installed.as_ref().map_or(&[][..], |copy| &copy.modules);
+    // The folder stays as it is while this is held.
+    let installed = installed(start)?;
+    if let (Some(name), Some(installed)) = (start.published_package(), &installed) {
+        let folder = installed.folder.join("node_modules").join(name);
+        let pinned = start.at_version(installed.version.as_deref().unwrap_or("latest"));
+        if !chosen.is_empty() {
+            return Ok(vec![part(pinned, &folder, chosen, &[])?]);
+        }
+        let modules = published_modules(name, &folder);
+        return Ok(vec![part(pinned, &folder, &modules, &further_modules(name, &folder))?]);
+    }
+    if !chosen.is_empty() {
+        return Ok(vec![Part {
+            name: None,
+            version: None,
+            ..part(start.clone(), start.folder(), chosen, &[])?
+        }]);
     }
     let member = |inner: String| {
         let folder = start.folder().join(&inner);

@@ -2,10 +2,11 @@
 
 mod discovery;
 mod entry_points;
-mod lock_file;
 mod modules;
 mod npm;
+mod private_copy;
 mod toolchain;
+mod tree;
 mod vocabulary;
 
 use std::fs;
@@ -14,11 +15,12 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::language::{Escape, Language, Registry, TestFile};
+use super::packages::Installed;
 use super::snippet::Snippet;
 use super::templates::{Templates, adapter_file, template_files, test_folder, way_to_project};
 use super::{interpreter, packages};
 use crate::drivers::description::{
-    BUFFER_FLAGS, Description, Package, Provider, STREAM_FLAGS, Setup, TYPE_FLAGS, TextAs, Traits,
+    BUFFER_FLAGS, Description, Provider, STREAM_FLAGS, Setup, TYPE_FLAGS, TextAs, Traits,
 };
 use crate::drivers::process::launch::Launch;
 use crate::support::{Result, error};
@@ -47,7 +49,6 @@ pub(super) static NODE: Language = Language {
         prefix: "npm:",
         releases: npm::releases,
         order: packages::semantic_order,
-        lock_files: lock_file::LOCK_FILES,
     }),
     guards: &[
         "{ const data = DECODE; return ENCODE === text ? data : null }",
@@ -55,6 +56,7 @@ pub(super) static NODE: Language = Language {
     ],
     adapter: Some(adapter),
     finder: Some(discovery::FINDER),
+    trees: Some(tree::TREES),
     toolchain: Some(toolchain::locate),
     test_file: Some(TestFile {
         format: ("node", "A file for `node --test`"),
@@ -72,13 +74,16 @@ const SCRIPT: &str = adapter_file!("node/adapter.js");
 const TEMPLATES: Templates =
     Templates { files: template_files!["node/test.js"], complete_import: str::to_owned };
 
+fn installed(setup: &Setup) -> Result<Option<Installed>> {
+    match (&setup.package, &setup.installed) {
+        (None, _) => Ok(None),
+        (Some(_), Some(copy)) => Installed::view_of(copy).map(Some),
+        (Some(package), None) => npm::install(setup, (package.name(), package.version())).map(Some),
+    }
+}
+
 fn adapter(description: &Description) -> Result<Launch> {
-    let installed = description
-        .setup
-        .package
-        .as_ref()
-        .map(|it| npm::install(&description.setup, (it.name(), it.version())))
-        .transpose()?;
+    let installed = installed(&description.setup)?;
     // The package is the one that is named, among its dependencies or among those of the working folder.
     let modules =
         installed.as_ref().map_or(description.setup.folder(), |it| &it.folder).join("node_modules");
@@ -167,11 +172,4 @@ fn is_es_module(description: &Description, out: Option<&Path>) -> bool {
                 || package_says_so() == Some(true)
         }
     }
-}
-
-/// The folder of a package from npm, which stays as it is while the lock is held.
-fn npm_folder(setup: &Setup, name: &str) -> Result<(PathBuf, Option<fs::File>)> {
-    let version = setup.package.as_ref().and_then(Package::version);
-    let installed = npm::install(setup, (name, version))?;
-    Ok((installed.folder.join("node_modules").join(name), installed.lock))
 }

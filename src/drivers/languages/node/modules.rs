@@ -25,11 +25,29 @@ fn subpaths(manifest: &Value) -> impl Iterator<Item = (&str, &Value)> {
         .filter(|(path, _)| !path.contains('*'))
 }
 
-/// A package, and those of its entry points that suggest a codec.
+/// A package, unless it has no main module, and those of its entry points that suggest a codec.
 pub(super) fn published_modules(name: &str, folder: &Path) -> Vec<String> {
     let manifest = manifest(folder);
-    let paths = subpaths(&manifest).filter(|(path, _)| suggests_codec(path));
-    [name.to_owned()].into_iter().chain(paths.map(|(path, _)| format!("{name}/{path}"))).collect()
+    let mut modules = Vec::new();
+    if has_main_module(&manifest, folder) {
+        modules.push(name.to_owned());
+    }
+    for (path, _) in subpaths(&manifest).filter(|(path, _)| suggests_codec(path)) {
+        modules.push(format!("{name}/{path}"));
+    }
+    modules
+}
+
+/// A package of commands, of styles or of entry points with names has none, and that is no failure to load.
+fn has_main_module(manifest: &Value, folder: &Path) -> bool {
+    match &manifest["exports"] {
+        Value::Object(paths) => paths.keys().any(|path| !path.starts_with("./")),
+        Value::Null => {
+            let is_stated = |key: &str| manifest[key].as_str().is_some_and(|it| !it.is_empty());
+            is_stated("main") || is_stated("module") || folder.join("index.js").is_file()
+        }
+        _ => true,
+    }
 }
 
 /// The files that an entry of `exports` may lead to, under any of Node's conditions.

@@ -53,6 +53,23 @@ pub(super) fn install(setup: &Setup, (name, version): (&str, Option<&str>)) -> R
 
 fn install_into(setup: &Setup, requirement: &str, slot: &Slot, folder: &Path) -> Result<()> {
     slot.write("packages/package.json", "{\"private\": true}\n")?;
+    run_in(
+        setup,
+        slot,
+        folder,
+        requirement,
+        &["install", "--no-save", "--prefer-online", requirement],
+    )
+}
+
+/// Has npm install `what` in `folder`, with the settings of the working folder and without running a script.
+pub(super) fn run_in(
+    setup: &Setup,
+    slot: &Slot,
+    folder: &Path,
+    what: &str,
+    words: &[&str],
+) -> Result<()> {
     // With `--prefix`, npm looks there for the project's settings and for the global ones.
     let project_settings = project(setup)?.join(".npmrc");
     if project_settings.is_file() {
@@ -60,8 +77,8 @@ fn install_into(setup: &Setup, requirement: &str, slot: &Slot, folder: &Path) ->
             .map_err(|cause| error!("cannot write to {}: {cause}", folder.display()))?;
     }
     let mut npm = npm(setup)?;
-    npm.args(["install", "--ignore-scripts", "--no-save", "--prefer-online"]);
-    npm.args(["--no-audit", "--no-fund", "--loglevel=error", "--prefix"]).arg(folder);
+    npm.args(words).args(["--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"]);
+    npm.arg("--prefix").arg(folder);
     if let Some(Value::String(file)) = settings(setup)?.get("globalconfig") {
         npm.arg(format!("--globalconfig={file}"));
     }
@@ -70,7 +87,7 @@ fn install_into(setup: &Setup, requirement: &str, slot: &Slot, folder: &Path) ->
         npm.env("npm_config_git", "false").env("npm_config_script_shell", "false");
         npm.env("npm_config_ignore_scripts", "true");
     }
-    let installed = slot.run(&format!("installing {requirement} with npm"), npm.arg(requirement));
+    let installed = slot.run(&format!("installing {what} with npm"), &npm);
     // The package reads this folder, and a URL in these may hold a token.
     for file in [".npmrc", "node_modules/.package-lock.json"] {
         _ = fs::remove_file(folder.join(file));
@@ -78,7 +95,7 @@ fn install_into(setup: &Setup, requirement: &str, slot: &Slot, folder: &Path) ->
     match installed {
         Err(cause) if setup.is_confined() && cause.0.contains("npm error command false") => {
             Err(error!(
-                "{requirement} needs a dependency from git, which npm cannot fetch without running its code\n  if you trust it, pass --no-confine"
+                "{what} needs a dependency from git, which npm cannot fetch without running its code\n  if you trust it, pass --no-confine"
             ))
         }
         installed => installed.map(drop),

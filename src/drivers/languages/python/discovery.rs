@@ -30,13 +30,17 @@ pub(super) const FINDER: Finder = Finder {
 };
 
 fn list(start: &Setup) -> Result<Vec<Part>> {
-    let request = json!([start.published_package(), CODEC, SELECTOR]);
+    let chosen = start.installed.as_ref().map_or(&[][..], |copy| &copy.modules);
+    let request = json!([start.published_package(), chosen, CODEC, SELECTOR]);
     let (answer, version) =
         Trial::ask(start, adapter_file!("python/exports.py"), "list_exports(data)", request)?;
     let listing = parse_listing(&answer)?;
     Ok(vec![match start.package {
         Some(_) => {
             Part { start: start.at_version(&version), name: None, version: Some(version), listing }
+        }
+        None if !chosen.is_empty() => {
+            Part { start: start.clone(), name: None, version: None, listing }
         }
         None => {
             let [name, version] = ["name", "version"].map(|key| stated(start.folder(), key));

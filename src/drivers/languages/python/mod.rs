@@ -1,10 +1,13 @@
 //! Python.
 
 mod discovery;
-mod lock_file;
+mod environment;
 mod pip;
+mod private_install;
+mod requirements;
 mod source_package;
 mod toolchain;
+mod tree;
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
@@ -42,12 +45,7 @@ pub(super) static PYTHON: Language = Language {
         escape: Escape::Hex,
         complete_import: str::to_owned,
     },
-    registry: Some(Registry {
-        prefix: "pypi:",
-        releases: pip::releases,
-        order,
-        lock_files: lock_file::LOCK_FILES,
-    }),
+    registry: Some(Registry { prefix: "pypi:", releases: pip::releases, order }),
     guards: &[
         "data if (data := DECODE) is not None and ENCODE == text else None",
         "data if (data := DECODE) is not None and ENCODE.encode() == text else None",
@@ -55,6 +53,7 @@ pub(super) static PYTHON: Language = Language {
     ],
     adapter: Some(adapter),
     finder: Some(discovery::FINDER),
+    trees: Some(tree::TREES),
     toolchain: Some(toolchain::locate),
     test_file: Some(TestFile {
         format: ("pytest", "A pytest file"),
@@ -79,7 +78,10 @@ fn adapter(description: &Description) -> Result<Launch> {
 }
 
 fn installed(setup: &Setup) -> Result<Option<Installed>> {
-    setup.package.as_ref().map(|package| pip::install(setup, package)).transpose()
+    match &setup.installed {
+        Some(copy) => Installed::view_of(copy).map(Some),
+        None => setup.package.as_ref().map(|package| pip::install(setup, package)).transpose(),
+    }
 }
 
 fn fuzz_target(description: &Description) -> Result<EngineBuild> {
@@ -124,7 +126,7 @@ fn order(a: &str, b: &str) -> std::cmp::Ordering {
     key(a).cmp(&key(b))
 }
 
-/// A package's name as PEP 503 has it, and so `uv.lock`.
+/// A package's name as PEP 503 has it.
 fn normal(name: &str) -> String {
     name.to_lowercase().replace(['_', '.'], "-")
 }

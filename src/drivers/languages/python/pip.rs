@@ -37,6 +37,15 @@ pub(super) fn pip_install(setup: &Setup, slot: &Slot, target: &Path) -> Program 
     pip
 }
 
+/// The settings that say where packages come from.
+pub(super) fn sources(setup: &Setup) -> Result<String> {
+    let settings = cache::ask("starting pip", pip(setup).args(["config", "list"]))?;
+    Ok(settings
+        .lines()
+        .filter(|line| line.contains("index") || line.contains("find-links"))
+        .collect())
+}
+
 pub(super) fn install(setup: &Setup, package: &Package) -> Result<Installed> {
     let mut requirement = package.to_string();
     if !requirement.contains("://") {
@@ -49,9 +58,6 @@ pub(super) fn install(setup: &Setup, package: &Package) -> Result<Installed> {
         .unwrap_or_default();
     // Compiled extensions fit one interpreter only.
     let runtime = cache::ask("starting python3", setup.trusted(setup.program()).arg("-VV"))?;
-    let settings = cache::ask("starting pip", pip(setup).args(["config", "list"]))?;
-    let sources =
-        settings.lines().filter(|line| line.contains("index") || line.contains("find-links"));
     let installer = Installer {
         setup,
         registry: "pypi",
@@ -60,37 +66,59 @@ pub(super) fn install(setup: &Setup, package: &Package) -> Result<Installed> {
             .split_once("==")
             .map(|(_, version)| version)
             .filter(|version| !version.contains('*')),
-        origin: &sources.fold(runtime, |origin, line| origin + line),
-        install: &|slot, folder| install_into(setup, requirement, slot, folder),
+        origin: &(runtime + &sources(setup)?),
+        install: &|slot, folder| install_into(setup, Wanted::Package(requirement), slot, folder),
         version_in: &|folder| installed_version(folder, name),
     };
     installer.run()
 }
 
+#[derive(Clone, Copy)]
+pub(super) enum Wanted<'a> {
+    Package(&'a str),
+    /// A file of requirements, from the working folder.
+    File(&'a str),
+}
+
 /// Each time that pip stops at a source package, that is built confined, and pip is offered the wheel.
-fn install_into(setup: &Setup, requirement: &str, slot: &Slot, folder: &Path) -> Result<()> {
-    let what = format!("installing {requirement} with pip");
+pub(super) fn install_into(
+    setup: &Setup,
+    wanted: Wanted,
+    slot: &Slot,
+    folder: &Path,
+) -> Result<()> {
+    let (name, mut words) = match wanted {
+        Wanted::Package(requirement) => (requirement, vec![requirement.to_owned()]),
+        Wanted::File(file) => (file, vec!["--no-compile".into(), "-r".into(), file.to_owned()]),
+    };
+    let what = format!("installing {name} with pip");
     let wheels = slot.emptied("wheels")?;
-    let mut requirement = requirement.to_owned();
-    for _ in 0..=MOST_BUILDS {
+    let mut built = Vec::new();
+    while built.len() <= MOST_BUILDS {
         let source = slot.emptied("source")?;
         let mut pip = pip_install(setup, slot, folder);
         if wheels.exists() {
             pip.arg("--find-links").arg(&wheels);
         }
-        let installed = slot.run(&what, pip.arg(&requirement));
+        let installed = slot.run(&what, pip.args(&words));
         if !source.exists() {
             return installed.map(drop);
         }
         let wheel = source_package::build(setup, slot).map_err(|cause| {
             error!(
-                "{requirement} or a dependency has no wheel, and cannot be built offline and confined: {cause}\n  \
+                "{name} or a dependency has no wheel, and cannot be built offline and confined: {cause}\n  \
                  choose a release that has a wheel, or put one where PIP_FIND_LINKS points; or, if you trust it, pass --no-confine"
             )
         })?;
-        if requirement.contains("://") {
-            requirement = wheel.display().to_string();
+        if built.contains(&wheel) {
+            return Err(error!(
+                "{what} needs a build of pip's own, as a hash or a URL names a source package"
+            ));
         }
+        if name.contains("://") {
+            words = vec![wheel.display().to_string()];
+        }
+        built.push(wheel);
     }
     Err(error!(
         "{what} takes more than {MOST_BUILDS} builds from source; if you trust them, pass --no-confine"

@@ -6,6 +6,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use cargo_metadata::diagnostic::DiagnosticLevel;
 use cargo_metadata::{Message, Metadata, Package, Target};
@@ -13,7 +14,7 @@ use toml_edit::{Array, DocumentMut, InlineTable, value};
 
 use super::offline;
 use super::toolchain::{self, Cargo};
-use crate::drivers::description::{self, Setup};
+use crate::drivers::description::{self, InstalledCopy, Setup};
 use crate::drivers::languages::cache::{self, COMPILING, Slot};
 use crate::drivers::languages::launcher;
 use crate::drivers::process::sandbox::WrittenFolder;
@@ -30,12 +31,24 @@ edition = "2021"
 "#;
 
 /// The name that lock files have for the default registry, whichever source replaces it.
-const CRATES_IO: &str = "registry+https://github.com/rust-lang/crates.io-index";
+pub(super) const CRATES_IO: &str = "registry+https://github.com/rust-lang/crates.io-index";
 
 /// The crate under test.
 enum Dependency {
-    Published { name: String, requirement: String },
-    OnDisk { name: String, folder: PathBuf, workspace: PathBuf },
+    Published {
+        name: String,
+        requirement: String,
+    },
+    OnDisk {
+        name: String,
+        folder: PathBuf,
+        workspace: PathBuf,
+    },
+    /// It is built with the lock file and the patches of the application's workspace.
+    Installed {
+        copy: Arc<InstalledCopy>,
+        workspace: PathBuf,
+    },
 }
 
 impl Dependency {
@@ -44,6 +57,11 @@ impl Dependency {
         match &setup.package {
             Some(description::Package::Path(path)) => {
                 Self::on_disk(setup, &setup.path(path)).map(Some)
+            }
+            Some(_) if let Some(copy) = &setup.installed => {
+                let folder = setup.folder().canonicalize().unwrap_or_default();
+                let workspace = workspace(setup, &folder)?.workspace_root.into();
+                Ok(Some(Self::Installed { copy: Arc::clone(copy), workspace }))
             }
             Some(package) => {
                 let requirement = match package.version() {
@@ -78,7 +96,7 @@ impl Dependency {
         let folder = path
             .canonicalize()
             .map_err(|cause| error!("cannot read {}: {cause}", path.display()))?;
-        let metadata = metadata(setup, &folder)?;
+        let metadata = workspace(setup, &folder)?;
         let package = metadata
             .packages
             .iter()
@@ -94,8 +112,10 @@ impl Dependency {
     }
 
     fn name(&self) -> &str {
-        let (Self::Published { name, .. } | Self::OnDisk { name, .. }) = self;
-        name
+        match self {
+            Self::Published { name, .. } | Self::OnDisk { name, .. } => name,
+            Self::Installed { copy, .. } => &copy.name,
+        }
     }
 
     /// Our manifest, with this crate in it.
@@ -108,6 +128,15 @@ impl Dependency {
                 inherit(manifest, workspace)?;
                 entry.insert("path", folder.to_string_lossy().as_ref().into())
             }
+            Self::Installed { copy, workspace } => {
+                inherit(manifest, workspace)?;
+                entry.insert("default-features", false.into());
+                if copy.is_published {
+                    entry.insert("version", format!("={}", copy.version).into())
+                } else {
+                    entry.insert("path", copy.sources[0].to_string_lossy().as_ref().into())
+                }
+            }
         };
         manifest["dependencies"][self.name()] = value(entry);
         Ok(())
@@ -116,7 +145,9 @@ impl Dependency {
     /// The lock file to start from. `None` means that the versions are chosen anew.
     fn lock_file(&self) -> Option<String> {
         match self {
-            Self::OnDisk { workspace, .. } => fs::read_to_string(workspace.join("Cargo.lock")).ok(),
+            Self::OnDisk { workspace, .. } | Self::Installed { workspace, .. } => {
+                fs::read_to_string(workspace.join("Cargo.lock")).ok()
+            }
             // Cargo takes a yanked release only if the lock file has it already.
             Self::Published { name, requirement } => {
                 let version = semver::Version::parse(requirement.strip_prefix('=')?).ok()?;
@@ -135,7 +166,8 @@ fn configuration(setup: &Setup) -> Vec<u8> {
     toolchain::configuration_files(setup).iter().flat_map(fs::read).flatten().collect()
 }
 
-fn metadata(setup: &Setup, folder: &Path) -> Result<Metadata> {
+/// The workspace that `folder` is in, without its dependencies.
+pub(super) fn workspace(setup: &Setup, folder: &Path) -> Result<Metadata> {
     let mut cargo = Cargo::fetching(setup, folder)?;
     cargo.program.args(["metadata", "--no-deps", "--format-version=1", "--manifest-path"]);
     let answer =
@@ -154,11 +186,23 @@ pub(super) fn libraries(setup: &Setup) -> Result<Vec<(String, PathBuf)>> {
         let inside = package.manifest_path.parent()?.strip_prefix(&root).ok()?;
         Some((target.name.replace('-', "_"), folder.join(inside).components().collect()))
     };
-    Ok(metadata(setup, &root)?.packages.into_iter().filter_map(library).collect())
+    Ok(workspace(setup, &root)?.packages.into_iter().filter_map(library).collect())
 }
 
 pub(super) fn library_of(package: &Package) -> Option<&Target> {
     package.targets.iter().find(|target| target.is_lib() || target.is_rlib())
+}
+
+/// What the `rustc -vV` of a folder says after `key`.
+fn about_rustc(setup: &Setup, folder: &Path, key: &str) -> Result<String> {
+    let mut rustc = launcher::program(setup, "rustc")?;
+    let about = cache::ask("starting rustc", rustc.current_dir(folder).arg("-vV"))?;
+    Ok(about.lines().find_map(|line| line.strip_prefix(key)).unwrap_or_default().into())
+}
+
+/// The adapter has to run here, whatever target the project is for.
+pub(super) fn host(setup: &Setup, folder: &Path) -> Result<String> {
+    about_rustc(setup, folder, "host: ")
 }
 
 fn read_manifest(folder: &Path) -> Result<DocumentMut> {
@@ -238,18 +282,6 @@ impl<'a> Project<'a> {
         }
     }
 
-    /// What `rustc -vV` says after `key`.
-    fn about_rustc(&self, key: &str) -> Result<String> {
-        let mut rustc = launcher::program(self.setup, "rustc")?;
-        let about = cache::ask("starting rustc", rustc.current_dir(self.folder()).arg("-vV"))?;
-        Ok(about.lines().find_map(|line| line.strip_prefix(key)).unwrap_or_default().into())
-    }
-
-    /// The adapter has to run here, whatever target the project is for.
-    fn host(&self) -> Result<String> {
-        self.about_rustc("host: ")
-    }
-
     /// Chooses the versions of the crates, and fetches them.
     fn resolve(&self, flags: &[&str]) -> Result<Metadata> {
         let mut cargo = Cargo::fetching(self.setup, self.folder())?;
@@ -270,7 +302,7 @@ impl<'a> Project<'a> {
             }
             program.allow_writing(&target).env("CARGO_BUILD_BUILD_DIR", &target);
         }
-        program.args(["--quiet", "--color=never", "--target", &self.host()?]);
+        program.args(["--quiet", "--color=never", "--target", &host(self.setup, self.folder())?]);
         program.arg("--manifest-path").arg(self.slot.folder.join("Cargo.toml"));
         program.arg("--target-dir").arg(target);
         Ok(cargo)
@@ -294,7 +326,7 @@ impl<'a> Project<'a> {
 
     /// The crate under test as Cargo has resolved it, and the libraries that it depends on, by their names in it.
     pub(super) fn packages(&self) -> Result<(Package, Vec<(String, Package)>)> {
-        let metadata = self.resolve(&["--filter-platform", &self.host()?])?;
+        let metadata = self.resolve(&["--filter-platform", &host(self.setup, self.folder())?])?;
         let graph = metadata.resolve.as_ref().ok_or_else(|| error!("cargo resolved nothing"))?;
         let own = graph.root.as_ref().and_then(|root| graph[root].dependencies.first());
         let own = own.ok_or_else(|| error!("the crate has no library"))?;
@@ -322,7 +354,7 @@ impl<'a> Project<'a> {
         );
         self.slot.run("compiling the crate", cargo)?;
         let target = WrittenFolder::open(&self.slot.folder.join("target"))?;
-        let json = target.read(format!("{}/doc/{name}.json", self.host()?));
+        let json = target.read(format!("{}/doc/{name}.json", host(self.setup, self.folder())?));
         serde_json::from_slice(&json.map_err(|cause| error!("rustdoc's JSON: {cause}"))?)
             .map_err(|cause| error!("rustdoc's JSON: {cause}"))
     }
@@ -368,7 +400,7 @@ impl<'a> Project<'a> {
         sources.reverse();
         let version = match &self.dependency {
             Some(dependency) => self.locked_version(dependency.name()),
-            None => Some(self.about_rustc("release: ")?),
+            None => Some(about_rustc(self.setup, self.folder(), "release: ")?),
         };
         Ok(Built {
             binary: binary.ok_or_else(|| error!("cargo built no adapter"))?.into(),

@@ -60,8 +60,10 @@ fn part(own: Setup, is_published: bool) -> Result<Part> {
     let is_needed = |name: &String| {
         package.features.contains_key(name) && !defaults.iter().any(|it| it == name || it == "std")
     };
-    let features: Vec<String> =
-        ["alloc", "std"].map(String::from).into_iter().filter(is_needed).collect();
+    let features = match own.installed {
+        Some(_) => own.features.clone(),
+        None => ["alloc", "std"].map(String::from).into_iter().filter(is_needed).collect(),
+    };
     let version = package.version.to_string();
     let start = Setup { features, ..if is_published { own.at_version(&version) } else { own } };
 

@@ -3,11 +3,11 @@
 mod cargo;
 mod cargo_index;
 mod discovery;
-mod lock_file;
 mod offline;
 mod reexports;
 mod rustdoc;
 mod toolchain;
+mod tree;
 
 use std::path::Path;
 
@@ -65,13 +65,13 @@ pub(super) static RUST: Language = Language {
         prefix: "crate:",
         releases: cargo_index::releases,
         order: super::packages::semantic_order,
-        lock_files: lock_file::LOCK_FILES,
     }),
     guards: &[
         "DECODE.into_iter().find(|data| { let data = &data[..]; ENCODE.as_bytes() == AsRef::<[u8]>::as_ref(text) })",
     ],
     adapter: Some(adapter),
     finder: Some(discovery::FINDER),
+    trees: Some(tree::TREES),
     toolchain: Some(toolchain::locate),
     test_file: Some(TestFile {
         format: ("rust", "A Rust integration test"),
