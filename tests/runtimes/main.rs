@@ -21,10 +21,14 @@ mod misbehaviour;
 mod packages;
 mod published;
 mod reach;
+mod registry;
 mod released;
 mod remedies;
 mod replay;
 mod reports;
+mod scan_compiled;
+mod scan_node;
+mod scan_python;
 mod sentences;
 mod snippets;
 #[path = "../support/mod.rs"]
