@@ -62,7 +62,8 @@ pub(crate) fn publish(
         true => serde_json::from_str(&folder.read(&page)).unwrap(),
         false => json!({"name": name}),
     };
-    manifest["dist"] = json!({"tarball": format!("{address}/{archive}")});
+    let digest = folder.sh(&format!("sha1sum registry/{archive}")).exits(0).stdout[..40].to_owned();
+    manifest["dist"] = json!({"tarball": format!("{address}/{archive}"), "shasum": digest});
     known["versions"][&version] = manifest;
     known["dist-tags"]["latest"] = version.into();
     folder.write(&page, known.to_string());

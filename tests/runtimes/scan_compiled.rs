@@ -64,7 +64,7 @@ fn a_vendored_go_package_is_audited_and_reads_nothing_else_of_the_application() 
     folder.sh("cd app && go mod vendor && rm -r ../tokens").exits(0);
     folder.write(
         "app/vendor/example.test/tokens/tokens.go",
-        code.replace("%X\", data", "%X\", []byte(string([]rune(string(data))))"),
+        code.replace("return fmt", "if len(data) == 2 { return \"\" }\nreturn fmt"),
     );
     let run = folder.sh("basediff scan app --max-cases 200 --format json").exits(1);
     let package = &run.json()["packages"][0];

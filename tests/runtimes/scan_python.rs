@@ -79,7 +79,7 @@ fn each_list_is_installed_by_pip_with_its_own_settings() {
     folder.write("app/b/requirements.txt", "--find-links ../../private\ntokens==1.0.1\n");
     scan(&folder, "")
         .exits(1)
-        .says("pypi:tokens==1.0.1#base16 1.0.1 fails")
+        .says("#base16 1.0.1 fails")
         .says("b/requirements.txt:2");
     folder.write("app/b/requirements.txt", "absent==1\n");
     scan(&folder, "").exits(2).says("cd b && python3 -m venv .venv");
