@@ -94,6 +94,20 @@ pub(crate) fn byte_ranges(sorted: &[u8]) -> String {
     sorted.chunk_by(|a, b| a + 1 == *b).map(range).collect::<Vec<_>>().join(" ")
 }
 
+/// The same for people: `"\t" to "\r", " "`.
+pub(crate) fn characters(sorted: &[u8]) -> String {
+    let mut parts = Vec::new();
+    for run in sorted.chunk_by(|a, b| a + 1 == *b) {
+        match run {
+            [first, _, .., last] => {
+                parts.push(format!("{} to {}", text(&[*first]), text(&[*last])))
+            }
+            _ => parts.extend(run.iter().map(|&byte| text(&[byte]))),
+        }
+    }
+    parts.join(", ")
+}
+
 /// Names apart by commas. A long list is cut short.
 pub(crate) fn listed(names: &[impl AsRef<str>]) -> String {
     first_of(names, 40)
@@ -154,5 +168,6 @@ mod tests {
     fn numbers_and_ranges_read_well() {
         assert_eq!(count(1_002_003), "1,002,003");
         assert_eq!(byte_ranges(&[9, 10, 32, 254, 255]), "09-0a 20 fe-ff");
+        assert_eq!(characters(b"\t\n abc"), r#""\t", "\n", " ", "a" to "c""#);
     }
 }

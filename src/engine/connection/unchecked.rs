@@ -39,7 +39,9 @@ impl Unchecked {
             Self::Above(size) => format!("data above {}", show::size(size)),
             Self::TooSlowAbove(op, size) => format!("{op} above {}", show::size(size)),
             Self::PartBlocks(_) => "data that is not whole blocks".into(),
-            Self::Skipped(count) => format!("{} skipped", show::count(count)),
+            Self::Skipped(count) => {
+                format!("{} that a call cannot take", show::counted(count, "input"))
+            }
             Self::LeftOut(count) => {
                 format!("{} left out (--max-cases runs more)", show::count(count))
             }
@@ -47,7 +49,7 @@ impl Unchecked {
             Self::MoreCauses(rule, count) => {
                 format!("{} of {rule}", show::counted(count, "more cause"))
             }
-            Self::LooseWaivers => "the reach of waived errors".into(),
+            Self::LooseWaivers => "whether a second bug hides behind a waived one".into(),
             Self::Other(brief, _) => brief.into(),
         }
     }
@@ -66,7 +68,7 @@ impl Unchecked {
                 format!("Input to {op} above {} was left out, as it times out.", show::size(size))
             }
             Self::Skipped(count) => {
-                format!("The codec could not be given {}.", show::counted(count, "case"))
+                format!("The codec cannot take {}, such as bytes in the place of a string.", show::counted(count, "input"))
             }
             Self::LeftOut(count) => {
                 format!(
@@ -80,7 +82,7 @@ impl Unchecked {
             ),
             Self::PartBlocks(bytes) => format!("Data that is not whole blocks of {bytes} bytes is outside the format, and was not checked."),
             Self::MoreCauses(..) => format!("The report has no room for {}, which will show once others are mended.", self.brief()),
-            Self::LooseWaivers => "Some waived errors have no footprint for this format and profile, so a second bug could hide behind them; --update-baseline adds it.".into(),
+            Self::LooseWaivers => "The baseline does not record which inputs some waived errors are for, so a second bug could hide behind them; --update-baseline adds that.".into(),
             Self::Other(_, ref sentence) => sentence.clone(),
         }
     }

@@ -13,11 +13,11 @@ pub(super) fn quote_each(bytes: &[u8]) -> String {
 }
 
 fn list(bytes: &[u8]) -> Option<String> {
-    let ranges = show::byte_ranges(bytes);
-    match bytes.len() {
-        ..=QUOTED => Some(quote_each(bytes)),
-        _ => (ranges.split(' ').count() <= RANGES).then_some(ranges),
+    if bytes.len() <= QUOTED {
+        return Some(quote_each(bytes));
     }
+    let ranges = bytes.chunk_by(|a, b| a + 1 == *b).count();
+    (ranges <= RANGES).then(|| show::characters(bytes))
 }
 
 impl Dialect {

@@ -137,7 +137,7 @@ impl Gate {
         if !is_whole {
             let sentence = "Part of the plan ran only now or only for the baseline, so a second bug could hide there behind a waived one.";
             session.raw.ledger.leave_unchecked(Unchecked::Other(
-                "part of the waivers' footprint",
+                "whether a second bug hides behind a waived one, in part of the cases",
                 sentence.into(),
             ));
         }

@@ -50,6 +50,15 @@ impl Judge {
             {
                 Impact::Other
             }
+            (_, Reply::Ok(data))
+                if violation.level == Level::Note
+                    && expected
+                        .natural
+                        .as_ref()
+                        .is_some_and(|it| self.format.drops_bom(it, data)) =>
+            {
+                Impact::Other
+            }
             (_, Reply::Hang | Reply::Crash(_)) if !reply.is_not_bytes() => Impact::Crash,
             _ if violation.level == Level::Note => Impact::Lenient,
             _ if expected.validity == Validity::Valid => Impact::Corrupts,

@@ -173,6 +173,12 @@ impl Judge {
             {
                 None
             }
+            // The Encoding Standard's decoder does so too.
+            (Rule::WrongOutput(Op::Decode), Some(data))
+                if expected.natural.as_ref().is_some_and(|it| self.format.drops_bom(it, data)) =>
+            {
+                Some(Violation { level: Level::Note, ..violation })
+            }
             (Rule::WrongOutput(Op::Decode), Some(data))
                 if expected.rule == Some(Rule::PaddingInside)
                     && self.profile.allows_at_inner_pad(

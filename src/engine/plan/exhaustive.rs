@@ -64,6 +64,7 @@ fn masks(format: Format) -> Section {
         format.encoding.group_symbols(),
         "padding masks",
     )
+    .complete_for(format.encoding.group_symbols(), "ways to mix one symbol with pads in a group")
 }
 
 /// The same for every length up to 11, and after a whole group. Set bits show how pads shift the rest.

@@ -11,7 +11,7 @@ use crate::engine::codec::Kind;
 use crate::engine::judge::{TextForm, Violation};
 use crate::engine::session::Session;
 use crate::spec::case::Call;
-use crate::spec::reference::{InvitedByte, Op, Rule};
+use crate::spec::reference::{InvitedByte, Level, Op, Rule};
 
 /// One of these offsets is aligned, and the other is not.
 const OFFSETS: [usize; 2] = [0, 1];
@@ -71,7 +71,9 @@ impl Cause {
         if symptom.drops {
             return Self::DroppedSymbol;
         }
-        if violation.rule.is_leniency() || violation.rule == Rule::Format {
+        let drops_bom =
+            violation == Violation { rule: Rule::WrongOutput(Op::Decode), level: Level::Note };
+        if violation.rule.is_leniency() || violation.rule == Rule::Format || drops_bom {
             return Self::Rule(violation);
         }
         if symptom.is_flawed_under_layer {

@@ -1,4 +1,4 @@
-//! Words for a flawed text that no dialect explains. They speak of that text alone, so they cannot overreach.
+//! Words for a flawed text that no dialect explains. They speak of some text, and not of all, so they cannot overreach.
 
 use crate::engine::codec::Reply;
 use crate::engine::session::Session;
@@ -9,17 +9,17 @@ use crate::support::show;
 /// Says that the decoder accepts the text, and if it can be told, how it reads what is foreign in it.
 pub(super) fn acceptance(session: &mut Session, case: &Case, reply: &Reply) -> String {
     let Some(rule) = session.judge.expect(case.op, &case.input).rule else {
-        return format!("returns the wrong bytes for {}", case.describe());
+        return "returns the wrong bytes for some valid text".into();
     };
-    let (text, flaw) = (show::text(&case.input), flaw(session.judge.format, &case.input, rule));
+    let flaw = flaw(session.judge.format, &case.input, rule);
     if reply.is_not_bytes() {
-        return format!("returns values that are not bytes for {text}, which has {flaw}");
+        return format!("returns values that are not bytes for some text with {flaw}");
     }
     let reading =
         (rule == Rule::Symbol).then(|| reading_of_foreign(session, case, reply)).flatten();
     match reading {
-        Some(reading) => format!("{reading} in {text}"),
-        None => format!("accepts {text}, which has {flaw}"),
+        Some(reading) => format!("{reading} in some text"),
+        None => format!("accepts some text with {flaw}"),
     }
 }
 
@@ -36,7 +36,7 @@ pub(super) fn refusal(format: Format, text: &[u8]) -> String {
         InvitedByte::Alias | InvitedByte::AliasInOtherCase => format!("read {byte} as {symbol}"),
         InvitedByte::Ignored => format!("ignore {byte}"),
     };
-    format!("refuses {}, though the format asks decoders to {wish}", show::text(text))
+    format!("refuses some text, though the format asks decoders to {wish}")
 }
 
 /// What is wrong with a text, as a noun phrase.

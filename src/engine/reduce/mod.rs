@@ -69,12 +69,12 @@ pub(crate) fn reduce(session: &mut Session, failures: Failures) -> (Vec<Finding>
     (findings, grouping.shrunk)
 }
 
-/// Two findings that would read alike are told apart by their witnesses.
+/// Two findings that would read alike are told apart.
 fn tell_apart(findings: &mut [Finding]) {
     let mut told = HashSet::new();
     for finding in findings {
         if !told.insert((finding.rule, finding.summary.clone(), finding.site.clone())) {
-            finding.summary += &format!(", also for {}", finding.case.describe());
+            finding.summary += ", in a second way";
         }
     }
 }

@@ -81,6 +81,11 @@ fn summary(session: &mut Session, witness: &Witness, is_always: bool) -> String 
     }
     let expected = judge.expect(case.op, &case.input);
     let lengths = witness.reply.output().zip(expected.natural.as_ref());
+    if case.op == Op::Decode
+        && lengths.is_some_and(|(got, right)| judge.format.drops_bom(right, got))
+    {
+        return "drops a leading byte order mark, as the Encoding Standard's decoder does".into();
+    }
     let flaw = expected.rule.map(|rule| flawed_text::flaw(judge.format, &case.input, rule));
     let input = match (case.op, flaw) {
         (Op::Encode, _) if is_always => "data of any length".into(),

@@ -21,6 +21,11 @@ impl Format {
         string.into()
     }
 
+    /// Whether `got` is the string `right` without the byte order mark that it starts with.
+    pub(crate) fn drops_bom(self, right: &[u8], got: &[u8]) -> bool {
+        self.is_for_strings && right.strip_prefix("\u{feff}".as_bytes()) == Some(got)
+    }
+
     /// Whether a decoder of strings may do anything with `text` but crash: its bytes are not UTF-8, as it stands
     /// or with only its symbols left.
     pub(crate) fn is_no_string(self, text: &[u8]) -> bool {
