@@ -22,6 +22,9 @@ pub(super) struct Args {
     /// Audit just these releases [default: all up to 30, and otherwise a sample that is then bisected]
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     versions: Vec<String>,
+    /// Run a sample of each audit's cases
+    #[arg(long, conflicts_with = "max_cases")]
+    quick: bool,
     /// Sample each audit's plan down to about N cases
     #[arg(long, value_name = "N")]
     max_cases: Option<usize>,
@@ -49,6 +52,7 @@ impl Args {
             name: self.name,
             versions: self.versions,
             case_limit: self.max_cases,
+            is_quick: self.quick,
             selection: self.selection,
             starter: self.timeout.starter(),
             workers: self.jobs.workers(),

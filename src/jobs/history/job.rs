@@ -18,6 +18,7 @@ pub(crate) struct HistoryJob {
     /// Just these releases, if there are any.
     pub(crate) versions: Vec<String>,
     pub(crate) case_limit: Option<usize>,
+    pub(crate) is_quick: bool,
     pub(crate) selection: Selection,
     pub(crate) starter: Starter,
     pub(crate) workers: Workers,
@@ -132,11 +133,13 @@ impl HistoryJob {
         let job: Vec<String> = ["audit".into()]
             .into_iter()
             .chain(self.case_limit.map(|limit| format!("--max-cases={limit}")))
+            .chain(self.is_quick.then(|| "--quick".into()))
             .collect();
         let audit = |codec: Description| {
             let report = self.starter.report(&codec, &job, |subject, runner| {
                 Audit {
                     case_limit: self.case_limit,
+                    is_quick: self.is_quick,
                     subject: subject.clone(),
                     ..Audit::new(subject.format)
                 }
