@@ -34,9 +34,19 @@ struct Language {
     streams: &'static str,
 }
 
-fn runs_for_real(folder: &Folder, language: &Language) {
+/// The same without a stream or earlier calls, so that the test is a table and a loop.
+fn plain_vectors(folder: &Folder) {
     awkward_vectors(folder);
-    let Language { export, run, import, encode, streams, .. } = language;
+    let mut file: serde_json::Value = serde_json::from_str(&folder.read("vectors.json")).unwrap();
+    file["vectors"]
+        .as_array_mut()
+        .unwrap()
+        .retain(|it| it["splits"].is_null() && it["after"].is_null());
+    folder.write("vectors.json", file.to_string());
+}
+
+fn passes_only_with_the_right_decoder(folder: &Folder, language: &Language, streams: &str) {
+    let Language { export, run, import, encode, .. } = language;
     for (decode, passes) in language.decoders.iter().zip([true, false, false]) {
         let description = format!(
             "-e base16 --import '{import}' --encode '{encode}' --decode '{decode}' {streams}"
@@ -55,6 +65,20 @@ fn runs_for_real(folder: &Folder, language: &Language) {
         // It has to fail on the case, not in the compiler.
         assert!(passes || (result.stdout + &result.stderr).contains("lone"), "{decode}");
     }
+}
+
+fn runs_plain_calls(folder: &Folder, language: &Language) {
+    plain_vectors(folder);
+    passes_only_with_the_right_decoder(folder, language, "");
+    let file = language.export.split(' ').nth(3).unwrap();
+    assert!(folder.read(file).lines().count() <= 80, "{:.9000}", folder.read(file));
+}
+
+fn runs_for_real(folder: &Folder, language: &Language) {
+    runs_plain_calls(folder, language);
+    awkward_vectors(folder);
+    passes_only_with_the_right_decoder(folder, language, language.streams);
+    let Language { export, run, .. } = language;
     // With no codec the file still compiles, for one encoding and for several, and fails until it is filled in.
     for filter in ["-e base45", ""] {
         folder
@@ -225,4 +249,27 @@ fn a_c_test_without_a_codec_compiles_and_asks_to_be_filled_in() {
     needs!("cc");
     let command = "basediff export -e z85 --to c --out test.c && cc test.c -o test && ./test";
     Folder::new().sh(command).exits(1).says("fill in");
+}
+
+#[test]
+fn c_and_cpp() {
+    needs!("cc", "c++");
+    let mut language = Language {
+        export: "--to c --out test.c --lang c",
+        run: "cc -Wall -Werror test.c -o test && ./test",
+        import: r#"static int put(const unsigned char *d, size_t n, char *o) { for (size_t i = 0; i < n; i++) sprintf(o + 2 * i, "%02X", d[i]); return (int)(2 * n); }
+            static int get(const char *t, size_t n, unsigned char *o) { if (n % 2 || strspn(t, "0123456789ABCDEF") < n) return -1;
+                for (size_t i = 0; i < n; i += 2) { char pair[] = {t[i], t[i + 1], 0}; o[i / 2] = (unsigned char)strtol(pair, NULL, 16); } return (int)(n / 2); }"#,
+        encode: "put(data, len, out)",
+        decoders: [
+            "get(text, len, out)",
+            "get(text, len / 2 * 2, out)",
+            "len == 1 ? 1 : get(text, len, out)",
+        ],
+        streams: "",
+    };
+    runs_plain_calls(&Folder::new(), &language);
+    (language.export, language.run) =
+        ("--to c --out test.cpp --lang cpp", "c++ -Wall -Werror test.cpp -o test && ./test");
+    runs_plain_calls(&Folder::new(), &language);
 }

@@ -93,6 +93,7 @@ impl Language {
         snippet: Snippet {
             template: adapter_file!("sh/snippet.j2"),
             escape: Escape::Octal,
+            special: "$`!%-",
             complete_import: str::to_owned,
         },
         guards: &[],

@@ -8,6 +8,7 @@ use super::templates;
 use crate::drivers::description::{Description, Expression, Role};
 use crate::spec::case::{Call, Case, roomy};
 use crate::spec::reference::Op;
+use crate::support::show;
 
 /// The longest input that is spelt out, and the longest piece whose repetition makes a longer one.
 const SPELT_OUT: usize = 4_200;
@@ -17,16 +18,20 @@ pub(crate) struct Snippet {
     /// It renders to nothing for a call that it cannot make.
     pub(crate) template: &'static str,
     pub(crate) escape: Escape,
+    /// The characters that mean something in its strings, beside the quote and the backslash.
+    pub(crate) special: &'static str,
     pub(crate) complete_import: fn(&str) -> String,
 }
 
 impl Snippet {
-    /// A string in which nothing is special to any of the languages, or to `printf`.
     fn literal(&self, bytes: &[u8], is_text: bool) -> String {
+        let is_plain = |byte: &u8| {
+            show::is_printable(&[*byte])
+                && ![b'"', b'\\'].contains(byte)
+                && !self.special.as_bytes().contains(byte)
+        };
         let spelt = |byte: &u8| match self.escape {
-            _ if is_text && (byte.is_ascii_alphanumeric() || b"+/=_ .:*".contains(byte)) => {
-                char::from(*byte).to_string()
-            }
+            _ if is_text && is_plain(byte) => char::from(*byte).to_string(),
             Escape::Hex => format!("\\x{byte:02x}"),
             Escape::Octal => format!("\\{byte:03o}"),
         };

@@ -5,6 +5,7 @@ use std::path::Path;
 use minijinja::value::Serde;
 use minijinja::{AutoEscape, Environment, UndefinedBehavior, context};
 use serde::Serialize;
+use serde_json::Value;
 
 use crate::drivers::description::Description;
 use crate::support::{Result, error, files};
@@ -48,6 +49,19 @@ pub(crate) fn environment() -> Result<Environment<'static>, minijinja::Error> {
 }
 
 impl Templates {
+    /// Fills in the short template of an exported test if its calls are all plain, and otherwise the full one.
+    pub(crate) fn render_test(
+        &self,
+        name: &str,
+        description: &Description,
+        test: Value,
+    ) -> Result<String> {
+        if test["is_plain"] == true {
+            return self.render(&name.replace("/test", "/plain_test"), description, test);
+        }
+        self.render(name, description, test)
+    }
+
     /// Fills in a template. `test` is what an exported test needs beside the description.
     pub(crate) fn render(
         &self,

@@ -2,4 +2,5 @@
 
 pub(crate) mod corpus;
 mod literals;
+mod plain;
 pub(crate) mod source;

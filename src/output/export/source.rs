@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::literals;
+use super::{literals, plain};
 use crate::drivers::description::{Code, Description, Role, Setup, Terms};
 use crate::drivers::languages::TestFile;
 use crate::engine::codec::Offer;
@@ -123,14 +123,16 @@ pub(crate) fn render(
         return Err(error!("the codec cannot be given any of the vectors"));
     }
     let formats: BTreeSet<Format> = vectors.iter().map(|vector| vector.format).collect();
-    cases.extend(
-        formats.iter().flat_map(|&format| controls(format)).flat_map(|vector| rows(&vector)),
-    );
+    let ops = BTreeSet::from_iter(vectors.iter().flat_map(Vector::ops));
+    for control in formats.iter().flat_map(|&format| controls(format)) {
+        cases.extend(ops.iter().filter_map(|&op| row(file, codec, &control, op)));
+    }
 
     let data_as = formats.iter().all(|format| format.is_for_strings).then_some(DataAs::Str);
     let terms = Terms { wire: Wire { data_as, ..Wire::default() }, ..Terms::of(vectors[0].format) };
     let blank = Description::new(terms, Setup::default(), Code::default());
-    let description = codec.unwrap_or(&blank);
+    let plain = plain::description(codec.unwrap_or(&blank), vectors);
+    let description = plain.as_ref().or(codec).unwrap_or(&blank);
     let subject = match (codec, formats.first()) {
         (Some(codec), _) => codec.name.clone(),
         (None, Some(format)) if formats.len() == 1 => format!("a {format} codec"),
@@ -142,6 +144,7 @@ pub(crate) fn render(
     let test = json!({
         "subject": literals::comment(&subject),
         "described": codec.is_some(),
+        "is_plain": plain.is_some(),
         "mixed": formats.len() > 1,
         "has_history": vectors.iter().any(|vector| !vector.prelude.is_empty()),
         "most_requests": vectors.iter().map(|vector| 1 + vector.prelude.after.len()).max(),

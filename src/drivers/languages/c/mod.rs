@@ -36,6 +36,7 @@ const FAMILY: Language = Language {
     snippet: Snippet {
         template: adapter_file!("c/snippet.j2"),
         escape: Escape::Octal,
+        special: "?",
         complete_import: TEMPLATES.complete_import,
     },
     adapter: Some(adapter),
@@ -72,7 +73,8 @@ const TEMPLATES: Templates = Templates {
         "c/race.c",
         "c/calls.c",
         "c/codec.c",
-        "c/test.c"
+        "c/test.c",
+        "c/plain_test.c"
     ],
     complete_import: str::to_owned,
 };
@@ -300,7 +302,7 @@ fn test(description: &Description, mut test: Value, _: Option<&Path>) -> Result<
     test["call_header"] = native::CALL_HEADER.into();
     test["cflags"] =
         description.setup.cflags.as_deref().unwrap_or_default().replace("*/", "* /").into();
-    TEMPLATES.render("c/test.c", description, facts(description, test))
+    TEMPLATES.render_test("c/test.c", description, facts(description, test))
 }
 
 #[test]

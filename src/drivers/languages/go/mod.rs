@@ -43,6 +43,7 @@ pub(super) static GO: Language = Language {
     snippet: Snippet {
         template: adapter_file!("go/snippet.j2"),
         escape: Escape::Hex,
+        special: "",
         complete_import,
     },
     guards: &[
@@ -66,7 +67,13 @@ pub(super) static GO: Language = Language {
 
 const MAIN: &str = adapter_file!("go/main.go");
 const TEMPLATES: Templates = Templates {
-    files: template_files!["go/calls.go", "go/codec.go", "go/imports.go", "go/test.go"],
+    files: template_files![
+        "go/calls.go",
+        "go/codec.go",
+        "go/imports.go",
+        "go/test.go",
+        "go/plain_test.go"
+    ],
     complete_import,
 };
 
@@ -183,7 +190,7 @@ fn test(description: &Description, mut test: Value, out: Option<&Path>) -> Resul
         .map_or_else(content, |stem| stem.trim_end_matches("_test").into());
     test["suffix"] = format!("_{suffix}").into();
     test["container"] = test_package(test_folder(out)).into();
-    let source = TEMPLATES.render("go/test.go", description, test)?;
+    let source = TEMPLATES.render_test("go/test.go", description, test)?;
     // Our own lines are in shape. The user's need gofmt, and stay as they are if it is missing or cannot parse them.
     let formatted = child::run(
         &Program::trusted("gofmt"),

@@ -14,7 +14,7 @@ use crate::drivers::description::{
     BUFFER_FLAGS, COMPILED_FLAGS, Description, STREAM_FLAGS, TYPE_FLAGS, TextAs, Traits,
 };
 use crate::drivers::process::launch::Launch;
-use crate::support::Result;
+use crate::support::{Result, files};
 
 pub(super) static JAVA: Language = Language {
     traits: Traits {
@@ -32,6 +32,7 @@ pub(super) static JAVA: Language = Language {
     snippet: Snippet {
         template: adapter_file!("java/snippet.j2"),
         escape: Escape::Octal,
+        special: "",
         complete_import,
     },
     guards: &[
@@ -52,7 +53,12 @@ pub(super) static JAVA: Language = Language {
 };
 
 const TEMPLATES: Templates = Templates {
-    files: template_files!["java/BasediffAdapter.java", "java/calls.java", "java/test.java"],
+    files: template_files![
+        "java/BasediffAdapter.java",
+        "java/calls.java",
+        "java/test.java",
+        "java/plain_test.java"
+    ],
     complete_import,
 };
 
@@ -92,5 +98,32 @@ fn test(description: &Description, mut test: Value, out: Option<&Path>) -> Resul
     let stem = out.and_then(|path| path.file_stem()?.to_str());
     test["container"] =
         stem.filter(|name| is_identifier(name)).unwrap_or("CodecVectorsTest").into();
-    TEMPLATES.render("java/test.java", description, test)
+    test["package"] = out.and_then(|out| package_of(files::folder_of(out))).into();
+    TEMPLATES.render_test("java/test.java", description, test)
+}
+
+/// The package that the sources in `folder` declare, or else the one that its path under `java/` spells.
+fn package_of(folder: &Path) -> Option<String> {
+    let is_package = |name: &String| name.split('.').all(is_identifier);
+    let sources =
+        std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    for source in sources.filter(|path| JAVA.is_source(path)) {
+        let code = files::read_text(&source).unwrap_or_default();
+        if let Some(rest) = code.lines().find_map(|line| line.trim().strip_prefix("package ")) {
+            return Some(rest.split(';').next()?.trim().to_owned()).filter(is_package);
+        }
+    }
+    let path = std::path::absolute(folder).ok()?;
+    let path = path.to_str()?;
+    let (_, inner) = path.rsplit_once("/test/java/").or(path.rsplit_once("/main/java/"))?;
+    Some(inner.trim_end_matches('/').replace('/', ".")).filter(is_package)
+}
+
+#[test]
+fn a_test_is_in_the_package_of_its_folder() {
+    assert_eq!(package_of(Path::new("a/src/test/java/org/x")).as_deref(), Some("org.x"));
+    let folder = tempfile::tempdir().unwrap();
+    assert_eq!(package_of(folder.path()), None);
+    std::fs::write(folder.path().join("A.java"), "// a\npackage com.y; // b").unwrap();
+    assert_eq!(package_of(folder.path()).as_deref(), Some("com.y"));
 }

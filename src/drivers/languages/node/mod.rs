@@ -43,6 +43,7 @@ pub(super) static NODE: Language = Language {
     snippet: Snippet {
         template: adapter_file!("node/snippet.j2"),
         escape: Escape::Hex,
+        special: "",
         complete_import: str::to_owned,
     },
     registry: Some(Registry {
@@ -71,8 +72,10 @@ pub(super) static NODE: Language = Language {
 
 const TSX: (&str, Option<&str>) = ("tsx", Some("4.20.6"));
 const SCRIPT: &str = adapter_file!("node/adapter.js");
-const TEMPLATES: Templates =
-    Templates { files: template_files!["node/test.js"], complete_import: str::to_owned };
+const TEMPLATES: Templates = Templates {
+    files: template_files!["node/test.js", "node/plain_test.js"],
+    complete_import: str::to_owned,
+};
 
 fn installed(setup: &Setup) -> Result<Option<Installed>> {
     match (&setup.package, &setup.installed) {
@@ -137,6 +140,9 @@ fn typescript_loader(description: &Description) -> Result<Option<PathBuf>> {
 fn test(description: &Description, mut test: Value, out: Option<&Path>) -> Result<String> {
     test["shared"] = interpreter::shared_part(SCRIPT).into();
     test["module"] = is_es_module(description, out).into();
+    let code = description.code.imports.join(" ");
+    let mut words = code.split(|c: char| !c.is_alphanumeric() && c != '_');
+    test["has_clash"] = words.any(|word| ["assert", "test"].contains(&word)).into();
     let mut description = description.clone();
     if let Some(folder) = way_to_project(&description, out) {
         let start = serde_json::json!(format!("./{folder}/"))
@@ -149,7 +155,7 @@ fn test(description: &Description, mut test: Value, out: Option<&Path>) -> Resul
             .iter_mut()
             .for_each(|code| *code = code.replace("\"./", start.trim_end_matches('"')));
     }
-    TEMPLATES.render("node/test.js", &description, test)
+    TEMPLATES.render_test("node/test.js", &description, test)
 }
 
 /// Whether Node will load the file as an ES module, or has to because the description imports that way.

@@ -19,6 +19,7 @@ pub(super) static PERL: Language = Language {
     snippet: Snippet {
         template: adapter_file!("perl/snippet.j2"),
         escape: Escape::Octal,
+        special: "$@",
         complete_import: str::to_owned,
     },
     guards: &["do { my $data = DECODE; defined($data) && ENCODE eq $text ? $data : undef }"],

@@ -19,6 +19,7 @@ pub(super) static PHP: Language = Language {
     snippet: Snippet {
         template: adapter_file!("php/snippet.j2"),
         escape: Escape::Octal,
+        special: "$",
         complete_import: str::to_owned,
     },
     guards: &["is_string($data = DECODE) && ENCODE === $text ? $data : false"],

@@ -43,6 +43,7 @@ pub(super) static PYTHON: Language = Language {
     snippet: Snippet {
         template: adapter_file!("python/snippet.j2"),
         escape: Escape::Hex,
+        special: "",
         complete_import: str::to_owned,
     },
     registry: Some(Registry { prefix: "pypi:", releases: pip::releases, order }),
@@ -67,8 +68,10 @@ pub(super) static PYTHON: Language = Language {
 };
 
 const SCRIPT: &str = adapter_file!("python/adapter.py");
-const TEMPLATES: Templates =
-    Templates { files: template_files!["python/test.py"], complete_import: str::to_owned };
+const TEMPLATES: Templates = Templates {
+    files: template_files!["python/test.py", "python/plain_test.py"],
+    complete_import: str::to_owned,
+};
 
 fn adapter(description: &Description) -> Result<Launch> {
     let setup = &description.setup;
@@ -118,7 +121,7 @@ fn test(description: &Description, mut test: Value, out: Option<&Path>) -> Resul
     let folders = way_to_project(description, out)
         .map(|folder| [Path::new(&folder).join("src"), folder.into()]);
     test["folders"] = folders.map(|folders| serde_json::json!(folders).to_string()).into();
-    TEMPLATES.render("python/test.py", description, test)
+    TEMPLATES.render_test("python/test.py", description, test)
 }
 
 fn order(a: &str, b: &str) -> std::cmp::Ordering {

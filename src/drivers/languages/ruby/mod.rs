@@ -21,6 +21,7 @@ pub(super) static RUBY: Language = Language {
     snippet: Snippet {
         template: adapter_file!("ruby/snippet.j2"),
         escape: Escape::Octal,
+        special: "#",
         complete_import: str::to_owned,
     },
     guards: &["(data = DECODE; data if data && ENCODE == text)"],

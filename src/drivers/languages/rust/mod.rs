@@ -59,6 +59,7 @@ pub(super) static RUST: Language = Language {
     snippet: Snippet {
         template: adapter_file!("rust/snippet.j2"),
         escape: Escape::Hex,
+        special: "",
         complete_import,
     },
     registry: Some(Registry {
@@ -85,7 +86,13 @@ pub(super) static RUST: Language = Language {
 };
 
 const TEMPLATES: Templates = Templates {
-    files: template_files!["rust/calls.rs", "rust/engine.rs", "rust/main.rs", "rust/test.rs"],
+    files: template_files![
+        "rust/calls.rs",
+        "rust/engine.rs",
+        "rust/main.rs",
+        "rust/test.rs",
+        "rust/plain_test.rs"
+    ],
     complete_import,
 };
 
@@ -96,7 +103,7 @@ fn complete_import(code: &str) -> String {
 }
 
 fn test(description: &Description, test: Value, _: Option<&Path>) -> Result<String> {
-    TEMPLATES.render("rust/test.rs", description, test)
+    TEMPLATES.render_test("rust/test.rs", description, test)
 }
 
 /// The instrumentation that cargo-fuzz asks for, without pruning, which hides a comparison that ends a loop.

@@ -34,7 +34,7 @@ pub(super) fn start(description: &Description, timeout: Duration) -> Result<Star
         shell.check_set_up(op)?;
     }
     let version = stated_version(&description.setup)?.unwrap_or_else(|| "unknown".into());
-    Ok(Started { runner: Box::new(shell), version })
+    Ok(Started { runner: Box::new(shell), version, has_runtime_version: false })
 }
 
 impl Shell {
