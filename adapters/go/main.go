@@ -74,7 +74,7 @@ func basediffAnswer(op, payload, setting string) (reply string) {
 
 func main() {
 	replies := os.NewFile(3, "replies")
-	fmt.Fprintf(replies, "basediff 1 %s version=%s\n", os.Getenv("BASEDIFF_OFFERS"), strings.TrimPrefix(runtime.Version(), "go"))
+	fmt.Fprintf(replies, "basediff 1 %s runtime version=%s\n", os.Getenv("BASEDIFF_OFFERS"), strings.TrimPrefix(runtime.Version(), "go"))
 	requests := bufio.NewReader(os.Stdin)
 	oneLine := strings.NewReplacer("\r", " ", "\n", " ")
 	for {

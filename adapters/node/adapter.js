@@ -272,7 +272,7 @@ async function load() {
   const calls = Object.fromEntries(described.map(({ name, flag, parameters }) => {
     return [name, Object.assign(byFlag[flag], { takesWriter: parameters.includes("writer") })];
   }));
-  return { calls, version: version || process.versions.node };
+  return { calls, version };
 }
 
 /** @type {(error: any, rejects: string[]) => string} */
@@ -293,7 +293,7 @@ async function main() {
   const { calls, version } = await load();
   const rejects = setting("REJECTS").split(",").filter(Boolean);
   Object.assign(takesString, { encode: setting("DATA_AS") === "str", decode: setting("TEXT_AS") === "str" });
-  reply(`basediff 1 ${setting("OFFERS")} version=${version}`);
+  reply(`basediff 1 ${setting("OFFERS")} ${version ? `version=${version}` : `runtime version=${process.versions.node}`}`);
   let unfinished = "";
   for await (const block of process.stdin.setEncoding("latin1")) {
     const lines = block.split("\n");

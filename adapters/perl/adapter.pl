@@ -67,7 +67,7 @@ my $calls = basediff_compile("$source}") or die $@;
 open my $replies, '>&=', 3 or die "cannot open descriptor 3: $!";    ## no critic (RequireBriefOpen)
 binmode $replies;
 $replies->autoflush(1);
-printf {$replies} "basediff 1 %s version=%vd\n", $ENV{BASEDIFF_OFFERS}, $^V;
+printf {$replies} "basediff 1 %s runtime version=%vd\n", $ENV{BASEDIFF_OFFERS}, $^V;
 while (my $line = readline STDIN) {
     my ($id, $op, $payload) = (split(' ', $line), '', '');
     my @chunks = map { pack 'H*', tr/-//dr } split /,/, $payload;

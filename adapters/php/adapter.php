@@ -76,7 +76,7 @@ function basediff_serve(): void
         return $badIndex && error_reporting() & $level ? throw new Error($message) : true;
     });
     $takesStr = getenv('BASEDIFF_TEXT_AS') === 'str';
-    fwrite($replies, 'basediff 1 ' . getenv('BASEDIFF_OFFERS') . ' version=' . PHP_VERSION . "\n");
+    fwrite($replies, 'basediff 1 ' . getenv('BASEDIFF_OFFERS') . ' runtime version=' . PHP_VERSION . "\n");
     while (($line = fgets(STDIN)) !== false) {
         [$id, $op, $payload] = explode(' ', rtrim($line) . '  ');
         $chunks = array_map(fn (string $word): string => (string) hex2bin(trim($word, '-')), explode(',', $payload));

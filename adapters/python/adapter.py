@@ -138,7 +138,7 @@ def load() -> dict[str, Call]:
 
 
 def version(imported: set[str]) -> str:
-    """The version of the installed package that was imported, or else of Python."""
+    """The greeting's words for the installed package that was imported, or else for Python."""
     outside = sorted(
         name
         for name in imported
@@ -151,8 +151,8 @@ def version(imported: set[str]) -> str:
         from importlib import metadata
 
         for package in metadata.packages_distributions().get(named[0], []):
-            return metadata.version(package)
-    return sys.version.split()[0]
+            return f"version={metadata.version(package)}"
+    return f"runtime version={sys.version.split()[0]}"
 
 
 def is_misspelt(error: BaseException) -> bool:
@@ -189,7 +189,7 @@ def main() -> None:
     before = set(sys.modules)
     calls = load()
     rejects = [name for name in setting("REJECTS").split(",") if name]
-    greeting = f"basediff 1 {setting('OFFERS')} version={version(set(sys.modules) - before)}\n"
+    greeting = f"basediff 1 {setting('OFFERS')} {version(set(sys.modules) - before)}\n"
     replies.write(greeting.encode())
     replies.flush()
     ops = {b"encode": "encode", b"decode": "decode"}

@@ -82,7 +82,7 @@ module Basediff
     replies = IO.new(3, 'wb')
     replies.sync = true
     calls = load_calls
-    replies.write("basediff 1 #{ENV.fetch('BASEDIFF_OFFERS')} version=#{RUBY_VERSION}\n")
+    replies.write("basediff 1 #{ENV.fetch('BASEDIFF_OFFERS')} runtime version=#{RUBY_VERSION}\n")
     $stdin.binmode.each_line do |line|
       id, operation, payload, setting = line.split
       replies.write("#{id} #{handle(calls, operation, payload, setting).b.tr("\r\n", '  ')}\n")

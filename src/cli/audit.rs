@@ -111,12 +111,13 @@ impl Options {
                 run.codecs.iter_mut().filter(|it| is_complete || it.description.is_some());
             baseline.updated(reports.map(|it| &mut it.report))
         });
+        run.config.clone_from(&self.selection.config);
         let status = self.output.emit(&mut run);
         self.store
             .advise(status.is_ok() && run.codecs.iter().any(|it| it.status() == Status::Fail));
         if run.codecs.iter().any(|report| report.unchecked.contains(&Unchecked::LooseWaivers)) {
             output::remark(&format!(
-                "some entries have no footprint, so they could hide a second bug; to tighten them, run: {}",
+                "some entries do not record which inputs they are for, so they could hide a second bug; to tighten them, run: {}",
                 update_command()
             ));
         }

@@ -6,7 +6,7 @@ use super::effort::Timeout;
 use super::output::{self, TextOrJson};
 use super::stored::Store;
 use crate::engine::findings::Status;
-use crate::jobs::diff::{Options, Waiver, check_comparable, compare};
+use crate::jobs::diff::{Options, Waiver, agreeing_calls, check_comparable, compare};
 use crate::jobs::selection::Selection;
 use crate::output::report;
 use crate::support::{Result, error, show};
@@ -29,6 +29,9 @@ pub(super) struct Args {
     /// Build the examples from this token of yours. It goes into no baseline or vector file
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     sample: Option<String>,
+    /// Do not look for calls that agree
+    #[arg(long)]
+    no_remedies: bool,
     #[command(flatten)]
     store: Store,
     #[command(flatten)]
@@ -67,6 +70,11 @@ impl Args {
             Options { seed: self.seed, case_limit: self.max_cases, sample, waivers: &waivers };
         let mut comparison = compare(codecs, self.timeout.starter(), &options)?;
         comparison.problems.extend(selected.problems());
+        if !self.no_remedies && !self.store.update_baseline {
+            let starter = self.timeout.starter();
+            comparison.remedies =
+                agreeing_calls(&comparison, codecs, &self.selection, starter, &options);
+        }
 
         let unsaved = comparison.only_in_sample();
         if self.store.save.is_some() && unsaved > 0 {

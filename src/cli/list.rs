@@ -7,7 +7,7 @@ use crate::drivers::description::Description;
 use crate::drivers::flags::{EncodingParser, catalogue};
 use crate::engine::findings::Status;
 use crate::output::report::json::{to_text, without_nulls};
-use crate::output::report::layout::plain_table;
+use crate::output::report::layout::Layout;
 use crate::spec::reference::{Op, Scheme};
 use crate::support::{Result, names};
 
@@ -45,7 +45,10 @@ impl Args {
                 let header = ["codec", "runs here", "wire format", "decodes with"]
                     .map(String::from)
                     .to_vec();
-                plain_table([header].into_iter().chain(codecs.iter().map(row)).collect())
+                // A row stays on one line, so that it can be searched for.
+                let mut layout = Layout::new(usize::MAX, false);
+                layout.table(&Vec::from_iter([header].into_iter().chain(codecs.iter().map(row))));
+                layout.finish()
             }
             TextOrJson::Json => to_text(
                 &json!({"format": 1, "codecs": codecs.iter().map(entry).collect::<Vec<_>>()}),

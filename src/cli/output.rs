@@ -84,12 +84,10 @@ impl Output {
             print(&report)?;
         }
         if self.format != ReportFormat::Text || out.is_some() || !std::io::stdout().is_terminal() {
-            for report in &run.codecs {
-                for problem in &report.problems {
-                    complain(&format!("{}: {problem}", show::line(&report.codec)));
-                }
-            }
-            run.problems().iter().for_each(|problem| complain(problem));
+            [run.codec_problems(), run.problems()]
+                .concat()
+                .iter()
+                .for_each(|problem| complain(problem));
         }
         written.map(|()| run.status())
     }

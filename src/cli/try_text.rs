@@ -1,23 +1,25 @@
 //! `basediff try`.
 
 use std::ffi::OsString;
+use std::path::Path;
 
 use super::effort::{Jobs, Timeout};
 use super::output::{self, TextOrJson};
 use crate::engine::findings::Status;
 use crate::jobs::selection::Selection;
-use crate::jobs::try_text::TryJob;
+use crate::jobs::try_text::{TryJob, explain};
 use crate::output::report::try_text;
 use crate::spec::case::{Call, Case, Prelude};
 use crate::spec::reference::Op;
-use crate::support::{Error, Result, error, hex};
+use crate::support::{Error, Result, error, files, hex};
 
-/// Show what decoders make of one text, beside the reference and its reason
+/// Explain one text: where it goes wrong, what decoders make of it, or which encodings take it
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   basediff try -e base45 V5
   basediff try V5 rust/base45
+  echo eyJhIjoxfQ | basediff try --stdin
   basediff try -e base45 --op encode --hex 0010 rust faulty/base45-trailing-zero
   basediff try -e base64 -- -- rust/base64")]
 pub(super) struct Args {
@@ -26,6 +28,9 @@ pub(super) struct Args {
     /// Catalogue entries or groups, or names from --config [default: all that can run here]
     #[arg(value_name = "CODEC")]
     codecs: Vec<String>,
+    /// Read the text from standard input, without one final line end, and take every argument for a codec
+    #[arg(long)]
+    stdin: bool,
     /// TEXT is given in hex, where `41*1000+3d` is 1,000 times `41` and then `3d`
     #[arg(long)]
     hex: bool,
@@ -56,7 +61,25 @@ pub(super) struct Args {
 }
 
 impl Args {
-    fn case(&mut self) -> Result<Case> {
+    fn text(&mut self) -> Result<Vec<u8>> {
+        if self.stdin {
+            self.codecs.splice(..0, self.text.take().map(|it| it.to_string_lossy().into_owned()));
+            let text = files::read(Path::new("/dev/stdin"))?;
+            if self.op == Op::Encode && !self.hex {
+                return Ok(text);
+            }
+            return Ok(text
+                .strip_suffix(
+                    b"
+",
+                )
+                .or(text.strip_suffix(
+                    b"
+",
+                ))
+                .unwrap_or(&text)
+                .to_vec());
+        }
         let flags = &mut self.selection.flags;
         // With no TEXT before `--`, what follows it is the text and the codecs, and no adapter command.
         if self.text.is_none() && !flags.command.is_empty() {
@@ -64,7 +87,22 @@ impl Args {
             self.codecs = std::mem::take(&mut flags.command);
         }
         let text =
-            self.text.take().ok_or_else(|| error!("give the text to try"))?.into_encoded_bytes();
+            self.text.take().ok_or_else(|| error!("give the text to try, or pass --stdin"))?;
+        Ok(text.into_encoded_bytes())
+    }
+
+    /// Says which encodings take the text. It fails if there is none.
+    fn guess_encoding(&self, text: &[u8]) -> Result<Status> {
+        let parts = explain::parts(text);
+        output::print(&match self.format {
+            TextOrJson::Text => try_text::readings_text(&parts),
+            TextOrJson::Json => try_text::readings_json(&parts),
+        })?;
+        Ok(if parts.iter().any(|it| it.readings.is_empty()) { Status::Fail } else { Status::Pass })
+    }
+
+    fn case(&mut self) -> Result<Case> {
+        let text = self.text()?;
         let input = if self.hex {
             hex::decode_runs(&text).map_err(|cause| error!("TEXT is not hex: {cause}"))?
         } else {
@@ -88,6 +126,12 @@ impl Args {
             workers: self.jobs.workers(),
         };
         let selected = self.selection.resolve(&self.codecs)?;
+        if selected.codecs.is_empty()
+            && self.selection.flags.encoding.is_none()
+            && self.op == Op::Decode
+        {
+            return self.guess_encoding(&job.case.input);
+        }
         output::remark_on(&selected);
         let tried = job.run(self.selection, selected.codecs)?;
         if !tried.absent.is_empty() {

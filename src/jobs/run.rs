@@ -1,6 +1,7 @@
 //! The one result of a run, from which its report and its exit code follow.
 
 use std::ops::{Deref, DerefMut};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::scan::Application;
@@ -18,6 +19,8 @@ pub(crate) struct Run {
     /// A sentence for the codecs of a group, a config file or a package that the flags do not apply to.
     pub(crate) left_out: Vec<String>,
     pub(crate) scan: Option<Application>,
+    /// The file that describes the codecs, if one does.
+    pub(crate) config: Option<PathBuf>,
 }
 
 pub(crate) struct PackageAudit {
@@ -114,6 +117,24 @@ impl Run {
         let mut problems = self.package_problems();
         problems.extend(self.scan.iter().flat_map(Application::problems));
         problems
+    }
+
+    /// Why audits are incomplete. A cause that several codecs share, such as a missing toolchain, stands once.
+    pub(crate) fn codec_problems(&self) -> Vec<String> {
+        let mut causes: Vec<(&str, Vec<String>)> = Vec::new();
+        for report in &self.codecs {
+            for problem in &report.problems {
+                let name = show::line(&report.codec);
+                match causes.iter_mut().find(|(known, _)| known == problem) {
+                    Some((_, names)) => names.push(name),
+                    None => causes.push((problem, vec![name])),
+                }
+            }
+        }
+        let describe = |(problem, names): &(&str, Vec<String>)| {
+            format!("{}: {}", show::some_of(names), show::lines(problem).join("\n"))
+        };
+        causes.iter().map(describe).collect()
     }
 
     pub(crate) fn package_problems(&self) -> Vec<String> {

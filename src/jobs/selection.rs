@@ -32,7 +32,7 @@ pub(crate) struct Selected {
 
 impl Selected {
     pub(super) fn into_run(self, codecs: Vec<CodecReport>) -> Run {
-        Run { codecs, packages: self.packages, left_out: self.left_out, scan: None }
+        Run { codecs, packages: self.packages, left_out: self.left_out, ..Run::default() }
     }
 
     /// Why no result on these codecs would cover their packages.

@@ -1,14 +1,19 @@
 //! Starts a codec for a job, and keeps its description with the report.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use super::run::CodecReport;
 use crate::drivers::description::Description;
 use crate::drivers::languages;
 use crate::drivers::process::Started;
-use crate::engine::codec::Runner;
+use crate::engine::codec::{Reply, Runner};
+use crate::engine::connection::Connection;
 use crate::engine::findings::{Address, Finding, Report, Subject};
+use crate::spec::case::Case;
 use crate::support::Result;
+
+pub(super) type Replies = HashMap<Case, Reply>;
 
 pub(crate) const DEFAULT_TIMEOUT: &str = "2s";
 
@@ -39,6 +44,17 @@ impl Starter {
         (self.launch)(codec, self.case_timeout)
     }
 
+    /// What the codec makes of a few cases. It may not start.
+    pub(super) fn replies(self, codec: &Description, cases: &[Case]) -> Option<Replies> {
+        let mut started = self.start(codec).ok()?;
+        let mut connection =
+            Connection::new(&mut *started.runner, codec.terms.format(), codec.terms.profile);
+        let mut replies = Replies::new();
+        connection
+            .sweep(cases.iter().cloned(), &mut |case, reply| drop(replies.insert(case, reply)));
+        Some(replies)
+    }
+
     /// `--case-timeout`, unless it has its default.
     pub(super) fn words(self) -> Vec<String> {
         let timeout = humantime::format_duration(self.case_timeout).to_string();
@@ -56,7 +72,10 @@ impl Starter {
         let subject = subject_of(codec);
         let mut report = match self.start(codec) {
             Ok(mut started) => {
-                work(Subject { version: started.version, ..subject }, &mut *started.runner)
+                let report =
+                    work(Subject { version: started.version, ..subject }, &mut *started.runner);
+                let has_runtime_version = started.has_runtime_version && !codec.setup.is_standard();
+                Report { has_runtime_version, ..report }
             }
             Err(cause) => Report::new(&subject).because(cause.0),
         };

@@ -32,6 +32,9 @@ pub(crate) struct CallAccount {
     pub(crate) call: String,
     pub(crate) status: CallStatus,
     pub(crate) reason: String,
+    /// Its name holds an encoding, or it is the plain encoder or decoder of an owner whose name does.
+    #[serde(skip)]
+    pub(crate) is_likely: bool,
     /// The variants that it is part of.
     #[serde(skip)]
     pub(crate) variants: Vec<String>,

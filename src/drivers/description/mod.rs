@@ -27,7 +27,7 @@ pub(crate) use traits::{BUFFER_FLAGS, COMPILED_FLAGS, STREAM_FLAGS, TYPE_FLAGS, 
 
 use crate::engine::codec::Offer;
 use crate::spec::case::THREADS;
-use crate::spec::reference::Op;
+use crate::spec::reference::{Op, Profile};
 
 /// The endings of source files that code can name without their ending.
 const SOURCES: &[&str] = &["py", "js", "cjs", "mjs", "rb", "pm", "java"];
@@ -93,6 +93,19 @@ impl Description {
         } else {
             self.address.clone()
         }
+    }
+
+    /// The same, after the flags that say what it is held to.
+    pub(crate) fn words_with_terms(&self) -> Vec<String> {
+        let mut words = Vec::new();
+        if self.address.is_empty() {
+            words.extend(["-e".into(), self.terms.encoding.to_string()]);
+            words.extend(self.terms.wire.words());
+        }
+        if self.terms.profile != Profile::Rfc {
+            words.push(format!("--profile={}", self.terms.profile));
+        }
+        [words, self.words()].concat()
     }
 
     /// The flags that say how the codec is called, with their values.

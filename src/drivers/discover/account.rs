@@ -38,7 +38,11 @@ pub(super) fn accounts(
         if !std::ptr::eq(first, candidate) {
             reason = format!("it is the same function as {}; {reason}", first.export.path());
         }
-        let new = CallAccount { call: candidate.export.path(), status, reason, variants: own };
+        let name = &candidate.name;
+        let is_likely = names_an_encoding(&candidate.export.name)
+            || (name.is_plain && name.op.is_some() && name.radix.is_some());
+        let new =
+            CallAccount { call: candidate.export.path(), status, reason, is_likely, variants: own };
         match calls.iter_mut().find(|known| known.call == new.call) {
             Some(known) if new.status < known.status => *known = new,
             Some(known) => known.variants.extend(new.variants),

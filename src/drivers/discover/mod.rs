@@ -120,6 +120,7 @@ impl Discovery {
                     call: failure.module,
                     status,
                     reason,
+                    is_likely: true,
                     variants: Vec::new(),
                 });
             } else {
@@ -201,7 +202,9 @@ impl Discovery {
     }
 
     fn paths_of(&self, status: CallStatus) -> Vec<&str> {
-        self.calls.iter().filter(|it| it.status == status).map(|it| &it.call[..]).collect()
+        let mut calls = Vec::from_iter(self.calls.iter().filter(|it| it.status == status));
+        calls.sort_by_key(|it| !it.is_likely);
+        calls.iter().map(|it| &it.call[..]).collect()
     }
 
     fn nothing_found(mut self, source: &Source) -> Error {

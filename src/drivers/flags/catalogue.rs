@@ -5,9 +5,9 @@ use std::path::Path;
 use super::config;
 use crate::drivers::builtin::{self, Builtin, Style};
 use crate::drivers::description::{
-    Code, Description, Package, Provider, Role, Setup, Terms, TextAs,
+    Code, Description, Package, Promises, Provider, Role, Setup, Terms, TextAs,
 };
-use crate::drivers::languages::{LANGUAGES, RUST};
+use crate::drivers::languages::{self, LANGUAGES, RUST};
 use crate::spec::reference::Op;
 
 /// The groups that are one implementation of programs that several supply.
@@ -35,6 +35,20 @@ pub(crate) fn entries() -> Vec<Description> {
         entry.address = vec![entry.name.clone()];
     }
     entries
+}
+
+/// The entries in the language of `codec`, run by its interpreter. One shell command is no kin of another.
+pub(crate) fn beside(codec: &Description) -> Vec<Description> {
+    if languages::of(&codec.setup).adapter.is_none() {
+        return Vec::new();
+    }
+    let runtime = Setup {
+        interpreter: codec.setup.interpreter.clone(),
+        no_confine: codec.setup.no_confine,
+        ..Setup::default()
+    };
+    let own = entries().into_iter().filter(|entry| entry.setup.lang == codec.setup.lang);
+    own.map(|entry| entry.surrounded(&runtime, Promises::default())).collect()
 }
 
 pub(crate) fn group_of(name: &str) -> &str {

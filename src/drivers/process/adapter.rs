@@ -55,10 +55,11 @@ struct Window {
 }
 
 pub(crate) fn start(launch: Launch, timeout: Duration) -> Result<Started> {
-    let (live, Greeting { abilities, version }) = Live::start(&launch, timeout)?;
+    let (live, Greeting { abilities, version, is_of_runtime }) = Live::start(&launch, timeout)?;
     if abilities.is_empty() {
         return Err(error!("the adapter's greeting offers neither `encode` nor `decode`"));
     }
+    let has_runtime_version = is_of_runtime && launch.version.is_none();
     let version = launch.version.clone().or(version).unwrap_or_else(|| "unknown".into());
     let runner = Adapter {
         launch,
@@ -66,7 +67,7 @@ pub(crate) fn start(launch: Launch, timeout: Duration) -> Result<Started> {
         timing: Timing { allowed: timeout, last: Duration::ZERO },
         live: Some(live),
     };
-    Ok(Started { runner: Box::new(runner), version })
+    Ok(Started { runner: Box::new(runner), version, has_runtime_version })
 }
 
 impl Live {

@@ -16,4 +16,6 @@ use crate::engine::codec::Runner;
 pub(crate) struct Started {
     pub(crate) runner: Box<dyn Runner + Send>,
     pub(crate) version: String,
+    /// That version is the one of its language.
+    pub(crate) has_runtime_version: bool,
 }

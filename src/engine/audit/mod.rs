@@ -43,6 +43,8 @@ pub struct Audit {
     pub(crate) case_limit: Option<usize>,
     /// Runs a sample that suits the codec's speed.
     pub(crate) is_quick: bool,
+    /// Only asks whether there is an error. If there is, the report is incomplete and has no findings.
+    pub(crate) ends_at_first_error: bool,
 }
 
 impl Audit {
@@ -55,6 +57,7 @@ impl Audit {
             baseline: Baseline::default(),
             case_limit: None,
             is_quick: false,
+            ends_at_first_error: false,
         }
     }
 
@@ -137,7 +140,11 @@ impl Audit {
     ) -> (Report, Gate) {
         let mut gate = Gate::new(&self.baseline, &self.subject);
         let mut collector = Collector::new(session.judge());
+        session.ends_at_first_error = self.ends_at_first_error;
         let pass = self.run_passes(session, &mut collector, &mut gate, &probed, search);
+        if session.has_ended() {
+            return (self.empty_report().because("it has an error".into()), gate);
+        }
         let failures = collector.finish();
         let other_profiles = failures.other_profiles.clone();
 

@@ -319,3 +319,38 @@ fn a_pad_whose_value_never_shows_is_given_none() {
     let said = sentences(&run(&sampled(Base64), Scripted::decoder(decode))).join("\n");
     assert!(said.contains("ends a group at a misplaced pad") && !said.contains("value"), "{said}");
 }
+
+#[test]
+fn a_dropped_byte_order_mark_is_a_note_for_strings_and_a_bug_for_bytes() {
+    use crate::engine::findings::Weight;
+    let bytes = Format::new(Base64);
+    for (format, weight) in
+        [(Format { is_for_strings: true, ..bytes }, Weight::Note), (bytes, Weight::Bug)]
+    {
+        let codec = Scripted::new(move |case, _| match strict(format, case) {
+            Reply::Ok(data) => {
+                Reply::Ok(data.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&data).to_vec())
+            }
+            other => other,
+        });
+        let report = run(&Audit::new(format), codec.only(Op::Decode));
+        assert_eq!(
+            Vec::from_iter(report.findings.iter().map(|it| it.weight())),
+            [weight],
+            "{report}"
+        );
+    }
+}
+
+#[test]
+fn an_audit_that_ends_at_its_first_error_never_passes_and_makes_few_calls() {
+    let calls = std::sync::Arc::new(std::sync::atomic::AtomicUsize::new(0));
+    let counter = calls.clone();
+    let codec = Scripted::new(move |case, _| {
+        counter.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
+        if case.input == [7] { Reply::Ok(Vec::new()) } else { strict(Base64, case) }
+    });
+    let report = run(&Audit { ends_at_first_error: true, ..Audit::new(Base64) }, codec);
+    assert_eq!(report.status(), Status::Incomplete);
+    assert!(calls.load(std::sync::atomic::Ordering::Relaxed) < 30_000);
+}

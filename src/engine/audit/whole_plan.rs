@@ -65,7 +65,11 @@ pub(super) fn run_plan(
     search(session, collector);
     fixed.repeat_probes(session, collector);
     let tries_size = case_limit.is_none_or(|limit| limit >= WHOLE_PLAN);
-    if tries_size && format.encoding.longest_data().is_none() && session.raw.timing().is_some() {
+    if tries_size
+        && !session.has_ended()
+        && format.encoding.longest_data().is_none()
+        && session.raw.timing().is_some()
+    {
         if collector.footprint.is_taken {
             // What follows has a digest, which must not depend on how long the search was.
             session.raw.restart();
@@ -105,7 +109,7 @@ fn test_dialect(
             fit.predicted += usize::from(judge.predicts(&call.case.input, &call.reply));
             collector.add(Origin::seeded("near-valid texts"), call);
         });
-        if session.raw.ledger.is_cut_short() {
+        if session.raw.ledger.is_cut_short() || session.has_ended() {
             break;
         }
     }

@@ -11,6 +11,8 @@ const MESSAGE_LIMIT: usize = 1_000;
 pub(crate) struct Greeting {
     pub(crate) abilities: Abilities,
     pub(crate) version: Option<String>,
+    /// The version is that of the language, and not of the codec.
+    pub(crate) is_of_runtime: bool,
 }
 
 /// Reads a greeting. Any other line gives `None`.
@@ -20,6 +22,7 @@ pub(crate) fn parse_greeting(line: &[u8]) -> Result<Option<Greeting>> {
     match words.as_slice() {
         ["basediff", "1", offers @ ..] => Ok(Some(Greeting {
             abilities: Abilities::from_words(offers),
+            is_of_runtime: offers.contains(&"runtime"),
             version: offers
                 .iter()
                 .find_map(|word| word.strip_prefix("version="))

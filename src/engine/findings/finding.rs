@@ -52,6 +52,8 @@ pub struct Finding {
     pub(crate) extent: Option<Extent>,
     /// The ids of the vectors that fail, in a check.
     pub(crate) vectors: Vec<String>,
+    /// The entry of the catalogue, for the same language, that gives the same result.
+    pub(crate) same_as: Option<String>,
     /// The number of the first case that was traced to this cause.
     pub(crate) found_at: usize,
     pub(crate) shrink_calls: usize,
@@ -94,6 +96,7 @@ impl Finding {
             bytes: Vec::new(),
             extent: None,
             vectors: Vec::new(),
+            same_as: None,
             found_at: 0,
             shrink_calls: 0,
             entry: None,
@@ -168,7 +171,10 @@ impl Finding {
 
     /// The regression vector, if there is one that the codec fails.
     pub(crate) fn vector(&self, codec: &str, version: &str) -> Option<Vector> {
-        if !self.can_be_replayed() {
+        // A vector has one right output, and with or without a byte order mark there are two.
+        let has_two_outputs =
+            self.level == Level::Note && matches!(self.rule, Rule::WrongOutput(_));
+        if !self.can_be_replayed() || has_two_outputs {
             return None;
         }
         let Case { op, input, call } = &self.case;

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::exploration::Exploration;
 use super::finding::Finding;
 use super::footprint::Footprint;
+use super::remedy::Remedy;
 use super::subject::Subject;
 use crate::engine::connection::{Connection, Unchecked};
 use crate::engine::judge::Impact;
@@ -54,21 +55,14 @@ pub(crate) struct Stale {
     pub(crate) reason: String,
 }
 
-/// A way to do the codec's job that was audited, and has no errors.
-#[derive(Clone, Debug, serde::Serialize)]
-pub(crate) struct Remedy {
-    pub(crate) kind: &'static str,
-    pub(crate) summary: String,
-    /// The arguments after `basediff audit` that show it.
-    pub(crate) flags: Vec<String>,
-}
-
 /// What an audit found. It prints as the text report.
 #[derive(Clone, Debug)]
 #[must_use = "a report does not fail a test by itself; call `assert_pass`"]
 pub struct Report {
     pub(crate) codec: String,
     pub(crate) version: String,
+    /// That version is the one of its language, as the codec has none that is known.
+    pub(crate) has_runtime_version: bool,
     /// The format that was asked for, and the one that the codec turned out to use.
     pub(crate) format: Format,
     pub(crate) used: Format,
@@ -94,7 +88,7 @@ pub struct Report {
     pub(crate) stale: Vec<Stale>,
     /// How the codec differs from the one that the baseline was written for.
     pub(crate) changes: Vec<String>,
-    pub(crate) remedies: Vec<Remedy>,
+    pub(crate) remedy: Option<Remedy>,
     pub(crate) address: Option<Address>,
     /// The flags of the description, if discovery has made it.
     pub(crate) discovered: Vec<(String, String)>,
@@ -105,6 +99,7 @@ impl Report {
         Self {
             codec: subject.codec.clone(),
             version: subject.version.clone(),
+            has_runtime_version: false,
             format: subject.format,
             used: subject.format,
             profile: subject.profile,
@@ -123,7 +118,7 @@ impl Report {
             footprints: [None, None],
             stale: Vec::new(),
             changes: Vec::new(),
-            remedies: Vec::new(),
+            remedy: None,
             address: None,
             discovered: Vec::new(),
         }

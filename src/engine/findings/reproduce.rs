@@ -1,6 +1,6 @@
 //! The command that shows a finding again.
 
-use crate::engine::findings::{Finding, Report};
+use crate::engine::findings::{Address, Finding, Report};
 use crate::engine::judge::Judge;
 use crate::spec::reference::{Format, Op, Profile};
 use crate::support::{hex, show};
@@ -11,7 +11,11 @@ const SPELT_OUT: usize = 800;
 const LONGEST: usize = 130_000;
 
 pub(crate) fn command(report: &Report, finding: &Finding) -> Option<String> {
-    let address = report.address.as_ref()?;
+    command_at(report.address.as_ref()?, report.format, finding)
+}
+
+/// `asked` is the format that the job was given.
+pub(crate) fn command_at(address: &Address, asked: Format, finding: &Finding) -> Option<String> {
     let call = call_words(finding);
     let reference =
         Judge::new(finding.format, finding.profile).expect(finding.case.op, &finding.case.input);
@@ -27,7 +31,7 @@ pub(crate) fn command(report: &Report, finding: &Finding) -> Option<String> {
         if one_call_shows_it && call.iter().map(String::len).sum::<usize>() <= longest {
             ([vec!["try".into()], call].concat(), finding.format)
         } else {
-            (Some(address.job.clone()).filter(|job| !job.is_empty())?, report.format)
+            (Some(address.job.clone()).filter(|job| !job.is_empty())?, asked)
         };
     let words = [
         &["basediff".into(), job[0].clone()],

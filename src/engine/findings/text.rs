@@ -3,6 +3,7 @@
 use std::fmt::{self, Write};
 
 use super::details;
+use super::rows::{Label, rows};
 use crate::engine::findings::{Report, Status};
 use crate::support::show;
 
@@ -19,10 +20,10 @@ pub(crate) fn findings(report: &Report, paint: Paint) -> String {
         let label = details::label(finding);
         let head = paint(label, &format!("{label}[{}]", finding.rule));
         let _ = writeln!(out, "{head} {} {}", details::subject(report), finding.summary);
-        for (name, value) in details::rows(report, finding) {
+        for (label, value) in rows(report, finding) {
             // The baseline has the rest.
-            if !finding.is_waived() || name == "reason" {
-                let _ = writeln!(out, "  {name:<9} {value}");
+            if !finding.is_waived() || label == Label::Reason {
+                let _ = writeln!(out, "  {:<9} {value}", label.name());
             }
         }
         out.push('\n');
@@ -42,14 +43,16 @@ pub(crate) fn audit(report: &Report, paint: Paint) -> String {
         "{} {}: {} ({})",
         paint(status, status),
         details::subject(report),
-        details::tally(report),
+        details::outcome(report),
         details::scope(report)
     );
     details::calls(report).iter().for_each(|(name, code)| out += &format!("  {name:<9} {code}\n"));
     if let Some(dialect) = details::dialect(report) {
         let _ = writeln!(out, "  {:<9} {dialect}", "dialect");
     }
-    details::remedies(report).iter().for_each(|remedy| out += &format!("  {remedy}\n"));
+    if let Some(remedy) = &report.remedy {
+        let _ = writeln!(out, "  Instead: {}", remedy.summary);
+    }
     for problem in &report.problems {
         let _ = writeln!(out, "  {:<9} {}", "because", show::lines(problem).join("\n"));
     }

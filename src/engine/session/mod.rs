@@ -4,6 +4,7 @@
 mod tests;
 mod worst;
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use worst::WorstVerdicts;
@@ -21,11 +22,13 @@ pub(crate) struct Session<'a> {
     pub(crate) judge: Arc<Judge>,
     /// Every verdict passes through this on its way to the caller.
     pub(crate) worst: WorstVerdicts,
+    /// No sweep goes on once there has been an error.
+    pub(crate) ends_at_first_error: bool,
 }
 
 impl<'a> Session<'a> {
     pub(crate) fn new(raw: Connection<'a>, judge: Arc<Judge>) -> Self {
-        Self { raw, judge, worst: WorstVerdicts::default() }
+        Self { raw, judge, worst: WorstVerdicts::default(), ends_at_first_error: false }
     }
 
     /// A session that holds the codec to `format` without probing it first.
@@ -45,6 +48,10 @@ impl<'a> Session<'a> {
         Arc::clone(&self.judge)
     }
 
+    pub(crate) fn has_ended(&self) -> bool {
+        self.ends_at_first_error && self.worst.iter().any(Assessment::is_error)
+    }
+
     /// Runs many cases in order. Those that are not run never reach `sink`.
     pub(crate) fn sweep(
         &mut self,
@@ -52,8 +59,12 @@ impl<'a> Session<'a> {
         sink: &mut dyn FnMut(&Assessment),
     ) {
         let mut assessor = Assessor::new(&self.judge);
-        self.raw.sweep(cases, &mut |case, reply| {
+        let has_ended = Cell::new(self.has_ended());
+        self.raw.sweep(cases.into_iter().take_while(|_| !has_ended.get()), &mut |case, reply| {
             assessor.add(case, reply, |assessment| {
+                if self.ends_at_first_error && assessment.is_error() {
+                    has_ended.set(true);
+                }
                 self.worst.add(assessment);
                 sink(assessment);
             });

@@ -1,21 +1,20 @@
 //! Audits the selected codecs. `fuzz` and `scan` do all of this too.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Mutex;
 use std::time::Duration;
 
 use super::remedy::RemedySearch;
 use super::run::{CodecReport, Run};
 use super::selection::{Selected, Selection};
-use super::spelling;
 use super::starter::Starter;
 use super::workers::Workers;
+use super::{causes, inherited, spelling};
 use crate::drivers::description::Description;
 use crate::engine::audit::Audit;
 use crate::engine::codec::Runner;
-use crate::engine::findings::Report;
+use crate::engine::findings::{Report, Weight};
 use crate::engine::gate::Baseline;
-use crate::spec::reference::Level;
 
 pub(crate) struct AuditJob<'a> {
     pub(crate) selection: &'a Selection,
@@ -51,6 +50,7 @@ impl AuditJob<'_> {
         spelling::match_names(&mut selected.codecs, &mut self.baseline);
 
         let mut reports = report_all(self, &selected.codecs);
+        self.mark_inherited(&mut reports);
         if self.finds_remedies {
             self.add_remedies(&selected.codecs, &mut reports);
         }
@@ -76,6 +76,7 @@ impl AuditJob<'_> {
                 baseline: self.baseline.clone(),
                 case_limit: self.case_limit,
                 is_quick: self.is_quick,
+                ends_at_first_error: false,
             };
             work(audit, runner)
         })
@@ -90,15 +91,11 @@ impl AuditJob<'_> {
         words.extend(
             self.budget.map(|budget| format!("--budget={}", humantime::format_duration(budget))),
         );
-        words.extend(self.case_limit_word());
+        words.extend(self.case_limit.map(|limit| format!("--max-cases={limit}")));
         if self.is_quick {
             words.push("--quick".into());
         }
         words
-    }
-
-    fn case_limit_word(&self) -> Option<String> {
-        self.case_limit.map(|limit| format!("--max-cases={limit}"))
     }
 
     /// A failing report for each codec that the baseline has, and its package no longer does.
@@ -114,40 +111,43 @@ impl AuditJob<'_> {
         )
     }
 
-    /// A remedy has to pass every case, also after a quick run.
-    fn add_remedies(&self, codecs: &[Description], reports: &mut [CodecReport]) {
-        let audit = |codec: &Description| {
-            let report = self.starter.report(codec, &[], |subject, runner| {
-                let audit = Audit { case_limit: self.case_limit, ..Audit::new(subject.format) };
-                Audit { subject, ..audit }.run_on(runner, &|_, _| {})
-            });
-            report.report
-        };
-        let search = RemedySearch {
-            audit: &audit,
-            options: self.case_limit_word().into_iter().chain(self.starter.words()).collect(),
-            case_timeout: self.starter.case_timeout,
-            verdicts: Mutex::default(),
-        };
-        let mut failing = Vec::new();
-        for (at, (codec, report)) in codecs.iter().zip(&*reports).enumerate() {
-            if !self.is_quick {
-                search.note(codec, report);
-            }
-            if !report.open(Level::Error).is_empty() {
-                failing.push(at);
+    fn mark_inherited(&self, reports: &mut [CodecReport]) {
+        let name = |report: &CodecReport| report.codec.clone();
+        let marked = self.workers.map_named("habits", reports, name, |report, _| {
+            inherited::marked(self.starter, report)
+        });
+        for (report, findings) in reports.iter_mut().zip(marked) {
+            if let Some(findings) = findings {
+                report.findings = findings;
             }
         }
+    }
+
+    /// Of the codecs that share the cause of an error, only the first gets a remedy.
+    fn add_remedies(&self, codecs: &[Description], reports: &mut [CodecReport]) {
+        let search = RemedySearch {
+            starter: self.starter,
+            case_limit: self.case_limit,
+            is_quick: self.is_quick,
+            verdicts: Mutex::default(),
+        };
+        for (codec, report) in codecs.iter().zip(&*reports) {
+            search.note(codec, report);
+        }
+        let mut failing = BTreeSet::new();
+        for package in causes::by_package(reports) {
+            for cause in causes::of(&package).iter().filter(|it| it.weight() <= Weight::Leniency) {
+                failing
+                    .extend(reports.iter().position(|it| std::ptr::eq(it, cause.first().report)));
+            }
+        }
+        let failing = Vec::from_iter(failing);
         let label = |&at: &usize| format!("a remedy for {}", codecs[at].name);
         let found = self.workers.map_named("remedies", &failing, label, |&at, _| {
-            search.remedies(
-                &codecs[at],
-                &reports[at],
-                &self.selection.siblings(&codecs[at], codecs),
-            )
+            search.remedy(&codecs[at], &reports[at], &self.selection.siblings(&codecs[at], codecs))
         });
-        for (at, remedies) in failing.into_iter().zip(found) {
-            reports[at].remedies = remedies;
+        for (at, remedy) in failing.into_iter().zip(found) {
+            reports[at].remedy = remedy;
         }
     }
 }

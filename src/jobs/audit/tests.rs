@@ -26,7 +26,11 @@ fn launch(codec: &Description, _: Duration) -> Result<Started> {
     };
     let script =
         move |case: &_, _: &_| if is_right { strict(format, case) } else { Reply::crash("no") };
-    Ok(Started { runner: Box::new(Scripted::new(script).only(Op::Encode)), version: "1".into() })
+    Ok(Started {
+        runner: Box::new(Scripted::new(script).only(Op::Encode)),
+        version: "1".into(),
+        has_runtime_version: false,
+    })
 }
 
 fn random_package(rng: &mut fastrand::Rng, name: &str) -> Found {

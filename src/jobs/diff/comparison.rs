@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::AgreeingCall;
 use super::difference::{Difference, Key, Pair};
 use crate::engine::codec::Reply;
 use crate::engine::connection::Unchecked;
@@ -51,6 +52,8 @@ pub(crate) struct Comparison {
     /// Each with the sides that it is about.
     pub(crate) unchecked: Vec<(Vec<usize>, Unchecked)>,
     pub(crate) problems: Vec<String>,
+    /// A call for each side, with which they were seen to agree.
+    pub(crate) remedies: Vec<AgreeingCall>,
 }
 
 impl Comparison {

@@ -1,5 +1,6 @@
 //! Where codecs disagree with each other. None has to be right.
 
+mod agreement;
 mod cause;
 mod compare;
 mod comparison;
@@ -13,6 +14,7 @@ mod tests;
 mod waivers;
 mod witnesses;
 
+pub(crate) use agreement::{AgreeingCall, agreeing_calls};
 pub(crate) use comparison::{Comparison, Side};
 pub(crate) use difference::{Difference, Disagreement};
 use reduce::Reducer;

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub(crate) use place::Place;
+pub(crate) use place::{Place, line_naming};
 pub(crate) use search::run;
 
 use crate::drivers::description::PackageAccount;

@@ -1,7 +1,7 @@
 //! Where an application names a package.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::drivers::languages::tree::InstalledPackage;
 use crate::support::{files, show};
@@ -21,9 +21,8 @@ impl Place {
         };
         for name in package.via.iter().rev() {
             for file in &package.listed_in {
-                let text = files::read_text(file).unwrap_or_default();
-                if let Some(at) = text.lines().position(|line| names(line, name)) {
-                    return place(file, at + 1);
+                if let Some(line) = line_naming(file, name) {
+                    return place(file, line);
                 }
             }
         }
@@ -35,6 +34,11 @@ impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}:{}", show::line(&self.file.to_string_lossy()), self.line)
     }
+}
+
+/// The number of the first line that has `name` as a word.
+pub(crate) fn line_naming(file: &Path, name: &str) -> Option<usize> {
+    Some(files::read_text(file).ok()?.lines().position(|line| names(line, name))? + 1)
 }
 
 /// Whether `name` is a word of the line, with or without a version after it.

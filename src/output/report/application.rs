@@ -6,12 +6,14 @@ use serde_json::{Value, json};
 
 use super::diff;
 use super::layout::{Layout, PIPE_WIDTH};
+use super::view::View;
 use crate::drivers::description::{CallStatus, PackageAccount};
 use crate::drivers::discover::evidence::Evidence;
 use crate::engine::findings::Status;
+use crate::engine::findings::text::Paint;
 use crate::jobs::diff::Comparison;
 use crate::jobs::run::Run;
-use crate::jobs::scan::{Application, Picked, ScanState};
+use crate::jobs::scan::{Application, ScanState};
 use crate::support::show;
 
 /// The most differences that are shown for one encoding.
@@ -55,8 +57,8 @@ fn foreign(application: &Application) -> Vec<String> {
     ecosystems.map(|(name, file)| show::line(&format!("{name} ({})", file.display()))).collect()
 }
 
-/// The first lines of a scan: how it ended, and what keeps it from being complete.
-pub(crate) fn verdict(run: &Run, mut layout: Layout) -> Option<String> {
+/// How a scan ended.
+pub(super) fn verdict_words(run: &Run, paint: Paint) -> Option<String> {
     let application = run.scan.as_ref()?;
     let status = run.status();
     let verb = match status {
@@ -68,19 +70,29 @@ pub(crate) fn verdict(run: &Run, mut layout: Layout) -> Option<String> {
     let outcome = match (run.codecs.len(), failed) {
         (0, _) => "no codec was audited".into(),
         (all, 0) => format!("{} audited", show::counted(all, "codec")),
-        (all, _) => format!("{failed} of {} failed", show::counted(all, "codec")),
+        (all, _) => format!(
+            "{failed} of {} failed, with {}",
+            show::counted(all, "codec"),
+            View::of(run).tally()
+        ),
     };
     let mut line = format!(
         "The scan of {} {}: {outcome}.",
         show::line(&application.name),
-        layout.painted(status.name(), verb)
+        paint(status.name(), verb)
     );
     if !application.foreign.is_empty() {
         line += &format!(" Not scanned: {}.", foreign(application).join(", "));
     }
-    layout.paragraph("", 4, &line);
+    Some(line)
+}
+
+/// The first lines of a scan: how it ended, and what keeps it from being complete.
+pub(crate) fn verdict(run: &Run, mut layout: Layout) -> Option<String> {
+    let words = verdict_words(run, &|label, word| layout.painted(label, word))?;
+    layout.paragraph("", 4, &words);
     let incomplete = format!("  {}: ", layout.painted("incomplete", "Incomplete"));
-    for problem in application.problems() {
+    for problem in run.scan.as_ref()?.problems() {
         layout.paragraph(&incomplete, 4, &problem);
     }
     Some(layout.finish())
@@ -110,33 +122,46 @@ fn scope(application: &Application) -> String {
     }
 }
 
-pub(crate) fn text(application: &Application, mut layout: Layout, is_verbose: bool) -> String {
-    layout.paragraph("", 4, &scope(application));
-    let is_empty =
-        |it: &&Picked| matches!(&it.state, ScanState::Searched(package) if !has_codec(package));
-    let (unnamed, named): (Vec<&Picked>, Vec<&Picked>) = application
-        .picked
-        .iter()
-        .filter(is_empty)
-        .partition(|it| it.evidence != Some(Evidence::Name) && !is_verbose);
-    let mut empty = Vec::from_iter(named.iter().map(|it| it.release()));
-    if !unnamed.is_empty() {
-        let others = if named.is_empty() { "of them" } else { "more" };
-        empty.push(format!("{} {others}, which --verbose names", unnamed.len()));
+/// What was scanned, and then a sentence for each part that has no audit.
+pub(super) fn remarks(application: &Application, is_verbose: bool) -> Vec<String> {
+    let mut empty = Vec::new();
+    let mut unnamed = 0;
+    for picked in &application.picked {
+        match &picked.state {
+            ScanState::Searched(package) if has_codec(package) => {}
+            ScanState::Searched(_) if is_verbose || picked.evidence == Some(Evidence::Name) => {
+                empty.push(picked.release())
+            }
+            ScanState::Searched(_) => unnamed += 1,
+            _ => {}
+        }
     }
+    if unnamed > 0 {
+        let others = if empty.is_empty() { "of them" } else { "more" };
+        empty.push(format!("{unnamed} {others}, which --verbose names"));
+    }
+    let mut remarks = vec![scope(application)];
     if !empty.is_empty() {
-        layout.paragraph(
-            "  No codec could be found among the exports of ",
-            4,
-            &(empty.join(", ") + "."),
-        );
+        remarks.push(format!("No codec could be found among the exports of {}.", empty.join(", ")));
     }
-    unchecked(application).iter().for_each(|it| layout.paragraph("  Not checked: ", 4, it));
-    for (words, comparison) in
-        application.comparisons.iter().filter(|(_, it)| it.problems.is_empty())
-    {
+    remarks.extend(unchecked(application).iter().map(|it| format!("Not checked: {it}")));
+    remarks
+}
+
+pub(crate) fn text(application: &Application, mut layout: Layout, is_verbose: bool) -> String {
+    for (at, remark) in remarks(application, is_verbose).iter().enumerate() {
+        layout.paragraph(if at == 0 { "" } else { "  " }, 4, remark);
+    }
+    for Disagreements { title, differences, command } in disagreements(application) {
         layout.gap();
-        disagreements(&mut layout, words, comparison);
+        layout.paragraph("", 4, &title);
+        for (difference, results) in differences {
+            layout.paragraph("  ", 4, &difference);
+            results.iter().for_each(|line| layout.paragraph("    ", 6, line));
+        }
+        if let Some(command) = command {
+            layout.command("  for all:", &command);
+        }
     }
     layout.finish()
 }
@@ -147,31 +172,45 @@ pub(super) fn plain_text(run: &Run) -> Option<String> {
     Some(verdict(run, layout())? + text(run.scan.as_ref()?, layout(), true).trim_end())
 }
 
-fn disagreements(layout: &mut Layout, words: &[String], comparison: &Comparison) {
-    let Comparison { sides, differences, compared, .. } = comparison;
-    let kind = if sides[0].format.is_for_strings { " for strings" } else { "" };
-    let decoders =
-        format!("The {} decoders{kind} of {} packages", sides[0].format.encoding, sides.len());
-    if differences.is_empty() {
-        return layout.paragraph(
-            "",
-            4,
-            &format!("{decoders} agree on a sample of {}.", show::counted(*compared, "case")),
-        );
+/// How the decoders of one encoding compare.
+#[derive(serde::Serialize)]
+pub(super) struct Disagreements {
+    title: String,
+    /// Each with a line for each result.
+    differences: Vec<(String, Vec<String>)>,
+    /// It shows all differences.
+    command: Option<String>,
+}
+
+pub(super) fn disagreements(application: &Application) -> Vec<Disagreements> {
+    let mut all = Vec::new();
+    for (words, comparison) in
+        application.comparisons.iter().filter(|(_, it)| it.problems.is_empty())
+    {
+        let Comparison { sides, compared, .. } = comparison;
+        let kind = if sides[0].format.is_for_strings { " for strings" } else { "" };
+        let decoders =
+            format!("The {} decoders{kind} of {} packages", sides[0].format.encoding, sides.len());
+        let mut differences = Vec::new();
+        for difference in diff::first_of_each_cause(comparison).take(MOST_DIFFERENCES) {
+            let summary = format!(
+                "{}: {}",
+                difference.case.describe(),
+                diff::summary(comparison, difference)
+            );
+            differences.push((summary, diff::result_lines(comparison, difference, false)));
+        }
+        let (title, command) = if differences.is_empty() {
+            (format!("{decoders} agree on a sample of {}.", show::counted(*compared, "case")), None)
+        } else {
+            (
+                format!("{decoders} disagree:"),
+                Some(format!("basediff diff {}", show::command(words))),
+            )
+        };
+        all.push(Disagreements { title, differences, command });
     }
-    layout.paragraph("", 4, &format!("{decoders} disagree:"));
-    for difference in diff::first_of_each_cause(comparison).take(MOST_DIFFERENCES) {
-        layout.paragraph(
-            "  ",
-            4,
-            &format!("{}: {}", difference.case.describe(), diff::summary(comparison, difference)),
-        );
-        diff::result_lines(comparison, difference, false)
-            .iter()
-            .for_each(|line| layout.paragraph("    ", 6, line));
-    }
-    layout
-        .command("for all", &show::command(&[&["basediff".into(), "diff".into()], words].concat()));
+    all
 }
 
 pub(super) fn json(run: &Run, application: &Application) -> Value {

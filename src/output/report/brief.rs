@@ -1,250 +1,280 @@
-//! The default text: the verdict, a line for each finding, and what to do.
+//! The default text: the verdict, the bugs, the habits of each package, and what to do.
 
 use super::layout::{Layout, width_of};
-use super::packages;
+use super::view::{Subject, View, call_of, calls_of, example};
+use super::{gaps, packages};
+use crate::drivers::flags::catalogue;
 use crate::engine::codec::Reply;
-use crate::engine::connection::Unchecked;
-use crate::engine::findings::{Finding, Report, Status, details};
-use crate::engine::judge::Impact;
-use crate::jobs::run::{CodecReport, Run};
-use crate::spec::reference::{Level, Op, Validity};
+use crate::engine::findings::rows::{Label, rows};
+use crate::engine::findings::{RemedyKind, Status, Weight};
+use crate::jobs::causes::SharedCause;
+use crate::jobs::run::Run;
+use crate::spec::reference::Op;
 use crate::support::show;
 
-/// The most columns for each side of `input → result`.
-const EXAMPLE_WIDTH: usize = 24;
+/// Where the lines of a bug begin, after its impact.
+const BUG_INDENT: usize = 10;
 
-pub(super) fn is_severe(finding: &Finding) -> bool {
-    finding.impact <= Impact::Crash
-}
-
-/// `"Zg==A" → 66`.
-pub(super) fn example(finding: &Finding) -> String {
-    let result = match finding.actual {
-        Reply::Reject(_) => "refused".into(),
-        _ => finding.actual.describe_for(&finding.case),
-    };
-    let short = |text: &str| console::truncate_str(text, EXAMPLE_WIDTH, "…").into_owned();
-    format!("{} → {}", short(&finding.case.describe()), short(&result))
-}
-
-/// `3 errors, 2 notes, 1 waived`.
-fn counts(report: &Report) -> String {
-    if report.run == 0 && report.findings.is_empty() {
-        return "not audited".into();
+pub(crate) fn render(run: &Run, mut layout: Layout) -> String {
+    let view = View::of(run);
+    let has_several = view.subjects.len() > 1 || run.scan.is_some();
+    match &view.subjects[..] {
+        [only] if !has_several => verdict(&mut layout, only),
+        // A scan has a verdict of its own.
+        [_, ..] if run.scan.is_none() => overall_verdict(&mut layout, run, &view),
+        _ => {}
     }
-    let waived = report.findings.iter().filter(|it| it.is_waived()).count();
-    let stale = report.stale.len() + report.changes.len();
-    let of_level = |&level: &Level| {
-        let count = report.open(level).len();
-        (count > 0).then(|| show::counted(count, level.name()))
-    };
-    let mut parts: Vec<String> = Level::ALL.iter().filter_map(of_level).collect();
-    parts.extend((waived > 0).then(|| format!("{waived} waived")));
-    parts.extend((stale > 0).then(|| format!("{stale} stale")));
-    if parts.is_empty() { "no findings".into() } else { parts.join(", ") }
-}
-
-/// `python/base64 3.11.7  fails RFC 4648: 3 errors, 2 notes`.
-fn verdict(layout: &mut Layout, report: &Report) {
-    let status = report.status();
-    let clause = report.findings.iter().find(|it| report.is_failed_by(it)).map(Finding::clause);
-    let standard = clause.and_then(|clause| Some(clause.split_once(" §")?.0.to_owned()));
-    let words = match (status, standard) {
-        (Status::Incomplete, _) => "is incomplete".into(),
-        (Status::Fail, Some(standard)) => format!("fails {standard}"),
-        (Status::Fail, None) => "fails".into(),
-        (Status::Pass, _) => "passes".into(),
-    };
-    let mut line =
-        format!("{}  {}: ", details::subject(report), layout.painted(status.name(), &words));
-    line += &counts(report);
-    if status == Status::Pass && !report.open(Level::Error).is_empty() {
-        line += &format!("; no error reaches --fail-on {}", report.fail_on);
+    let incomplete = format!("  {}: ", layout.painted("incomplete", "Incomplete"));
+    for problem in &view.problems {
+        layout.paragraph(&incomplete, 4, problem);
     }
-    layout.paragraph("", 4, &line);
-}
-
-/// The labelled lines of a finding.
-pub(super) fn rows(layout: &mut Layout, report: &Report, finding: &Finding) {
-    for (label, value) in details::rows(report, finding) {
-        match label {
-            "reproduce" => layout.command(label, &value),
-            _ => layout.labelled(label, &value),
+    for (subject, cause) in view.bugs() {
+        layout.gap();
+        bug(&mut layout, cause, has_several.then_some(subject));
+    }
+    let mut rest = Vec::new();
+    for subject in &view.subjects {
+        layout.gap();
+        if !has_several {
+            habits(&mut layout, subject);
+        } else if subject.errors().next().is_some() || !subject.stale().is_empty() {
+            verdict(&mut layout, subject);
+            habits(&mut layout, subject);
+        } else {
+            rest.push(row(&layout, subject));
         }
     }
+    layout.table(&rest);
+    layout.gap();
+    footer(&mut layout, run);
+    layout.finish()
+}
+
+/// `python/base64 3.11.7  fails RFC 4648: 1 bug, 3 leniencies`.
+fn verdict(layout: &mut Layout, subject: &Subject) {
+    let words = layout.painted(subject.status.name(), &subject.verdict());
+    let mut line = format!("{}  {words}: {}", subject.name, subject.tally());
+    if subject.reports.len() > 1 {
+        line += &format!(" in {} codecs", subject.reports.len());
+    }
+    layout.paragraph("", 4, &line);
+    if let Some(via) = &subject.via {
+        layout.labelled("via", via);
+    }
+    if subject.reports.len() > 1 {
+        for status in [Status::Incomplete, Status::Fail, Status::Pass] {
+            let variants = subject.variants(status);
+            if !variants.is_empty() {
+                layout.labelled(status.name(), &show::some_of(&variants));
+            }
+        }
+    }
+}
+
+fn overall_verdict(layout: &mut Layout, run: &Run, view: &View) {
+    let mut parts = Vec::new();
+    for (status, word) in
+        [(Status::Fail, "failed"), (Status::Incomplete, "incomplete"), (Status::Pass, "passed")]
+    {
+        let count = run.codecs.iter().filter(|report| report.status() == status).count();
+        if count > 0 || status == Status::Pass {
+            parts.push(layout.painted(status.name(), &format!("{count} {word}")));
+        }
+    }
+    layout.paragraph(
+        "",
+        4,
+        &format!("{} codecs: {}; {}", run.codecs.len(), parts.join(", "), view.tally()),
+    );
+}
+
+/// A subject that has no error.
+fn row(layout: &Layout, subject: &Subject) -> Vec<String> {
+    let mut outcome = subject.tally();
+    if subject.reports.len() > 1 {
+        outcome += &format!(" in {} codecs", subject.reports.len());
+    }
+    if let Some(notes) = summaries(subject.of_weight(Weight::Note)) {
+        outcome += &format!(": {notes}");
+    }
+    let status = subject.status.name();
+    vec![layout.painted(status, status), subject.name.clone(), outcome]
+}
+
+fn summaries<'a>(causes: impl Iterator<Item = &'a SharedCause<'a>>) -> Option<String> {
+    let sentences = Vec::from_iter(causes.map(|it| it.first().finding.summary.as_str()));
+    (!sentences.is_empty()).then(|| sentences.join("; "))
+}
+
+fn bug(layout: &mut Layout, cause: &SharedCause, subject: Option<&Subject>) {
+    let first = cause.first();
+    let finding = first.finding;
+    let impact = layout.painted("error", &format!("{:<BUG_INDENT$}", finding.impact.name()));
+    let owner = subject.map(|it| format!("{}: ", it.name)).unwrap_or_default();
+    let head = format!("{owner}{} {} [{}]", call_of(first), finding.summary, finding.rule);
+    layout.paragraph(&impact, BUG_INDENT, &head);
+
+    let indent = " ".repeat(BUG_INDENT);
+    let input = format!("{} →", finding.case.describe());
+    let result = format!("{},", finding.describe_actual());
+    let expected = format!("expected {}", finding.describe_expected());
+    layout.pieces(&indent, BUG_INDENT, &[input, result, expected]);
+    let mut circumstances = Vec::new();
+    let mut command = None;
+    for (label, value) in rows(first.report, finding) {
+        match label {
+            Label::Input | Label::Expected | Label::Got | Label::Impact => {}
+            // The message of a crash ends with it.
+            Label::Site if matches!(finding.actual, Reply::Crash(_)) => {}
+            Label::Reproduce => command = Some(value),
+            _ => circumstances.push(format!("{}: {value}", label.phrase())),
+        }
+    }
+    let calls = calls_of([cause]);
+    if calls.len() > 1 {
+        circumstances.push(format!("also in {}", show::some_of(&calls[1..])));
+    }
+    if !circumstances.is_empty() {
+        layout.paragraph(&indent, BUG_INDENT, &circumstances.join("; "));
+    }
+    if let Some(command) = command {
+        layout.command(&format!("{indent}{}:", Label::Reproduce.phrase()), &command);
+    }
+}
+
+/// All that is said of a subject but for its bugs.
+fn habits(layout: &mut Layout, subject: &Subject) {
+    let mut rest =
+        Vec::from_iter(subject.of_weight(Weight::Leniency).chain(subject.of_weight(Weight::Note)));
+    let mut inherited = Vec::new();
+    while let Some(shared) = most_inherited(&rest) {
+        inherited.push(Vec::from_iter(rest.extract_if(.., |it| origin_of(it) == Some(shared))));
+    }
+    let notes = Vec::from_iter(rest.extract_if(.., |it| it.weight() == Weight::Note));
+    while let Some(first) = rest.first() {
+        let calls = calls_of([*first]);
+        let alike = Vec::from_iter(rest.extract_if(.., |it| calls_of([*it]) == calls));
+        leniencies(layout, &calls, &alike);
+    }
+    for causes in &inherited {
+        inherited_habits(layout, causes);
+    }
+    if let Some(notes) = summaries(notes.into_iter()) {
+        layout.labelled("notes", &notes);
+    }
+    for entry in subject.stale() {
+        layout.labelled("stale", &entry);
+    }
+    if let Some(comfort) = subject.comfort() {
+        layout.paragraph("  ", 4, &comfort);
+    }
+    for (report, remedy) in subject.remedies() {
+        if remedy.claim.contains('\n') {
+            layout.code("  Instead: ", &remedy.claim);
+        } else {
+            layout.pieces("  ", 4, &["Instead:".into(), remedy.claim.clone()]);
+        }
+        let mut caveat = remedy.caveat.clone();
+        if subject.reports.len() > 1 && remedy.kind == RemedyKind::Call {
+            caveat = format!("That is for {}. {caveat}", show::line(&report.codec));
+        }
+        if !caveat.is_empty() {
+            layout.paragraph("    ", 4, caveat.trim_end());
+        }
+    }
+}
+
+/// The entry of the catalogue that has the same habit. One that a baseline no longer covers is told in full.
+fn origin_of<'a>(cause: &SharedCause<'a>) -> Option<&'a str> {
+    let is_shared = cause
+        .occurrences
+        .iter()
+        .all(|it| it.finding.same_as.is_some() && it.finding.outgrown.is_none());
+    if is_shared { cause.first().finding.same_as.as_deref() } else { None }
+}
+
+/// An entry of the catalogue that shares most of the errors of some calls. To share a few is chance, and a single
+/// error is told best by its own sentence.
+fn most_inherited<'a>(causes: &[&SharedCause<'a>]) -> Option<&'a str> {
+    let errors = Vec::from_iter(causes.iter().filter(|it| it.weight() == Weight::Leniency));
+    for error in &errors {
+        let Some(origin) = origin_of(error) else { continue };
+        let of_its_codec =
+            errors.iter().filter(|it| std::ptr::eq(it.first().report, error.first().report));
+        let (shared, own): (Vec<&&&SharedCause>, Vec<_>) =
+            of_its_codec.partition(|it| origin_of(it) == Some(origin));
+        if shared.len() > own.len().max(1) {
+            return Some(origin);
+        }
+    }
+    None
+}
+
+fn standard_call(name: &str) -> String {
+    let entry = catalogue::entries().into_iter().find(|entry| entry.name == name);
+    let code = entry.and_then(|it| Some(it.code.call(Op::Decode)?.to_owned()));
+    format!("the standard {}", code.filter(|it| !it.contains('\n')).as_deref().unwrap_or(name))
+}
+
+fn inherited_habits(layout: &mut Layout, causes: &[&SharedCause]) {
+    let calls = calls_of(causes.iter().copied());
+    let who = match &calls[..] {
+        [only] => format!("{only} reads"),
+        _ => format!("{} and {} more read", calls[0], calls.len() - 1),
+    };
+    let standard = standard_call(origin_of(causes[0]).unwrap_or_default());
+    layout.paragraph("  ", 4, &format!("{who} invalid text as {standard} does:"));
+    // The worst error, and the mildest.
+    let errors = Vec::from_iter(causes.iter().filter(|it| it.weight() == Weight::Leniency));
+    let [worst, mildest] = [errors[0], errors[errors.len() - 1]].map(|it| it.first().finding);
+    let mut pieces = vec![format!("{},", example(worst)), example(mildest)];
+    if causes.len() > 2 {
+        pieces[1].push(',');
+        pieces.push(format!("and {}", show::counted(causes.len() - 2, "more habit")));
+    }
+    let impact = layout.painted("error", &format!("{:<9}", worst.impact.name()));
+    layout.pieces(&format!("  {impact} "), 12, &pieces);
 }
 
 /// A line for each error. The examples stand in a column where there is room for that.
-fn error_lines(layout: &mut Layout, errors: &[&Finding]) {
-    let widest = errors.iter().map(|it| width_of(&it.summary)).max().unwrap_or(0);
-    let line = |layout: &Layout, finding: &Finding, width: usize| {
+fn leniencies(layout: &mut Layout, calls: &[String], causes: &[&SharedCause]) {
+    let others = match calls {
+        [_, second] => format!(", as does {second}"),
+        [_, second, rest @ ..] => format!(", as do {second} and {} more", rest.len()),
+        _ => String::new(),
+    };
+    layout.paragraph("  ", 4, &format!("{} accepts invalid text{others}:", calls[0]));
+    let findings = Vec::from_iter(causes.iter().map(|it| it.first().finding));
+    let widest_summary = findings.iter().map(|it| width_of(&it.summary)).max().unwrap_or(0);
+    let widest_example = findings.iter().map(|it| width_of(&example(it))).max().unwrap_or(0);
+    let is_aligned = layout.has_room_for(14 + widest_summary + widest_example);
+    let width = if is_aligned { widest_summary } else { 0 };
+    for (cause, finding) in causes.iter().zip(findings) {
+        let mut pieces =
+            vec![format!("{:<width$}", finding.summary), format!(" {}", example(finding))];
+        if let Some(id) = finding.vectors.first() {
+            pieces.push(format!(" (vector {})", show::line(id)));
+        }
+        if let (Some(origin), [_]) = (origin_of(cause), causes) {
+            pieces.push(format!(" (as {} does)", standard_call(origin)));
+        }
         let impact = layout.painted("error", &format!("{:<9}", finding.impact.name()));
-        let vector = finding.vectors.first().map(|id| format!("  (vector {})", show::line(id)));
-        let (summary, example) = (&finding.summary, example(finding));
-        format!("  {impact} {summary:<width$}  {example}{}", vector.unwrap_or_default())
-    };
-    let is_aligned = errors.iter().all(|it| layout.fits(&line(layout, it, widest)));
-    for finding in errors {
-        layout.line(&line(layout, finding, if is_aligned { widest } else { 0 }));
-        finding.outgrown.iter().for_each(|why| layout.labelled("baseline", why));
-    }
-}
-
-fn findings(layout: &mut Layout, report: &Report) {
-    let errors = report.open(Level::Error);
-    let (severe, mild): (Vec<&Finding>, Vec<&Finding>) =
-        errors.iter().partition(|it| is_severe(it));
-    for (label, code) in details::calls(report) {
-        if errors.iter().any(|finding| label.starts_with(finding.case.op.name())) {
-            layout.labelled(label, &code);
+        layout.pieces(&format!("  {impact} "), 12, &pieces);
+        if let Some(why) = &finding.outgrown {
+            layout.labelled(Label::Baseline.name(), why);
         }
     }
-    for finding in severe {
-        let head = layout.painted("error", &format!("error[{}]", finding.rule));
-        layout.gap();
-        layout.paragraph("", 4, &format!("{head} {}", finding.summary));
-        rows(layout, report, finding);
-        layout.gap();
-    }
-    error_lines(layout, &mild);
-    if let Some(notes) = notes(report) {
-        layout.labelled("notes", &notes);
-    }
-    details::stale_entries(report).iter().for_each(|entry| layout.labelled("stale", entry));
-    for problem in &report.problems {
-        layout.labelled("because", &show::lines(problem).join("\n"));
-    }
 }
 
-fn notes(report: &Report) -> Option<String> {
-    let notes: Vec<&str> = report.open(Level::Note).iter().map(|it| &it.summary[..]).collect();
-    (!notes.is_empty()).then(|| notes.join("; "))
-}
-
-/// What still holds of a codec that has errors, and what to use instead.
-fn advice(report: &Report) -> Vec<String> {
-    let is_about_valid_input = |finding: &Finding| {
-        is_severe(finding)
-            || (finding.case.op == Op::Decode && finding.expected.validity == Validity::Valid)
-    };
-    let is_right_on_valid_input = report.problems.is_empty()
-        && report.ops.contains(&Op::Decode)
-        && !report.findings.iter().any(is_about_valid_input);
-    let mut comforts =
-        Vec::from_iter(is_right_on_valid_input.then(|| "No valid input was misread.".into()));
-    comforts.extend(report.passes.map(|profile| format!("It passes --profile {profile}.")));
-    let has_comfort = !comforts.is_empty() && !report.open(Level::Error).is_empty();
-    has_comfort.then(|| comforts.join(" ")).into_iter().chain(details::remedies(report)).collect()
-}
-
-/// How much ran, and what did not. Only what holds for every codec goes without their number.
 fn footer(layout: &mut Layout, run: &Run) {
-    let reports = &run.codecs;
-    let mut gaps: Vec<(String, usize)> = Vec::new();
-    let mut skipped = 0;
-    let size =
-        |item: &Unchecked| if let Unchecked::Above(size) = item { Some(*size) } else { None };
-    let least_size = reports.iter().flat_map(|report| &report.unchecked).filter_map(size).min();
-    for item in reports.iter().flat_map(|report| &report.unchecked) {
-        let brief = match item {
-            Unchecked::Skipped(count) => {
-                skipped += count;
-                continue;
-            }
-            Unchecked::LeftOut(_) if reports.len() > 1 => {
-                "cases left out (--max-cases runs more)".into()
-            }
-            // Of several sizes, the least is the one that all codecs have reached.
-            Unchecked::Above(size) => Unchecked::Above(least_size.unwrap_or(*size)).brief(),
-            _ => item.brief(),
-        };
-        match gaps.iter_mut().find(|(known, _)| *known == brief) {
-            Some((_, count)) => *count += 1,
-            None => gaps.push((brief, 1)),
+    for line in packages::lines(run, false) {
+        layout.paragraph("", 4, &line);
+    }
+    if !run.codecs.is_empty() {
+        let mut words = gaps::sentence(&Vec::from_iter(&run.codecs));
+        if run.codecs.iter().any(|report| !report.findings.is_empty()) {
+            words += " --verbose has the rest.";
         }
+        layout.paragraph("", 0, &words);
     }
-    let with_share = |(brief, count): (String, usize)| match count >= reports.len() {
-        true => brief,
-        false => format!("{brief} (in {count} of {})", reports.len()),
-    };
-    let mut gaps: Vec<String> = gaps.into_iter().map(with_share).collect();
-    gaps.extend(
-        (skipped > 0)
-            .then(|| format!("{} that could not be given", show::counted(skipped, "case"))),
-    );
-
-    let mut ran = vec![show::counted(reports.iter().map(|report| report.run).sum(), "case")];
-    ran.extend(reports.iter().filter_map(|report| Some(report.exploration.as_ref()?.describe())));
-    let mut words = ran.join("; ") + ".";
-    if !gaps.is_empty() {
-        words += &format!(" Not checked: {}.", gaps.join(", "));
-    }
-    if reports.iter().any(|report| !report.findings.is_empty()) {
-        words += " --verbose shows how to repeat each finding.";
-    }
-    layout.gap();
-    packages::lines(run).iter().for_each(|line| layout.paragraph("", 4, line));
-    layout.paragraph("", 0, &words);
-}
-
-fn several(layout: &mut Layout, run: &Run) {
-    let reports = &run.codecs;
-    let count = |status| reports.iter().filter(|report| report.status() == status).count();
-    let (failed, incomplete) = (count(Status::Fail), count(Status::Incomplete));
-    let mut parts = Vec::new();
-    parts.extend((failed > 0).then(|| layout.painted("fail", &format!("{failed} failed"))));
-    parts.extend(
-        (incomplete > 0).then(|| layout.painted("incomplete", &format!("{incomplete} incomplete"))),
-    );
-    parts.push(layout.painted("pass", &format!("{} passed", count(Status::Pass))));
-    layout.line(&format!("{} codecs: {}", reports.len(), parts.join(", ")));
-
-    let has_block =
-        |report: &Report| report.status() != Status::Pass || !report.open(Level::Error).is_empty();
-    for report in reports.iter().filter(|report| has_block(report)) {
-        layout.gap();
-        verdict(layout, report);
-        packages::via(run, report).iter().for_each(|via| layout.labelled("via", via));
-        findings(layout, report);
-        advice(report).iter().for_each(|sentence| layout.paragraph("  ", 4, sentence));
-    }
-    footer(layout, run);
-    let row = |report: &CodecReport| {
-        let status = report.status().name();
-        // `check` has a report on the reference for each encoding.
-        let is_ambiguous = reports.iter().filter(|other| other.codec == report.codec).count() > 1;
-        let encoding =
-            if is_ambiguous { format!(" ({})", report.format.encoding) } else { String::new() };
-        let notes = notes(report).filter(|_| !has_block(report)).map(|notes| format!(": {notes}"));
-        vec![
-            layout.painted(status, status),
-            details::subject(report) + &encoding,
-            counts(report) + &notes.unwrap_or_default(),
-        ]
-    };
-    let table: Vec<Vec<String>> = reports.iter().map(row).collect();
-    layout.gap();
-    layout.table(&table);
-}
-
-pub(crate) fn render(run: &Run, mut layout: Layout) -> String {
-    for problem in run.package_problems() {
-        let label = format!("{}: ", layout.painted("incomplete", "Incomplete"));
-        layout.paragraph(&label, 4, &problem);
-        layout.gap();
-    }
-    match &run.codecs[..] {
-        [] => packages::lines(run).iter().for_each(|line| layout.paragraph("", 4, line)),
-        [report] => {
-            verdict(&mut layout, report);
-            packages::via(run, report).iter().for_each(|via| layout.labelled("via", via));
-            layout.gap();
-            findings(&mut layout, report);
-            layout.gap();
-            advice(report).iter().for_each(|sentence| layout.paragraph("  ", 4, sentence));
-            footer(&mut layout, run);
-        }
-        _ => several(&mut layout, run),
-    }
-    layout.finish()
 }

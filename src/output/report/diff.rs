@@ -9,7 +9,7 @@ use super::json::{reply, to_text, without_nulls};
 use super::layout::paint;
 use crate::engine::codec::Reply;
 use crate::engine::connection::Unchecked;
-use crate::jobs::diff::{Comparison, Difference, Disagreement, Side};
+use crate::jobs::diff::{AgreeingCall, Comparison, Difference, Disagreement, Side};
 use crate::spec::reference::Op;
 use crate::support::{hex, show};
 
@@ -177,7 +177,18 @@ pub(crate) fn text(comparison: &Comparison, color: bool) -> String {
         show::counted(comparison.compared, "case"),
         unchecked.join(", ")
     );
-    out + &agreement(comparison)
+    out + &agreement(comparison) + &remedies(comparison)
+}
+
+fn remedies(comparison: &Comparison) -> String {
+    if comparison.remedies.is_empty() {
+        return String::new();
+    }
+    let mut out = String::from("\nInstead, these calls agree on every case:\n");
+    for AgreeingCall { codec, call, .. } in &comparison.remedies {
+        let _ = writeln!(out, "  {}: {}", show::line(codec), call.as_deref().unwrap_or("as it is"));
+    }
+    out
 }
 
 /// Who agrees with whom, and on what.
@@ -249,6 +260,7 @@ pub(super) fn json_value(comparison: &Comparison) -> Value {
         "cases": {"run": comparison.compared, "left_out": comparison.left_out},
         "differences": comparison.differences.iter().map(|it| difference_json(comparison, it)).collect::<Vec<_>>(),
         "groups": comparison.groups().iter().map(group).collect::<Vec<_>>(),
+        "remedies": comparison.remedies,
         "stale": comparison.stale,
         "unchecked": comparison.unchecked.iter().map(sentence).collect::<Vec<_>>(),
         "problems": comparison.problems,

@@ -5,10 +5,11 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use super::layout::Layout;
-use super::{brief, json};
+use super::{json, view};
 use crate::drivers::description::CodecName;
 use crate::engine::connection::Unchecked;
-use crate::engine::findings::{Report, Status, details};
+use crate::engine::findings::rows::{Label, rows};
+use crate::engine::findings::{Report, Status};
 use crate::jobs::history::{Release, Timeline, Trace};
 use crate::spec::reference::Level;
 use crate::support::show;
@@ -92,16 +93,18 @@ pub(crate) fn text(history: &Timeline, mut layout: Layout, is_verbose: bool) -> 
         let (report, finding) = (report_of(history, trace), trace.home.finding(&history.releases));
         let (level, codec, span) =
             (finding.level.name(), show::line(&report.codec), span(history, trace));
-        if is_verbose || brief::is_severe(finding) {
+        if is_verbose || finding.is_bug() {
             let head = layout.painted(level, &format!("{level}[{}]", finding.rule));
             layout.gap();
             layout.paragraph("", 4, &format!("{number}. {head} {codec} {}", finding.summary));
             layout.labelled("releases", &span);
-            match is_verbose {
-                true => details::rows(report, finding)
-                    .iter()
-                    .for_each(|(label, value)| layout.unbroken(label, value)),
-                false => brief::rows(&mut layout, report, finding),
+            for (label, value) in rows(report, finding) {
+                let start = format!("  {:<9}", label.name());
+                match label {
+                    _ if is_verbose => layout.code(&format!("{start} "), &value),
+                    Label::Reproduce => layout.command(&start, &value),
+                    _ => layout.labelled(label.name(), &value),
+                }
             }
             layout.gap();
         } else {
@@ -117,8 +120,7 @@ pub(crate) fn text(history: &Timeline, mut layout: Layout, is_verbose: bool) -> 
                 variant.unwrap_or_default(),
                 finding.summary
             );
-            let whole = format!("{start}  {}", brief::example(finding));
-            layout.line(if layout.fits(&whole) { &whole } else { &start });
+            layout.paragraph("", 4, &format!("{start}  {}", view::example(finding)));
         }
     }
     let header = ["release".into(), "status".into()]

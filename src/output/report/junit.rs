@@ -3,6 +3,7 @@
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::application;
+use crate::engine::findings::rows::rows;
 use crate::engine::findings::{Report, details};
 use crate::jobs::run::Run;
 use crate::support::{Result, error, show};
@@ -35,9 +36,9 @@ fn suite(report: &Report) -> TestSuite {
         }
     }
     for finding in &report.findings {
-        let text = details::rows(report, finding)
+        let text = rows(report, finding)
             .iter()
-            .map(|(name, value)| format!("{name:<9} {value}\n"))
+            .map(|(label, value)| format!("{:<9} {value}\n", label.name()))
             .collect();
         let kind = report.is_failed_by(finding).then_some(NonSuccessKind::Failure);
         add(

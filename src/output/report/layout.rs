@@ -26,7 +26,7 @@ impl Layout {
         Self { out: String::new(), width: width.max(NARROWEST), color }
     }
 
-    pub(super) fn finish(self) -> String {
+    pub(crate) fn finish(self) -> String {
         self.out.trim_end().to_owned() + "\n"
     }
 
@@ -42,14 +42,14 @@ impl Layout {
         }
     }
 
-    pub(super) fn fits(&self, line: &str) -> bool {
-        width_of(line) <= self.width
+    pub(super) fn has_room_for(&self, columns: usize) -> bool {
+        columns <= self.width
     }
 
-    /// One line, cut short if it has to be.
-    pub(super) fn line(&mut self, line: &str) {
-        self.out += &console::truncate_str(line.trim_end(), self.width, "…");
-        self.out.push('\n');
+    /// Lines that stay whole, however long they are.
+    pub(super) fn code(&mut self, first: &str, code: &str) {
+        let indent = format!("\n{}", " ".repeat(width_of(first)));
+        self.out += &format!("{first}{}\n", code.replace('\n', &indent));
     }
 
     /// Text that starts with `first`, and goes on below after `indent` spaces.
@@ -59,46 +59,64 @@ impl Layout {
             .word_splitter(textwrap::WordSplitter::NoHyphenation)
             .initial_indent(first)
             .subsequent_indent(&indent);
-        self.out += &textwrap::fill(text, options);
-        self.out.push('\n');
+        for line in textwrap::wrap(text, options) {
+            self.out += line.trim_end();
+            self.out.push('\n');
+        }
+    }
+
+    /// The same, but a line is broken inside a piece only if that is longer than any line.
+    pub(super) fn pieces(&mut self, first: &str, indent: usize, pieces: &[String]) {
+        let (mut start, mut line) = (first.to_owned(), String::new());
+        for piece in pieces {
+            if line.is_empty() {
+                line.clone_from(piece);
+            } else if self.has_room_for(width_of(&start) + width_of(&line) + 1 + width_of(piece)) {
+                line += &format!(" {piece}");
+            } else {
+                self.paragraph(&start, indent, &line);
+                (start, line) = (" ".repeat(indent), piece.trim_start().to_owned());
+            }
+        }
+        self.paragraph(&start, indent, &line);
     }
 
     pub(super) fn labelled(&mut self, label: &str, value: &str) {
         self.paragraph(&format!("  {label:<9} "), LABEL_WIDTH, value);
     }
 
-    /// A labelled line that stays whole, however long it is.
-    pub(super) fn unbroken(&mut self, label: &str, value: &str) {
-        self.out += &format!("  {label:<9} {value}\n");
-    }
-
-    /// A shell command, broken only where the shell allows it, so that it can be pasted.
-    pub(super) fn command(&mut self, label: &str, command: &str) {
-        let mut lines = vec![format!("  {label:<9} {command}")];
-        if !self.fits(&lines[0]) {
-            lines = vec![format!("  {label:<9}")];
-            for word in shlex::split(command).unwrap_or_default() {
-                let (word, last) = (show::command(&[word]), lines.len() - 1);
-                if self.fits(&format!("{} {word} \\", lines[last])) {
-                    lines[last] += &format!(" {word}");
-                } else {
-                    lines[last] += " \\";
-                    lines.push(format!("    {word}"));
-                }
-            }
-            // Control characters are spelt by a substitution, which cannot be taken apart.
-            if command.contains("$(")
-                || command.contains("$'")
-                || !lines.iter().all(|it| self.fits(it))
-            {
-                return self.labelled(label, "the command is long; --verbose shows it");
+    /// A shell command after `first`, broken only where the shell allows it, so that it can be pasted.
+    pub(super) fn command(&mut self, first: &str, command: &str) {
+        let whole = format!("{first} {command}");
+        if self.has_room_for(width_of(&whole)) {
+            return self.code("", &whole);
+        }
+        let indent = " ".repeat(first.len() - first.trim_start().len() + 2);
+        let mut lines = vec![first.to_owned()];
+        for word in shlex::split(command).unwrap_or_default() {
+            let (word, last) = (show::command(&[word]), lines.len() - 1);
+            if self.has_room_for(width_of(&format!("{} {word} \\", lines[last]))) {
+                lines[last] += &format!(" {word}");
+            } else {
+                lines[last] += " \\";
+                lines.push(format!("{indent}{word}"));
             }
         }
-        lines.iter().for_each(|line| self.line(line));
+        // A secret or a control character is spelt by a substitution, which cannot be taken apart.
+        if ["$(", "$'", "\"$"].iter().any(|it| command.contains(it))
+            || !lines.iter().all(|it| self.has_room_for(width_of(it)))
+        {
+            return self.paragraph(
+                &format!("{first} "),
+                indent.len(),
+                "the command is long; --verbose shows it",
+            );
+        }
+        self.code("", &lines.join("\n"));
     }
 
     /// Rows in columns. The last cell of a row goes on below itself, or else below the row.
-    pub(super) fn table(&mut self, rows: &[Vec<String>]) {
+    pub(crate) fn table(&mut self, rows: &[Vec<String>]) {
         for row in rows {
             let Some((last, cells)) = row.split_last() else { continue };
             let mut start = String::new();
@@ -126,14 +144,4 @@ pub(crate) fn paint(color: bool, label: &str, text: &str) -> String {
     };
     let style = if color { hue.on_default().bold() } else { Style::new() };
     format!("{style}{text}{style:#}")
-}
-
-/// A plain table, with the first row as its header.
-pub(crate) fn plain_table(rows: Vec<Vec<String>>) -> String {
-    let mut table = comfy_table::Table::new();
-    table.load_style(comfy_table::presets::NOTHING).add_rows(rows);
-    for column in table.column_iter_mut() {
-        column.set_padding((0, 2));
-    }
-    table.trim_fmt() + "\n"
 }

@@ -2,11 +2,15 @@
 
 use std::fmt::Write;
 
+use super::view::{Subject, View, calls_of};
+use super::{application, gaps};
+use crate::drivers::description::{Description, words};
 use crate::drivers::languages;
-use crate::engine::connection::Unchecked;
-use crate::engine::findings::{Finding, Status, details};
-use crate::jobs::run::{CodecReport, Run};
-use crate::spec::reference::{Level, Op};
+use crate::engine::findings::rows::{Label, expectation, rows};
+use crate::engine::findings::{Address, Status, Weight, reproduce};
+use crate::jobs::causes::{Occurrence, SharedCause};
+use crate::jobs::run::Run;
+use crate::spec::reference::Op;
 use crate::support::show;
 
 /// More backticks than `text` has in a row, and at least `least`.
@@ -30,115 +34,141 @@ fn prose(text: &str) -> String {
     if is_plain { text.into() } else { span(text) }
 }
 
-/// A row's label, for a reader who does not know basediff. Some rows mean nothing to them.
-fn plain_label(label: &str) -> Option<&str> {
-    Some(match label {
-        "impact" | "baseline" | "reproduce" => return None,
-        "after" => "earlier call",
-        "call" => "how it is called",
-        "rounds" => "repeated",
-        "site" => "where",
-        "unsplit" => "in one piece it gives",
-        "plainly" => "an ordinary call gives",
-        "alone" => "with no earlier call it gives",
-        "read back" => "that decodes to",
-        "extent" => "also fails for",
-        "vectors" => "test vectors",
-        "reason" => "accepted because",
-        other => other,
-    })
+/// The words that name the codec to someone who has neither the sender's config nor the sender's application.
+fn words_for_anyone(codec: &Description) -> Vec<String> {
+    match &codec.setup.installed {
+        Some(copy) if copy.is_published && !codec.address.is_empty() => codec.address[..1].to_vec(),
+        _ if codec.discovered.is_some() || codec.setup.is_standard() => codec.words(),
+        _ => words::of(&codec.setup, &codec.code),
+    }
 }
 
-fn finding(report: &CodecReport, finding: &Finding) -> String {
-    let kind = match finding.level {
-        _ if finding.is_waived() => "Known",
-        Level::Error => "Bug",
-        Level::Note => "Minor",
-    };
+fn command(Occurrence { report, finding }: Occurrence) -> Option<String> {
+    let codec = words_for_anyone(report.description.as_ref()?);
+    reproduce::command_at(&Address { codec, ..report.address.clone()? }, report.format, finding)
+}
+
+/// A program that makes the call, with its language.
+fn program(Occurrence { report, finding }: Occurrence) -> Option<String> {
+    let description = report.description.as_ref()?;
+    if !finding.prelude.is_empty() {
+        return None;
+    }
+    let lines = languages::snippet(description, &finding.case, &report.version)?;
+    Some(block(description.setup.lang?.name, &show::lines(&lines).join("\n")))
+}
+
+/// A cause in full, with the program and the command that show it.
+fn section(cause: &SharedCause) -> String {
+    let first = cause.first();
+    let finding = first.finding;
+    let kind = if cause.weight() == Weight::Bug { "Bug" } else { "Leniency" };
     let who = if finding.case.op == Op::Encode { "encoder" } else { "decoder" };
     let mut out = format!("### {kind} in the {who}: {}\n\n", prose(&finding.summary));
-    if finding.prelude.is_empty()
-        && let Some(description) = &report.description
-        && let Some(lang) = description.setup.lang
-        && let Some(lines) = languages::snippet(description, &finding.case, &report.version)
-    {
-        out += &block(lang.name, &show::lines(&lines).join("\n"));
+    out.extend(program(first));
+    if first.code().is_some() {
+        let calls = Vec::from_iter(calls_of([cause]).iter().map(|call| span(call)));
+        let _ = writeln!(out, "- **call:** {}", calls.join(", "));
     }
-    let code = report
-        .description
-        .as_ref()
-        .and_then(|it| it.expression_for(&finding.case))
-        .map(|it| it.code);
-    if let Some(code) = code {
-        let _ = writeln!(
-            out,
-            "- **call:** {}",
-            span(&show::line(&code.split_whitespace().collect::<Vec<_>>().join(" ")))
-        );
-    }
-    let rows = details::rows(report, finding);
-    for (label, value) in
-        rows.iter().filter_map(|(label, value)| Some((plain_label(label)?, value)))
-    {
-        let value = value.strip_suffix(&format!(" ({})", finding.clause())).unwrap_or(value);
-        let _ = writeln!(out, "- **{label}:** {}", span(value));
+    for (label, value) in rows(first.report, finding) {
+        let value = match label {
+            Label::Impact | Label::Baseline | Label::Reproduce | Label::SameAs => continue,
+            Label::Expected => expectation(finding.format, &finding.case, &finding.expected),
+            _ => value,
+        };
+        let _ = writeln!(out, "- **{}:** {}", label.phrase(), span(&value));
     }
     let _ = writeln!(out, "- **specification:** {}\n", finding.clause());
-    for (_, command) in rows.iter().filter(|(label, _)| *label == "reproduce") {
-        out += &format!("To see it with basediff:\n\n{}", block("sh", command));
+    if let Some(command) = command(first) {
+        out += &format!("To see it with basediff:\n\n{}", block("sh", &command));
     }
     out
 }
 
-fn audit(report: &CodecReport) -> String {
-    let errors = report.open(Level::Error).len();
-    let verdict = match report.status() {
+/// A line for each cause. They differ from one that is shown in full only in their input.
+fn list(title: &str, causes: &[&SharedCause]) -> String {
+    if causes.is_empty() {
+        return String::new();
+    }
+    let mut out = format!("### {title}\n\n");
+    for cause in causes {
+        let finding = cause.first().finding;
+        let calls = Vec::from_iter(calls_of([*cause]).iter().map(|call| span(call)));
+        let expected = expectation(finding.format, &finding.case, &finding.expected);
+        let _ = write!(
+            out,
+            "- {} {}: {} gives {}",
+            calls.join(", "),
+            prose(&finding.summary),
+            span(&finding.case.describe()),
+            span(&finding.describe_actual()),
+        );
+        match &finding.waived {
+            Some(reason) if !reason.is_empty() => {
+                out += &format!(", accepted because {}", span(&show::line(reason)))
+            }
+            _ if cause.weight() == Weight::Note => {}
+            _ => out += &format!(", expected {}", span(&expected)),
+        }
+        let _ = writeln!(out, " ({})", finding.clause());
+    }
+    out + "\n"
+}
+
+fn subject(subject: &Subject) -> String {
+    let verdict = match subject.status {
         Status::Incomplete => "the check did not finish".into(),
-        _ if errors == 0 => "no new bug found".into(),
-        _ => format!("{} found", show::counted(errors, "bug")),
+        _ => subject.tally(),
     };
-    let mut out = format!("## {}: {verdict}\n\n", span(&details::subject(report)));
-    let commit = report.description.as_ref().and_then(|it| languages::commit(&it.setup));
-    let commit = commit.map(|commit| format!(", at commit {}", span(&show::line(&commit))));
-    let _ = writeln!(
-        out,
-        "It was tested as {} on {}{}.\n",
-        span(&report.used.to_string()),
-        show::counted(report.run, "input"),
-        commit.unwrap_or_default()
+    let mut out = format!("## {}: {verdict}\n\n", span(&subject.name));
+    let mut formats = Vec::new();
+    for format in subject.reports.iter().map(|it| span(&it.used.to_string())) {
+        if !formats.contains(&format) {
+            formats.push(format);
+        }
+    }
+    out += &format!("It was tested as {}", formats.join(" and "));
+    if let Some(commit) =
+        subject.reports[0].description.as_ref().and_then(|it| languages::commit(&it.setup))
+    {
+        out += &format!(", at commit {}", span(&show::line(&commit)));
+    }
+    out += &format!(", on {}\n\n", gaps::sentence(&subject.reports));
+    for entry in subject.stale() {
+        out += &block("text", &entry);
+    }
+    out.extend(subject.of_weight(Weight::Bug).map(section));
+    let leniencies = Vec::from_iter(subject.of_weight(Weight::Leniency));
+    if let [worst, rest @ ..] = &leniencies[..] {
+        out += &section(worst);
+        out += &list("Other invalid text that is accepted", rest);
+    }
+    out += &list(
+        "Minor points, which the specification allows",
+        &Vec::from_iter(subject.of_weight(Weight::Note)),
     );
-    for problem in report.problems.iter().chain(&details::stale_entries(report)) {
-        out += &block("text", &show::lines(problem).join("\n"));
-    }
-    let mut findings: Vec<&Finding> = report.findings.iter().collect();
-    findings.sort_by_key(|it| (it.is_waived(), it.level));
-    out.extend(findings.into_iter().map(|each| finding(report, each)));
-    if !report.remedies.is_empty() {
+    out += &list("Known already", &Vec::from_iter(subject.of_weight(Weight::Waived)));
+    let remedies = subject.remedies();
+    if !remedies.is_empty() {
         out += "### Until it is fixed\n\n";
-        out.extend(report.remedies.iter().map(|it| block("text", &show::line(&it.summary))));
+        out.extend(remedies.iter().map(|(_, remedy)| block("text", &remedy.summary)));
     }
-    out + &Unchecked::summary(&report.unchecked)
-        .map(|gaps| format!("This was {gaps}.\n\n"))
-        .unwrap_or_default()
+    out
 }
 
 pub(crate) fn render(run: &Run) -> String {
-    let reports = &run.codecs;
-    let mut worst_first: Vec<&CodecReport> = reports.iter().collect();
-    worst_first.sort_by_key(|report| {
-        let worst = report.open(Level::Error).into_iter().map(Finding::impact).min();
-        (worst.is_none(), worst)
-    });
-    let left_out = super::packages::lines(run)
-        .into_iter()
-        .chain(super::application::plain_text(run))
-        .map(|line| block("text", &line));
-    let problems = run.package_problems();
-    let incomplete =
-        problems.iter().map(|it| format!("## The check did not finish\n\n{}", block("text", it)));
-    incomplete.chain(worst_first.into_iter().map(audit)).chain(left_out).collect::<String>()
-        + &format!(
-            "Reported by basediff {}. Data is in hex, and text in quotes.\n",
-            env!("CARGO_PKG_VERSION")
-        )
+    let view = View::of(run);
+    let mut out = String::new();
+    if !view.problems.is_empty() {
+        out += "## The check did not finish\n\n";
+        out.extend(view.problems.iter().map(|it| block("text", it)));
+    }
+    out.extend(view.subjects.iter().map(subject));
+    for line in run.left_out.iter().map(|it| show::line(it)).chain(application::plain_text(run)) {
+        out += &block("text", &line);
+    }
+    out + &format!(
+        "Reported by basediff {}. Data is in hex, and text in quotes.\n",
+        env!("CARGO_PKG_VERSION")
+    )
 }

@@ -3,6 +3,7 @@
 pub(crate) mod application;
 pub(crate) mod brief;
 pub(crate) mod diff;
+mod gaps;
 pub(crate) mod history;
 pub(crate) mod html;
 pub(crate) mod json;
@@ -15,3 +16,4 @@ pub(crate) mod sarif;
 mod tests;
 pub(crate) mod try_text;
 pub(crate) mod verbose;
+mod view;

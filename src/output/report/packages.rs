@@ -8,9 +8,6 @@ use crate::jobs::scan::{Picked, ScanState};
 use crate::support::json::without_nulls;
 use crate::support::show;
 
-/// The most calls that one line names.
-const MOST_NAMED: usize = 6;
-
 /// With an application, also what was picked of it and not searched.
 pub(super) fn json(run: &Run) -> Vec<Value> {
     let mut entries = Vec::new();
@@ -57,35 +54,41 @@ pub(super) fn via(run: &Run, report: &CodecReport) -> Option<String> {
 }
 
 /// A line for each package that has a codec and calls that were not audited, and for the codecs that were left out.
-pub(super) fn lines(run: &Run) -> Vec<String> {
-    let with_codecs = run.packages.iter().filter(|package| !package.codecs.is_empty());
-    with_codecs
-        .filter_map(line)
-        .chain(run.left_out.iter().cloned())
-        .map(|line| show::line(&line))
-        .collect()
+/// Calls whose names only hint at a codec are counted, unless `names_all`.
+pub(super) fn lines(run: &Run, names_all: bool) -> Vec<String> {
+    let mut lines = Vec::new();
+    for package in run.packages.iter().filter(|package| !package.codecs.is_empty()) {
+        lines.extend(line(package, names_all));
+    }
+    lines.extend(run.left_out.iter().cloned());
+    lines.iter().map(|line| show::line(line)).collect()
 }
 
-fn line(package: &PackageAudit) -> Option<String> {
-    let labels = [
-        (CallStatus::Uncalled, "could not be called"),
-        (CallStatus::Skipped, "skipped"),
-        (CallStatus::Other, "no codec of ours"),
-    ];
+fn line(package: &PackageAudit, names_all: bool) -> Option<String> {
     let calls = package.calls();
     let mut parts = Vec::new();
-    for (status, label) in labels {
-        let paths: Vec<&str> =
-            calls.iter().filter(|it| it.status == status).map(|it| &it.call[..]).collect();
-        if paths.len() > MOST_NAMED {
-            parts.push(format!(
-                "{label}: {} and {} more",
-                paths[..MOST_NAMED].join(", "),
-                paths.len() - MOST_NAMED
-            ));
-        } else if !paths.is_empty() {
-            parts.push(format!("{label}: {}", paths.join(", ")));
+    let mut unnamed = 0;
+    for (status, label) in [
+        (CallStatus::Uncalled, "could not be called"),
+        (CallStatus::Skipped, "skipped"),
+        (CallStatus::Other, "seen to do something else"),
+    ] {
+        let mut paths = Vec::new();
+        for call in calls.iter().filter(|it| it.status == status) {
+            if names_all || call.is_likely || status == CallStatus::Skipped {
+                paths.push(&call.call);
+            } else {
+                unnamed += 1;
+            }
         }
+        match paths.len() {
+            0 => {}
+            _ if names_all => parts.push(format!("{label}: {}", show::listed(&paths))),
+            _ => parts.push(format!("{label}: {}", show::some_of(&paths))),
+        }
+    }
+    if unnamed > 0 {
+        parts.push(format!("{unnamed} had no encoding in their names, and showed none"));
     }
     if parts.is_empty() {
         return None;

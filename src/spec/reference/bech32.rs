@@ -5,9 +5,9 @@ use super::layer::{Layer, Oddity, Parsed};
 use super::{Format, Rule, Validity, bits};
 
 pub(crate) const SEPARATOR: u8 = b'1';
-pub(super) const BECH32: u32 = 1;
-pub(super) const BECH32M: u32 = 0x2bc8_30a3;
-const CHECKSUM: usize = 6;
+pub(crate) const BECH32: u32 = 1;
+pub(crate) const BECH32M: u32 = 0x2bc8_30a3;
+pub(crate) const CHECKSUM: usize = 6;
 const LONGEST: usize = 90;
 
 /// BIP 173, "Checksum": the remainder for the high bits of the human-readable part, a zero, its low bits, and `values`.

@@ -1,16 +1,18 @@
 //! What codecs make of one input.
 
+pub(crate) mod explain;
+
 use std::collections::BTreeSet;
 
-use super::selection::Selection;
-use super::starter::Starter;
-use super::workers::Workers;
 use crate::drivers::description::Description;
 use crate::drivers::flags::catalogue;
 use crate::engine::codec::Reply;
 use crate::engine::findings::Status;
 use crate::engine::judge::{Assessment, Judge, Violation};
 use crate::engine::session::Session;
+use crate::jobs::selection::Selection;
+use crate::jobs::starter::Starter;
+use crate::jobs::workers::Workers;
 use crate::spec::case::{Case, Prelude};
 use crate::spec::reference::{Format, Level, Op};
 use crate::support::interrupt::interrupted;
@@ -27,6 +29,8 @@ pub(crate) struct Tried {
     pub(crate) case: Case,
     /// With the name of each codec.
     pub(crate) answers: Vec<(String, Result<Answer>)>,
+    /// No codec was named, so those of the catalogue were asked.
+    pub(crate) is_catalogue: bool,
     /// The entries of the catalogue whose runtime is missing.
     pub(crate) absent: Vec<String>,
 }
@@ -77,7 +81,8 @@ impl TryJob {
             codec.terms.encoding == encoding && catalogue::is_in(catalogue::ALL, &codec.name)
         };
         let mut absent = Vec::new();
-        if codecs.is_empty() && catalogue::entries().iter().any(is_for_it) {
+        let is_catalogue = codecs.is_empty();
+        if is_catalogue && catalogue::entries().iter().any(is_for_it) {
             for codec in selection.resolve(&[catalogue::ALL.into()])?.codecs {
                 match codec.setup.check_runtime(&codec.name) {
                     Ok(()) => codecs.push(codec),
@@ -87,7 +92,7 @@ impl TryJob {
         }
         let answers = self.workers.map(&codecs, |codec, _| (codec.name.clone(), self.ask(codec)));
         interrupted()?;
-        Ok(Tried { judge, case: self.case, answers, absent })
+        Ok(Tried { judge, case: self.case, answers, is_catalogue, absent })
     }
 
     fn ask(&self, codec: &Description) -> Result<Answer> {
