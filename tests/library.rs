@@ -131,7 +131,7 @@ fn a_lone_last_symbol_without_bits_is_not_taken_for_a_dropped_symbol() {
     };
     let report = Audit::new(Base32).run(codec(|_| Outcome::Skip, forgiving));
     assert!(
-        report.findings()[0].summary().starts_with("accepts \"A\", which has a symbol count"),
+        report.findings()[0].summary().starts_with("accepts some text with a symbol count"),
         "{report}"
     );
 }

@@ -119,7 +119,13 @@ fn gate_fails(baseline: &Path, waived: &str, added: &str) -> Option<bool> {
 pub(crate) fn measure() -> bool {
     let folder = tempfile::tempdir().expect("a temporary folder");
     let baseline = folder.path().join("known.toml");
-    let gate = ["audit", "faulty", "--baseline", baseline.to_str().expect("the path is UTF-8")];
+    let gate = [
+        "audit",
+        "faulty",
+        "--no-remedies",
+        "--baseline",
+        baseline.to_str().expect("the path is UTF-8"),
+    ];
     let written = json(&[&gate[..], &["--update-baseline"]].concat());
     let faults = written["audits"].as_array().expect("a report");
     let kind = |audit: &Value| (audit["encoding"].clone(), audit["findings"][0]["op"].clone());
@@ -143,7 +149,7 @@ pub(crate) fn measure() -> bool {
         let report = String::from_utf8_lossy(&run.stdout).into_owned();
         report
             .lines()
-            .filter(|line| line.starts_with("fail "))
+            .filter(|line| line.contains("  fails"))
             .for_each(|line| println!("{flags:?}: {line}"));
         run.status.success()
     };

@@ -62,7 +62,7 @@ fn another_alphabet_is_one_finding_and_the_audit_goes_on() {
             "error writes another wire format, and was audited as that: pass -e base32-crockford",
             "error drops a last symbol that completes no byte",
             "note ignores spare bits",
-            "note refuses \"-\", though the format asks decoders to ignore \"-\"",
+            "note refuses some text, though the format asks decoders to ignore \"-\"",
         ]
     );
     let advice =

@@ -84,7 +84,9 @@ fn a_waived_bug_with_state_stays_green_under_another_seed_sample_or_budget() {
 fn an_entry_without_a_footprint_keeps_its_meaning_and_an_update_tightens_it() {
     let folder = Folder::new();
     folder.write("known.toml", "format = 1\r\n\r\n[[finding]]\r\ncodec = \"ours\"\r\nrule = \"decode.tail-overflow\"\r\ntext = \"V5\"\r\n");
-    let run = gate(&folder, "rust/base45", "").exits(0).says("the reach of waived errors");
+    let run = gate(&folder, "rust/base45", "")
+        .exits(0)
+        .says("whether a second bug hides behind a waived one");
     folder.sh(run.stderr.split("run: ").nth(1).unwrap()).exits(0);
     let text = folder.read("known.toml");
     assert!(

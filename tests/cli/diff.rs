@@ -18,7 +18,7 @@ fn each_witness_shows_every_codec_and_the_groups_come_last() {
             == 4)
     );
     let run =
-        sh("basediff diff rust/base64 rust/data-encoding-base64 rust/base64ct --max-cases 2000")
+        sh("basediff diff rust/base64 rust/data-encoding-base64 rust/base64ct --max-cases 2000 --no-remedies")
             .exits(1);
     assert!(
         run.stdout.ends_with(

@@ -27,7 +27,7 @@ fn kinds(codec: &str) -> Vec<String> {
 #[test]
 fn each_language_has_a_guard() {
     needs!("python3", "node", "ruby", "php", "perl", "go", "javac");
-    assert_eq!(kinds("python/base64url"), ["call", "guard"]);
+    assert_eq!(kinds("python/base64url"), ["call"]);
     let java = "-e base64 --lang java --import 'import java.util.Base64;' \
         --encode 'Base64.getEncoder().encodeToString(data)' --decode 'Base64.getMimeDecoder().decode(text)'";
     let rust = "-e base16 --lang rust --no-sanitize --text-as str \
@@ -39,13 +39,58 @@ fn each_language_has_a_guard() {
 }
 
 #[test]
-fn a_format_with_lines_gets_no_guard_and_another_format_is_named() {
-    needs!("ruby");
-    let [remedy] = &remedies(&Folder::with_remedies(), "ruby/base64")[..] else { panic!() };
-    let summary = text(&remedy["summary"]);
-    assert!(summary.contains("strict_decode64") && summary.contains("wire format"), "{summary}");
-    assert!(summary.contains("refuses text with a byte outside the alphabet"), "{summary}");
-    assert!(kinds("ruby/base64 --no-remedies").is_empty());
+fn no_call_of_another_wire_format_is_offered() {
+    needs!("ruby", "python3");
+    assert!(kinds("ruby/base64").is_empty());
+    assert!(kinds("python/base64url --no-padding").is_empty());
+    assert!(kinds("python/base64 --no-remedies").is_empty());
+}
+
+#[test]
+fn a_guard_keeps_the_lines_of_its_code() {
+    needs!("node");
+    let codec = "-e base64 --lang node --encode 'data.toString(\"base64\")' --decode 'Buffer.from( // ours\n text, \"base64\")'";
+    let summary = text(&remedies(&Folder::with_remedies(), codec)[0]["summary"]).to_owned();
+    assert!(
+        summary.contains("// ours\n") && summary.contains("refuses text with a byte outside"),
+        "{summary}"
+    );
+}
+
+#[test]
+fn diff_ends_with_calls_that_agree() {
+    needs!("node", "python3");
+    let folder = Folder::new();
+    let report = folder
+        .sh("basediff diff python/base64 node/base64 --max-cases 300 --format json")
+        .exits(1)
+        .json();
+    let remedies = report["remedies"].as_array().unwrap();
+    assert_eq!(remedies.len(), 2);
+    for remedy in remedies {
+        let flags = shlex::try_join(remedy["flags"].as_array().unwrap().iter().map(text)).unwrap();
+        folder.sh(&format!("basediff diff --max-cases 300 rust/base64 {flags}")).exits(0);
+    }
+}
+
+#[test]
+fn a_habit_of_the_standard_decoder_is_one_line_and_names_its_entry() {
+    needs!("node");
+    let folder = Folder::new();
+    folder.write(
+        "index.js",
+        "exports.decodeBase64 = (text) => Buffer.from(text.toString(), 'base64');",
+    );
+    let audit = "basediff audit . --max-cases 300";
+    let run = folder
+        .sh(audit)
+        .exits(1)
+        .says(r#"invalid text as the standard Buffer.from(text, "base64") does"#);
+    assert!(run.stdout.lines().count() <= 12, "{}", run.stdout);
+    let audits = folder.sh(&format!("{audit} --format json")).audits();
+    assert!(
+        audits[0]["findings"].as_array().unwrap().iter().all(|it| it["same_as"] == "node/base64")
+    );
 }
 
 #[test]

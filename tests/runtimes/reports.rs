@@ -1,6 +1,6 @@
 //! Report formats, with a codec whose name, version and messages are hostile.
 
-use crate::support::{Folder, needs};
+use crate::support::{Folder, has, needs};
 
 const HOSTILE: &str = "<script>x</script>]]>```\x1b[2J\u{202e}\u{ffff}\r#[a](b)";
 
@@ -45,4 +45,42 @@ fn sarif_puts_a_finding_at_its_site() {
         first["locations"][0]["physicalLocation"],
         serde_json::json!({"artifactLocation": {"uri": "my%20hex.h"}, "region": {"startLine": 2}})
     );
+}
+
+#[test]
+fn sarif_is_valid_and_stands_in_files_of_the_repository() {
+    needs!("node", "python3", "git");
+    let tools = r#"cd "$ROOT/target/tools" && node -e"#;
+    let schema = "@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json";
+    if !has(&format!(r#"{tools} 'require("ajv"); require("{schema}")'"#)) {
+        return;
+    }
+    let folder = Folder::new();
+    folder.write(
+        "a/lib/mine.py",
+        "import base64\ndef b64decode(text): return base64.b64decode(text)\n",
+    );
+    folder.sh("git init -q && cd a && basediff audit ./lib --max-cases 300 --format sarif --out ../out.sarif").exits(1);
+    let validate = format!(
+        r#"{tools} 'const check = new (require("ajv"))({{schemaId: "auto"}}).compile(require("{schema}"));
+        if (!check(JSON.parse(fs.readFileSync(0)))) throw new Error(JSON.stringify(check.errors))'"#
+    );
+    folder.sh(&format!("({validate}) < out.sarif")).exits(0);
+    folder.sh(&format!("sed s/startLine/line/ out.sarif | ({validate})")).exits(1);
+
+    let run = &folder.sh("cat out.sarif").json()["runs"][0];
+    for result in run["results"].as_array().unwrap() {
+        assert_eq!(
+            result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"],
+            "a/lib/mine.py"
+        );
+    }
+    for rule in run["tool"]["driver"]["rules"].as_array().unwrap() {
+        let texts = [
+            &rule["fullDescription"]["text"],
+            &rule["help"]["text"],
+            &rule["properties"]["security-severity"],
+        ];
+        assert!(texts.iter().all(|it| it.is_string()), "{rule}");
+    }
 }

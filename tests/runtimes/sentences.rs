@@ -46,7 +46,7 @@ fn a_pipeline_is_predicted_and_each_of_its_steps_is_said_once() {
     for (decoder, sentence) in [
         ("in_groups(text)", "misreads: silently drops an incomplete last group"),
         ("sized(text)", "misreads: sizes its output from the raw length"),
-        ("high_bytes(text)", "misreads: reads 80-ff as \"/\""),
+        ("high_bytes(text)", "misreads: reads \"\\x80\" to \"\\xff\" as \"/\""),
         ("strict(text.removeprefix(b\"base64:\"))", "lenient: strips \"base64:\" from the start"),
         (
             "strict(re.sub(b\"\\r?\\n\", b\"\", text))",
