@@ -54,7 +54,7 @@ pub(crate) fn redacted(text: &str) -> Cow<'_, str> {
             text = text.replace(value.as_str(), &placeholder(name)).into();
         }
     }
-    if !text.contains("://") {
+    if !text.contains(":/") {
         return text;
     }
     let ends_url = |c: char| c.is_whitespace() || "\"'<>`".contains(c);
@@ -69,17 +69,20 @@ pub(crate) fn redacted(text: &str) -> Cow<'_, str> {
 
 /// A URL without its user and password, and without the values of parameters whose names suggest a secret.
 fn without_credentials(word: &str) -> String {
-    let Some((scheme, rest)) = word.split_once("://") else { return word.into() };
+    // A tool that takes a URL for a path leaves one of its two slashes.
+    let Some((scheme, rest)) = word.split_once(":/") else { return word.into() };
+    let (slashes, rest) = rest.strip_prefix('/').map_or((":/", rest), |rest| ("://", rest));
     let authority = &rest[..rest.find(['/', '?', '#']).unwrap_or(rest.len())];
     let rest = match authority.rsplit_once('@') {
         // The account of `ssh://git@host` is no secret, and the URL does not work without it.
         Some((user, _)) if scheme.ends_with("ssh") && !user.contains(':') => rest,
+        Some(("", _)) => rest,
         Some((user, _)) => &rest[user.len() + 1..],
         None => rest,
     };
     let (path, query) = rest.split_at(rest.find('?').unwrap_or(rest.len()));
     // One word may hold a list of URLs.
-    let mut out = format!("{scheme}://{}", without_credentials(path));
+    let mut out = format!("{scheme}{slashes}{}", without_credentials(path));
     for parameter in query.split_inclusive(['&', '#']) {
         match parameter.split_once('=') {
             Some((name, value))
@@ -108,6 +111,8 @@ mod tests {
                 "https://host/a?private_token=abc&page=2#egg=x",
                 "https://host/a?private_token=&page=2#egg=x",
             ),
+            ("'/tmp/https:/me:pass@host/b.zip'", "'/tmp/https:/host/b.zip'"),
+            ("error:/@scope/name", "error:/@scope/name"),
             ("git+ssh://git@host/a.git", "git+ssh://git@host/a.git"),
             ("me@host, and a://", "me@host, and a://"),
         ] {
