@@ -95,3 +95,13 @@ fn an_entry_without_a_footprint_keeps_its_meaning_and_an_update_tightens_it() {
     );
     assert!(!gate(&folder, "rust/base45", "").exits(0).stdout.contains("waived errors"));
 }
+
+#[test]
+fn a_waived_bug_with_several_smallest_inputs_stays_green_under_another_seed() {
+    let folder = Folder::new();
+    let faults =
+        "faulty/base64-counts-characters faulty/base45-limit-in-block faulty/base32-pads-anywhere";
+    let gate = format!("basediff audit {faults} --baseline known.toml");
+    folder.sh(&format!("{gate} --update-baseline")).exits(0);
+    folder.sh(&format!("{gate} --seed 1")).exits(0);
+}

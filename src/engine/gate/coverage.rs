@@ -4,7 +4,7 @@ use super::Gate;
 use crate::engine::codec::Reply;
 use crate::engine::findings::result_digest;
 use crate::engine::judge::{Assessment, TextForm};
-use crate::engine::reduce::{Witness, shrink_further, shrink_witness};
+use crate::engine::reduce::{Witness, shrink_further, shrink_witness, size_class};
 use crate::engine::session::Session;
 use crate::spec::case::Case;
 
@@ -71,11 +71,13 @@ impl Gate {
         None
     }
 
-    /// Any change to a text with a checksum makes another text, so a flawed one shrinks to nothing. The stored
+    /// Any change to the input makes another checksum, so a failure that depends on that shrinks to nothing. The stored
     /// digests hold every such flaw that the plan has, and beyond them a covered error stands for its like.
     fn is_held_by_digests(&self, session: &Session, witness: &Witness) -> bool {
         let Witness { case, symptom, .. } = witness;
-        symptom.is_flawed_under_layer
+        let may_be_of_checksum =
+            session.judge.format.encoding.has_checksum() && size_class(case.input.len()) == 0;
+        (symptom.is_flawed_under_layer || may_be_of_checksum)
             && self.stored_footprint(&session.judge, case.op).is_some()
             && self.to_shrink.iter().any(|known| known.symptom == *symptom)
     }

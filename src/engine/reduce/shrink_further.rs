@@ -31,11 +31,13 @@ pub(crate) fn shrink_further(
         steps.shrink();
         steps.split_earlier();
         steps.settle_lone_byte();
+        steps.move_groups_forward();
         if steps.best().case == before {
             break;
         }
     }
-    steps.witnesses
+    let uniform = steps.with_one_symbol();
+    [steps.witnesses, uniform].concat()
 }
 
 impl Steps<'_, '_> {
@@ -48,7 +50,17 @@ impl Steps<'_, '_> {
         let found = Witness::of(&self.session.judge, &call, |_| true)?;
         let (new, old) = (&found.symptom, &self.best().symptom);
         let is_alike = new.is_alike(old) && new.misreads == old.misreads;
-        (is_alike && (new.shape == old.shape || !self.keeps_shape)).then_some(found)
+        let loses_alike = self.loses_data(&found) && self.loses_data(self.best());
+        (is_alike && (new.shape == old.shape || loses_alike || !self.keeps_shape)).then_some(found)
+    }
+
+    /// Whether an encoder writes the text of less data. With padding, that text need not be shorter.
+    fn loses_data(&self, witness: &Witness) -> bool {
+        let written =
+            witness.reply.output().and_then(|text| self.session.judge.format.decode(text).ok());
+        let data = &witness.case.input;
+        witness.case.op == Op::Encode
+            && written.is_some_and(|it| it.len() < data.len() && data.starts_with(&it))
     }
 
     fn attempt(&mut self, case: Case) -> bool {
@@ -115,6 +127,47 @@ impl Steps<'_, '_> {
                 return;
             }
         }
+    }
+
+    /// A text that needs its length may fail with its flawed group in any place. That group gets the first one.
+    fn move_groups_forward(&mut self) {
+        let format = self.session.judge.decoding();
+        let case = self.best().case.clone();
+        let unit = format.encoding.group_symbols();
+        let is_filler = |group: &[u8]| group.iter().all(|&byte| byte == format.symbols()[0]);
+        let Some(first) = case.input.chunks_exact(unit).position(|group| !is_filler(group)) else {
+            return;
+        };
+        if case.op == Op::Encode || !case.call.is_plain() {
+            return;
+        }
+        for place in (0..first).take(MOST_PLACES) {
+            let mut input = case.input.clone();
+            input[place * unit..(first + 1) * unit].rotate_right(unit);
+            if self.attempt(case.with_input(input)) {
+                return;
+            }
+        }
+    }
+
+    /// A short text with misplaced pads, with one and the same symbol in all other places.
+    fn with_one_symbol(&mut self) -> Vec<Witness> {
+        let format = self.session.judge.decoding();
+        let case = self.best().case.clone();
+        let has_pads = case.op == Op::Decode && case.input.iter().any(|&byte| format.is_pad(byte));
+        if !has_pads
+            || size_class(case.input.len()) > 0
+            || self.best().data(&self.session.judge).is_some()
+        {
+            return Vec::new();
+        }
+        let mut found = Vec::new();
+        for &symbol in format.symbols() {
+            let input =
+                case.input.iter().map(|&byte| if format.is_symbol(byte) { symbol } else { byte });
+            found.extend(self.alike(case.with_input(Vec::from_iter(input))));
+        }
+        found
     }
 
     /// A long input may need just one byte of some kind, in any of several places. That gets its first place and its
