@@ -1,8 +1,11 @@
 //! The default text: the verdict, the bugs, the habits of each package, and what to do.
 
+use std::sync::LazyLock;
+
 use super::layout::{Layout, width_of};
 use super::view::{Subject, View, call_of, calls_of, example};
 use super::{gaps, packages};
+use crate::drivers::description::Description;
 use crate::drivers::flags::catalogue;
 use crate::engine::codec::Reply;
 use crate::engine::findings::rows::{Label, rows};
@@ -190,7 +193,10 @@ fn origin_of<'a>(cause: &SharedCause<'a>) -> Option<&'a str> {
         .occurrences
         .iter()
         .all(|it| it.finding.same_as.is_some() && it.finding.outgrown.is_none());
-    if is_shared { cause.first().finding.same_as.as_deref() } else { None }
+    let origin = cause.first().finding.same_as.as_deref()?;
+    // Of the standard call itself, a reader wants to know what it does.
+    let is_itself = standard_code(origin) == cause.first().code();
+    (is_shared && !is_itself).then_some(origin)
 }
 
 /// An entry of the catalogue that shares most of the errors of some calls. To share a few is chance, and a single
@@ -210,10 +216,15 @@ fn most_inherited<'a>(causes: &[&SharedCause<'a>]) -> Option<&'a str> {
     None
 }
 
+fn standard_code(name: &str) -> Option<String> {
+    static ENTRIES: LazyLock<Vec<Description>> = LazyLock::new(catalogue::entries);
+    let entry = ENTRIES.iter().find(|entry| entry.name == name)?;
+    Some(entry.code.call(Op::Decode)?.to_owned())
+}
+
 fn standard_call(name: &str) -> String {
-    let entry = catalogue::entries().into_iter().find(|entry| entry.name == name);
-    let code = entry.and_then(|it| Some(it.code.call(Op::Decode)?.to_owned()));
-    format!("the standard {}", code.filter(|it| !it.contains('\n')).as_deref().unwrap_or(name))
+    let code = standard_code(name).filter(|it| !it.contains('\n'));
+    format!("the standard {}", code.as_deref().unwrap_or(name))
 }
 
 fn inherited_habits(layout: &mut Layout, causes: &[&SharedCause]) {
