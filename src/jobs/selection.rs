@@ -295,6 +295,7 @@ impl Selection {
             encoding: own.encoding,
             wire: Wire { data_as: own.wire.data_as, ..wire },
             exact_format: flags.exact_format || own.exact_format,
+            is_guessed: own.is_guessed && flags.wire.is_default() && !flags.exact_format,
             profile: flags.profile.unwrap_or(own.profile),
         };
         codec.setup.no_sanitize |= flags.no_sanitize;

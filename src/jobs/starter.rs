@@ -30,6 +30,7 @@ pub(super) fn subject_of(codec: &Description) -> Subject {
         codec: codec.name.clone(),
         stated: codec.terms.wire,
         is_exact: codec.terms.exact_format,
+        is_guessed: codec.terms.is_guessed,
         profile: codec.terms.profile,
         ..Subject::new(codec.terms.format())
     }

@@ -9,6 +9,8 @@ pub(crate) struct Terms {
     pub(crate) wire: Wire,
     /// No other wire format will do.
     pub(crate) exact_format: bool,
+    /// Discovery has seen the wire format in a few samples, and nobody has asked for it.
+    pub(crate) is_guessed: bool,
     pub(crate) profile: Profile,
 }
 
@@ -20,6 +22,7 @@ impl Terms {
             encoding: format.encoding,
             wire: format.wire(),
             exact_format: false,
+            is_guessed: false,
             profile: Profile::default(),
         }
     }

@@ -50,6 +50,7 @@ impl CodecFlags {
 
     pub(crate) fn terms_for(&self, encoding: Scheme) -> Terms {
         Terms {
+            is_guessed: false,
             encoding,
             wire: self.wire,
             exact_format: self.exact_format,

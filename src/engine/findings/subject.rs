@@ -12,6 +12,8 @@ pub(crate) struct Subject {
     pub(crate) stated: Wire,
     /// No other wire format will do.
     pub(crate) is_exact: bool,
+    /// The wire format is a guess, which is not held against the codec.
+    pub(crate) is_guessed: bool,
     pub(crate) profile: Profile,
 }
 
@@ -25,6 +27,7 @@ impl Subject {
             format,
             stated: format.wire(),
             is_exact: false,
+            is_guessed: false,
             profile: Profile::Rfc,
         }
     }

@@ -30,6 +30,8 @@ pub(crate) enum TextForm {
 pub(crate) struct Judge {
     pub(crate) format: Format,
     pub(crate) profile: Profile,
+    /// The wire format is a guess, so nothing says when the last line has an end.
+    pub(crate) is_guessed: bool,
     pub(crate) dialect: Option<Dialect>,
     /// If set, only these departures explain anything, and only by an exact prediction.
     pub(crate) waived: Option<Departures>,
@@ -45,6 +47,7 @@ impl Judge {
         Self {
             format,
             profile,
+            is_guessed: false,
             dialect: None,
             waived: None,
             states_size: [false; 2],
@@ -173,6 +176,11 @@ impl Judge {
             {
                 None
             }
+            (Rule::WrongOutput(Op::Encode), Some(text))
+                if self.is_guessed && self.differs_in_last_line_end(text, expected) =>
+            {
+                None
+            }
             // The Encoding Standard's decoder does so too.
             (Rule::WrongOutput(Op::Decode), Some(data))
                 if expected.natural.as_ref().is_some_and(|it| self.format.drops_bom(it, data)) =>
@@ -204,6 +212,13 @@ impl Judge {
             }
             _ => Some(violation),
         }
+    }
+
+    fn differs_in_last_line_end(&self, text: &[u8], expected: &Reading) -> bool {
+        let (right, end) =
+            (expected.natural.as_deref().unwrap_or_default(), self.format.line_end());
+        self.format.has_lines()
+            && (text.strip_suffix(end) == Some(right) || right.strip_suffix(end) == Some(text))
     }
 
     #[inline(never)]

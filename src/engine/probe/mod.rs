@@ -41,9 +41,12 @@ pub(crate) fn probe<'a>(mut raw: Connection<'a>, subject: &Subject) -> (Session<
     let mut log = Vec::new();
     let (used, other_format) = wire::detect(connection, subject, &mut log).unzip();
     let (format, profile) = (used.unwrap_or(subject.format), subject.profile);
+    let has_same_symbols = format.bare().on_one_line() == subject.format.bare().on_one_line();
+    let other_format = if subject.is_guessed && has_same_symbols { None } else { other_format };
     connection.settle_on(format);
     connection.sweep(plan::vector_cases(format), &mut |case, reply| log.push((case, reply)));
     let judge = Judge {
+        is_guessed: subject.is_guessed,
         dialect: dialect(connection, format, profile, &mut log),
         dropped: dropped_symbol::learn(connection, profile.decoding(format), &mut log),
         ..Judge::new(format, profile).knowing(connection.abilities)
