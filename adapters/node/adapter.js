@@ -247,7 +247,7 @@ async function load() {
   let version = "";
   /** @type {(name: string) => typeof local} */
   const loadersOf = (name) => {
-    if (/^[./]/.test(name)) return local;
+    if (/^[./]/.test(name)) return name.startsWith("./node_modules/") ? installed : local;
     const packageName = name.split("/").slice(0, name.startsWith("@") ? 2 : 1).join("/");
     for (const folder of installed.require.resolve.paths(name) ?? []) {
       const manifest = `${folder}/${packageName}/package.json`;
@@ -304,7 +304,7 @@ async function main() {
       const parts = payload.split(",").map((/** @type {string} */ part) => Buffer.from(part, "hex"));
       let answer;
       try {
-        const output = await makeCall(calls, op, parts, word);
+        const output = op === "trial" ? await calls.encode_trial({ data: parts[0], n: Number(word.slice(2)) }) : await makeCall(calls, op, parts, word);
         answer = output === undefined ? "skip" : output ? `ok ${output.toString("hex") || "-"}` : "reject";
       } catch (error) {
         answer = failure(error, rejects);

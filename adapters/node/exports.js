@@ -3,7 +3,8 @@
 
 /** @typedef {{ import: string, call: string, owner: string, name: string, may_need_more?: boolean, same_as?: string,
  *   route?: string, is_into?: boolean, converters?: string[] }} Export */
-/** @typedef {{ modules: [string, string, string][], options: string[], codec: string }} Request */
+/** @typedef {{ modules: [string, string, string][], options: string[], codec: string,
+ *   builds: { module: string, label: string, file: string, specifier: string }[] }} Request */
 
 const DEEPEST = 4;
 const MOST = 2000;
@@ -116,9 +117,9 @@ function exportsOf(root, statement, binding, seen, request, isFurther) {
   const [settings, codec] = [settingsOf(request.options), new RegExp(request.codec, "i")];
   /** @type {Export[]} */
   const found = [];
-  const queue = [{ value: root, path: [binding], parent: undefined, isFar: false }];
+  const queue = [{ value: root, path: [binding], parent: undefined, grandparent: undefined, isFar: false }];
   const opened = new Set();
-  for (const { value, path, parent, isFar } of queue) {
+  for (const { value, path, parent, grandparent, isFar } of queue) {
     const [name, first] = [path[path.length - 1], found.length];
     if (typeof value === "function" && isClass(value)) {
       const instance = `new ${path.join(".")}()`;
@@ -146,7 +147,7 @@ function exportsOf(root, statement, binding, seen, request, isFurther) {
       const beside = (/** @type {RegExp} */ shape) => /^(en|de)code/.test(name) ? methodsOf(parent).filter((it) => shape.test(it)).slice(0, 3).map((it) => `${owner}.${it}`) : [];
       const converters = beside(/^from[A-Z]/).map((it) => `((part) => part && ${it}(part))(CALL)`);
       const plain = { import: statement, call, owner, name, may_need_more: value.length > 1, same_as, converters };
-      found.push(plain, ...guessesOf(plain, value, settings, beside(/^to[A-Z]/)));
+      found.push(plain, ...guessesOf(plain, value, settings, beside(/^to[A-Z]/)), ...throughHex(plain, grandparent, path.slice(0, -2).join(".")));
       if (!same_as && (path.length === 1 || name === "default" || /^base/i.test(name) || /^(get|create|make|new)/.test(name) && codec.test(name))) {
         found.push(...madeBy(callee, mayTake(value, 1) ? ["", "$WORD"] : [""], ["encode", "decode"], statement));
       }
@@ -164,7 +165,7 @@ function exportsOf(root, statement, binding, seen, request, isFurther) {
       opened.add(value);
       for (const member of methodsOf(value)) {
         try {
-          queue.push({ value: value[member], path: [...path, member], parent: value, isFar: !isNear });
+          queue.push({ value: value[member], path: [...path, member], parent: value, grandparent: parent, isFar: !isNear });
         } catch {
           continue;
         }
@@ -175,6 +176,38 @@ function exportsOf(root, statement, binding, seen, request, isFurther) {
 }
 
 /**
+ * @param {string} specifier
+ * @param {string} binding
+ * @returns {Promise<{ statement: string, value: any }>}
+ */
+async function loadModule(specifier, binding) {
+  const quoted = JSON.stringify(specifier);
+  const loaded = (() => { try { return require(specifier); } catch { return undefined; } })();
+  // Only some releases of Node can `require` an ES module.
+  if (loaded === undefined || loaded[Symbol.toStringTag] === "Module") {
+    return { statement: `import * as ${binding} from ${quoted}`, value: await import(specifier) };
+  }
+  return { statement: `const ${binding} = require(${quoted})`, value: loaded };
+}
+
+/**
+ * Calls through the package's codec for hex, for a function that may take or give a type of the package's own.
+ * @param {Export} plain
+ * @param {any} codecs the object that holds its owner
+ * @param {string} path the path of that object
+ * @returns {Export[]}
+ */
+function throughHex(plain, codecs, path) {
+  const hex = methodsOf(codecs).find((it) => /^hex$/i.test(it));
+  const isPair = hex && typeof codecs[hex]?.parse === "function" && typeof codecs[hex].stringify === "function";
+  if (!isPair || !["parse", "stringify"].includes(plain.name)) return [];
+  const call = plain.name === "parse"
+    ? `Buffer.from(${path}.${hex}.stringify(${plain.call}), "hex")`
+    : plain.call.replace("{}", () => `${path}.${hex}.parse({}.toString("hex"))`);
+  return [{ ...plain, call, route: "guess" }];
+}
+
+/**
  * @param {string} json for each module, its specifier, the name to bind it to and its route; and the package's options
  * @returns {Promise<string>}
  */
@@ -182,24 +215,25 @@ async function listExports(json) {
   /** @type {Request} */
   const request = JSON.parse(json);
   const [seen, found, failures] = [new Map(), /** @type {Export[]} */ ([]), /** @type {object[]} */ ([])];
+  const builds = [];
   const isWorthGuessing = new RegExp(`${request.codec}|^(to|from|parse|stringify|default)`, "i");
   for (const [module, binding, route] of request.modules) {
     // With a final slash, the name of one of Node's own modules means the package.
     const specifier = require("node:module").builtinModules.includes(module) ? `${module}/` : module;
-    const quoted = JSON.stringify(specifier);
     try {
-      const loaded = (() => { try { return require(specifier); } catch { return undefined; } })();
-      // Only some releases of Node can `require` an ES module.
-      const isModule = loaded === undefined || loaded[Symbol.toStringTag] === "Module";
-      const statement = isModule ? `import * as ${binding} from ${quoted}` : `const ${binding} = require(${quoted})`;
-      for (const it of exportsOf(isModule ? await import(specifier) : loaded, statement, binding, seen, request, route !== "direct")) {
+      const { statement, value } = await loadModule(specifier, binding);
+      for (const build of request.builds.filter((it) => it.module === module)) {
+        const other = await loadModule(build.specifier, binding).catch(() => undefined);
+        builds.push({ ...build, of: statement, import: other?.statement });
+      }
+      for (const it of exportsOf(value, statement, binding, seen, request, route !== "direct")) {
         if (it.route !== "guess" || isWorthGuessing.test(it.name)) found.push({ route, ...it });
       }
     } catch (error) {
       failures.push({ module, why: String(error) });
     }
   }
-  return JSON.stringify({ exports: found, failures });
+  return JSON.stringify({ exports: found, failures, builds });
 }
 
 void listExports;

@@ -73,7 +73,7 @@ def call_again(call: Any, op: str, given: Any) -> bytes | None:
 
 # end of the shared part
 
-Call = Callable[[Any], Any]
+Call = Callable[..., Any]
 
 
 def setting(name: str) -> str:
@@ -122,11 +122,11 @@ def load() -> dict[str, Call]:
     TAKE_STRINGS.update(op for op, kind in types.items() if kind == "str")
     scope: dict[str, Any] = {"__name__": "codec"}
     calls: dict[str, Call] = {}
-    parameters = {"encode": "data", "decode": "text"}
+    parameters = {"encode": "data", "decode": "text", "trial": "data, n"}
     flag = "--import"
     try:
         exec(compile(imports(), flag, "exec"), scope)
-        for name in ("encode", "decode", "encode_chunks", "decode_chunks"):
+        for name in ("encode", "decode", "encode_chunks", "decode_chunks", "trial"):
             flag, code = "--" + name.replace("_", "-"), setting(name.upper()).strip()
             if code:
                 compile(f"({code}\n)", flag, "eval")
@@ -206,6 +206,9 @@ def main() -> None:
         elif op and op + "_chunks" in calls:
             chunks = [unhex(word) for word in words[2].split(b",")]
             reply = answer(calls[op + "_chunks"], chunks, op, rejects)
+        elif words[1:2] == [b"trial"]:
+            trial = (unhex(words[2]), int(words[3][2:]))
+            reply = answer(lambda it: calls["trial"](*it), trial, "encode", rejects)
         replies.write(b"%b %b\n" % (words[0], reply))
         replies.flush()
 

@@ -173,9 +173,12 @@ def exports_of(module: str, seen: dict[int, str]) -> list[dict[str, Any]]:
 
     def add(owner: str, name: str, function: Any, is_callable: bool, skipped: int = 0) -> str:
         call = f"{owner}.{name}({{}})" if is_callable else ""
+        statement = f"import {module}"
+        if call and inspect.iscoroutinefunction(function):
+            statement, call = f"import asyncio, {module}", f"asyncio.run({call})"
         found.append(
             {
-                "import": f"import {module}",
+                "import": statement,
                 "call": call,
                 "owner": owner,
                 "module": module,

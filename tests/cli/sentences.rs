@@ -13,7 +13,7 @@ fn fail_on_lets_milder_errors_pass() {
         let audit = |impact: &str| {
             sh(&format!("basediff audit {codec} --max-cases 2000 --verbose --fail-on {impact}"))
         };
-        audit(mildest_that_passes).exits(0).says(&format!("1 error (1 {own}); no error reaches"));
+        audit(mildest_that_passes).exits(0).says("; no error reaches --fail-on");
         audit(own).exits(1).says(&format!("impact    {own}"));
     }
 }

@@ -176,3 +176,88 @@ fn a_codec_for_utf8_is_told_from_one_that_takes_a_byte_a_character() {
     found.says("lib.narrow.encode(data.toString(\"latin1\"))").says("lib.wide.encode(data)");
     assert_eq!(audited(&folder, ".")[0], ".#base64 encode decode");
 }
+
+#[test]
+fn a_call_of_a_crate_that_fills_a_buffer_is_found() {
+    let folder = Folder::new();
+    folder
+        .write("Cargo.toml", "[package]\nname = 'wire'\nversion = '1.0.0'\nedition = '2021'")
+        .write(
+            "src/lib.rs",
+            r#"pub fn hex_encode(data: &[u8], out: &mut [u8]) -> usize {
+            let text: String = data.iter().map(|b| format!("{b:02X}")).collect();
+            out[..text.len()].copy_from_slice(text.as_bytes());
+            text.len()
+        }"#,
+        );
+    // Cargo then passes rustdoc a flag that is only for HTML, unless it knows of the format.
+    let discover = "basediff discover . --env CARGO_UNSTABLE_RUSTDOC_DEPINFO=true";
+    folder.sh(discover).exits(0).says("encode-into = \"wire::hex_encode(data, out)\"");
+}
+
+const HEX: &str =
+    "hexDecode = (t) => /^([0-9A-F]{2})*$/.test(t.concat()) ? Buffer.from(t, 'hex') : null;";
+
+#[test]
+fn other_builds_and_modules_beside_the_entry_point_are_audited_or_named() {
+    needs!("node");
+    let folder = Folder::new();
+    let lossy = HEX.replace("from(t,", "from(t.replace(/^00/, ''),");
+    folder
+        .write("package.json", r#"{"browser": "web.js", "exports": {"import": "./index.mjs", "require": "./index.js"}}"#)
+        .write("index.js", format!("exports.{HEX}"))
+        .write("index.mjs", format!("export const {HEX}"))
+        .write("web.js", format!("exports.{lossy}"))
+        .write("base32.js", "exports.base32Encode = (data) => 'wrong'")
+        .write("base64-cli.js", "process.exit(1)");
+    let run = folder.sh("basediff audit . --max-cases 300 --format json").exits(1);
+    let names = Vec::from_iter(
+        run.audits().iter().map(|it| format!("{} {}", text(&it["codec"]), text(&it["status"]))),
+    );
+    assert_eq!(names, [".#base16 pass", ".#base32 fail", ".#base16-browser fail"]);
+    run.says("were not audited: index.mjs");
+}
+
+#[test]
+fn a_field_of_a_result_is_audited_however_wrong_its_bytes() {
+    needs!("node");
+    let folder = Folder::new();
+    for value in ["Buffer.from(t.replace(/^(00)+/, ''), 'hex')", "Buffer.from([1])"] {
+        let result = format!(
+            "/^([0-9A-F]{{2}})*$/.test(t.concat()) ? {{ok: true, value: {value}}} : {{ok: false}}"
+        );
+        folder.write("index.js", format!("exports.hexDecode = (t) => {result}"));
+        folder.sh("basediff audit . --max-cases 300").exits(1).says("lib.hexDecode(text)?.value");
+    }
+}
+
+#[test]
+fn a_coroutine_and_a_function_that_must_succeed_are_audited_as_what_they_are() {
+    needs!("python3", "go");
+    let folder = Folder::new();
+    folder.write(
+        "py/tokens.py",
+        "import base64\nasync def hex_encode(data): return base64.b16encode(data)",
+    );
+    folder
+        .sh("basediff audit ./py --max-cases 300 --verbose")
+        .exits(0)
+        .says("asyncio.run(tokens.hex_encode(data))");
+    folder.write("go/go.mod", "module example.test/m\ngo 1.19\n").write(
+        "go/m.go",
+        "package m\nimport \"encoding/hex\"
+        func MustHexDecode(s string) []byte { b, err := hex.DecodeString(s); if err != nil { panic(err) }; return b }",
+    );
+    folder.sh("basediff audit ./go --max-cases 300").exits(0);
+}
+
+#[test]
+fn a_guessed_line_end_is_not_held_against_a_codec() {
+    needs!("node");
+    let folder = Folder::new();
+    folder.write(
+        "index.js",
+        r#"exports.base64Encode = (data) => (data.toString("base64").match(/.{1,76}/g) ?? []).join("\r\n") + (data.length === 57 ? "\r\n" : "");"#,
+    );
+    folder.sh("basediff audit . --max-cases 2000").exits(0).says("no findings");
+}

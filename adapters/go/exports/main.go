@@ -20,6 +20,8 @@ type export struct {
 	Owner  string `json:"owner"`
 	Name   string `json:"name"`
 	Takes  string `json:"takes,omitempty"`
+	// By Go's convention, a function whose name starts with "Must" rejects its input by a panic.
+	Panics bool `json:"panics"`
 }
 
 type failure struct {
@@ -55,7 +57,7 @@ func (l *listing) add(statement, owner string, function *types.Func) {
 		required--
 	}
 	if function.Exported() {
-		found := export{Import: statement, Owner: owner, Name: function.Name()}
+		found := export{Import: statement, Owner: owner, Name: function.Name(), Panics: strings.HasPrefix(function.Name(), "Must")}
 		if required == 1 && results.Len() > 0 && kind(results.At(0).Type()) != "" && kind(parameters.At(0).Type()) != "" {
 			input := l.converted(function, parameters.At(0).Type())
 			found.Call, found.Takes = fmt.Sprintf("%s.%s(%s)", owner, function.Name(), input), kind(parameters.At(0).Type())

@@ -10,7 +10,7 @@ impl Description {
     pub(crate) fn abilities(&self) -> Abilities {
         let expressions = self.expressions();
         Abilities {
-            encode: self.code.call(Op::Encode).is_some(),
+            encode: self.code.call(Op::Encode).or(self.code.get(Op::Encode, Role::Trial)).is_some(),
             decode: self.code.call(Op::Decode).is_some(),
             offers: [self.offers(Op::Encode, &expressions), self.offers(Op::Decode, &expressions)],
             threads: self.code.promises.threads,

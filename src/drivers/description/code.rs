@@ -28,6 +28,8 @@ pub(crate) enum Role {
     Size,
     Chunks,
     Length,
+    /// Answers discovery's request for the call with the number `n`.
+    Trial,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +54,12 @@ impl Code {
         Self { imports, calls, ..Self::default() }
     }
 
+    /// Code that answers only the requests of discovery.
+    pub(crate) fn for_trials(imports: Vec<String>, call: &str) -> Self {
+        let calls = BTreeMap::from([((Op::Encode, Role::Trial), call.into())]);
+        Self { imports, calls, ..Self::default() }
+    }
+
     pub(crate) fn get(&self, op: Op, role: Role) -> Option<&str> {
         self.calls.get(&(op, role)).map(String::as_str)
     }
@@ -71,6 +79,7 @@ impl Role {
             Self::Size => "-size",
             Self::Chunks => "-chunks",
             Self::Length => "-len",
+            Self::Trial => "-trial",
         };
         format!("--{op}{suffix}")
     }

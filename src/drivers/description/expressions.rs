@@ -90,6 +90,7 @@ impl Description {
             Role::Plain | Role::Size => vec![input],
             Role::Into => vec![input, "out"],
             Role::Length => vec!["n"],
+            Role::Trial => vec![input, "n"],
             Role::Chunks => vec!["chunks"],
         };
         if takes_reader {

@@ -1,38 +1,31 @@
 //! Says what has become of every candidate, and which gaps keep a verdict from covering the package.
 
-use super::candidate::{Candidate, Observed};
+use super::candidate::{Candidate, Seen};
 use super::name::names_an_encoding;
-use super::pairing::CallPair;
+use super::pair::Pair;
+use super::variants::Variant;
 use crate::drivers::description::{CallAccount, CallStatus};
 use crate::drivers::languages::export::{ExportedFunction, LoadFailure, Route};
 use crate::spec::reference::Op;
 use crate::support::show;
 
 /// The account of each candidate. The ways to call one function share one.
-pub(super) fn accounts(
-    candidates: &[Candidate],
-    pairs: &[CallPair],
-    variants: &[String],
-) -> Vec<CallAccount> {
+pub(super) fn accounts(candidates: &[Candidate], variants: &[Variant]) -> Vec<CallAccount> {
     let mut calls: Vec<CallAccount> = Vec::new();
-    for candidate in candidates {
-        let first = if let Observed::Alias(first) = candidate.observed {
-            &candidates[first]
-        } else {
-            candidate
-        };
-        let has_it = |pair: &CallPair| {
+    // A guess that led nowhere is no function of the package.
+    for candidate in
+        candidates.iter().filter(|it| it.export.route != Route::Guess || it.seen.is_audited())
+    {
+        let first =
+            if let Seen::Alias(first) = candidate.seen { &candidates[first] } else { candidate };
+        let has_it = |pair: &Pair| {
             pair.calls()
-                .any(|it| std::ptr::eq(it.export, first.export) || makes(first.export, it.export))
+                .any(|it| std::ptr::eq(it.export, &first.export) || makes(&first.export, it.export))
         };
-        let own: Vec<String> = pairs
-            .iter()
-            .zip(variants)
-            .filter(|(pair, _)| has_it(pair))
-            .map(|(_, it)| it.clone())
-            .collect();
-        let (status, mut reason) = match &first.observed {
-            Observed::Left(status, reason) if own.is_empty() => (*status, reason.clone()),
+        let own =
+            Vec::from_iter(variants.iter().filter(|it| has_it(&it.pair)).map(|it| it.name.clone()));
+        let (status, mut reason) = match &first.seen {
+            Seen::Left(status, reason) if own.is_empty() => (*status, reason.clone()),
             _ => (CallStatus::Audited, format!("it is part of {}", own.join(", "))),
         };
         if !std::ptr::eq(first, candidate) {
@@ -59,13 +52,13 @@ fn makes(factory: &ExportedFunction, method: &ExportedFunction) -> bool {
 
 /// Why `pair` is no verdict on its owner: the opposite direction is there, and could not be called.
 pub(super) fn missing_halves(
-    pair: &CallPair,
+    pair: &Pair,
     candidates: &[Candidate],
     calls: &[CallAccount],
 ) -> Vec<String> {
-    let is_audited = |it: &&Candidate| it.observed.is_audited();
+    let is_audited = |it: &&Candidate| it.seen.is_audited();
     let is_in_pair =
-        |it: &&Candidate| pair.calls().any(|call| std::ptr::eq(call.export, it.export));
+        |it: &&Candidate| pair.calls().any(|call| std::ptr::eq(call.export, &it.export));
     let is_missing = |half: &&Candidate| {
         let is_uncalled = calls
             .iter()
@@ -81,9 +74,8 @@ pub(super) fn missing_halves(
                 && (it.name.radix == half.name.radix || it.name.radix.is_none());
             is_alike
                 && matches!(
-                    (&it.observed, half.name.op),
-                    (Observed::Encoder(..), Some(Op::Encode))
-                        | (Observed::Decoder(_), Some(Op::Decode))
+                    (&it.seen, half.name.op),
+                    (Seen::Encodes(_), Some(Op::Encode)) | (Seen::Decodes(_), Some(Op::Decode))
                 )
         };
         let is_needed = || {

@@ -3,28 +3,38 @@
 //! No package is known by name, and no language.
 
 mod account;
+mod bench;
+mod builds;
 mod candidate;
 pub(crate) mod evidence;
+mod glance;
 mod guesses;
 mod name;
 mod observe;
 mod other;
-mod pairing;
+mod pair;
 mod recognise;
-mod screen;
 mod source;
+mod survey;
+#[cfg(test)]
+mod tests;
 mod variants;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use bench::Bench;
+use builds::Likeness;
+use candidate::Candidate;
 use globset::GlobSet;
+use guesses::Guesses;
 pub(crate) use source::Source;
 
 use crate::drivers::description::{
     CallAccount, CallStatus, Code, CodecName, Description, Discovered, Package, PackageAccount,
-    words,
+    Setup, words,
 };
-use crate::drivers::languages::export::{ExportedFunction, LoadFailure, Route};
+use crate::drivers::languages::export::{ExportedFunction, Listing, LoadFailure, Route};
 use crate::drivers::languages::finder::Part;
 use crate::drivers::languages::{self, finder_of};
 use crate::support::names::numbered;
@@ -39,6 +49,9 @@ struct Discovery {
     failures: Vec<LoadFailure>,
     /// The functions for which not every guess was tried.
     not_reached: Vec<String>,
+    /// The files of other builds that gave the same results for a sample, and those that could not be called.
+    alike_builds: BTreeSet<String>,
+    unknown_builds: BTreeSet<String>,
 }
 
 struct FoundCodec {
@@ -106,53 +119,101 @@ fn search(source: &Source, skipped: &GlobSet) -> Result<Found> {
 
 impl Discovery {
     fn search(&mut self, source: &Source, part: Part, skipped: &GlobSet) -> Result<()> {
-        let Part { start, name, version, mut listing } = part;
+        let Part { start, name, version, listing } = part;
         let package =
             format!("{}/{}", source.own_name(), name.unwrap_or_else(|| source.own_name()));
-        if finder_of(&start).is_dynamic {
-            self.not_reached.extend(guesses::settle(&start, &mut listing, &package, skipped)?);
-        }
-        self.exported.extend(listing.exports.iter().map(ExportedFunction::path));
-        for failure in listing.failures {
-            if skipped.is_match(&failure.module) {
-                let (status, reason) = (CallStatus::Skipped, account::describe_failure(&failure));
-                self.calls.push(CallAccount {
-                    call: failure.module,
-                    status,
-                    reason,
-                    is_likely: true,
-                    variants: Vec::new(),
-                });
-            } else {
-                self.failures.push(failure);
-            }
-        }
-        let mut candidates = candidate::candidates(&listing.exports, &package, skipped);
-        observe::observe(&start, &mut candidates)?;
+        self.add_failures(&listing.failures, skipped);
+        let mut bench = Bench::new(&start);
+        let candidates = self.observe(&mut bench, &start, &listing, &package, skipped)?;
 
-        candidates.retain(|it| it.export.route != Route::Guess || it.observed.is_audited());
-        let pairs = pairing::pair(&candidates, finder_of(&start).strings);
-        let mut variants = variants::names(&pairs);
+        let mut variants = variants::name(pair::pair(&candidates, finder_of(&start).strings));
         // Two parts of a project may have the same variant.
         let title = |variant: &str| CodecName::new(&source.stem, variant).to_string();
         for variant in &mut variants {
-            *variant = numbered(variant, |it| {
+            variant.name = numbered(&variant.name, |it| {
                 self.codecs.iter().any(|known| known.description.name == title(it))
             });
         }
         // Two parts may also have a function of the same name, so each has its own accounts.
-        let mut calls = account::accounts(&candidates, &pairs, &variants);
-        for (pair, variant) in pairs.iter().zip(&variants) {
-            let codec = Description {
+        let mut calls = account::accounts(&candidates, &variants);
+        let codec = |pair: &pair::Pair, variant: &str| FoundCodec {
+            description: Description {
                 address: source.address(&start, variant),
                 ..variants::describe(pair, &start, source.promises).named(title(variant))
-            };
-            let version = version.clone().unwrap_or_else(|| "unknown".into());
-            let problems = account::missing_halves(pair, &candidates, &calls);
-            self.codecs.push(FoundCodec { description: codec, version, problems });
+            },
+            version: version.clone().unwrap_or_else(|| "unknown".into()),
+            problems: account::missing_halves(pair, &candidates, &calls),
+        };
+        self.codecs.extend(variants.iter().map(|it| codec(&it.pair, &it.name)));
+
+        let pairs = Vec::from_iter(variants.iter().map(|it| it.pair));
+        for build in &listing.builds {
+            for (variant, likeness) in
+                variants.iter().zip(builds::compare(&mut bench, &pairs, build))
+            {
+                match likeness {
+                    None => {}
+                    Some(Likeness::Same) => drop(self.alike_builds.insert(build.file.clone())),
+                    Some(Likeness::Unknown) => drop(self.unknown_builds.insert(build.file.clone())),
+                    Some(Likeness::Differs) => {
+                        let mut other =
+                            codec(&variant.pair, &format!("{}-{}", variant.name, build.label));
+                        for import in
+                            other.description.code.imports.iter_mut().filter(|it| **it == build.of)
+                        {
+                            import.clone_from(&build.import);
+                        }
+                        self.codecs.push(other);
+                    }
+                }
+            }
         }
         self.calls.append(&mut calls);
         Ok(())
+    }
+
+    fn add_failures(&mut self, failures: &[LoadFailure], skipped: &GlobSet) {
+        for failure in failures {
+            if skipped.is_match(&failure.module) {
+                self.calls.push(CallAccount {
+                    call: failure.module.clone(),
+                    status: CallStatus::Skipped,
+                    reason: account::describe_failure(failure),
+                    is_likely: true,
+                    variants: Vec::new(),
+                });
+            } else {
+                self.failures.push(failure.clone());
+            }
+        }
+    }
+
+    /// The candidates of a listing, each with what it was seen to be.
+    fn observe(
+        &mut self,
+        bench: &mut Bench,
+        start: &Setup,
+        listing: &Listing,
+        package: &str,
+        skipped: &GlobSet,
+    ) -> Result<Vec<Candidate>> {
+        let is_dynamic = finder_of(start).is_dynamic;
+        let mut exports = listing.exports.clone();
+        exports.retain(|it| !is_dynamic || it.route != Route::Guess);
+        self.exported.extend(exports.iter().map(ExportedFunction::path));
+        let mut candidates = candidate::candidates(&exports, package, skipped);
+        let open = candidates.iter().filter(|it| it.is_open()).map(|it| &it.export);
+        if is_dynamic {
+            let mut guesses = Guesses::of(listing, package, skipped);
+            bench.load(open.chain(&guesses.calls))?;
+            candidates.extend(guesses.sift(bench)?);
+            self.not_reached.extend(guesses.not_reached);
+        } else {
+            bench.load(open)?;
+        }
+        let ways = Vec::from_iter(candidates.iter().map(|it| bench.ways(&it.export)));
+        survey::survey(bench, &ways, &mut candidates, !is_dynamic)?;
+        Ok(candidates)
     }
 
     /// What to do, if confinement kept a module from loading or a call from working.
@@ -176,6 +237,22 @@ impl Discovery {
             let sentence =
                 format!("Not every argument was tried for: {}.", listed(&self.not_reached));
             caveats.push(("some arguments of its functions", sentence));
+        }
+        for (files, brief, start) in [
+            (
+                &self.alike_builds,
+                "other builds beyond a sample",
+                "These builds gave the same results for a sample, and were not audited",
+            ),
+            (
+                &self.unknown_builds,
+                "builds that could not be called",
+                "These builds could not be called in the same way",
+            ),
+        ] {
+            if !files.is_empty() {
+                caveats.push((brief, format!("{start}: {}.", listed(&Vec::from_iter(files)))));
+            }
         }
         if !self.failures.is_empty() {
             let mut failures: Vec<String> =

@@ -1,328 +1,264 @@
-//! Calls the open candidates, and notes what each is, as its results or else its name show.
+//! Says what one call is, as its results show, or else its name.
 
-use std::time::{Duration, Instant};
-
-use super::candidate::{Candidate, Observed};
-use super::name::Name;
-use super::other;
-use super::recognise::{self, Match};
-use crate::drivers::description::{Setup, TextAs};
-use crate::drivers::languages::export::Route;
-use crate::drivers::languages::finder_of;
-use crate::drivers::languages::trial::{Attempt, Trial};
+use super::bench::Way;
+use super::candidate::{Candidate, Seen};
+use super::name::names_an_encoding;
+use super::other::{self, OTHER_LENGTH, Reason};
+use super::recognise::{self, Fit};
+use crate::drivers::description::TextAs;
+use crate::drivers::languages::export::{Route, words};
+use crate::drivers::languages::trial::{Caller, Form, Returned};
 use crate::engine::dialect::readable;
 use crate::spec::reference::{Format, Op};
-use crate::support::Result;
-use crate::support::interrupt::interrupted;
 
-/// After this, only the calls whose names hold an encoding are tried.
-const TIME: Duration = Duration::from_secs(60);
-const OUT_OF_TIME: &str = "discovery ran out of time";
-const FOR_TEXT: &str = "it is for some strings of text, but neither for bytes nor for all UTF-8";
-const OTHER_LENGTH: &str = "it adds to the text, or takes from it";
-
-struct Observer<'a> {
-    trial: Trial,
-    /// The ways to call each candidate, each with its number in the trial.
-    attempts: Vec<Vec<(usize, Attempt<'a>)>>,
-    /// The formats that the package's encoders write, which may have symbols or affixes of their own.
-    written: Vec<Format>,
+/// One candidate, and the means to call it.
+pub(super) struct Observer<'a> {
+    pub(super) caller: &'a mut dyn Caller,
+    pub(super) ways: Vec<Way>,
+    pub(super) candidate: &'a Candidate,
+    /// A call that compiles for bytes has declared that it takes them.
+    pub(super) is_typed: bool,
 }
 
-pub(super) fn observe(start: &Setup, candidates: &mut [Candidate]) -> Result<()> {
-    let open: Vec<usize> = (0..candidates.len())
-        .filter(|&at| matches!(candidates[at].observed, Observed::Open))
-        .collect();
-    if open.is_empty() {
-        return Ok(());
-    }
-    let mut observer = Observer::start(start, candidates, &open)?;
-    let began = Instant::now();
-    let is_late = |name: &Name| began.elapsed() > TIME && name.radix.is_none();
-    // Encoders come first, as they show which alphabets and prefixes to try the decoders on.
-    for &op in Op::ALL {
-        for &at in &open {
-            interrupted()?;
-            let Candidate { name, observed, .. } = &candidates[at];
-            if matches!(observed, Observed::Open) && (name.binds.is_none() || name.op == Some(op)) {
-                match op {
-                    _ if is_late(name) => candidates[at].observed = Observed::uncalled(OUT_OF_TIME),
-                    Op::Encode => observer.try_as_encoder(at, &mut candidates[at]),
-                    Op::Decode => {
-                        candidates[at].observed = observer.as_decoder(at, &candidates[at])
-                    }
-                }
-            }
-        }
-    }
-    hold_prefixes_that_are_not_read(candidates);
-    // Decoders come first now, as one that returns a type of the package's own excuses its encoder.
-    let mut rest: Vec<usize> =
-        open.into_iter().filter(|&at| matches!(candidates[at].observed, Observed::Open)).collect();
-    rest.sort_by_key(|&at| candidates[at].name.op != Some(Op::Decode));
-    for at in rest {
-        interrupted()?;
-        candidates[at].observed = match is_late(&candidates[at].name) {
-            true => Observed::uncalled(OUT_OF_TIME),
-            false => observer.by_name(at, candidates),
+/// What a call is, and what else it would be if its pair were for bytes.
+pub(super) type Observation = (Seen, Option<Seen>);
+
+type Writes = (&'static Form, Fit);
+
+impl Observer<'_> {
+    /// `written` are the formats of the package's encoders, which may have symbols or affixes of their own.
+    pub(super) fn observe(&mut self, op: Op, written: &[Format]) -> Observation {
+        let observation = match op {
+            Op::Encode => self.as_encoder(),
+            Op::Decode => self.as_decoder(written),
         };
-    }
-    Ok(())
-}
-
-impl<'a> Observer<'a> {
-    fn start(start: &Setup, candidates: &[Candidate<'a>], open: &[usize]) -> Result<Self> {
-        let mut all = Vec::new();
-        for &at in open {
-            let export = candidates[at].export;
-            let forms = finder_of(start)
-                .forms
-                .iter()
-                .filter(|form| export.takes.is_none_or(|kind| kind == form.kind));
-            all.extend(forms.map(|form| (at, Attempt { export, form })));
+        let Candidate { export, name, .. } = self.candidate;
+        let opposite = if op == Op::Encode { "decode" } else { "encode" };
+        let is_unnamed = export.route != Route::Guess
+            && name.radix.is_none()
+            && !names_an_encoding(&export.owner);
+        if observation.0.is_audited()
+            && is_unnamed
+            && name.is_plain
+            && words(&export.name).iter().any(|it| it == opposite)
+        {
+            // So packed decimal digits look like base16 the other way round.
+            return (
+                Seen::other("its name has the other direction, so it is for another format"),
+                None,
+            );
         }
-        let dispatcher =
-            (finder_of(start).dispatcher)(start, &Vec::from_iter(all.iter().map(|it| it.1)))?;
-        let mut attempts = vec![Vec::new(); candidates.len()];
-        for (number, (at, attempt)) in all.into_iter().enumerate() {
-            attempts[at]
-                .extend((!dispatcher.unusable.contains(&number)).then_some((number, attempt)));
-        }
-        let trial = Trial::start(start, dispatcher.code)?;
-        Ok(Self { trial, attempts, written: Vec::new() })
+        observation
     }
 
-    /// The ways to give a candidate data or text.
-    fn attempts(&self, at: usize, op: Op, is_for_strings: bool) -> Vec<(usize, Attempt<'a>)> {
-        self.attempts[at]
-            .iter()
-            .copied()
-            .filter(|(_, Attempt { form, .. })| {
-                form.op == op
-                    && !form.is_number
-                    && form.is_for_strings == (is_for_strings && op == Op::Encode)
-            })
-            .collect()
+    fn ways(&self, op: Op, is_for_strings: bool) -> Vec<Way> {
+        let fits = |way: &&Way| {
+            way.form.op == op
+                && !way.form.is_number
+                && way.form.is_for_strings == (is_for_strings && op == Op::Encode)
+        };
+        self.ways.iter().filter(fits).copied().collect()
     }
 
     /// A function may be an encoder for bytes, for strings, or for both.
-    fn try_as_encoder(&mut self, at: usize, candidate: &mut Candidate<'a>) {
-        let for_bytes = self.as_encoder(at, candidate, false);
-        candidate.observed = match (for_bytes, self.as_encoder(at, candidate, true)) {
-            (for_bytes @ Observed::Encoder(..), Observed::Encoder(attempt, writes)) => {
-                candidate.also_for_strings = Some((attempt, writes));
-                for_bytes
+    fn as_encoder(&mut self) -> Observation {
+        let name = &self.candidate.name;
+        let (bytes, strings) = (self.writes(false), self.writes(true));
+        let is_exact =
+            [&bytes, &strings].iter().any(|it| matches!(it, Ok(Some((_, fit))) if fit.is_exact()));
+        let names_two = name.radix.is_none() && names_an_encoding(&self.candidate.export.name);
+        let is_near = matches!((&bytes, &strings), (Ok(Some(_)), _) | (_, Ok(Some(_))));
+        if is_near
+            && (names_two || !is_exact)
+            && let Some(reason) = self.other_job_with_strings()
+        {
+            return (Seen::other(reason), None);
+        }
+        let for_utf8 = strings.ok().flatten().filter(|(_, fit)| fit.takes_utf8);
+        let seen = match (bytes, strings) {
+            (Ok(Some(bytes @ (form, fit))), _) if fit.is_for_text_only() => {
+                let is_declared = self.is_typed && form.kind == TextAs::Bytes;
+                match for_utf8 {
+                    Some(strings) if !is_declared => {
+                        return (Seen::Encodes(vec![strings]), Some(Seen::Encodes(vec![bytes])));
+                    }
+                    _ if fit.is_never_wrong && !name.is_plain => {
+                        Seen::other("it refuses all but UTF-8")
+                    }
+                    _ => Seen::Encodes(vec![bytes]),
+                }
             }
-            (_, for_strings @ Observed::Encoder(..)) => for_strings,
-            (for_bytes, _) => for_bytes,
+            (Ok(Some(bytes)), _) => Seen::Encodes([bytes].into_iter().chain(for_utf8).collect()),
+            (_, Ok(Some(strings @ (_, fit)))) => match fit {
+                Fit { takes_utf8: false, is_never_wrong: true, .. } => {
+                    Seen::other("it refuses all but ASCII")
+                }
+                Fit { takes_utf8: false, .. } if !name.is_telling => {
+                    Seen::uncalled("it is right only for ASCII")
+                }
+                _ => Seen::Encodes(vec![strings]),
+            },
+            (Err(reason), _) => Seen::other(reason),
+            _ => Seen::Nothing,
         };
+        (seen, None)
     }
 
-    /// Keeps one form of the function: the first, unless a later one is exact and it is not.
-    fn as_encoder(
-        &mut self,
-        at: usize,
-        candidate: &Candidate,
-        is_for_strings: bool,
-    ) -> Observed<'a> {
-        let (name, mut observed) = (&candidate.name, Observed::Open);
-        let radix = name.radix.filter(|_| name.is_plain);
-        for (number, attempt) in self.attempts(at, Op::Encode, is_for_strings) {
-            // A string stands for bytes only where the function shows that it takes it so.
-            let is_converted = attempt.form.kind == TextAs::Str && attempt.export.takes.is_none();
-            let call = &mut self.trial.results(number);
-            let seen = match recognise::as_encoder(call, radix, is_for_strings) {
-                Some(it)
-                    if attempt.export.may_need_more && other::joins_arguments(call, it.format) =>
-                {
-                    Observed::other("it encodes its input together with another argument")
-                }
-                Some(it) if !name.is_plain && other::frames_otherwise(call, &it) => {
-                    Observed::other(OTHER_LENGTH)
-                }
-                Some(it)
-                    if !name.is_telling
-                        && attempt.export.is_of_instance()
-                        && other::holds_back(call, it.format) =>
-                {
-                    Observed::other("it is one step of a stream")
-                }
-                Some(it) if let Some(why) = other::adds_bytes(call, it.format) => {
-                    Observed::other(why)
-                }
-                Some(it) if is_for_strings && !it.takes_utf8 => continue,
-                Some(it)
-                    if !is_for_strings
-                        && (it.is_for_text_only() || (is_converted && it.is_for_ascii_only())) =>
-                {
-                    Observed::other(FOR_TEXT)
-                }
-                Some(it) if !is_for_strings && is_converted && !it.takes_binary => continue,
-                Some(it) if !it.has_right_length && (!name.is_plain || it.format.has_hrp()) => {
-                    Observed::other(OTHER_LENGTH)
-                }
-                Some(it) => Observed::Encoder(attempt, it),
-                _ => continue,
+    /// The first way in which it writes a format, unless a later one is exact. Or else why it is no encoder.
+    fn writes(&mut self, is_for_strings: bool) -> Result<Option<Writes>, &'static str> {
+        let Candidate { export, name, .. } = self.candidate;
+        let radix = if name.is_plain { name.radix } else { None };
+        let mut best = Ok(None);
+        for way in self.ways(Op::Encode, is_for_strings) {
+            let Some(fit) = recognise::as_encoder(&mut way.on(self.caller), radix, is_for_strings)
+            else {
+                continue;
             };
-            match (&observed, &seen) {
-                (_, Observed::Encoder(_, writes)) if writes.is_exact() => {
-                    observed = seen;
-                    break;
+            if let Some(reason) = self.why_no_encoder(way, &fit) {
+                if matches!(best, Ok(None)) {
+                    best = Err(reason);
                 }
-                (Observed::Open, _) | (Observed::Left(..), Observed::Encoder(..)) => {
-                    observed = seen
-                }
-                _ => {}
+                continue;
+            }
+            // A string stands for bytes only where the function shows that it takes it so.
+            let is_converted =
+                !is_for_strings && way.form.kind == TextAs::Str && export.takes.is_none();
+            let takes_high_bytes = fit.takes_binary || (fit.takes_utf8 && name.is_telling);
+            if (is_converted && !takes_high_bytes)
+                || (is_for_strings && !fit.takes_utf8 && !fit.takes_ascii)
+            {
+                continue;
+            }
+            if fit.is_exact() {
+                return Ok(Some((way.form, fit)));
+            }
+            if !matches!(best, Ok(Some(_))) {
+                best = Ok(Some((way.form, fit)));
             }
         }
-        if let Observed::Encoder(_, writes) = &observed {
-            self.written.push(writes.format);
-        }
-        observed
+        best
     }
 
-    fn as_decoder(&mut self, at: usize, candidate: &Candidate) -> Observed<'a> {
-        let (name, mut forms, mut reason) = (&candidate.name, Vec::new(), None);
-        for (number, attempt) in self.attempts(at, Op::Decode, false) {
-            let call = &mut self.trial.results(number);
-            let mut reads = recognise::as_decoder(call, &self.written, false);
-            if reads.iter().any(Match::is_for_text_only) && !reads.iter().any(|it| it.takes_binary)
+    fn why_no_encoder(&mut self, way: Way, fit: &Fit) -> Reason {
+        let Candidate { export, name, .. } = self.candidate;
+        let call = &mut way.on(self.caller);
+        if export.may_need_more && other::joins_arguments(call, fit.format) {
+            Some("it encodes its input together with another argument")
+        } else if !name.is_plain && other::frames_otherwise(call, fit) {
+            Some(OTHER_LENGTH)
+        } else if !name.is_telling && export.is_of_instance() && other::holds_back(call, fit.format)
+        {
+            Some("it is one step of a stream")
+        } else if let Some(reason) = other::adds_bytes(call, fit.format) {
+            Some(reason)
+        } else if !fit.has_right_length && (!name.is_plain || fit.format.has_hrp()) {
+            Some(OTHER_LENGTH)
+        } else {
+            None
+        }
+    }
+
+    fn other_job_with_strings(&mut self) -> Reason {
+        // A string reaches a function in the same way as data and as text.
+        let ways = [self.ways(Op::Encode, true), self.ways(Op::Decode, false)].concat();
+        ways.into_iter().find_map(|way| other::encodes_other_than_string(&mut way.on(self.caller)))
+    }
+
+    fn as_decoder(&mut self, written: &[Format]) -> Observation {
+        let Candidate { export, name, .. } = self.candidate;
+        let (mut forms, mut forms_for_bytes, mut reason) = (Vec::new(), Vec::new(), None);
+        let is_kept = |fit: &Fit| {
+            name.binds.is_none_or(|own| own.radix() == fit.format.encoding.radix())
+                && (fit.is_ever_right || export.route != Route::Guess)
+        };
+        for way in self.ways(Op::Decode, false) {
+            let mut reads = recognise::as_decoder(&mut way.on(self.caller), written, false);
+            if reads.iter().any(Fit::is_for_text_only)
+                && !reads.iter().any(|it| it.takes_binary)
+                && !self.gives_bytes(way, &reads)
             {
-                reads = recognise::as_decoder(call, &self.written, true);
+                reads.retain(is_kept);
+                forms_for_bytes.push((way.form, reads));
+                reads = recognise::as_decoder(&mut way.on(self.caller), written, true);
             }
-            reads.retain(|it| {
-                name.binds.is_none_or(|own| own.radix() == it.format.encoding.radix())
-            });
-            reads.retain(|it| it.is_ever_right || candidate.export.route != Route::Guess);
+            reads.retain(is_kept);
             let mut inexact = reads.iter().filter(|it| !it.is_exact());
-            if let Some(why) = inexact.find_map(|it| other::drops_bytes(call, it.format)) {
-                reason = Some(why);
-            } else if !name.is_plain
-                && !reads.is_empty()
-                && !reads.iter().any(|it| it.has_right_length)
+            if let Some(why) =
+                inexact.find_map(|it| other::drops_bytes(&mut way.on(self.caller), it.format))
             {
-                reason = Some(OTHER_LENGTH.into());
+                reason = Some(why);
+            } else if reads.iter().any(|it| name.is_plain || it.has_right_length) {
+                forms.push((way.form, reads));
             } else if !reads.is_empty() {
-                forms.push((attempt, reads));
+                reason = Some(OTHER_LENGTH);
             }
         }
         if forms.is_empty() {
-            reason.map_or(Observed::Open, Observed::other)
-        } else {
-            Observed::Decoder(forms)
+            return (reason.map_or(Seen::Nothing, Seen::other), None);
         }
+        forms_for_bytes.retain(|(_, reads)| !reads.is_empty());
+        (
+            Seen::Decodes(forms),
+            (!forms_for_bytes.is_empty()).then_some(Seen::Decodes(forms_for_bytes)),
+        )
     }
 
-    /// What a candidate is whose results come near to no format.
-    fn by_name(&mut self, at: usize, candidates: &[Candidate<'a>]) -> Observed<'a> {
-        let Candidate { export, name, .. } = &candidates[at];
-        let twins = || candidates.iter().filter(|it| it.name.mirrors(name));
-        let promised =
-            twins().find_map(|it| format_of(&it.observed)).or(name.binds.map(Format::of));
-        // The same function may have been recognised with other arguments or another type of result.
-        let is_known = candidates
-            .iter()
-            .any(|it| it.export.path() == export.path() && format_of(&it.observed).is_some());
-        let Some((op, format)) = name.op.zip(promised).filter(|_| !is_known) else {
-            return match self
-                .answering(at, Op::Encode, false, b"00")
-                .or_else(|| self.answering(at, Op::Decode, false, b"00"))
-            {
-                Some(_) => Observed::other("its results are of no encoding that basediff has"),
-                None => Observed::uncalled("no input was found that it takes"),
+    fn gives_bytes(&mut self, way: Way, reads: &[Fit]) -> bool {
+        let mut texts = reads.iter().map(|it| it.format.encode(&readable(12)));
+        texts.any(|text| matches!(self.caller.call(way.number, &text), Returned::Bytes(_)))
+    }
+
+    /// What a call is whose results come near to no format. `promised` is the format of its twin, or of its name.
+    pub(super) fn by_name(&mut self, promised: Option<Format>, has_twin_for_objects: bool) -> Seen {
+        let Candidate { export, name, .. } = self.candidate;
+        let (Some(op), Some(format)) = (name.op, promised) else {
+            return match Op::ALL.iter().find_map(|&op| self.answering(op, false, b"00")) {
+                Some(_) => Seen::other("its results are of no encoding that basediff has"),
+                None => Seen::uncalled("no input was found that it takes"),
             };
         };
         let sample = if op == Op::Encode { readable(12) } else { format.encode(&readable(12)) };
-        let answering = self.answering(at, op, format.is_for_strings, &sample);
-        if let Some(reason) = self.other_job(at, op, format, answering.is_none()) {
-            return Observed::other(reason);
+        let answering = self.answering(op, format.is_for_strings, &sample);
+        if let Some(reason) = self.other_job(op, format, answering.is_none()) {
+            return Seen::other(reason);
         }
-        if op == Op::Encode
-            && twins().any(
-                |it| matches!(&it.observed, Observed::Left(_, why) if why == other::RETURNS_OBJECT),
-            )
-        {
-            return Observed::other("it takes the objects that its decoder returns");
+        if op == Op::Encode && has_twin_for_objects {
+            return Seen::other("it takes the objects that its decoder returns");
         }
-        let attempt = answering
-            .or_else(|| self.attempts(at, op, format.is_for_strings).first().map(|it| it.1));
-        match (attempt.filter(|_| !export.may_need_more && !export.is_into), op) {
-            (None, _) => Observed::uncalled("it needs other arguments"),
-            (Some(attempt), Op::Encode) => Observed::Encoder(attempt, Match::claimed(format)),
-            (Some(attempt), Op::Decode) => {
-                Observed::Decoder(vec![(attempt, vec![Match::claimed(format.on_one_line())])])
-            }
+        match answering.or(self.ways(op, format.is_for_strings).first().copied()) {
+            Some(way) if !export.may_need_more && !export.is_into => match op {
+                Op::Encode => Seen::Encodes(vec![(way.form, Fit::claimed(format))]),
+                Op::Decode => {
+                    Seen::Decodes(vec![(way.form, vec![Fit::claimed(format.on_one_line())])])
+                }
+            },
+            _ => Seen::uncalled("it needs other arguments"),
         }
     }
 
-    /// The first way to call a candidate in which it returns something.
-    fn answering(
-        &mut self,
-        at: usize,
-        op: Op,
-        is_for_strings: bool,
-        input: &[u8],
-    ) -> Option<Attempt<'a>> {
-        let mut attempts = self.attempts(at, op, is_for_strings).into_iter();
-        attempts.find(|(number, _)| self.trial.results(*number)(input).is_some()).map(|it| it.1)
+    /// The first way to call it in which it returns something.
+    fn answering(&mut self, op: Op, is_for_strings: bool, input: &[u8]) -> Option<Way> {
+        let mut ways = self.ways(op, is_for_strings).into_iter();
+        ways.find(|way| self.caller.call(way.number, input) != Returned::Nothing)
     }
 
-    /// Why a candidate is seen to be right for another type of argument or result, if it is.
-    fn other_job(
-        &mut self,
-        at: usize,
-        op: Op,
-        format: Format,
-        refuses_bytes: bool,
-    ) -> Option<String> {
-        self.attempts[at].iter().find_map(|&(number, Attempt { form, .. })| {
-            let call = &mut self.trial.results(number);
-            match (op, form.op) {
-                (Op::Encode, _) if form.is_number => other::takes_numbers(call, refuses_bytes),
-                (Op::Decode, _) if form.is_number => other::reads_one_symbol(call, format),
-                (Op::Encode, Op::Encode) => other::adds_bytes(call, format),
-                (Op::Encode, Op::Decode) => other::transcodes(call),
-                (Op::Decode, Op::Decode) => other::returns_other_than_bytes(call, format),
+    /// Why it is seen to be right for another type of argument or result, if it is.
+    fn other_job(&mut self, op: Op, format: Format, refuses_bytes: bool) -> Reason {
+        for way in self.ways.clone() {
+            let typed = &mut |input: &[u8]| self.caller.call(way.number, input);
+            let reason = match (op, way.form.op) {
+                (Op::Decode, _) if way.form.is_number => other::reads_one_symbol(typed, format),
+                (Op::Decode, Op::Decode) => other::returns_other_than_bytes(typed, format),
+                (Op::Encode, _) if way.form.is_number => {
+                    other::takes_numbers(&mut way.on(self.caller), refuses_bytes)
+                }
+                (Op::Encode, Op::Encode) => other::adds_bytes(&mut way.on(self.caller), format),
                 _ => None,
+            };
+            if reason.is_some() {
+                return reason;
             }
-        })
-    }
-}
-
-/// An encoder whose own decoder reads its text only without the prefix has a bug, and no prefix.
-fn hold_prefixes_that_are_not_read(candidates: &mut [Candidate]) {
-    for at in 0..candidates.len() {
-        let Candidate { name, observed: Observed::Encoder(attempt, Match { format, .. }), .. } =
-            &candidates[at]
-        else {
-            continue;
-        };
-        let twins = candidates.iter().filter(|it| it.name.mirrors(name));
-        let reads = twins.filter_map(|it| {
-            if let Observed::Decoder(forms) = &it.observed { Some(forms) } else { None }
-        });
-        let read = Vec::from_iter(reads.flatten().flat_map(|(_, reads)| reads).map(|it| it.format));
-        let is_plain_twin = |it: &Candidate| {
-            it.name.job == name.job
-                && matches!(it.observed, Observed::Encoder(_, writes) if !writes.format.has_affixes())
-        };
-        // A suffix alone is more often a bug than a format, so it takes a decoder to bear it out.
-        let is_unread = (!read.is_empty() || format.prefix.is_none())
-            && !read.iter().any(|it| it.has_affixes());
-        if format.has_affixes() && is_unread && !candidates.iter().any(is_plain_twin) {
-            candidates[at].observed = Observed::Encoder(*attempt, Match::claimed(format.bare()));
         }
+        if op == Op::Encode { self.other_job_with_strings() } else { None }
     }
-}
-
-/// The format that a call is seen to write or read best.
-fn format_of(observed: &Observed) -> Option<Format> {
-    let best = match observed {
-        Observed::Encoder(_, writes) => Some(writes),
-        Observed::Decoder(forms) => {
-            forms.iter().flat_map(|(_, reads)| reads).min_by_key(|it| std::cmp::Reverse(it.score))
-        }
-        _ => None,
-    };
-    best.filter(|it| it.is_near()).map(|it| it.format)
 }

@@ -1,41 +1,57 @@
-//! Tells a call that does another job from a codec that is broken. Each test gives its reason in words.
+//! Evidence that a call does another job, and is no broken codec. Each test gives its reason in words.
 
-use super::recognise::{Match, plain_formats};
-use crate::drivers::languages::trial::OTHER_RESULT;
+use super::recognise::{Fit, plain_formats};
+use crate::drivers::languages::trial::Returned;
 use crate::engine::dialect::readable;
 use crate::engine::plan::varied;
 use crate::engine::probe::Function;
 use crate::spec::reference::{Encoding, Format, Profile};
 
-pub(super) const RETURNS_OBJECT: &str = "it returns an object";
+/// A call whose result has its type.
+pub(super) type Typed<'a> = &'a mut dyn FnMut(&[u8]) -> Returned;
+pub(super) type Reason = Option<&'static str>;
 
-/// Whole blocks of every encoding.
-const LENGTH: usize = 12;
+pub(super) const RETURNS_OBJECT: &str = "it returns an object";
+pub(super) const OTHER_LENGTH: &str = "it adds to the text, or takes from it";
 
 /// The forms in which data is most often kept as text.
 fn common_texts(data: &[u8]) -> Vec<Vec<u8>> {
     let (hex, url) = (Format::new(Encoding::Base16), Format::new(Encoding::Base64Url));
-    let mut texts = [hex, hex.lowercase(), Encoding::Base64.into(), url, url.no_padding()]
-        .map(|it| it.encode(data))
-        .to_vec();
+    let base32 = Format::new(Encoding::Base32);
+    let formats = [
+        hex,
+        hex.lowercase(),
+        Encoding::Base64.into(),
+        url,
+        url.no_padding(),
+        base32,
+        Encoding::Base58.into(),
+    ];
+    let mut texts = formats.map(|it| it.encode(data)).to_vec();
     texts.push([b"0x", &texts[1][..]].concat());
     texts
 }
 
-/// For a call that is given a string: whether it turns one encoding's text into another's.
-pub(super) fn transcodes(call: Function) -> Option<String> {
-    // Its text differs between base64 and base64url.
-    let data = [&varied(LENGTH - 3)[..], &[0xfb, 0xff, 0xfe]].concat();
-    let texts: Vec<Vec<u8>> =
-        plain_formats(&[]).iter().map(|format| format.encode(&data)).collect();
+fn is_text_of(data: &[u8], text: &[u8]) -> bool {
+    plain_formats(&[]).iter().any(|format| format.encode(data) == text)
+}
+
+/// For a call that is given a string: whether it encodes what that stands for, or its JSON, and not the string.
+pub(super) fn encodes_other_than_string(call: Function) -> Reason {
+    // Whole blocks of every encoding, whose text differs between base64 and base64url.
+    let data = [&varied(9)[..], &[0xfb, 0xff, 0xfe]].concat();
     let converts = |given: &Vec<u8>| {
-        call(given).is_some_and(|result| result != *given && texts.contains(&result))
+        call(given).is_some_and(|text| text != *given && is_text_of(&data, &text))
     };
-    common_texts(&data).iter().any(converts).then(|| "it takes the text of another encoding".into())
+    if common_texts(&data).iter().any(converts) {
+        return Some("it takes the text of another encoding");
+    }
+    is_text_of(b"\"basediff\\n\"", &call(b"basediff\n")?)
+        .then_some("it encodes the JSON of its argument")
 }
 
 /// For a call that is given a number. One that returns nothing for bytes need only tell numbers apart.
-pub(super) fn takes_numbers(call: Function, refuses_bytes: bool) -> Option<String> {
+pub(super) fn takes_numbers(call: Function, refuses_bytes: bool) -> Reason {
     let mut result = |number: u32| call(number.to_string().as_bytes()).filter(|it| !it.is_empty());
     // One that writes a single digit refuses a large number.
     let is_small = refuses_bytes && result(1_000_000).is_none();
@@ -46,56 +62,62 @@ pub(super) fn takes_numbers(call: Function, refuses_bytes: bool) -> Option<Strin
     let is_numeral = text.len() == next.len()
         && (1..=2).contains(&differing)
         && !text.windows(6).any(|it| it == b"000000");
-    (is_numeral || (refuses_bytes && text != next)).then(|| "it takes a number".into())
+    (is_numeral || (refuses_bytes && text != next)).then_some("it takes a number")
 }
 
 /// For a decoder that is given a number: whether it takes that for the code of a symbol, and returns its value.
-pub(super) fn reads_one_symbol(call: Function, format: Format) -> Option<String> {
+pub(super) fn reads_one_symbol(call: Typed, format: Format) -> Reason {
     let is_right = |value: usize| {
-        let result = call(format.symbols()[value].to_string().as_bytes()).unwrap_or_default();
-        let words = result.strip_prefix(OTHER_RESULT).and_then(|it| it.split(|&b| b == 0).next());
-        words == Some(format!("number {value}").as_bytes())
+        call(format.symbols()[value].to_string().as_bytes()) == Returned::Number(value.to_string())
     };
-    [1, 9].into_iter().all(is_right).then(|| "it gives the value of one symbol".into())
+    [1, 9].into_iter().all(is_right).then_some("it gives the value of one symbol")
 }
 
 /// For a call that is given text: whether it reads it as something else than bytes.
-pub(super) fn returns_other_than_bytes(call: Function, format: Format) -> Option<String> {
-    let (data, other) = (readable(4), varied(4));
-    let (result, again) = (call(&format.encode(&data))?, call(&format.encode(&data))?);
-    let follows_input = result == again && call(&format.encode(&other)) != Some(again);
-    let reason = match result.strip_prefix(OTHER_RESULT) {
-        Some(kind) if kind.starts_with(b"instance") => RETURNS_OBJECT,
-        Some(kind) if kind.starts_with(b"number") && follows_input => "it returns a number",
-        Some(_) if follows_input => RETURNS_OBJECT,
-        None if result != format.encode(&data) && common_texts(&data).contains(&result) => {
-            "it returns the text of another encoding"
+pub(super) fn returns_other_than_bytes(call: Typed, format: Format) -> Reason {
+    if call(&format.encode(b"\"basediff\\n\"")) == Returned::Text(b"basediff\n".into()) {
+        return Some("it parses the bytes as JSON");
+    }
+    let (data, text) = (readable(4), format.encode(&readable(4)));
+    let result = call(&text);
+    let follows_input = call(&text) == result && call(&format.encode(&varied(4))) != result;
+    match result {
+        Returned::Object { is_instance, .. } if is_instance || follows_input => {
+            Some(RETURNS_OBJECT)
         }
-        _ => return None,
-    };
-    Some(reason.into())
+        Returned::Number(_) if follows_input => Some("it returns a number"),
+        Returned::Text(other) | Returned::Bytes(other)
+            if other != text && common_texts(&data).contains(&other) =>
+        {
+            Some("it returns the text of another encoding")
+        }
+        _ => None,
+    }
 }
 
 /// For a call that is given data: whether it writes the text of more, as with a version byte of its own.
-pub(super) fn adds_bytes(call: Function, format: Format) -> Option<String> {
+pub(super) fn adds_bytes(call: Function, format: Format) -> Reason {
     let data = varied(20);
-    let written = format.decode(&call(&data)?).ok().filter(|_| format.encoding.has_checksum())?;
-    (written.len() > data.len() && written.ends_with(&data))
-        .then(|| "it puts bytes of its own before the data".into())
+    let written = format.decode(&call(&data)?).ok()?;
+    let has_more = written.len() > data.len() && written.ends_with(&data);
+    (has_more && format.encoding.has_checksum())
+        .then_some("it puts bytes of its own before the data")
 }
 
 /// For a call that is given text: whether it returns the data without its first bytes.
-pub(super) fn drops_bytes(call: Function, format: Format) -> Option<String> {
-    let data = [vec![0], varied(20)].concat();
-    let rest = call(&format.encode(&data)).filter(|_| format.encoding.has_checksum())?;
-    let other = [vec![5], varied(20)].concat();
+pub(super) fn drops_bytes(call: Function, format: Format) -> Reason {
+    if !format.encoding.has_checksum() {
+        return None;
+    }
+    let (data, other) = ([vec![0], varied(20)].concat(), [vec![5], varied(20)].concat());
     // A decoder that only loses leading zeros has a bug.
-    let is_version = rest == data[1..] && call(&format.encode(&other)) != Some(other);
-    is_version.then(|| "it takes a version byte off the data".into())
+    let is_version =
+        call(&format.encode(&data))? == data[1..] && call(&format.encode(&other)) != Some(other);
+    is_version.then_some("it takes a version byte off the data")
 }
 
 /// For a call that writes a prefix: whether what follows is a number, or a record that starts with its length.
-pub(super) fn frames_otherwise(call: Function, writes: &Match) -> bool {
+pub(super) fn frames_otherwise(call: Function, writes: &Fit) -> bool {
     let zeros = writes.format.fitted(vec![0, 0, 0, 1]);
     writes.format.has_affixes()
         && (!writes.takes_ascii || call(&zeros) != Some(writes.format.encode(&zeros)))

@@ -31,7 +31,7 @@ fn samples(is_for_strings: bool) -> Vec<(SampleKind, Vec<u8>)> {
 
 /// How well a call fits one format.
 #[derive(Clone, Copy)]
-pub(super) struct Match {
+pub(super) struct Fit {
     pub(super) format: Format,
     pub(super) score: usize,
     /// It is mostly right for some data that is not text.
@@ -44,11 +44,15 @@ pub(super) struct Match {
     pub(super) is_ever_right: bool,
     /// Some result has the right length.
     pub(super) has_right_length: bool,
+    /// Where it is not right, it refuses.
+    pub(super) is_never_wrong: bool,
+    /// It writes small numbers as their digits, and that is not what the format has for their bytes.
+    pub(super) is_numeral: bool,
     /// It returns data as a string of one character a byte.
     pub(super) returns_text: bool,
 }
 
-impl Match {
+impl Fit {
     fn new(format: Format, scores: &[(SampleKind, usize)], returns_text: bool) -> Self {
         Self {
             format,
@@ -62,6 +66,8 @@ impl Match {
                 .all(|&(content, score)| content != SampleKind::Ascii || score == RIGHT),
             is_ever_right: scores.iter().any(|&(_, score)| score == RIGHT),
             has_right_length: true,
+            is_never_wrong: false,
+            is_numeral: false,
             returns_text,
         }
     }
@@ -69,11 +75,6 @@ impl Match {
     /// For a call that is held to a format by its name, whatever it returns.
     pub(super) fn claimed(format: Format) -> Self {
         Self::new(format, &[(SampleKind::Ascii, 0)], false)
-    }
-
-    /// Whether it is right for ASCII, and for no data that is not text.
-    pub(super) fn is_for_ascii_only(&self) -> bool {
-        self.takes_ascii && !self.takes_binary
     }
 
     pub(super) fn is_near(&self) -> bool {
@@ -84,7 +85,7 @@ impl Match {
         self.score == RIGHT
     }
 
-    /// A call for strings of text is no codec for bytes, and would be blamed for what it never promised.
+    /// Whether it is right for text outside ASCII, and for no data that is not text.
     pub(super) fn is_for_text_only(&self) -> bool {
         self.takes_utf8 && !self.takes_binary
     }
@@ -157,12 +158,13 @@ pub(super) fn as_encoder(
     call: Function,
     radix: Option<usize>,
     is_for_strings: bool,
-) -> Option<Match> {
+) -> Option<Fit> {
     let results: Vec<_> = samples(is_for_strings)
         .into_iter()
         .map(|(content, data)| (content, call(&data), data))
         .collect();
     let long_text = results.iter().rev().find_map(|(_, text, _)| text.as_deref())?;
+    let small = [&[1][..], &[0], &[0, 0, 1]].map(|data| (data, call(data)));
     let fit = |format: Format| {
         let scores: Vec<_> = results
             .iter()
@@ -172,9 +174,14 @@ pub(super) fn as_encoder(
         let is_as_long = |(_, text, data): &(_, Option<Vec<u8>>, Vec<u8>)| {
             text.as_ref().is_some_and(|it| it.len() == format.encode(data).len())
         };
-        Match {
+        Fit {
             has_right_length: results.iter().any(is_as_long),
-            ..Match::new(Format { is_for_strings, ..format }, &scores, false)
+            is_never_wrong: results
+                .iter()
+                .all(|(_, text, data)| text.as_ref().is_none_or(|it| *it == format.encode(data))),
+            is_numeral: small[0].1.as_deref() == Some(&format.symbols()[1..2])
+                && small.iter().any(|(data, text)| *text != Some(format.encode(data))),
+            ..Fit::new(Format { is_for_strings, ..format }, &scores, false)
         }
     };
     let nearest_among = |others: &[Format]| {
@@ -183,7 +190,7 @@ pub(super) fn as_encoder(
         formats
             .filter(|it| radix.is_none_or(|radix| it.encoding.radix() == radix))
             .map(fit)
-            .filter(Match::is_near)
+            .filter(Fit::is_near)
             .min_by_key(|it| RIGHT - it.score)
     };
     // The formats of which the first result is a text, if that has affixes or another human-readable part.
@@ -195,7 +202,7 @@ pub(super) fn as_encoder(
                 .filter_map(|format| as_seen_in(format, data, text.as_ref()?)),
         )
     };
-    let exact = |others: &[Format]| nearest_among(others).filter(Match::is_exact);
+    let exact = |others: &[Format]| nearest_among(others).filter(Fit::is_exact);
     exact(&[]).or_else(|| exact(&framed(&[]))).or_else(|| {
         let own = own_alphabets(call, is_for_strings);
         nearest_among(&[framed(&own), own].concat())
@@ -212,7 +219,7 @@ pub(super) fn usual_affixes() -> Vec<Format> {
 }
 
 /// Every format that the call nearly reads, of the named encodings and of those that its package writes.
-pub(super) fn as_decoder(call: Function, written: &[Format], is_for_strings: bool) -> Vec<Match> {
+pub(super) fn as_decoder(call: Function, written: &[Format], is_for_strings: bool) -> Vec<Fit> {
     let samples = samples(is_for_strings);
     let mut fit = |format: Format| {
         let (mut returns_text, mut has_right_length) = (false, false);
@@ -235,16 +242,16 @@ pub(super) fn as_decoder(call: Function, written: &[Format], is_for_strings: boo
                 samples[3..].iter().filter(|(_, data)| must_take(format, data)).map(result),
             );
         }
-        Match {
+        Fit {
             has_right_length,
-            ..Match::new(Format { is_for_strings, ..format }, &scores, returns_text)
+            ..Fit::new(Format { is_for_strings, ..format }, &scores, returns_text)
         }
     };
     let formats = plain_formats(&[written, &usual_affixes()].concat());
-    let mut reads: Vec<Match> = formats.into_iter().map(&mut fit).filter(Match::is_near).collect();
+    let mut reads: Vec<Fit> = formats.into_iter().map(&mut fit).filter(Fit::is_near).collect();
     // A checksum or a prefix is so small a part of a text, that a reader of one format comes near to the other.
     let frame =
-        |it: &Match| (it.format.encoding.layer().is_some(), it.format.prefix, it.format.suffix);
+        |it: &Fit| (it.format.encoding.layer().is_some(), it.format.prefix, it.format.suffix);
     let best = reads.iter().map(|it| it.score).max();
     let frames = Vec::from_iter(reads.iter().filter(|it| Some(it.score) == best).map(frame));
     reads.retain(|it| frames.contains(&frame(it)));

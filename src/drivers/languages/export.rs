@@ -28,6 +28,8 @@ pub(crate) struct ExportedFunction {
     /// It writes to `out`.
     pub(crate) is_into: bool,
     pub(crate) is_deprecated: bool,
+    /// A panic is how it rejects its input.
+    pub(crate) panics: bool,
     /// It may need more than its input, as far as its signature tells.
     pub(crate) may_need_more: bool,
     /// The call of an earlier export that is the same function.
@@ -70,6 +72,21 @@ pub(crate) struct Listing {
     /// The package's own strings that match [`SELECTOR`].
     #[serde(default)]
     pub(crate) words: Vec<String>,
+    #[serde(default)]
+    pub(crate) builds: Vec<Build>,
+}
+
+/// Other code that the same module is where it is loaded in another way.
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Build {
+    /// `import` or `browser`.
+    pub(crate) label: String,
+    pub(crate) file: String,
+    /// The statement that loads the module itself.
+    pub(crate) of: String,
+    /// The one that loads this in its place. It is empty if that fails.
+    pub(crate) import: String,
 }
 
 #[derive(Clone, Default, Deserialize)]

@@ -33,6 +33,7 @@ pub(crate) fn launch(
     program.env("BASEDIFF_DECODE", text(Op::Decode, Role::Plain));
     program.env("BASEDIFF_ENCODE_CHUNKS", text(Op::Encode, Role::Chunks));
     program.env("BASEDIFF_DECODE_CHUNKS", text(Op::Decode, Role::Chunks));
+    program.env("BASEDIFF_TRIAL", text(Op::Encode, Role::Trial));
     program.env("BASEDIFF_CALLS", serde_json::json!(description.expressions()).to_string());
     program.env("BASEDIFF_TEXT_AS", if description.takes_str() { "str" } else { "bytes" });
     program.env("BASEDIFF_REJECTS", description.code.rejects.join(","));

@@ -10,7 +10,7 @@ use super::launch::Launch;
 use super::stopwatch::Stopwatch;
 use crate::engine::codec::protocol::{self, Greeting};
 use crate::engine::codec::{Abilities, Break, Feed, Reply, Runner, Timing};
-use crate::spec::case::Case;
+use crate::spec::case::{Call, Case};
 use crate::support::{Result, error, show};
 
 /// Requests in flight. Writing them all before reading any would deadlock.
@@ -23,6 +23,9 @@ const START_UP_FACTOR: u32 = 10;
 const MIN_START_UP: Duration = Duration::from_secs(10);
 /// How long a process gets to exit once its input or output is closed.
 const EXIT_GRACE: Duration = Duration::from_millis(250);
+
+/// The longest reply to discovery, which may be the list of all that a package exports.
+const LONGEST_LISTING: usize = 16 << 20;
 
 /// The longest line that a reply to `input_length` bytes may have.
 fn line_limit(input_length: usize) -> usize {
@@ -168,7 +171,9 @@ impl Live {
     /// Passes on the replies that have come. Returns how the adapter broke, if a reply had no end.
     fn receive(&mut self, window: &mut Window, feed: &mut dyn Feed) -> Result<Option<Reply>> {
         let (next_id, mut broken) = (self.next_id, None);
-        self.take_lines(line_limit(window.bytes), |line, cut_short| {
+        let is_trial = window.cases.front().is_some_and(|it| matches!(it.call, Call::Trial(_)));
+        let limit = if is_trial { LONGEST_LISTING } else { line_limit(window.bytes) };
+        self.take_lines(limit, |line, cut_short| {
             if cut_short && protocol::reply_parts(line).is_some_and(|(_, verb, _)| verb == b"ok") {
                 broken = Some(Reply::crash(
                     "reply too long: the output is out of all proportion to the input",

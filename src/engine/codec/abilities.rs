@@ -130,6 +130,7 @@ impl Abilities {
         let offers = |offer| self.offers(case.op, offer);
         let takes_call = match case.call {
             Call::Plain => true,
+            Call::Trial(_) => false,
             Call::Stream(_) if case.has_empty_chunk() => offers(Offer::EmptyChunks),
             Call::Stream(_) => offers(Offer::Chunks),
             // A codec that states a size gets that size and no other.

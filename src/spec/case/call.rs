@@ -36,6 +36,8 @@ pub(crate) enum Call {
     Length(u64),
     /// `count` threads call the codec at once. Half of them take `rival`, which is made when the case is sent.
     Threads { count: usize, rival: Option<Vec<u8>> },
+    /// Discovery tries the call with this number. That is a request of its own, and of neither operation.
+    Trial(usize),
 }
 
 /// The size of a buffer that no output comes near.
@@ -89,6 +91,7 @@ impl Call {
             Self::InPlace => "in-place".into(),
             Self::Length(length) => format!("len={length}"),
             Self::Threads { count, .. } => format!("threads={count}"),
+            Self::Trial(number) => format!("n={number}"),
         })
     }
 
@@ -96,7 +99,7 @@ impl Call {
     pub(crate) fn describe(&self) -> Option<String> {
         let bytes = |count| show::counted(count, "byte");
         Some(match *self {
-            Self::Plain | Self::Stream(_) => return None,
+            Self::Plain | Self::Stream(_) | Self::Trial(_) => return None,
             Self::Buffer(size) | Self::ExactBuffer(size) => {
                 format!("into a buffer of {}", bytes(size))
             }

@@ -118,7 +118,8 @@ impl Case {
 
     /// Appends the case as the adapter protocol has it, without an id: `decode 5a67,3d3d`.
     pub(crate) fn write_request(&self, out: &mut Vec<u8>) {
-        out.extend(self.op.name().as_bytes());
+        let verb = if matches!(self.call, Call::Trial(_)) { "trial" } else { self.op.name() };
+        out.extend(verb.as_bytes());
         for (index, chunk) in self.chunks().enumerate() {
             out.push(if index == 0 { b' ' } else { b',' });
             if chunk.is_empty() {

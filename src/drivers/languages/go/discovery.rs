@@ -4,6 +4,7 @@ use super::go_exports;
 use crate::drivers::description::{Code, Setup, TextAs};
 use crate::drivers::languages::export::Listing;
 use crate::drivers::languages::finder::{Dispatcher, Finder, Part, Strings, parse_listing};
+use crate::drivers::languages::templates::adapter_file;
 use crate::drivers::languages::trial::{self, Attempt, form, string_form};
 use crate::spec::reference::Op;
 use crate::support::Result;
@@ -41,7 +42,7 @@ fn list(start: &Setup) -> Result<Vec<Part>> {
             start: start.clone(),
             name: None,
             version: start.installed.as_ref().map(|copy| copy.version.clone()),
-            listing: Listing { exports, failures, words: Vec::new() },
+            listing: Listing { exports, failures, ..Listing::default() },
         }
     };
     Ok(reaches.into_iter().map(part).collect())
@@ -59,6 +60,6 @@ fn dispatcher(_: &Setup, attempts: &[Attempt]) -> Result<Dispatcher> {
     import.push(format!(
         "var basediffTrials = []func(data, text []byte) (interface{{}}, error){{\n{functions}}}"
     ));
-    let encode = "basediffTrials[int(data[0])<<8|int(data[1])](data[2:], data[2:])";
-    Ok(Code::encoding_with(import, encode).into())
+    import.push(adapter_file!("go/trial.go.j2").into());
+    Ok(Code::for_trials(import, "basediffResult(basediffTrials[n](data, data))").into())
 }

@@ -4,9 +4,10 @@ use std::path::Path;
 
 use serde_json::json;
 
+use super::builds::{OtherBuild, other_builds};
 use super::entry_points::further_modules;
 use super::installed;
-use super::modules::{local_modules, manifest, published_modules, workspaces};
+use super::modules::{local_modules, manifest, modules_beside, published_modules, workspaces};
 use super::vocabulary::Vocabulary;
 use crate::drivers::description::{Code, Setup, TextAs};
 use crate::drivers::languages::export::{CODEC, Listing, suggests_codec, words};
@@ -53,40 +54,67 @@ fn list(start: &Setup) -> Result<Vec<Part>> {
         let folder = installed.folder.join("node_modules").join(name);
         let pinned = start.at_version(installed.version.as_deref().unwrap_or("latest"));
         if !chosen.is_empty() {
-            return Ok(vec![part(pinned, &folder, chosen, &[])?]);
+            return Ok(vec![part(pinned, &folder, chosen, &[], &[])?]);
         }
         let modules = published_modules(name, &folder);
-        return Ok(vec![part(pinned, &folder, &modules, &further_modules(name, &folder))?]);
+        let builds = other_builds(&folder, &format!("./node_modules/{name}/"), |subpath, _| {
+            format!("{name}{}", &subpath[1..])
+        });
+        return Ok(vec![part(
+            pinned,
+            &folder,
+            &modules,
+            &further_modules(name, &folder),
+            &builds,
+        )?]);
     }
     if !chosen.is_empty() {
         return Ok(vec![Part {
             name: None,
             version: None,
-            ..part(start.clone(), start.folder(), chosen, &[])?
+            ..part(start.clone(), start.folder(), chosen, &[], &[])?
         }]);
     }
     let member = |inner: String| {
         let folder = start.folder().join(&inner);
-        let modules = local_modules(&folder).into_iter().map(|file| format!("./{inner}{file}"));
-        part(start.clone(), &folder, &Vec::from_iter(modules), &[])
+        let in_project =
+            |files: &[String]| Vec::from_iter(files.iter().map(|file| format!("./{inner}{file}")));
+        let entries = local_modules(&folder);
+        let builds =
+            other_builds(&folder, &format!("./{inner}"), |_, file| format!("./{inner}{file}"));
+        part(
+            start.clone(),
+            &folder,
+            &in_project(&entries),
+            &in_project(&modules_beside(&folder, &entries)),
+            &builds,
+        )
     };
     [String::new()].into_iter().chain(workspaces(start.folder())).map(member).collect()
 }
 
 /// Lists the modules of the package in `folder`. The names of the `further` ones suggest no codec.
-fn part(start: Setup, folder: &Path, modules: &[String], further: &[String]) -> Result<Part> {
+fn part(
+    start: Setup,
+    folder: &Path,
+    modules: &[String],
+    further: &[String],
+    builds: &[OtherBuild],
+) -> Result<Part> {
     let module = |(at, module): (usize, &String)| {
         json!([module, binding(module, at), if at < modules.len() { "direct" } else { "indirect" }])
     };
     let Vocabulary { words, options } = Vocabulary::read(folder);
     let request = json!({
         "modules": Vec::from_iter(modules.iter().chain(further).enumerate().map(module)),
+        "builds": builds,
         "options": options,
         "codec": CODEC.trim_start_matches("(?i)"),
     });
     // The names in the comment tell the adapter whether it has to load TypeScript.
-    let script = format!("{}\n// {}", adapter_file!("node/exports.js"), json!(modules));
-    let (answer, _) = Trial::ask(&start, &script, "listExports(data.toString())", request)?;
+    let script = format!("{}\n// {}", adapter_file!("node/exports.js"), json!([modules, further]));
+    let (answer, _) =
+        Trial::ask(&start, &script, "listExports(data.toString()).then(Buffer.from)", request)?;
     let [name, version] =
         ["name", "version"].map(|key| manifest(folder)[key].as_str().map(String::from));
     Ok(Part { start, name, version, listing: Listing { words, ..parse_listing(&answer)? } })
@@ -102,9 +130,9 @@ fn dispatcher(_: &Setup, attempts: &[Attempt]) -> Result<Dispatcher> {
         format!("(given, data = {input}, text = data) => {call},\n")
     };
     let mut import = trial::imports(attempts);
-    import.push(adapter_file!("node/other_result.js").into());
+    import.push(adapter_file!("node/trial.js").into());
     import
         .push(format!(";const trials = [\n{}]", attempts.iter().map(function).collect::<String>()));
-    let encode = "basediffResult(trials[data.readUInt16BE(0)](Buffer.from(new Uint8Array(data.subarray(2)).buffer)))";
-    Ok(Code::encoding_with(import, encode).into())
+    let call = "basediffResult(trials[n](Buffer.from(new Uint8Array(data).buffer)))";
+    Ok(Code::for_trials(import, call).into())
 }

@@ -1,5 +1,6 @@
 //! Node.
 
+mod builds;
 mod discovery;
 mod entry_points;
 mod modules;

@@ -6,7 +6,7 @@ use globset::GlobBuilder;
 use serde_json::Value;
 use walkdir::WalkDir;
 
-use crate::drivers::languages::export::suggests_codec;
+use crate::drivers::languages::export::{suggests_codec, words};
 use crate::support::files;
 
 const ENDINGS: [&str; 5] = ["js", "cjs", "mjs", "ts", "mts"];
@@ -22,7 +22,7 @@ fn subpaths(manifest: &Value) -> impl Iterator<Item = (&str, &Value)> {
     let exports = manifest["exports"].as_object().into_iter().flatten();
     exports
         .filter_map(|(path, target)| Some((path.strip_prefix("./")?, target)))
-        .filter(|(path, _)| !path.contains('*'))
+        .filter(|(path, target)| !path.contains('*') && !target.is_null())
 }
 
 /// A package, unless it has no main module, and those of its entry points that suggest a codec.
@@ -88,6 +88,24 @@ pub(super) fn local_modules(folder: &Path) -> Vec<String> {
         modules.extend((is_code && !modules.contains(&file)).then_some(file));
     }
     modules
+}
+
+/// The files beside a project's entry points that are named after a codec, and are no programs.
+pub(super) fn modules_beside(folder: &Path, entries: &[String]) -> Vec<String> {
+    const PROGRAMS: &[&str] =
+        &["cli", "bin", "cmd", "test", "tests", "spec", "bench", "benchmark", "example", "demo"];
+    let Some(first) = entries.first() else { return Vec::new() };
+    let inner = &first[..first.rfind('/').map_or(0, |at| at + 1)];
+    // A file of another ending is another build, or the source of one.
+    let ending = first.rsplit('.').next().unwrap_or_default();
+    let mut files = suggestive_files(folder, inner);
+    files.retain(|file| {
+        file.ends_with(&format!(".{ending}"))
+            && !entries.contains(file)
+            && !words(&file[inner.len()..]).iter().any(|word| PROGRAMS.contains(&word.as_str()))
+    });
+    files.sort();
+    files
 }
 
 fn suggestive_files(folder: &Path, inner: &str) -> Vec<String> {

@@ -69,11 +69,10 @@ fn dispatcher(_: &Setup, attempts: &[Attempt]) -> Result<Dispatcher> {
         format!("lambda given: (lambda data, text: {})(*2 * [{input}]),\n", attempt.expression())
     };
     let mut import = trial::imports(attempts);
-    import.push(adapter_file!("python/other_result.py").into());
+    import.push(adapter_file!("python/trial.py").into());
     import.push(format!(
         "basediff_trials = [\n{}]",
         attempts.iter().map(function).collect::<String>()
     ));
-    let encode = "basediff_result(basediff_trials[data[0] * 256 + data[1]](data[2:]))";
-    Ok(Code::encoding_with(import, encode).into())
+    Ok(Code::for_trials(import, "basediff_result(basediff_trials[n](data))").into())
 }

@@ -343,20 +343,26 @@ impl<'a> Project<'a> {
         let library = library_of(package);
         let name =
             library.ok_or_else(|| error!("the crate has no library"))?.name.replace('-', "_");
-        let mut doc = self.cargo("doc")?;
+        let mut doc = self.cargo("rustdoc")?;
         let cargo = &mut doc.program;
-        cargo
-            .args(["--lib", "--no-deps", "--package", &package.id.repr])
-            .env("RUSTC_BOOTSTRAP", &name);
-        cargo.env(
-            "RUSTDOCFLAGS",
-            format!("-Zunstable-options --output-format=json --cap-lints=allow {flags}"),
-        );
+        // Cargo has to know of the format, or it adds flags that are only for HTML.
+        cargo.args([
+            "--lib",
+            "--package",
+            &package.id.repr,
+            "-Zunstable-options",
+            "--output-format=json",
+        ]);
+        cargo.args(["--", "--cap-lints=allow"]).args(flags.split_whitespace());
+        cargo.env("RUSTC_BOOTSTRAP", "1").env("RUSTDOCFLAGS", "");
         self.slot.run("compiling the crate", cargo)?;
         let target = WrittenFolder::open(&self.slot.folder.join("target"))?;
         let json = target.read(format!("{}/doc/{name}.json", host(self.setup, self.folder())?));
-        serde_json::from_slice(&json.map_err(|cause| error!("rustdoc's JSON: {cause}"))?)
-            .map_err(|cause| error!("rustdoc's JSON: {cause}"))
+        let json = json.map_err(|cause| error!("rustdoc's JSON: {cause}"))?;
+        let documentation =
+            serde_json::from_slice(&json).map_err(|cause| error!("rustdoc's JSON: {cause}"))?;
+        super::rustdoc::check_shape(&documentation)?;
+        Ok(documentation)
     }
 
     /// Builds it, or lets Cargo find that nothing has changed.

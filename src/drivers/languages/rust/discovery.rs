@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use super::cargo::{Project, libraries, library_of};
 use super::reexports::{Reexport, reexports};
 use super::{lines_with_errors, rustdoc};
-use crate::drivers::description::{Code, Package, Role, Setup, TextAs};
+use crate::drivers::description::{Code, Package, Setup, TextAs};
 use crate::drivers::languages::export::{Listing, LoadFailure, suggests_codec};
 use crate::drivers::languages::finder::{Dispatcher, Finder, Part, Strings};
+use crate::drivers::languages::templates::adapter_file;
 use crate::drivers::languages::trial;
 use crate::drivers::languages::trial::{Attempt, form, string_form};
 use crate::spec::reference::Op;
@@ -107,10 +108,10 @@ fn function(number: usize, attempt: &Attempt) -> String {
     };
     let result = match attempt.export.is_into {
         true => format!(
-            "call_into(CodecWritten::Length(4 * data.len() + 64), \"\", |out| CodecIntoResult::written({}))",
+            "basediff_result(call_into(CodecWritten::Length(4 * data.len() + 64), data.len(), \"\", |out| CodecIntoResult::written({})))",
             attempt.expression()
         ),
-        false => format!("CodecResult::into_result({})", attempt.expression()),
+        false => format!("basediff_result({})", attempt.expression()),
     };
     format!(
         "#[allow(warnings)] fn trial_{number}(data: &[u8]) -> CodecOutcome {{ let (data, text) = ({text}, {text}); {result} }}{MARK}{number}\n"
@@ -123,14 +124,14 @@ fn dispatcher(start: &Setup, attempts: &[Attempt]) -> Result<Dispatcher> {
         let functions: String =
             numbers().map(|number| function(number, &attempts[number])).collect();
         let arms: String =
-            numbers().map(|number| format!("{number} => trial_{number}(&data[2..]), ")).collect();
+            numbers().map(|number| format!("{number} => trial_{number}(data), ")).collect();
         let import = format!(
-            "{functions}fn basediff_trial(data: &[u8]) -> CodecOutcome {{ match u16::from_be_bytes([data[0], data[1]]) {{ {arms}_ => Err(String::new()) }} }}"
+            "{functions}fn basediff_trial(n: usize, data: &[u8]) -> CodecOutcome {{ match n {{ {arms}_ => Err(String::new()) }} }}"
         );
-        let mut code = Code::encoding_with(vec![import], "basediff_trial(data)");
-        // This brings the adapter's code for output buffers.
-        code.calls.insert((Op::Decode, Role::Into), "0_usize".into());
-        code
+        Code::for_trials(
+            vec![adapter_file!("rust/trial.rs.j2").into(), import],
+            "basediff_trial(n, data)",
+        )
     };
     let mut failing = BTreeSet::new();
     for _ in 0..PASSES {

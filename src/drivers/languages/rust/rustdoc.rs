@@ -7,6 +7,7 @@ use std::collections::VecDeque;
 use serde_json::Value;
 
 use crate::drivers::languages::export::{ExportedFunction, Route, guessed_alphabet};
+use crate::support::{Result, error};
 
 /// The most calls that one function gives, over all values of its other parameters.
 const MOST_CALLS: usize = 64;
@@ -47,6 +48,28 @@ fn combinations(lists: &[Vec<String>]) -> Vec<Vec<String>> {
         });
         longer.take(MOST_CALLS).collect()
     })
+}
+
+/// Fails where the format has changed so much that its functions would be overlooked.
+pub(super) fn check_shape(documentation: &Value) -> Result<()> {
+    let own = Crate {
+        index: &documentation["index"],
+        paths: Vec::new(),
+        foreign: Vec::new(),
+        foreign_values: &[],
+    };
+    let items = own.index.as_object().into_iter().flat_map(|index| index.values());
+    let mut functions = items.filter_map(|item| item["inner"].get("function"));
+    if own.item(&documentation["root"])["inner"]["module"]["items"].is_array()
+        && functions.all(|it| it["sig"]["inputs"].is_array())
+    {
+        return Ok(());
+    }
+    Err(error!(
+        "this toolchain's rustdoc writes version {} of its JSON, which basediff cannot read; set RUSTUP_TOOLCHAIN={}, or describe the codec with --lang rust",
+        documentation["format_version"],
+        env!("CARGO_PKG_RUST_VERSION"),
+    ))
 }
 
 pub(super) fn exports(
@@ -393,4 +416,15 @@ impl<'a> Crate<'a> {
 
 fn takes_self(item: &Value) -> bool {
     item["inner"]["function"]["sig"]["inputs"][0][0] == "self"
+}
+
+#[test]
+fn json_of_another_shape_is_refused_with_its_version() {
+    let json = |function: Value| {
+        let index = serde_json::json!({"0": {"inner": {"module": {"items": [1]}}}, "1": {"inner": {"function": function}}});
+        serde_json::json!({"format_version": 33, "root": 0, "index": index})
+    };
+    assert!(check_shape(&json(serde_json::json!({"sig": {"inputs": []}}))).is_ok());
+    let error = check_shape(&json(serde_json::json!({"decl": {"inputs": []}}))).unwrap_err();
+    assert!(error.0.contains("version 33"), "{error}");
 }

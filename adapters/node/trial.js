@@ -1,4 +1,4 @@
-// For discovery: puts a result that is no text and no bytes into words.
+// For discovery: a result, behind a letter for its type. `Returned` in trial.rs reads it.
 
 /** @type {(value: any) => string[]} */
 function basediffParts(value) {
@@ -21,11 +21,16 @@ function basediffWritten(input, call) {
 /** @type {(value: any) => any} */
 function basediffResult(value) {
   if (value instanceof Promise) return value.then(basediffResult);
-  if (typeof value === "number" || typeof value === "bigint") return `\0basediff number ${value.toString(16)}`;
-  const isBytes = ArrayBuffer.isView(value) || value instanceof ArrayBuffer || Array.isArray(value) && value.every((it) => typeof it === "number");
-  if (Object(value) !== value || isBytes || value instanceof Error) return value;
+  if (typeof value === "string") return Buffer.from(`s${value}`);
+  if (typeof value === "number" || typeof value === "bigint") return Buffer.from(`n${value}`);
+  if (Object(value) !== value || value instanceof Error) return null;
+  const items = value instanceof ArrayBuffer ? new Uint8Array(value) : value;
+  if (ArrayBuffer.isView(items) || Array.isArray(items) && items.every((it) => typeof it === "number")) {
+    const numbers = /** @type {Uint8Array} */ (items);
+    return numbers.every((it) => it === (it & 255)) ? Buffer.concat([Buffer.from("b"), Uint8Array.from(numbers)]) : null;
+  }
   const isPlain = Array.isArray(value) || [Object.prototype, null].includes(Object.getPrototypeOf(value));
-  return [`\0basediff ${isPlain ? "object" : "instance"} ${require("node:util").inspect(value).slice(0, 300)}`, ...basediffParts(value)].join("\0");
+  return Buffer.from([(isPlain ? "o" : "i") + require("node:util").inspect(value).slice(0, 300), ...basediffParts(value)].join("\0"));
 }
 
 void [basediffResult, basediffWritten];

@@ -1,4 +1,4 @@
-"""For discovery: puts a result that is no text and no bytes into words."""
+"""For discovery: a result, behind a letter for its type. `Returned` in trial.rs reads it."""
 
 from typing import Any
 
@@ -17,14 +17,18 @@ def basediff_parts(value: Any) -> Any:
 
 
 def basediff_result(value: Any) -> Any:
-    if value is None or isinstance(value, (bool, str, bytes, bytearray, memoryview, Exception)):
-        return value
+    if value is None or isinstance(value, (bool, Exception)):
+        return None
+    if isinstance(value, str):
+        return "s" + value
     if isinstance(value, int):
-        return f"\0basediff number {value:x}"
+        return f"n{value:#x}" if value >> 64 else f"n{value}"
+    if hasattr(value, "__await__"):
+        return "iawaitable"
     if hasattr(value, "__iter__") and not isinstance(value, dict):
         items = list(value)
         if all(isinstance(item, int) for item in items):
-            return items
-    kind = "object" if type(value).__module__ == "builtins" else "instance"
+            return b"b" + bytes(items)
+    kind = "o" if type(value).__module__ == "builtins" else "i"
     parts = [f"\0None if (it := CALL) is None else it{part}" for part in basediff_parts(value)]
-    return f"\0basediff {kind} {value!a:.300}" + "".join(parts)
+    return f"{kind}{value!a:.300}" + "".join(parts)
