@@ -9,6 +9,8 @@ mod census;
 mod discovery;
 #[path = "support/known.rs"]
 mod known;
+#[path = "support/names.rs"]
+mod names;
 #[path = "support/native.rs"]
 mod native;
 #[path = "support/pairs.rs"]
@@ -310,6 +312,7 @@ fn main() -> ExitCode {
         ("survey", &survey::measure),
         ("discovery", &discovery::measure),
         ("broken", &broken::measure),
+        ("names", &names::measure),
         ("census", &census::measure),
         ("unseen", &census::measure_unseen),
     ])
