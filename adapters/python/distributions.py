@@ -35,9 +35,13 @@ def describe(distribution: metadata.Distribution, folder: str, record: str) -> d
         "requires": distribution.requires or [],
         "folder": folder,
         "entries": sorted({record, *names}),
-        "files": [it for it in own if it.endswith((".py", ".so"))] if record.endswith(".dist-info") else names,
+        "files": [it for it in own if it.endswith((".py", ".so"))]
+        if record.endswith(".dist-info")
+        else names,
         "is_published": not origin,
-        "source": urllib.parse.unquote(urllib.parse.urlparse(origin["url"]).path) if is_editable else None,
+        "source": urllib.parse.unquote(urllib.parse.urlparse(origin["url"]).path)
+        if is_editable
+        else None,
     }
 
 

@@ -59,7 +59,8 @@ def defined_names(path: str) -> list[str]:
             tree = ast.parse(source.read())
     except (OSError, SyntaxError, ValueError):
         return []
-    return [it.name for it in tree.body if isinstance(it, (ast.FunctionDef, ast.ClassDef))]
+    kinds = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+    return [it.name for it in tree.body if isinstance(it, kinds)]
 
 
 def entries(folder: str) -> list[tuple[str, bool]]:
@@ -164,18 +165,31 @@ def argument_lists(function: Any, module: str, skipped: int, inputs: int) -> lis
     return lists
 
 
-def exports_of(module: str, seen: dict[int, str]) -> list[dict[str, Any]]:
+def path_and_import(module: str) -> tuple[str, str]:
+    """A package may have a function in the place of its module, which a dotted path would reach instead."""
+    loaded = importlib.import_module(module)
+    first, *rest = module.split(".")
+    reached: Any = sys.modules[first]
+    for name in rest:
+        reached = getattr(reached, name, None)
+    if not rest or reached is loaded:
+        return module, f"import {module}"
+    return rest[-1], f'import importlib; {rest[-1]} = importlib.import_module("{module}")'
+
+
+def exports_of(full_name: str, seen: dict[int, str]) -> list[dict[str, Any]]:
     found: list[dict[str, Any]] = []
+    module, own_import = path_and_import(full_name)
 
     def guess(owner: str, name: str, call: str) -> None:
-        keys = {"import": f"import {module}", "module": module, "owner": owner, "name": name}
+        keys = {"import": own_import, "module": module, "owner": owner, "name": name}
         found.append({**keys, "call": call, "route": "guess"})
 
     def add(owner: str, name: str, function: Any, is_callable: bool, skipped: int = 0) -> str:
         call = f"{owner}.{name}({{}})" if is_callable else ""
-        statement = f"import {module}"
+        statement = own_import
         if call and inspect.iscoroutinefunction(function):
-            statement, call = f"import asyncio, {module}", f"asyncio.run({call})"
+            statement, call = f"import asyncio; {own_import}", f"asyncio.run({call})"
         found.append(
             {
                 "import": statement,
@@ -188,11 +202,11 @@ def exports_of(module: str, seen: dict[int, str]) -> list[dict[str, Any]]:
             }
         )
         if owner != module or id(function) not in seen:
-            for arguments, value in argument_lists(function, module, skipped, 1):
+            for arguments, value in argument_lists(function, full_name, skipped, 1):
                 guess(f"{owner} {value}", name, f"{owner}.{name}({arguments})")
         return call
 
-    for name, value in members(importlib.import_module(module)):
+    for name, value in members(sys.modules[full_name]):
         if inspect.ismodule(value) or is_standard(value):
             continue
         path, is_class, is_new = f"{module}.{name}", inspect.isclass(value), id(value) not in seen
@@ -214,7 +228,7 @@ def exports_of(module: str, seen: dict[int, str]) -> list[dict[str, Any]]:
             else:
                 is_callable = needs_at_most(value, 0) and needs_at_most(function, 2)
                 add(path + "()", method, function, is_callable, 1)
-                for arguments, _ in argument_lists(value, module, 0, 0):
+                for arguments, _ in argument_lists(value, full_name, 0, 0):
                     instance = f"{path}({arguments})"
                     guess(instance, method, f"{instance}.{method}({{}})")
     return found

@@ -78,14 +78,15 @@ fn a_text_codec_that_encodes_each_surrogate_by_itself() {
 }
 
 #[test]
-fn a_text_codec_that_drops_a_bom_or_crashes_on_other_bytes() {
+fn a_text_codec_that_drops_a_character_or_crashes_on_other_bytes() {
     needs!("python3");
     if !crate::support::has("python3 -m pytest --version") {
         return;
     }
     let flags = r#"-e base32 --lang python --data-as str --import 'import base64' \
         --encode 'base64.b32encode(data.encode())' --decode 'base64.b32decode(text).decode(FAULT)'"#;
-    let error = survives(flags, ["\"utf-8-sig\"", "errors=\"replace\""], PYTHON);
+    let drops = r#"errors="replace").replace("\ufffd", """#;
+    let error = survives(flags, [drops, "errors=\"replace\""], PYTHON);
     assert_says(&error, "decode.wrong-output", "too few bytes");
     let error =
         survives(&format!("{flags} --rejects binascii.Error"), ["", "errors=\"replace\""], PYTHON);

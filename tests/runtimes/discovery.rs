@@ -216,6 +216,9 @@ fn other_builds_and_modules_beside_the_entry_point_are_audited_or_named() {
     );
     assert_eq!(names, [".#base16 pass", ".#base32 fail", ".#base16-browser fail"]);
     run.says("were not audited: index.mjs");
+    folder
+        .sh("basediff audit . --max-cases 300")
+        .says("lib.hexDecode(text) of the browser build returns too few");
 }
 
 #[test]
@@ -260,4 +263,15 @@ fn a_guessed_line_end_is_not_held_against_a_codec() {
         r#"exports.base64Encode = (data) => (data.toString("base64").match(/.{1,76}/g) ?? []).join("\r\n") + (data.length === 57 ? "\r\n" : "");"#,
     );
     folder.sh("basediff audit . --max-cases 2000").exits(0).says("no findings");
+}
+
+#[test]
+fn a_module_behind_a_function_of_its_own_name_is_reached() {
+    needs!("python3");
+    let folder = Folder::new();
+    folder.write("pyproject.toml", "").write("tokens/__init__.py", "from .to_hex import to_hex").write(
+        "tokens/to_hex.py",
+        "import base64\ndef to_hex(data): return base64.b16encode(data)\ndef b32encode(data): return base64.b32encode(data)",
+    );
+    assert_eq!(audited(&folder, "."), [".#base16 encode", ".#base32 encode"]);
 }

@@ -28,7 +28,7 @@ fn kinds(codec: &str) -> Vec<String> {
 fn each_language_has_a_guard() {
     needs!("python3", "node", "ruby", "php", "perl", "go", "javac");
     assert_eq!(kinds("python/base64url"), ["call"]);
-    let java = "-e base64 --lang java --import 'import java.util.Base64;' \
+    let java = "-e base64 --profile canonical --lang java --import 'import java.util.Base64;' \
         --encode 'Base64.getEncoder().encodeToString(data)' --decode 'Base64.getMimeDecoder().decode(text)'";
     let rust = "-e base16 --lang rust --no-sanitize --text-as str \
         --encode 'data.iter().map(|b| format!(\"{b:02X}\")).collect::<String>()' \

@@ -62,7 +62,8 @@ fn sarif_is_valid_and_stands_in_files_of_the_repository() {
     );
     folder.sh("git init -q && cd a && basediff audit ./lib --max-cases 300 --format sarif --out ../out.sarif").exits(1);
     let validate = format!(
-        r#"{tools} 'const check = new (require("ajv"))({{schemaId: "auto"}}).compile(require("{schema}"));
+        r#"{tools} 'const ajv = new (require("ajv"))({{schemaId: "auto"}});
+        const check = ajv.addMetaSchema(require("ajv/lib/refs/json-schema-draft-04.json")).compile(require("{schema}"));
         if (!check(JSON.parse(fs.readFileSync(0)))) throw new Error(JSON.stringify(check.errors))'"#
     );
     folder.sh(&format!("({validate}) < out.sarif")).exits(0);

@@ -75,7 +75,7 @@ fn each_list_is_installed_by_pip_with_its_own_settings() {
     folder
         .write("app/a/requirements/base.txt", "tokens")
         .write("app/a/requirements/pins.txt", "tokens==1.0");
-    scan(&folder, "").exits(0).says("pypi:tokens#base16 1.0 passes");
+    scan(&folder, "").exits(0).says("pass pypi:tokens#base16 1.0");
     folder.write("app/b/requirements.txt", "--find-links ../../private\ntokens==1.0.1\n");
     scan(&folder, "").exits(1).says("#base16 1.0.1 fails").says("b/requirements.txt:2");
     folder.write("app/b/requirements.txt", "absent==1\n");

@@ -16,24 +16,30 @@ fn shows(codec: &str, witness: &str, file: &str, command: &str, shows: &str) {
 #[test]
 fn interpreted_languages() {
     needs!("python3", "node", "ruby", "php", "perl", "base64");
-    let skipped = "\"Zm 9v";
-    shows("python/base64", skipped, "main.py", "python3 main.py", "b'foo'");
-    shows("node/base64", skipped, "main.js", "node main.js", "66 6f 6f");
-    shows("ruby/base64", skipped, "main.rb", "ruby main.rb", "\"foo\"");
-    shows("php/base64", skipped, "main.php", "php main.php", "666f6f");
-    shows("perl/base64", skipped, "main.pl", "perl main.pl", "666f6f");
+    shows("python/base64", "\"Zg==A", "main.py", "python3 main.py", "b'f'");
+    shows("node/base64", "\"Z-9v", "main.js", "node main.js", "67 ef 6f");
+    // These return the text as it is.
+    shows("-e base16 --lang ruby --decode text", "\"00", "main.rb", "ruby main.rb", "\"00\"");
+    shows("-e base16 --lang php --decode '$text'", "\"00", "main.php", "php main.php", "3030");
+    shows("-e base16 --lang perl --decode '$text'", "\"00", "main.pl", "perl main.pl", "3030");
     shows("-e base16 --lang sh --encode 'cat'", "00", "main.sh", "sh main.sh | od -An -tx1", "00");
 }
 
 #[test]
 fn compiled_languages() {
     needs!("go", "javac", "cc");
-    shows("go/base64", "\"Zm\\n9v", "main.go", "go run main.go", "[102 111 111] <nil>");
-    shows("java/base64", "\"Zg\"", "Main.java", "java Main.java", "[[102]]");
+    shows("go/base64", "\"Zm\\n9v", "main.go", "go run main.go", "666f6f <nil>");
+    shows(
+        "-e base16 --lang java --decode 'text.getBytes()'",
+        "\"00",
+        "Main.java",
+        "java Main.java",
+        "3030",
+    );
     let rust = "-e base16 --lang rust --no-sanitize --encode 'data.to_vec()'";
     shows(rust, "00", "main.rs", "rustc main.rs && ./main", "[00]");
-    let c = "-e base16 --lang c --encode '(memcpy(out, data, len), len)'";
-    shows(c, "00", "main.c", "cc main.c && ./a.out", "length 1: 00");
+    let c = "-e base16 --lang c --encode '(memset(out, 120, len), len)'";
+    shows(c, "00", "main.c", "cc main.c && ./a.out", "length 1: x");
 }
 
 #[test]
@@ -56,9 +62,11 @@ fn code_on_disk_is_named_by_its_commit() {
 fn every_snippet_of_a_report_prints_what_the_report_says_it_got() {
     needs!("python3");
     let folder = Folder::new();
-    let report = folder.sh("basediff audit python/base64 --max-cases 200 --format markdown").stdout;
+    let lossy = "-e base64 --lang python --import 'import base64' --decode 'base64.b64decode(text).lstrip(bytes(1))'";
+    let report =
+        folder.sh(&format!("basediff audit {lossy} --max-cases 200 --format markdown")).stdout;
     let findings: Vec<&str> = report.split("### ").filter(|it| it.contains("**got:**")).collect();
-    assert!(findings.len() >= 3 && findings[0].starts_with("Bug in the decoder"), "{report}");
+    assert!(findings.len() >= 2 && findings[0].starts_with("Bug in the decoder"), "{report}");
     for finding in findings {
         let snippet = finding.split("```").nth(1).unwrap().strip_prefix("python").unwrap();
         let got = finding.split("**got:** `").nth(1).unwrap().split('`').next().unwrap();

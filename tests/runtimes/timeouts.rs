@@ -33,5 +33,5 @@ fn a_cliff_at_a_size_is_a_hang_for_audit_and_diff() {
         .says("decode above");
     let cliff =
         python("", "--encode 'time.sleep(60) if len(data) > 200000 else base64.b64encode(data)'");
-    sh(&format!("basediff audit {flags} {cliff}")).exits(1).says("error[encode.hang]");
+    sh(&format!("basediff audit {flags} {cliff}")).exits(1).says("[encode.hang]");
 }

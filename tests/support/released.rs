@@ -35,7 +35,7 @@ pub(crate) fn assert_keeps(old: &Value, new: &Value, path: &str) {
             }
         }
         // What is left out depends on the machine's load, the plan, and whether a gate has to run all of it.
-        Value::Array(_) if path.ends_with("].unchecked") => assert!(new.is_array(), "{path}"),
+        Value::Array(_) if path.ends_with(".unchecked") => assert!(new.is_array(), "{path}"),
         Value::Array(items) => {
             for (at, item) in items.iter().enumerate() {
                 let has_its_id =

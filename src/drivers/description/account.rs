@@ -9,6 +9,8 @@ pub(crate) struct Discovered {
     pub(crate) package: Arc<PackageAccount>,
     /// Of the part of the package that has this codec.
     pub(crate) version: String,
+    /// The build that it is of, such as `browser`, unless that is the one that was searched.
+    pub(crate) build: Option<String>,
     /// Why a verdict on this codec would be none on its package.
     pub(crate) problems: Vec<String>,
 }

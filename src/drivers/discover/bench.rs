@@ -1,6 +1,7 @@
 //! Starts the calls of a package, and gives each way to make one a number.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 
 use crate::drivers::description::Setup;
 use crate::drivers::languages::export::ExportedFunction;
@@ -41,8 +42,8 @@ impl<'a> Bench<'a> {
         let finder = finder_of(self.start);
         let mut attempts = Vec::new();
         for export in exports {
-            if !self.ways.contains_key(&key(export)) {
-                self.ways.insert(key(export), Vec::new());
+            if let Entry::Vacant(new) = self.ways.entry(key(export)) {
+                new.insert(Vec::new());
                 let forms = finder
                     .forms
                     .iter()

@@ -58,6 +58,7 @@ struct FoundCodec {
     description: Description,
     /// Of its part of the package.
     version: String,
+    build: Option<String>,
     /// What keeps it from covering its owner.
     problems: Vec<String>,
 }
@@ -109,8 +110,8 @@ fn search(source: &Source, skipped: &GlobSet) -> Result<Found> {
             load_failure,
         });
     }
-    let codec = |FoundCodec { description, version, problems }| Description {
-        discovered: Some(Discovered { package: Arc::clone(&package), version, problems }),
+    let codec = |FoundCodec { description, version, build, problems }| Description {
+        discovered: Some(Discovered { package: Arc::clone(&package), version, build, problems }),
         ..description
     };
     let codecs = Ok(found.codecs.into_iter().map(codec).collect());
@@ -142,6 +143,7 @@ impl Discovery {
                 ..variants::describe(pair, &start, source.promises).named(title(variant))
             },
             version: version.clone().unwrap_or_else(|| "unknown".into()),
+            build: None,
             problems: account::missing_halves(pair, &candidates, &calls),
         };
         self.codecs.extend(variants.iter().map(|it| codec(&it.pair, &it.name)));
@@ -163,7 +165,7 @@ impl Discovery {
                         {
                             import.clone_from(&build.import);
                         }
-                        self.codecs.push(other);
+                        self.codecs.push(FoundCodec { build: Some(build.label.clone()), ..other });
                     }
                 }
             }

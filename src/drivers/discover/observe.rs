@@ -144,6 +144,8 @@ impl Observer<'_> {
         let call = &mut way.on(self.caller);
         if export.may_need_more && other::joins_arguments(call, fit.format) {
             Some("it encodes its input together with another argument")
+        } else if other::varies_its_prefix(call, fit.format) {
+            Some("its prefix depends on the data")
         } else if !name.is_plain && other::frames_otherwise(call, fit) {
             Some(OTHER_LENGTH)
         } else if !name.is_telling && export.is_of_instance() && other::holds_back(call, fit.format)

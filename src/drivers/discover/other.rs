@@ -1,5 +1,7 @@
 //! Evidence that a call does another job, and is no broken codec. Each test gives its reason in words.
 
+use std::collections::BTreeSet;
+
 use super::recognise::{Fit, plain_formats};
 use crate::drivers::languages::trial::Returned;
 use crate::engine::dialect::readable;
@@ -121,6 +123,16 @@ pub(super) fn frames_otherwise(call: Function, writes: &Fit) -> bool {
     let zeros = writes.format.fitted(vec![0, 0, 0, 1]);
     writes.format.has_affixes()
         && (!writes.takes_ascii || call(&zeros) != Some(writes.format.encode(&zeros)))
+}
+
+/// For a call that writes a prefix: whether it has others for other data, as a data URL has with its media type.
+pub(super) fn varies_its_prefix(call: Function, format: Format) -> bool {
+    let mut prefixes = BTreeSet::new();
+    for data in [readable(12), varied(20), vec![0; 12]].map(|data| format.fitted(data)) {
+        let text = call(&data).unwrap_or_default();
+        prefixes.extend(text.strip_suffix(&format.bare().encode(&data)[..]).map(<[u8]>::to_vec));
+    }
+    format.prefix.is_some() && prefixes.len() > 1 && !prefixes.contains(&Vec::new())
 }
 
 /// For a method that is given data: whether it keeps the last group for a later call.

@@ -100,7 +100,7 @@ fn is_only_for_bytes(candidate: &Candidate) -> bool {
         })
 }
 
-/// If one half of a pair is for bytes, so is the other, unless a third call is that half's partner.
+/// If one half of a pair is for bytes, so is the other, unless a third call is the partner of either.
 fn hold_pairs_to_bytes(candidates: &mut [Candidate]) {
     for at in 0..candidates.len() {
         let own = &candidates[at];
@@ -115,6 +115,7 @@ fn hold_pairs_to_bytes(candidates: &mut [Candidate]) {
         };
         if own.seen_for_bytes.is_some()
             && twins(candidates, own).filter(has_its_radix).any(is_only_for_bytes)
+            && twins(candidates, own).filter(has_its_radix).all(is_only_for_bytes)
             && !candidates.iter().filter(has_its_radix).any(does_its_job)
             && let Some(seen) = candidates[at].seen_for_bytes.take()
         {

@@ -126,6 +126,12 @@ fn a_call_that_goes_through_utf8_is_for_strings_only_if_its_pair_is() {
     ] {
         assert_eq!(found(&[("x.encode", encode), ("x.decode", decode)]), ["base64 encode decode"]);
     }
+    let with_two_encoders = [
+        ("x.encodeBytes", encoder(Base64)),
+        ("x.encode", for_strings(Base64, |it| Some(it.into()))),
+        ("x.decode", to_string()),
+    ];
+    assert_eq!(found(&with_two_encoders), ["base64 encodeBytes", "base64-text encode decode"]);
     let with_both = [
         ("x.encode", encoder(Base64)),
         ("x.decode", to_string()),
@@ -247,5 +253,21 @@ fn direct_calls_choose_their_names_first() {
     assert_eq!(
         found(&functions),
         ["base16 toHex fromHex", "base64 encode decode", "base64-a encode decode"]
+    );
+}
+
+#[test]
+fn a_prefix_that_depends_on_the_data_is_no_wire_format() {
+    let data_url: Function = Box::new(|given| {
+        let Given::Bytes(data) = given else { return Returned::Nothing };
+        let kind = if data.is_ascii() && !data.contains(&0) { "text/plain" } else { "image/png" };
+        Returned::Text(
+            [format!("data:{kind};base64,").into_bytes(), Format::new(Base64).encode(data)]
+                .concat(),
+        )
+    });
+    assert_eq!(
+        found(&[("x.encodeBytes", data_url)]),
+        ["encodeBytes: its prefix depends on the data"]
     );
 }

@@ -105,8 +105,10 @@ fn test_dialect(
     let mut fit = Fit::default();
     while fit.fresh < count && texts.peek().is_some() {
         session.sweep(texts.by_ref().take(count - fit.fresh), &mut |call| {
-            fit.fresh += usize::from(call.reply != Reply::Skip);
-            fit.predicted += usize::from(judge.predicts(&call.case.input, &call.reply));
+            if call.reply != Reply::Skip {
+                fit.fresh += 1;
+                fit.predicted += usize::from(judge.predicts(&call.case.input, &call.reply));
+            }
             collector.add(Origin::seeded("near-valid texts"), call);
         });
         if session.raw.ledger.is_cut_short() || session.has_ended() {

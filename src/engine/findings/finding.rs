@@ -10,6 +10,9 @@ use crate::spec::reference::{Format, Level, Op, Profile, Reading, Rule, Validity
 use crate::spec::vectors::{Sighting, Vector};
 use crate::support::{content_id, hex};
 
+/// The name that the JSON report has for the groups of one symbol and pads.
+pub(crate) const PADDING_MASKS: &str = "padding masks";
+
 /// How many inputs of a kind fail.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub(crate) struct Extent {

@@ -14,8 +14,8 @@ mod tally;
 pub(crate) mod text;
 
 pub(crate) use exploration::Exploration;
-pub(crate) use finding::Extent;
 pub use finding::Finding;
+pub(crate) use finding::{Extent, PADDING_MASKS};
 pub(crate) use footprint::{Footprint, Mark, Origin, SectionPrint, result_digest};
 pub(crate) use remedy::{Remedy, RemedyKind};
 pub(crate) use report::{Address, Fit, Stale};

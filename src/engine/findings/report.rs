@@ -212,6 +212,7 @@ impl Report {
             .filter(is_about_reading)
             .filter(|finding| {
                 finding.case.call.length().is_none()
+                    && finding.impact != Impact::Other
                     && !matches!(
                         finding.rule,
                         Rule::Slow(_) | Rule::Undefined(_) | Rule::DecodeFormat | Rule::Race(_)

@@ -3,7 +3,7 @@
 use super::reproduce;
 use crate::engine::checks::size_function;
 use crate::engine::codec::Reply;
-use crate::engine::findings::{Finding, Report};
+use crate::engine::findings::{Finding, PADDING_MASKS, Report};
 use crate::spec::case::Case;
 use crate::spec::reference::{Format, Op, Reading, Validity};
 use crate::support::show;
@@ -113,11 +113,15 @@ impl Finding {
     fn describe_extent(&self) -> Option<String> {
         let extent = self.extent?;
         let (count, total) = (show::count(extent.count), show::count(extent.total));
+        let what = match extent.what {
+            PADDING_MASKS => "ways to mix one symbol with pads in a group",
+            other => other,
+        };
         let bytes = show::characters(&self.bytes);
         if (1..80).contains(&bytes.len()) {
-            return Some(format!("{count} of {total} {}: {bytes}", extent.what));
+            return Some(format!("{count} of {total} {what}: {bytes}"));
         }
-        Some(format!("{count} of {total} {}", extent.what))
+        Some(format!("{count} of {total} {what}"))
     }
 }
 

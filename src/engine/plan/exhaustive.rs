@@ -1,6 +1,7 @@
 //! Spaces that are small enough to try whole.
 
 use super::Section;
+use crate::engine::findings::PADDING_MASKS;
 use crate::spec::reference::{Format, Op, PAD};
 
 /// The `index`th string of `length` letters, in lexicographic order.
@@ -62,9 +63,8 @@ fn masks(format: Format) -> Section {
         20,
         &[format.symbols()[0], PAD],
         format.encoding.group_symbols(),
-        "padding masks",
+        PADDING_MASKS,
     )
-    .complete_for(format.encoding.group_symbols(), "ways to mix one symbol with pads in a group")
 }
 
 /// The same for every length up to 11, and after a whole group. Set bits show how pads shift the rest.

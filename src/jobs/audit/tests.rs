@@ -55,8 +55,12 @@ fn random_package(rng: &mut fastrand::Rng, name: &str) -> Found {
         } else {
             Vec::new()
         };
-        codec.discovered =
-            Some(Discovered { package: Arc::clone(&package), version: "1".into(), problems });
+        codec.discovered = Some(Discovered {
+            build: None,
+            package: Arc::clone(&package),
+            version: "1".into(),
+            problems,
+        });
         codecs.push(codec);
     }
     let problems = if rng.u8(..8) == 0 {

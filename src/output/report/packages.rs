@@ -88,7 +88,7 @@ fn line(package: &PackageAudit, names_all: bool) -> Option<String> {
         }
     }
     if unnamed > 0 {
-        parts.push(format!("{unnamed} had no encoding in their names, and showed none"));
+        parts.push(format!("not audited, with no encoding in the name: {unnamed}"));
     }
     if parts.is_empty() {
         return None;

@@ -99,8 +99,12 @@ fn package(decoders: &[Preparation]) -> Run {
             run(&sampled(Base64).name(&format!("npm:x#v{at}"), "1"), codec.only(Op::Decode));
         let mut code = Code::default();
         code.calls.insert((Op::Decode, Role::Plain), format!("lib.f{at}(text)"));
-        let discovered =
-            Discovered { package: account.clone(), version: "1".into(), problems: Vec::new() };
+        let discovered = Discovered {
+            build: None,
+            package: account.clone(),
+            version: "1".into(),
+            problems: Vec::new(),
+        };
         let description = Description::new(Terms::of(Base64), Setup::default(), code);
         CodecReport {
             description: Some(Description { discovered: Some(discovered), ..description }),

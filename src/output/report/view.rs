@@ -193,13 +193,17 @@ pub(super) fn name_of(report: &CodecReport) -> String {
 
 /// The expression that has the finding, on one line, or else "the decoder".
 pub(super) fn call_of(occurrence: Occurrence) -> String {
-    let is_found = occurrence.report.package().is_some();
-    match occurrence.code() {
-        Some(code) if !code.contains('\n') && (is_found || code.len() <= LONGEST_CALL) => {
+    let found = occurrence.report.description.as_ref().and_then(|it| it.discovered.as_ref());
+    let call = match occurrence.code() {
+        Some(code) if !code.contains('\n') && (found.is_some() || code.len() <= LONGEST_CALL) => {
             show::line(&code)
         }
         _ if occurrence.finding.case.op == Op::Encode => "the encoder".into(),
         _ => "the decoder".into(),
+    };
+    match found.and_then(|it| it.build.as_ref()) {
+        Some(build) => format!("{call} of the {} build", show::line(build)),
+        None => call,
     }
 }
 
