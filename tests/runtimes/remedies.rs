@@ -32,7 +32,7 @@ fn each_language_has_a_guard() {
         --encode 'Base64.getEncoder().encodeToString(data)' --decode 'Base64.getMimeDecoder().decode(text)'";
     // No crate of the catalogue has this prefix.
     let rust = "-e base16 --prefix x --lang rust --no-sanitize --text-as str \
-        --encode 'String::from(\"x\") + &data.iter().map(|b| format!(\"{b:02X}\")).collect::<String>()' \
+        --encode 'data.iter().map(|b| format!(\"{b:02X}\")).fold(String::from(\"x\"), |all, it| all + &it)' \
         --decode '(0..text.len().saturating_sub(1) / 2).map(|at| u8::from_str_radix(text.get(2 * at + 1..2 * at + 3)?, 16).ok()).collect::<Option<Vec<u8>>>()'";
     for codec in ["node/base64", "ruby/hex", "php/base64", "perl/base64", "go/base64", java, rust] {
         assert!(kinds(codec).contains(&"guard".into()), "{codec}");
