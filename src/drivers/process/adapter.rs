@@ -62,8 +62,14 @@ pub(crate) fn start(launch: Launch, timeout: Duration) -> Result<Started> {
     if abilities.is_empty() {
         return Err(error!("the adapter's greeting offers neither `encode` nor `decode`"));
     }
-    let has_runtime_version = is_of_runtime && launch.version.is_none();
-    let version = launch.version.clone().or(version).unwrap_or_else(|| "unknown".into());
+    let has_runtime_version =
+        launch.version.is_none() && (is_of_runtime || launch.runtime_version.is_some());
+    let version = launch
+        .version
+        .clone()
+        .or(version)
+        .or(launch.runtime_version.clone())
+        .unwrap_or_else(|| "unknown".into());
     let runner = Adapter {
         launch,
         abilities,

@@ -10,6 +10,8 @@ pub(crate) struct Launch {
     pub(crate) program: Program,
     /// The version, where it is known before the adapter greets.
     pub(crate) version: Option<String>,
+    /// That of its compiler, which stands in where the codec has none.
+    pub(crate) runtime_version: Option<String>,
     /// What this build cannot check, as a few words and a sentence.
     pub(crate) caveats: Vec<(&'static str, String)>,
     /// The folders in which the codec's source lies.
@@ -32,6 +34,7 @@ impl Launch {
         Self {
             program,
             version: None,
+            runtime_version: None,
             subject: "the adapter",
             lock: None,
             caveats: Vec::new(),

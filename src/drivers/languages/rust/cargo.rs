@@ -232,6 +232,7 @@ fn inherit(manifest: &mut DocumentMut, workspace: &Path) -> Result<()> {
 pub(super) struct Built {
     pub(super) binary: PathBuf,
     pub(super) version: Option<String>,
+    pub(super) runtime_version: Option<String>,
     /// The folders of the crates that it is made of, the last to be compiled first.
     pub(super) sources: Vec<PathBuf>,
 }
@@ -404,13 +405,14 @@ impl<'a> Project<'a> {
             }
         }
         sources.reverse();
-        let version = match &self.dependency {
-            Some(dependency) => self.locked_version(dependency.name()),
-            None => Some(about_rustc(self.setup, self.folder(), "release: ")?),
+        let (version, runtime_version) = match &self.dependency {
+            Some(dependency) => (self.locked_version(dependency.name()), None),
+            None => (None, Some(about_rustc(self.setup, self.folder(), "release: ")?)),
         };
         Ok(Built {
             binary: binary.ok_or_else(|| error!("cargo built no adapter"))?.into(),
             version,
+            runtime_version,
             sources,
         })
     }

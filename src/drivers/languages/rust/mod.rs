@@ -168,7 +168,9 @@ fn build(description: &Description, is_fuzzed: bool) -> Result<Launch> {
             .concat();
     let built = project.build(&flags, &objects, &link_arguments)?;
     let mut launch = native::launch(&description.setup, built.binary, project.slot)?;
-    (launch.version, launch.sources) = (built.version, built.sources);
+    launch.version = built.version;
+    launch.runtime_version = built.runtime_version;
+    launch.sources = built.sources;
     Ok(launch)
 }
 
