@@ -2,6 +2,7 @@
 
 mod discovery;
 mod environment;
+mod packages;
 mod pip;
 mod private_install;
 mod requirements;

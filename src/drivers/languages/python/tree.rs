@@ -2,20 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use super::environment::{Distribution, Environment, is_virtual};
+use super::environment::{Environment, is_virtual};
+use super::packages::{add_distributions, own_file};
 use super::requirements::{Requirement, Requirements};
 use super::{normal, private_install};
 use crate::drivers::description::InstalledCopy;
-use crate::drivers::languages::graph::{Graph, Reach};
-use crate::drivers::languages::tree::{
-    InstalledPackage, Mark, Project, Tree, Trees, is_for_development,
-};
+use crate::drivers::languages::tree::{Mark, Project, Tree, Trees, is_for_development};
 use crate::support::{Result, files, show};
 
 pub(super) const TREES: Trees = Trees { prefix: "pypi:", mark, read, inner_module };
 
 /// The lock files that only their own tool installs, each with the command for that.
-const OTHER_LOCKS: &[(&str, &str)] = &[
+pub(super) const OTHER_LOCKS: &[(&str, &str)] = &[
     ("poetry.lock", "POETRY_VIRTUALENVS_IN_PROJECT=true poetry install"),
     ("pdm.lock", "pdm sync"),
     ("Pipfile.lock", "PIPENV_VENV_IN_PROJECT=1 pipenv sync"),
@@ -52,7 +50,7 @@ fn inner_module(copy: &InstalledCopy, file: &Path) -> Option<String> {
 }
 
 /// `a.b` for `a/b.py`, if Python can spell that.
-fn module_name(path: &Path) -> Option<String> {
+pub(super) fn module_name(path: &Path) -> Option<String> {
     let path =
         path.to_str()?.trim_end_matches('/').strip_suffix(".py")?.trim_end_matches("/__init__");
     let is_name = |part: &str| {
@@ -197,7 +195,7 @@ fn environment(project: &Project, asked: &Requirements) -> Result<Option<Environ
     }
 }
 
-fn position(environment: &Environment, name: &str) -> Option<usize> {
+pub(super) fn position(environment: &Environment, name: &str) -> Option<usize> {
     environment.distributions.iter().position(|it| normal(&it.name) == name)
 }
 
@@ -219,111 +217,4 @@ fn lacking(environment: &Environment, asked: &Requirements) -> Vec<String> {
         }
     }
     lacking
-}
-
-fn links_of(distribution: &Distribution) -> impl Iterator<Item = (PathBuf, PathBuf)> {
-    distribution.entries.iter().map(|entry| (entry.clone(), distribution.folder.join(entry)))
-}
-
-fn add_distributions(
-    tree: &mut Tree,
-    project: &Project,
-    environment: &Environment,
-    asked: &Requirements,
-) {
-    let all = &environment.distributions;
-    let numbers = |wanted: &mut dyn Iterator<Item = &Requirement>| {
-        Vec::from_iter(wanted.filter_map(|it| position(environment, &it.name)))
-    };
-    let graph = |has_extras: bool| {
-        let needs = |distribution: &Distribution| {
-            let needs = Vec::from_iter(
-                distribution.requires.iter().filter_map(|it| Requirement::parse(it)),
-            );
-            numbers(&mut needs.iter().filter(|it| has_extras || !it.is_of_an_extra))
-        };
-        Graph(all.iter().map(needs).collect())
-    };
-    let (with_extras, without_extras) = (graph(true), graph(false));
-    let (roots, dev_roots) =
-        (numbers(&mut asked.shipped.iter()), numbers(&mut asked.for_development.iter()));
-    // Nothing records which extras were asked for, so what only an extra leads to counts as shipped.
-    let mut reach = with_extras.reach(&roots, &dev_roots);
-    for (at, sure) in without_extras.reach(&roots, &dev_roots) {
-        if !sure.is_dev || sure.route.len() == 1 {
-            reach.insert(at, sure);
-        }
-    }
-    let locks = ["uv.lock"].into_iter().chain(OTHER_LOCKS.iter().map(|(name, _)| *name));
-    let mut listed_in = Vec::from_iter(locks.filter_map(|name| project.file(name)));
-    listed_in.extend(asked.files.iter().cloned());
-    tree.files.extend(listed_in.first().cloned());
-    let own_folder = project.folder.canonicalize().unwrap_or_default();
-    for (at, distribution) in all.iter().enumerate() {
-        if distribution.source.as_ref().is_some_and(|it| it.starts_with(&own_folder)) {
-            continue;
-        }
-        let links =
-            Vec::from_iter(with_extras.closure(at).into_iter().flat_map(|it| links_of(&all[it])));
-        let own_files = distribution.files.iter().map(|file| distribution.folder.join(file));
-        let copy = InstalledCopy {
-            name: normal(&distribution.name),
-            version: distribution.version.clone(),
-            sources: distribution.source.iter().cloned().chain(own_files).collect(),
-            tree: links.iter().map(|(_, entry)| entry.clone()).collect(),
-            links,
-            is_published: distribution.is_published && !asked.has_own_index,
-            _lock: environment.lock.clone(),
-            ..InstalledCopy::default()
-        };
-        // What nothing is known to ask for is there all the same.
-        let Reach { route, is_dev } =
-            reach.remove(&at).unwrap_or(Reach { route: vec![at], is_dev: false });
-        let mut package = InstalledPackage {
-            about: distribution.about.clone(),
-            via: route.iter().map(|&it| normal(&all[it].name)).collect(),
-            is_dev,
-            listed_in: listed_in.iter().chain(&project.manifests).cloned().collect(),
-            ..project.dependency(copy)
-        };
-        package.start.interpreter.clone_from(&environment.interpreter);
-        if distribution.source.is_some() {
-            package.obstacle =
-                Some("it is a link to a folder outside the project; audit that folder");
-        }
-        tree.packages.push(package);
-    }
-}
-
-/// It is imported from the folder above its topmost package, or else from the project's.
-fn own_file(project: &Project, file: &Path, environment: &Environment) -> InstalledPackage {
-    let folder = project.folder.canonicalize().unwrap_or_default();
-    let real = folder.join(project.inner(file));
-    let is_package = |it: &&Path| *it != folder && it.join("__init__.py").is_file();
-    let top =
-        real.ancestors().skip(1).take_while(|it| it.starts_with(&folder)).filter(is_package).last();
-    let roots =
-        [top.and_then(Path::parent), Some(&folder.join("src")), Some(&folder), real.parent()]
-            .map(|it| it.map(PathBuf::from));
-    let named = roots
-        .into_iter()
-        .flatten()
-        .find_map(|root| Some((module_name(real.strip_prefix(&root).ok()?)?, root)));
-    let (module, root) = named.clone().unwrap_or_default();
-
-    let entries = std::fs::read_dir(&root).into_iter().flatten().flatten();
-    let mut links = Vec::from_iter(entries.map(|entry| (entry.file_name().into(), entry.path())));
-    links.sort();
-    links.extend(environment.distributions.iter().flat_map(links_of));
-    let mut tree = Vec::from_iter(environment.distributions.iter().map(|it| it.folder.clone()));
-    tree.dedup();
-    let base =
-        InstalledCopy { links, tree, _lock: environment.lock.clone(), ..InstalledCopy::default() };
-    let mut own = project.own_file(file, module, &base);
-    own.start.interpreter.clone_from(&environment.interpreter);
-    match named {
-        Some(_) => own.start.cwd = Some(root.display().to_string()),
-        None => own.obstacle = Some("Python cannot import a file of this name"),
-    }
-    own
 }
