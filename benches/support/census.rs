@@ -11,12 +11,11 @@ use crate::support::basediff;
 
 const LIST: &str = include_str!("../census.txt");
 const UNSEEN: &str = include_str!("../unseen.txt");
-const FLAGS: [&str; 5] =
-    ["--quick", "--case-timeout=1s", "--no-remedies", "--format=json", "--jobs=1"];
+const FLAGS: [&str; 4] = ["--case-timeout=1s", "--no-remedies", "--format=json", "--jobs=1"];
 const WORKERS: usize = 2;
-const IMPACTS: [&str; 5] = ["memory", "corrupts", "crash", "misreads", "lenient"];
+const KINDS: [&str; 6] = ["memory", "corrupts", "crash", "empty input", "misreads", "lenient"];
 /// The first few of those are bugs by any reading of a specification.
-const SEVERE: usize = 3;
+const SEVERE: usize = 4;
 /// A longer input is given by its length.
 const LONGEST_SHOWN: usize = 24;
 
@@ -25,9 +24,10 @@ fn text(value: &Value) -> &str {
 }
 
 /// The audits of a package. Its report is kept for a closer look.
-fn audit(package: &str) -> Vec<Value> {
-    let output =
-        basediff(&[&["audit", package], &FLAGS[..]].concat()).output().expect("basediff starts");
+fn audit(package: &str, effort: &[&str]) -> Vec<Value> {
+    let output = basediff(&[&["audit", package], &FLAGS[..], effort].concat())
+        .output()
+        .expect("basediff starts");
     let name = format!("census-{}.json", package.replace(['/', ':'], "-"));
     std::fs::write(Path::new(env!("CARGO_TARGET_TMPDIR")).join(name), &output.stdout)
         .expect("it can be written");
@@ -41,12 +41,22 @@ fn errors(audits: &[Value]) -> impl Iterator<Item = (&Value, &Value)> {
     all.filter(|(_, finding)| finding["level"] == "error")
 }
 
+/// The impact of an error. How a codec takes no data at all, or the text of that, is counted apart.
+fn kind(finding: &Value) -> &str {
+    let is_text_of_nothing =
+        finding["expected"]["result"] == "valid" && finding["expected"]["output"] == "";
+    let is_about_nothing = finding["input"] == "" || is_text_of_nothing;
+    match text(&finding["impact"]) {
+        "corrupts" | "crash" if is_about_nothing => "empty input",
+        impact => impact,
+    }
+}
+
 fn verdict(audits: &[Value]) -> &'static str {
     if audits.is_empty() || audits.iter().any(|audit| audit["status"] == "incomplete") {
         return "not covered";
     }
-    let worst =
-        IMPACTS.iter().find(|&&impact| errors(audits).any(|(_, it)| it["impact"] == impact));
+    let worst = KINDS.iter().find(|&&worst| errors(audits).any(|(_, it)| kind(it) == worst));
     worst.copied().unwrap_or("strict")
 }
 
@@ -64,17 +74,16 @@ fn input(finding: &Value) -> String {
 
 /// A row for each rule that a package breaks severely, with the smallest input among its codecs.
 fn print_bugs(package: &str, audits: &[Value]) {
-    let mut severe = Vec::from_iter(
-        errors(audits).filter(|(_, it)| IMPACTS[..SEVERE].contains(&text(&it["impact"]))),
-    );
-    severe.sort_by_key(|(_, it)| (text(&it["rule"]), text(&it["input"]).len()));
-    severe.dedup_by_key(|(_, it)| text(&it["rule"]));
+    let mut severe =
+        Vec::from_iter(errors(audits).filter(|(_, it)| KINDS[..SEVERE].contains(&kind(it))));
+    severe.sort_by_key(|(_, it)| (kind(it), text(&it["rule"]), text(&it["input"]).len()));
+    severe.dedup_by_key(|(_, it)| (kind(it), text(&it["rule"])));
     for (audit, finding) in severe {
         let variant = text(&audit["codec"]).rsplit('#').next().unwrap_or_default();
         let cells = [
             package,
             variant,
-            text(&finding["impact"]),
+            kind(finding),
             text(&finding["op"]),
             text(&finding["summary"]),
             &input(finding),
@@ -90,7 +99,7 @@ pub(crate) fn measure() -> bool {
     let next = || queue.lock().expect("no worker panics").next();
     let work = || {
         while let Some(&package) = next() {
-            let audits = audit(package);
+            let audits = audit(package, &[]);
             results.lock().expect("no worker panics").insert(package, audits);
         }
     };
@@ -107,7 +116,7 @@ pub(crate) fn measure() -> bool {
         "{} packages, with {codecs} codecs.\n\n| worst error | packages | which |\n|---|--:|---|",
         packages.len()
     );
-    for verdict in IMPACTS.into_iter().chain(["strict", "not covered"]) {
+    for verdict in KINDS.into_iter().chain(["strict", "not covered"]) {
         println!("| {verdict} | {} | {} |", with(verdict).len(), with(verdict).join(", "));
     }
     println!(
@@ -123,7 +132,7 @@ pub(crate) fn measure_unseen() -> bool {
     let is_covered = |line: &&&str| {
         let mut words = line.split(' ');
         let package = words.next().unwrap_or_default();
-        let audits = audit(package);
+        let audits = audit(package, &["--quick"]);
         let is_audited = |encoding: &str, op: &str| {
             let has_it = |it: &&Value| it["encoding"] == encoding && it["status"] != "incomplete";
             audits
