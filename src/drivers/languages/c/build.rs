@@ -1,0 +1,189 @@
+//! Builds the adapter and the fuzz target of a C or C++ codec.
+
+use serde_json::json;
+
+use super::{TEMPLATES, facts, is_cpp};
+use crate::drivers::description::{Description, Setup};
+use crate::drivers::languages::cache::{self, COMPILING, Slot};
+use crate::drivers::languages::{launcher, native};
+use crate::drivers::process::engine::EngineBuild;
+use crate::drivers::process::launch::Launch;
+use crate::drivers::process::program::Program;
+use crate::support::{Result, error};
+
+/// `object-size` would only repeat AddressSanitizer.
+const SANITIZERS: &[&str] =
+    &["-fsanitize=address,undefined", "-fno-sanitize=object-size,vptr", "-fno-omit-frame-pointer"];
+
+/// A fuzzer looks for errors, and the other undefined behaviour is only a note.
+const FUZZED_SANITIZERS: &[&str] = &["-fsanitize=address,array-bounds", "-fno-omit-frame-pointer"];
+
+/// Pruning would hide a comparison that ends a loop.
+const FUZZER: &[&str] = &["-fsanitize=fuzzer", "-fsanitize-coverage=no-prune"];
+/// The functions of `calls.c`, whose branches and comparisons would only distract a fuzzer.
+const GLUE: &[&str] = &[
+    "add",
+    "attempt",
+    "buffer",
+    "copy_input",
+    "fill",
+    "gives",
+    "is_negative",
+    "make_call",
+    "setting",
+    "split",
+];
+
+fn compiler(setup: &Setup) -> Result<Program> {
+    if is_cpp(setup) {
+        native::compiler(setup, "CXX", "c++")
+    } else {
+        native::compiler(setup, "CC", "cc")
+    }
+}
+
+fn flags(setup: &Setup) -> Result<Vec<String>> {
+    shlex::split(setup.cflags.as_deref().unwrap_or_default())
+        .ok_or_else(|| error!("--cflags has a quote that is never closed"))
+}
+
+pub(super) fn adapter(description: &Description) -> Result<Launch> {
+    build(description, &compiler(&description.setup)?, false)
+}
+
+pub(super) fn fuzz_target(description: &Description) -> Result<EngineBuild> {
+    let setup = &description.setup;
+    let clang = match compiler(setup)? {
+        chosen if chosen.name().to_string_lossy().contains("clang") => chosen,
+        _ => launcher::program(setup, if is_cpp(setup) { "clang++" } else { "clang" })?,
+    };
+    let slot = Slot::claim("c", &[b"trial"])?;
+    let source = slot.write("trial.c", "int LLVMFuzzerTestOneInput() { return 0; }\n")?;
+    let mut trial = clang.clone();
+    trial
+        .args(["-fsanitize=fuzzer", "-x", "c"])
+        .arg(source)
+        .arg("-o")
+        .arg(slot.folder.join("trial"));
+    Ok(match slot.run("looking for libFuzzer", &trial) {
+        Ok(_) => EngineBuild::built("libFuzzer", build(description, &clang, true)?),
+        Err(_) => EngineBuild::Missing(
+            "clang with libFuzzer is not installed; on Debian, install clang and libclang-rt-dev",
+        ),
+    })
+}
+
+/// Each instruction set has a macro such as `__AVX2__`.
+fn check_cpu(compiler: &Program, flags: &[String]) -> Result<()> {
+    let is_for_the_cpu =
+        |flag: &&String| flag.starts_with("-m") && !["-m32", "-mx32"].contains(&flag.as_str());
+    let chosen: Vec<&str> = flags.iter().filter(is_for_the_cpu).map(String::as_str).collect();
+    if chosen.is_empty() {
+        return Ok(());
+    }
+    let features = |flags: &[&str]| {
+        let macros = cache::ask(
+            COMPILING,
+            compiler.clone().args(flags).args(["-dM", "-E", "-x", "c", "/dev/null"]),
+        )?;
+        let names =
+            macros.lines().filter_map(|line| line.strip_prefix("#define __")?.strip_suffix("__ 1"));
+        Ok(names.filter(|name| !name.contains(char::is_lowercase)).map(String::from).collect())
+    };
+    native::check_cpu(features(&chosen), features(&["-march=native"]))
+}
+
+/// Compiled and linked on every run: no list of what a C build reads would be complete.
+fn build(description: &Description, compiler: &Program, is_fuzzed: bool) -> Result<Launch> {
+    let (flags, is_sanitized) = (flags(&description.setup)?, description.setup.is_sanitized());
+    check_cpu(compiler, &flags)?;
+    let slot = Slot::claim("c", &[])?;
+    let source = TEMPLATES.render(
+        "c/codec.c",
+        description,
+        facts(description, json!({"names_lines": true})),
+    )?;
+    let source = slot.write(
+        if is_cpp(&description.setup) { "basediff_codec.cpp" } else { "basediff_codec.c" },
+        &source,
+    )?;
+    native::write_headers(&slot)?;
+    let mut own_compiler = compiler.clone();
+    own_compiler.arg("-DBASEDIFF_IS_ENTRY");
+    own_compiler.args(flags.iter().filter(|flag| ["-m32", "-m64"].contains(&flag.as_str())));
+    let entry = if is_fuzzed { "basediff_engine.c" } else { "basediff_adapter.c" };
+    let objects = [
+        native::own_object(&own_compiler, "basediff_runtime.c", is_sanitized)?,
+        native::own_object(&own_compiler, entry, is_sanitized)?,
+    ];
+
+    let binary = slot.folder.join("adapter");
+    let build = |level: &str| {
+        let mut compiler = compiler.clone();
+        compiler.args((!description.setup.is_standard()).then_some("-I.")).args([
+            level,
+            "-g",
+            "-gdwarf-4",
+        ]);
+        compiler.arg(if is_cpp(&description.setup) {
+            "-std=gnu++17"
+        } else {
+            "-Werror=implicit-function-declaration"
+        });
+        if is_sanitized {
+            compiler
+                .args(if is_fuzzed { FUZZED_SANITIZERS } else { SANITIZERS })
+                .arg(native::wrap_argument());
+        }
+        if is_fuzzed {
+            let unwatched = slot.write(
+                "unwatched.txt",
+                &GLUE.iter().map(|name| format!("fun:*basediff_{name}*\n")).collect::<String>(),
+            )?;
+            compiler
+                .args(FUZZER)
+                .arg(format!("-fsanitize-coverage-ignorelist={}", unwatched.display()));
+        }
+        slot.run(
+            COMPILING,
+            compiler
+                .args(description.code.promises.threads.map(|_| "-pthread"))
+                .arg(&source)
+                .args(&objects)
+                .args(&flags)
+                .args(["-ldl", "-o"])
+                .arg(&binary),
+        )
+    };
+    let mut caveats = Vec::new();
+    if is_fuzzed {
+        build("-O1")?;
+    } else if !is_sanitized {
+        build("-O2")?;
+    } else if let Err(cause) = build("-O0") {
+        // Without optimization, every access that the source has is made, and so is checked. But an `inline`
+        // function that has no other definition needs it, and so does an intrinsic that takes a constant.
+        if build("-O1").is_err() {
+            return Err(cause);
+        }
+        let sentence = "It compiles only with optimization, which can remove an access before the sanitizer sees it.";
+        caveats.push(("accesses that -O1 removes", sentence.into()));
+    }
+    let mut launch = native::launch(&description.setup, binary, slot)?;
+    launch.caveats.extend(caveats);
+    launch.sources = flags
+        .iter()
+        .filter_map(|flag| flag.strip_prefix("-I"))
+        .filter(|folder| !folder.starts_with("/usr/"))
+        .map(|folder| description.setup.path(folder))
+        .collect();
+    let is_prebuilt = |flag: &String| {
+        (flag.starts_with("-l") && flag != "-lm")
+            || [".a", ".so", ".o"].iter().any(|end| flag.ends_with(end))
+    };
+    if is_sanitized && flags.iter().any(is_prebuilt) {
+        let sentence = "In prebuilt libraries only the input and the output buffer were guarded; their own memory was not checked.";
+        launch.caveats.push(("memory inside prebuilt libraries", sentence.into()));
+    }
+    Ok(launch)
+}
