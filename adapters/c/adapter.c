@@ -54,10 +54,23 @@ static void write_hex(FILE *replies, const unsigned char *bytes, size_t length) 
     }
 }
 
+/* Only a rejection is looked at: a result may be the caller's to free. A process tells of one leak. */
+static void tell_of_leak(FILE *replies, const char *id, const struct basediff_call *call) {
+    static const char *leak;
+    struct basediff_call again = *call;
+    int is_racing = call->setting && strncmp(call->setting, "threads=", 8) == 0;
+    if (leak || is_racing || !call->is_decode || strncmp(call->verdict, "reject", 6) != 0) return;
+    leak = basediff_leak(basediff_make_call, &again);
+    if (leak) fprintf(replies, "%s leak %s\n", id, leak);
+}
+
 static void answer(FILE *replies, const char *id, struct basediff_call *call) {
+    long blocks = basediff_live_blocks();
     const char *fault = basediff_guarded(basediff_make_call, call);
+    int has_grown = basediff_live_blocks() > blocks;
     const char *undefined = fault ? NULL : basediff_undefined();
     if (undefined) fprintf(replies, "%s undefined %s\n", id, undefined);
+    if (has_grown && !fault) tell_of_leak(replies, id, call);
     fprintf(replies, "%s %s", id, fault ? fault : call->verdict);
     if (!fault && strcmp(call->verdict, "ok") == 0) {
         fputs(call->output_length ? " " : " -", replies);

@@ -337,3 +337,5 @@ const char *basediff_guarded(void (*call)(void *), void *argument) {
 const char *basediff_undefined(void) {
     return undefined.text[0] ? with_site(&undefined) : NULL;
 }
+
+#include "basediff_leak.h"

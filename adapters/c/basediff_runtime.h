@@ -17,6 +17,12 @@ const char *basediff_guarded(void (*call)(void *), void *argument);
 /* The undefined behaviour that was reported since this was last asked, or NULL. */
 const char *basediff_undefined(void);
 
+/* A number that grows with each block that this thread allocates, and falls with each that it frees. */
+long basediff_live_blocks(void);
+
+/* Repeats `call`. If it keeps a block each time, this says which. Otherwise it is NULL. */
+const char *basediff_leak(void (*call)(void *), void *argument);
+
 #ifdef __cplusplus
 }
 #endif

@@ -16,14 +16,14 @@ enum { KNOWN_FRAMES = 4096 };
 /* Code that a codec calls, or that reports on it, and that is never where its bug is. */
 static int is_system_code(const char *module, const char *file, const char *function) {
     const char *modules[] = {"/libc.", "/libasan.", "/libubsan.", "/libstdc++.", "/libgcc_s.", "/libclang_rt.", "/libsystem_"};
-    const char *files[] = {"/include/c++/", "/bits/", "/lib/gcc/", "/lib/clang/", "/rustc/", "/library/core/", "/basediff_runtime.c", "/basediff_calls.c", "/basediff_engine.c", "/basediff_adapter.c", "compiler-rt/"};
+    const char *files[] = {"/include/c++/", "/bits/", "/lib/gcc/", "/lib/clang/", "/rustc/", "/library/core/", "/basediff_runtime.c", "/basediff_leak.h", "/basediff_calls.c", "/basediff_engine.c", "/basediff_adapter.c", "compiler-rt/"};
     for (size_t at = 0; at < sizeof modules / sizeof *modules; at++) {
         if (strstr(module, modules[at])) return 1;
     }
     for (size_t at = 0; at < sizeof files / sizeof *files; at++) {
         if (strstr(file, files[at])) return 1;
     }
-    const char *functions[] = {"__asan", "__ubsan", "__sanitizer", "__interceptor", "__wrap_"};
+    const char *functions[] = {"__asan", "__ubsan", "__sanitizer", "__interceptor", "operator new", "__wrap_"};
     for (size_t at = 0; at < sizeof functions / sizeof *functions; at++) {
         if (strstr(function, functions[at])) return 1;
     }

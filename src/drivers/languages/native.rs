@@ -14,6 +14,7 @@ pub(crate) const CALL_HEADER: &str = adapter_file!("c/basediff_call.h");
 const FILES: &[(&str, &str)] = &[
     ("basediff_runtime.h", adapter_file!("c/basediff_runtime.h")),
     ("basediff_site.h", adapter_file!("c/basediff_site.h")),
+    ("basediff_leak.h", adapter_file!("c/basediff_leak.h")),
     ("basediff_call.h", CALL_HEADER),
     ("basediff_adapter.c", adapter_file!("c/adapter.c")),
     ("basediff_engine.c", adapter_file!("c/basediff_engine.c")),
@@ -35,7 +36,7 @@ const WRAPPED: &[&str] = &[
 ];
 const ACCESS_SIZES: &[&str] = &["1", "2", "4", "8", "16", "_n"];
 
-/// The runtime handles signals itself, and finds its own sites. Leaks are not basediff's subject.
+/// The runtime handles signals itself, and finds its own sites and leaks.
 const ASAN_OPTIONS: &str = "detect_leaks=0:halt_on_error=0:suppress_equal_pcs=0:symbolize=0:print_legend=0:print_summary=0:\
     fast_unwind_on_fatal=1:malloc_context_size=0:quarantine_size_mb=16:allocator_may_return_null=1:detect_odr_violation=0:\
     handle_segv=0:handle_sigbus=0:handle_sigfpe=0:handle_abort=0:use_sigaltstack=0:detect_stack_use_after_return=0";

@@ -186,8 +186,8 @@ impl Live {
                 ));
                 return Ok(true);
             }
-            if let Some((fault, case)) = protocol::parse_undefined(line).zip(window.cases.front()) {
-                feed.undefined(case, fault);
+            if let Some((fault, case)) = protocol::parse_remark(line).zip(window.cases.front()) {
+                feed.remark(case, fault);
                 return Ok(true);
             }
             let Some(reply) = protocol::parse_reply(line, next_id - window.cases.len() as u64)?

@@ -1,6 +1,7 @@
-//! What a codec or its adapter says of a crash, a memory fault or undefined behaviour.
+//! What a codec or its adapter says of a crash, a memory fault, undefined behaviour or a leak.
 
 use super::Site;
+use crate::spec::reference::{Op, Rule};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Fault {
@@ -20,6 +21,8 @@ pub(crate) enum FaultKind {
     LengthPastBuffer,
     /// It returned bytes of its buffer that it had not written.
     UnwrittenOutput,
+    /// It has kept memory after a rejection.
+    Leak,
     Other,
 }
 
@@ -44,6 +47,11 @@ impl Fault {
             gist: gist(&message).into(),
             message,
         }
+    }
+
+    /// The rule that it breaks, if it was told beside a result.
+    pub(crate) fn remarked_rule(&self, op: Op) -> Rule {
+        if self.kind == FaultKind::Leak { Rule::Leak } else { Rule::Undefined(op) }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Reads the lines that an adapter writes in protocol 1.
 
-use crate::engine::codec::{Abilities, Fault, Reply};
+use crate::engine::codec::{Abilities, Fault, FaultKind, Reply};
 use crate::spec::case::payload;
 use crate::support::{Error, Result, error, secrets, show};
 
@@ -80,14 +80,16 @@ fn reply_of(verb: &[u8], rest: &[u8], line: &[u8]) -> Result<Reply> {
     })
 }
 
-/// A line that tells of undefined behaviour ahead of a reply.
-pub(crate) fn parse_undefined(line: &[u8]) -> Option<Fault> {
+/// A line that tells of undefined behaviour or of a leak, ahead of a reply.
+pub(crate) fn parse_remark(line: &[u8]) -> Option<Fault> {
     let digits = line.iter().take_while(|byte| byte.is_ascii_digit()).count();
-    line[digits..]
-        .strip_prefix(b" undefined ")
-        .filter(|_| digits > 0)
-        .map(message)
-        .map(Fault::parse)
+    if digits == 0 {
+        return None;
+    }
+    if let Some(words) = line[digits..].strip_prefix(b" leak ") {
+        return Some(Fault { kind: FaultKind::Leak, ..Fault::parse(message(words)) });
+    }
+    line[digits..].strip_prefix(b" undefined ").map(message).map(Fault::parse)
 }
 
 /// The memory fault that a dead process has told of on stderr: our own runtime's, or a sanitizer's.

@@ -20,20 +20,20 @@ pub(crate) struct Break {
 pub(crate) trait Feed {
     fn next_case(&mut self) -> Option<Case>;
     fn answer(&mut self, case: Case, reply: Reply);
-    /// Is told of undefined behaviour in a case that is about to be answered.
-    fn undefined(&mut self, case: &Case, fault: Fault);
+    /// Is told of undefined behaviour or a leak in a case that is about to be answered.
+    fn remark(&mut self, case: &Case, fault: Fault);
 }
 
 /// A feed of given cases, which keeps their replies in order.
 pub(crate) struct Batch<'a> {
     cases: std::slice::Iter<'a, Case>,
     pub(crate) replies: Vec<Reply>,
-    pub(crate) undefined: Vec<Fault>,
+    pub(crate) remarks: Vec<Fault>,
 }
 
 impl<'a> Batch<'a> {
     pub(crate) fn of(cases: &'a [Case]) -> Self {
-        Self { cases: cases.iter(), replies: Vec::new(), undefined: Vec::new() }
+        Self { cases: cases.iter(), replies: Vec::new(), remarks: Vec::new() }
     }
 }
 
@@ -46,8 +46,8 @@ impl Feed for Batch<'_> {
         self.replies.push(reply);
     }
 
-    fn undefined(&mut self, _: &Case, fault: Fault) {
-        self.undefined.push(fault);
+    fn remark(&mut self, _: &Case, fault: Fault) {
+        self.remarks.push(fault);
     }
 }
 

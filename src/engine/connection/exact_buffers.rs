@@ -92,7 +92,7 @@ impl Feed for ExactFeed<'_> {
         self.feed.answer(as_plain(case), reply);
     }
 
-    fn undefined(&mut self, case: &Case, fault: Fault) {
-        self.feed.undefined(&as_plain(case.clone()), fault);
+    fn remark(&mut self, case: &Case, fault: Fault) {
+        self.feed.remark(&as_plain(case.clone()), fault);
     }
 }

@@ -57,10 +57,10 @@ pub(crate) struct Connection<'a> {
     hangs: HashSet<Case>,
     /// The last cases of a sweep that this process has answered.
     recent: VecDeque<Case>,
-    /// The cases of sweeps in which the sanitizer reported undefined behaviour, with its words.
-    pub(crate) undefined: Vec<(Case, Fault)>,
+    /// The cases of sweeps in which the sanitizer reported undefined behaviour or a leak, with its words.
+    pub(crate) remarks: Vec<(Case, Fault)>,
     /// What it reported in the last calls outside a sweep.
-    last_undefined: Vec<Fault>,
+    last_remarks: Vec<Fault>,
 }
 
 /// The reply, unless it tells nothing: a decoder of strings may do anything but crash with other bytes.
@@ -79,8 +79,8 @@ impl<'a> Connection<'a> {
         Self {
             exact_buffers,
             domain: Some(format).filter(|format| !format.takes_any_data()),
-            undefined: Vec::new(),
-            last_undefined: Vec::new(),
+            remarks: Vec::new(),
+            last_remarks: Vec::new(),
             runner,
             abilities,
             ledger,
@@ -138,7 +138,7 @@ impl<'a> Connection<'a> {
         while !self.is_halted() && replies.len() < cases.len() {
             let mut batch = Batch::of(&cases[replies.len()..]);
             let result = self.exact_buffers.stream(self.runner, &mut batch);
-            self.last_undefined = batch.undefined;
+            self.last_remarks = batch.remarks;
             replies.append(&mut batch.replies);
             match result {
                 Ok(None) => {}
@@ -257,15 +257,15 @@ impl<'a> Connection<'a> {
         Replay { first, change: None }
     }
 
-    /// What the sanitizer reports as undefined when a fresh codec gets `case`.
-    pub(crate) fn undefined_in(&mut self, case: &Case) -> Vec<Fault> {
+    /// What the sanitizer reports beside the result when a fresh codec gets `case`.
+    pub(crate) fn remarks_on(&mut self, case: &Case) -> Vec<Fault> {
         self.alone(case);
-        self.take_last_undefined()
+        self.take_last_remarks()
     }
 
     /// What the sanitizer has reported in the last calls outside a sweep.
-    pub(crate) fn take_last_undefined(&mut self) -> Vec<Fault> {
-        std::mem::take(&mut self.last_undefined)
+    pub(crate) fn take_last_remarks(&mut self) -> Vec<Fault> {
+        std::mem::take(&mut self.last_remarks)
     }
 
     /// Runs a case of the plan by itself, with its time. It has no reply if it is too large for the codec.

@@ -13,7 +13,7 @@ const RECENT: usize = 16;
 const RECENT_LENGTH: usize = 4_096;
 
 /// A place is reported once by each process.
-const MOST_UNDEFINED: usize = 256;
+const MOST_REMARKS: usize = 256;
 
 /// The part of a sweep between two breaks.
 struct Stretch<'a> {
@@ -24,7 +24,7 @@ struct Stretch<'a> {
     ledger: &'a mut Ledger,
     hangs: &'a HashSet<Case>,
     recent: &'a mut VecDeque<Case>,
-    undefined: &'a mut Vec<(Case, Fault)>,
+    remarks: &'a mut Vec<(Case, Fault)>,
     progress: Progress<'a>,
     /// How many cases pass between two reports of progress.
     progress_step: usize,
@@ -64,9 +64,9 @@ impl Feed for Stretch<'_> {
         (self.sink)(case, reply);
     }
 
-    fn undefined(&mut self, case: &Case, fault: Fault) {
-        if self.undefined.len() < MOST_UNDEFINED {
-            self.undefined.push((case.clone(), fault));
+    fn remark(&mut self, case: &Case, fault: Fault) {
+        if self.remarks.len() < MOST_REMARKS {
+            self.remarks.push((case.clone(), fault));
         }
     }
 }
@@ -97,7 +97,7 @@ impl Connection<'_> {
                 ledger: &mut self.ledger,
                 hangs: &self.hangs,
                 recent: &mut self.recent,
-                undefined: &mut self.undefined,
+                remarks: &mut self.remarks,
                 progress: self.progress,
                 progress_step: if abilities.costly { 1 } else { 1024 },
                 planned: self.planned,

@@ -7,7 +7,7 @@ impl Finding {
     pub(crate) fn clause(&self) -> &'static str {
         if matches!(
             self.rule,
-            Rule::Memory(_) | Rule::Buffer(_) | Rule::Undefined(_) | Rule::Race(_)
+            Rule::Memory(_) | Rule::Buffer(_) | Rule::Undefined(_) | Rule::Leak | Rule::Race(_)
         ) && self.expected.rule.is_none()
         {
             return self.format.encoding.clause();

@@ -215,7 +215,11 @@ impl Report {
                     && finding.impact != Impact::Other
                     && !matches!(
                         finding.rule,
-                        Rule::Slow(_) | Rule::Undefined(_) | Rule::DecodeFormat | Rule::Race(_)
+                        Rule::Slow(_)
+                            | Rule::Undefined(_)
+                            | Rule::Leak
+                            | Rule::DecodeFormat
+                            | Rule::Race(_)
                     )
             })
             .partition(|finding| finding.departure.is_some());

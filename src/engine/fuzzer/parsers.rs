@@ -12,7 +12,7 @@ pub fn fuzz_parsers(input: &[u8]) {
     let _ = protocol::parse_reply(input, 7);
     let _ = protocol::parse_greeting(input);
     let _ = protocol::parse_engine_reply(input);
-    let _ = protocol::parse_undefined(input);
+    let _ = protocol::parse_remark(input);
     let _ = protocol::last_memory_fault(&String::from_utf8_lossy(input));
     let _ = Baseline::parse("input", String::from_utf8_lossy(input).into_owned());
     let assumed = Assumed { encoding: Some(Encoding::Base45.into()), ..Assumed::default() };

@@ -21,7 +21,7 @@ pub enum Impact {
     Misreads,
     /// It accepts invalid text, and returns just what its symbols stand for.
     Lenient,
-    /// It is slow, has harmless undefined behaviour, or has a wire format that was not named.
+    /// It is slow, leaks, has harmless undefined behaviour, or has a wire format that was not named.
     Other,
 }
 
@@ -44,7 +44,7 @@ impl Judge {
     ) -> Impact {
         match (violation.rule, reply) {
             (Rule::Memory(_), _) | (_, Reply::Memory(_)) => Impact::Memory,
-            (Rule::Slow(_) | Rule::Undefined(_), _) => Impact::Other,
+            (Rule::Slow(_) | Rule::Undefined(_) | Rule::Leak, _) => Impact::Other,
             (Rule::Format | Rule::DecodeFormat | Rule::RejectsValid(_) | Rule::Buffer(_), _)
                 if violation.level == Level::Note =>
             {

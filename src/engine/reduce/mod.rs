@@ -9,6 +9,7 @@ mod flawed_text;
 mod group;
 mod other_profiles;
 mod refute;
+mod remarks;
 mod sample;
 mod shrink_bytes;
 mod shrink_further;
@@ -18,7 +19,6 @@ mod symptom;
 #[cfg(test)]
 mod tests;
 mod trigger;
-mod undefined;
 mod unstable;
 mod witness;
 
@@ -65,7 +65,7 @@ pub(crate) fn reduce(session: &mut Session, failures: Failures) -> (Vec<Finding>
     {
         findings.extend(unstable::findings(session, unconfirmed));
     }
-    findings.extend(undefined::findings(session));
+    findings.extend(remarks::findings(session));
     findings.extend(slow_findings(session));
     (findings, grouping.shrunk)
 }

@@ -89,10 +89,12 @@ impl<'a> Session<'a> {
         if let Some(other) = self.other_reply_after(prelude, case, &alone) {
             return self.breaking(Violation::error(Rule::Unstable(case.op)), case, other);
         }
-        let has_undefined = !self.raw.take_last_undefined().is_empty();
+        let remarks = self.raw.take_last_remarks();
         let assessment = self.assess_with_plain_call(case, alone);
-        if has_undefined && !assessment.is_error() {
-            let violation = self.judge.breach(Rule::Undefined(case.op));
+        if let Some(remark) = remarks.first()
+            && !assessment.is_error()
+        {
+            let violation = self.judge.breach(remark.remarked_rule(case.op));
             return self.breaking(violation, case, assessment.reply);
         }
         assessment

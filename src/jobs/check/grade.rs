@@ -86,9 +86,9 @@ pub(crate) fn codec(subject: &Subject, vectors: &[Vector], runner: &mut dyn Runn
     }
     let report = grade(subject, vectors, abilities, &mut |vector, judge, case| {
         let reply = replies.get(&case).cloned().unwrap_or(Reply::Skip);
-        let is_undefined = session.raw.undefined.iter().any(|(known, _)| *known == case);
+        let has_remark = session.raw.remarks.iter().any(|(known, _)| *known == case);
         session.judge = Arc::clone(judge);
-        if reply == Reply::Skip || (is_one_plain_call(vector, &case) && !is_undefined) {
+        if reply == Reply::Skip || (is_one_plain_call(vector, &case) && !has_remark) {
             session.assess(case, reply, None)
         } else {
             session.confirm(&vector.prelude, &case)

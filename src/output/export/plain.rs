@@ -17,7 +17,7 @@ fn is_plain(codec: &Description, call: &Expression) -> bool {
 /// Whether only guarded buffers, or a closer look at a result, can show what the vector is about.
 fn needs_guards(vector: &Vector, is_native: bool) -> bool {
     vector.rules.iter().flat_map(|rule| rule.parse()).any(|rule| match rule {
-        Rule::Memory(_) | Rule::Buffer(_) | Rule::Undefined(_) => true,
+        Rule::Memory(_) | Rule::Buffer(_) | Rule::Undefined(_) | Rule::Leak => true,
         Rule::Crash(_) => is_native,
         _ => false,
     })

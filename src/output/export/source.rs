@@ -138,7 +138,8 @@ pub(crate) fn render(
         (None, Some(format)) if formats.len() == 1 => format!("a {format} codec"),
         _ => "several codecs".into(),
     };
-    let mut rules = vectors.iter().flat_map(|vector| &vector.rules);
+    let rules: Vec<Rule> =
+        vectors.iter().flat_map(|it| &it.rules).flat_map(|it| it.parse()).collect();
     let rejects: Vec<String> =
         description.code.rejects.iter().map(|name| literals::label(file, name)).collect();
     let test = json!({
@@ -148,7 +149,8 @@ pub(crate) fn render(
         "mixed": formats.len() > 1,
         "has_history": vectors.iter().any(|vector| !vector.prelude.is_empty()),
         "most_requests": vectors.iter().map(|vector| 1 + vector.prelude.after.len()).max(),
-        "halts_on_undefined": rules.any(|rule| matches!(rule.parse(), Ok(Rule::Undefined(_)))),
+        "halts_on_undefined": rules.iter().any(|rule| matches!(rule, Rule::Undefined(_))),
+        "checks_leaks": rules.contains(&Rule::Leak),
         "cases": cases,
         "rejects": rejects.join(", "),
     });

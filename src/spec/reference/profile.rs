@@ -125,7 +125,7 @@ impl Profile {
 
     pub(crate) fn level(self, rule: Rule) -> Level {
         match rule {
-            Rule::Format | Rule::DecodeFormat | Rule::Slow(_) | Rule::Undefined(_)
+            Rule::Format | Rule::DecodeFormat | Rule::Slow(_) | Rule::Undefined(_) | Rule::Leak
                 if self != Self::Canonical =>
             {
                 Level::Note

@@ -83,6 +83,8 @@ pub enum Rule {
     Checksum,
     /// A call gives another result, or fails, while other threads call the codec too.
     Race(Op),
+    /// The decoder keeps memory each time that it rejects a text.
+    Leak,
 }
 
 /// What a rule is about.
@@ -130,6 +132,7 @@ impl Rule {
             Format,
             DecodeFormat,
             Checksum,
+            Leak,
         ]);
         rules.extend(either.iter().flat_map(|rule| [rule(Op::Encode), rule(Op::Decode)]));
         rules.sort();
@@ -153,6 +156,7 @@ impl Rule {
             Self::Buffer(op) => row(op, "buffer", Symptom, "a fault with an output buffer"),
             Self::Undefined(op) => row(op, "undefined", Symptom, "undefined behaviour"),
             Self::Race(op) => row(op, "race", Symptom, "a result that depends on other threads"),
+            Self::Leak => row(Decode, "leak", Symptom, "memory that is kept after a rejection"),
             Self::Format => row(Encode, "format", Symptom, "another wire format"),
             Self::DecodeFormat => row(Decode, "format", Symptom, "another wire format"),
             Self::Symbol => row(Decode, "symbol", Flaw, "a byte outside the alphabet"),

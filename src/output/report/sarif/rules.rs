@@ -24,6 +24,9 @@ fn facts(rule: Rule) -> (&'static str, &'static str, &'static str) {
             "No wrong result was seen, but other input or another compiler may give one.",
             FIX,
         ),
+        Rule::Leak => {
+            ("4.0", "Invalid text can use up the memory of a program that runs for long.", FIX)
+        }
         Rule::Format | Rule::DecodeFormat => (
             "2.0",
             "Other codecs may not read its text.",
