@@ -59,7 +59,7 @@ pub(crate) fn snippet(description: &Description, case: &Case, version: &str) -> 
     let expressions = description.expressions();
     let find = |role: Role| expressions.iter().find(|it| (it.op, it.role) == (case.op, role));
     let size = match case.call {
-        Call::Plain | Call::Stream(_) | Call::StatedBuffer => None,
+        Call::Plain | Call::Stream(_) | Call::StatedBuffer | Call::Char { .. } => None,
         Call::Buffer(size) | Call::ExactBuffer(size) => Some(size),
         _ => return None,
     };
@@ -79,6 +79,7 @@ pub(crate) fn snippet(description: &Description, case: &Case, version: &str) -> 
         "version": version,
         "features": description.setup.features,
         "cflags": description.setup.cflags.as_ref().map(|flags| flags.replace('\n', " ")),
+        "char_flag": case.call.char_flag(),
         "imports": imports_of(description, call, &expressions, snippet),
         "call": call,
         "size_call": size_call,

@@ -25,6 +25,9 @@ pub(crate) enum Offer {
     /// It has a size function of a bare length.
     Length,
     InPlace,
+    /// It has a second build, in which C's `char` is of this kind.
+    SignedChar,
+    UnsignedChar,
 }
 
 impl Offer {
@@ -41,6 +44,8 @@ impl Offer {
             Self::Chunks => "chunks",
             Self::Length => "len",
             Self::InPlace => "in-place",
+            Self::SignedChar => "signed-char",
+            Self::UnsignedChar => "unsigned-char",
             Self::EmptyChunks => "empty-chunks",
         }
     }
@@ -141,6 +146,8 @@ impl Abilities {
             Call::ReadSize(_) => offers(Offer::Read),
             Call::Again => offers(Offer::Again),
             Call::InPlace => offers(Offer::InPlace),
+            Call::Char { is_signed: true } => offers(Offer::SignedChar),
+            Call::Char { is_signed: false } => offers(Offer::UnsignedChar),
             Call::Threads { .. } => self.threads.is_some(),
             // A size function needs no codec beside it.
             Call::Length(_) => return offers(Offer::Length),

@@ -56,12 +56,12 @@ impl ExactBuffers {
         }))
     }
 
-    /// What is left of the codec's abilities. An offset goes with a roomy buffer.
+    /// What is left of the codec's abilities. An offset and a second build go with a roomy buffer.
     pub(super) fn restrict(self, mut abilities: Abilities) -> Abilities {
         for (offers, _) in
             abilities.offers.iter_mut().zip(self.is_exact).filter(|(_, is_exact)| *is_exact)
         {
-            offers.remove(Offer::Offset);
+            offers.remove_all(Offer::Offset | Offer::SignedChar | Offer::UnsignedChar);
         }
         abilities
     }

@@ -59,6 +59,12 @@ impl Judge {
             // The plain call has its own finding.
             _ if matches!(plain, Reply::Memory(_)) || reply.same_as(plain) => return None,
             (Call::Stream(_) | Call::ReadSize(_), ..) => Rule::Chunking(op),
+            (Call::Char { .. }, ..) => {
+                let expected = self.expect(op, &case.input);
+                let violation = |reply| self.violation(op, &case.input, &expected, reply);
+                let plain_rule = violation(plain).map(|it| it.rule);
+                return violation(reply).filter(|it| Some(it.rule) != plain_rule);
+            }
             (Call::Offset(_), ..) => Rule::Memory(op),
             (Call::Again, Reply::Crash(_), _) => Rule::Crash(op),
             (Call::Again, Reply::Hang, _) => Rule::Hang(op),

@@ -1,4 +1,4 @@
-//! The calls beside the plain one: buffers, offsets, second calls, decoding in place, and the pace of a stream's output.
+//! The calls beside the plain one: buffers, offsets, second calls, decoding in place, the pace of a stream's output, and the other kind of `char`.
 //!
 //! Each input comes plain first, as that is what its other calls are compared with.
 
@@ -101,4 +101,37 @@ pub(super) fn sections(format: Format) -> Vec<Section> {
         )
     };
     Op::ALL.iter().flat_map(|&op| of(op)).chain([in_place]).collect()
+}
+
+/// The mixed input, and each byte at the start, in the middle and at the end of a short one.
+fn with_every_byte(format: Format, op: Op) -> Vec<Vec<u8>> {
+    let mut inputs = mixed(format, op);
+    let short = valid(format, op, [2 * format.encoding.group_bytes()].into_iter()).remove(0);
+    for at in [0, short.len() / 2, short.len() - 1] {
+        for byte in 0..=u8::MAX {
+            let mut input = short.clone();
+            input[at] = byte;
+            inputs.push(input);
+        }
+    }
+    inputs
+}
+
+/// For a codec in C that has a second build.
+pub(super) fn other_chars(format: Format) -> Vec<Section> {
+    let mut sections = Vec::new();
+    for &op in Op::ALL {
+        for (name, needs, is_signed) in [
+            ("signed char", Offer::SignedChar, true),
+            ("unsigned char", Offer::UnsignedChar, false),
+        ] {
+            sections.push(Section {
+                since: 5,
+                needs: Some(needs),
+                other_calls: Some(Rc::new(move |_| vec![Call::Char { is_signed }])),
+                ..Section::list(name, op, 60, with_every_byte(format, op))
+            });
+        }
+    }
+    sections
 }

@@ -209,6 +209,7 @@ pub(crate) fn fixed_plan(format: Format) -> Vec<Section> {
         streams::with_empty_chunks(format),
         strings::sections(format),
         affixed(Vec::from_iter(runs::section(bare))),
+        calls::other_chars(format),
     ];
     parts.into_iter().flatten().map(|section| section.fitted(format)).collect()
 }

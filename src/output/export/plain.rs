@@ -27,7 +27,7 @@ fn needs_guards(vector: &Vector, is_native: bool) -> bool {
 pub(super) fn description(codec: &Description, vectors: &[Vector]) -> Option<Description> {
     let is_native = codec.setup.traits().writes_to_out;
     let is_simple = |it: &Vector| {
-        it.call.is_plain()
+        (it.call.is_plain() || it.call.char_flag().is_some())
             && it.prelude.is_empty()
             && it.format == vectors[0].format
             && !needs_guards(it, is_native)

@@ -150,6 +150,7 @@ pub(crate) fn render(
         "has_history": vectors.iter().any(|vector| !vector.prelude.is_empty()),
         "most_requests": vectors.iter().map(|vector| 1 + vector.prelude.after.len()).max(),
         "halts_on_undefined": rules.iter().any(|rule| matches!(rule, Rule::Undefined(_))),
+        "char_flag": vectors.iter().find_map(|vector| vector.call.char_flag()),
         "checks_leaks": rules.contains(&Rule::Leak),
         "cases": cases,
         "rejects": rejects.join(", "),

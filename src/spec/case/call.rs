@@ -7,7 +7,7 @@ const LARGEST: usize = 256 << 20;
 /// How many threads may be asked for.
 pub(crate) const THREADS: std::ops::RangeInclusive<usize> = 2..=64;
 
-const WORDS: &str = "a call is `buffer=N`, `buffer=stated`, `offset=N`, `write=N`, `read=N`, `again`, `len=N`, `in-place` or `threads=N`, with up to 256 MiB or 64 threads";
+const WORDS: &str = "a call is `buffer=N`, `buffer=stated`, `offset=N`, `write=N`, `read=N`, `again`, `len=N`, `in-place`, `char=signed`, `char=unsigned` or `threads=N`, with up to 256 MiB or 64 threads";
 
 /// How the input reaches the codec, and how the output is taken.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -36,6 +36,8 @@ pub(crate) enum Call {
     Length(u64),
     /// `count` threads call the codec at once. Half of them take `rival`, which is made when the case is sent.
     Threads { count: usize, rival: Option<Vec<u8>> },
+    /// The plain call of a second build, in which C's `char` is signed, or is not.
+    Char { is_signed: bool },
     /// Discovery tries the call with this number. That is a request of its own, and of neither operation.
     Trial(usize),
 }
@@ -67,6 +69,9 @@ impl Call {
         match (key, value.parse()) {
             _ if word == "again" => Some(Self::Again),
             _ if word == "in-place" => Some(Self::InPlace),
+            ("char", _) if ["signed", "unsigned"].contains(&value) => {
+                Some(Self::Char { is_signed: value == "signed" })
+            }
             _ if word == "buffer=stated" => Some(Self::StatedBuffer),
             ("len", _) => value.parse().ok().map(Self::Length),
             ("threads", Ok(count)) if THREADS.contains(&count) => Some(Self::threads(count)),
@@ -91,6 +96,8 @@ impl Call {
             Self::InPlace => "in-place".into(),
             Self::Length(length) => format!("len={length}"),
             Self::Threads { count, .. } => format!("threads={count}"),
+            Self::Char { is_signed: true } => "char=signed".into(),
+            Self::Char { is_signed: false } => "char=unsigned".into(),
             Self::Trial(number) => format!("n={number}"),
         })
     }
@@ -109,6 +116,8 @@ impl Call {
             Self::ReadSize(size) => format!("read out {} at a time", bytes(size)),
             Self::Again => "followed by a second call".into(),
             Self::InPlace => "in place, with the output over the text".into(),
+            Self::Char { is_signed: true } => "where `char` is signed, as on x86".into(),
+            Self::Char { is_signed: false } => "where `char` is unsigned, as on ARM Linux".into(),
             Self::Length(_) => "its size function".into(),
             Self::Threads { count, .. } => format!("from {count} threads at once"),
         })
@@ -129,6 +138,15 @@ impl Call {
 
     pub(crate) fn is_threaded(&self) -> bool {
         matches!(self, Self::Threads { .. })
+    }
+
+    /// The compiler's flag that makes this the plain call.
+    pub(crate) fn char_flag(&self) -> Option<&'static str> {
+        match self {
+            Self::Char { is_signed: true } => Some("-fsigned-char"),
+            Self::Char { is_signed: false } => Some("-funsigned-char"),
+            _ => None,
+        }
     }
 
     /// The flag without which a described codec is never called in this way.

@@ -1,5 +1,7 @@
 //! Builds the adapter and the fuzz target of a C or C++ codec.
 
+use std::path::Path;
+
 use serde_json::json;
 
 use super::{TEMPLATES, facts, is_cpp};
@@ -42,7 +44,11 @@ fn compiler(setup: &Setup) -> Result<Program> {
     }
 }
 
-fn flags(setup: &Setup) -> Result<Vec<String>> {
+pub(super) fn language_flag(setup: &Setup) -> &'static str {
+    if is_cpp(setup) { "-std=gnu++17" } else { "-Werror=implicit-function-declaration" }
+}
+
+pub(super) fn flags(setup: &Setup) -> Result<Vec<String>> {
     shlex::split(setup.cflags.as_deref().unwrap_or_default())
         .ok_or_else(|| error!("--cflags has a quote that is never closed"))
 }
@@ -117,60 +123,78 @@ fn build(description: &Description, compiler: &Program, is_fuzzed: bool) -> Resu
         native::own_object(&own_compiler, entry, is_sanitized)?,
     ];
 
-    let binary = slot.folder.join("adapter");
-    let build = |level: &str| {
-        let mut compiler = compiler.clone();
-        compiler.args((!description.setup.is_standard()).then_some("-I.")).args([
-            level,
-            "-g",
-            "-gdwarf-4",
-        ]);
-        compiler.arg(if is_cpp(&description.setup) {
-            "-std=gnu++17"
-        } else {
-            "-Werror=implicit-function-declaration"
-        });
-        if is_sanitized {
-            compiler
-                .args(if is_fuzzed { FUZZED_SANITIZERS } else { SANITIZERS })
-                .arg(native::wrap_argument());
-        }
-        if is_fuzzed {
-            let unwatched = slot.write(
-                "unwatched.txt",
-                &GLUE.iter().map(|name| format!("fun:*basediff_{name}*\n")).collect::<String>(),
-            )?;
-            compiler
-                .args(FUZZER)
-                .arg(format!("-fsanitize-coverage-ignorelist={}", unwatched.display()));
-        }
-        slot.run(
-            COMPILING,
-            compiler
-                .args(description.code.promises.threads.map(|_| "-pthread"))
-                .arg(&source)
-                .args(&objects)
-                .args(&flags)
-                .args(["-ldl", "-o"])
-                .arg(&binary),
-        )
-    };
-    let mut caveats = Vec::new();
-    if is_fuzzed {
-        build("-O1")?;
-    } else if !is_sanitized {
-        build("-O2")?;
-    } else if let Err(cause) = build("-O0") {
-        // Without optimization, every access that the source has is made, and so is checked. But an `inline`
-        // function that has no other definition needs it, and so does an intrinsic that takes a constant.
-        if build("-O1").is_err() {
-            return Err(cause);
-        }
-        let sentence = "It compiles only with optimization, which can remove an access before the sanitizer sees it.";
-        caveats.push(("accesses that -O1 removes", sentence.into()));
+    let mut command = compiler.clone();
+    if !description.setup.is_standard() {
+        command.arg("-I.");
     }
+    command.args(["-g", "-gdwarf-4"]).arg(language_flag(&description.setup));
+    if is_sanitized {
+        command
+            .args(if is_fuzzed { FUZZED_SANITIZERS } else { SANITIZERS })
+            .arg(native::wrap_argument());
+    }
+    if is_fuzzed {
+        let unwatched =
+            String::from_iter(GLUE.iter().map(|name| format!("fun:*basediff_{name}*\n")));
+        let unwatched = slot.write("unwatched.txt", &unwatched)?;
+        command.args(FUZZER).arg(format!("-fsanitize-coverage-ignorelist={}", unwatched.display()));
+    }
+    command.args(description.code.promises.threads.map(|_| "-pthread"));
+
+    // Without optimization, every access that the source has is made, and so is checked. But an `inline`
+    // function that has no other definition needs it, and so does an intrinsic that takes a constant.
+    let levels: &[&str] = if is_fuzzed {
+        &["-O1"]
+    } else if is_sanitized {
+        &["-O0", "-O1"]
+    } else {
+        &["-O2"]
+    };
+    let built = slot.subfolder("built")?;
+    // Returns the first level at which it compiles.
+    let compile = |binary: &Path, char_flag: Option<&str>| {
+        let mut failures = Vec::new();
+        for &level in levels {
+            let mut command = command.clone();
+            command.arg(level).arg(&source).args(&objects).args(&flags).args(char_flag);
+            command
+                .args(["-ldl", "-o"])
+                .arg(binary)
+                .allow_reading(&slot.folder)
+                .allow_writing(&built);
+            for object in &objects {
+                command.allow_reading(object);
+            }
+            match slot.run(COMPILING, &command) {
+                Ok(_) => return Ok(level),
+                Err(cause) => failures.push(cause),
+            }
+        }
+        Err(failures.remove(0))
+    };
+    let (binary, other_binary) = (built.join("adapter"), built.join("other-char"));
+    let char_flag =
+        if is_fuzzed { None } else { description.other_char().and_then(|it| it.char_flag()) };
+    let (level, other) = std::thread::scope(|scope| {
+        let other = char_flag.map(|flag| scope.spawn(|| compile(&other_binary, Some(flag))));
+        (compile(&binary, None), other.map(|it| it.join().is_ok_and(|built| built.is_ok())))
+    });
+    let level = level?;
+
     let mut launch = native::launch(&description.setup, binary, slot)?;
-    launch.caveats.extend(caveats);
+    if level != levels[0] {
+        let sentence = "It compiles only with optimization, which can remove an access before the sanitizer sees it.";
+        launch.caveats.push(("accesses that -O1 removes", sentence.into()));
+    }
+    match char_flag.zip(other) {
+        Some((_, true)) => {
+            launch.program.env("BASEDIFF_OTHER_BUILD", other_binary);
+        }
+        Some((flag, false)) => launch
+            .caveats
+            .push(("the other kind of `char`", format!("It does not compile with {flag}."))),
+        None => {}
+    }
     launch.sources = flags
         .iter()
         .filter_map(|flag| flag.strip_prefix("-I"))
