@@ -74,7 +74,9 @@ static void answer(FILE *replies, const char *id, struct basediff_call *call) {
     if (has_grown && !fault) tell_of_leak(replies, id, call);
     fprintf(replies, "%s %s", id, fault ? fault : call->verdict);
     if (!fault && strcmp(call->verdict, "ok") == 0) {
-        fputs(call->output_length ? " " : " -", replies);
+        /* The result of a trial starts with a `b`, which says that it is bytes. */
+        int is_trial = call->setting && strncmp(call->setting, "n=", 2) == 0;
+        fputs(is_trial ? " 62" : call->output_length ? " " : " -", replies);
         write_hex(replies, call->output, call->output_length);
     }
     putc('\n', replies);
@@ -137,7 +139,7 @@ int main(void) {
         }
         const char *id = strtok_r(line, " \n", &rest), *op = strtok_r(NULL, " \n", &rest);
         char *payload = strtok_r(NULL, " \n", &rest);
-        if (!payload || (strcmp(op, "encode") != 0 && strcmp(op, "decode") != 0)) {
+        if (!payload || (strcmp(op, "trial") != 0 && strcmp(op, "encode") != 0 && strcmp(op, "decode") != 0)) {
             fprintf(replies, "%s skip\n", id ? id : "");
             continue;
         }

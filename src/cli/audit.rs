@@ -22,7 +22,7 @@ Examples:
   basediff audit -e base32 --lang python --import 'import base64' --decode 'base64.b32decode(text)'
   basediff audit -e base64 --lang sh --encode 'base64 -w0' --decode 'base64 -d'")]
 pub(super) struct Args {
-    /// npm:NAME, pypi:NAME, crate:NAME, a project's folder, catalogue entries or groups (see `basediff list`), or names from --config
+    /// npm:NAME, pypi:NAME, crate:NAME, a file of C, C++ or Java, a project's folder, catalogue entries or groups (see `basediff list`), or names from --config
     #[arg(value_name = "CODEC")]
     codecs: Vec<String>,
     #[command(flatten)]

@@ -13,7 +13,7 @@ use crate::support::{Result, secrets};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  basediff discover npm:hi-base32@0.5.1")]
 pub(super) struct Args {
-    /// npm:NAME[@VERSION], pypi:NAME[==VERSION], crate:NAME[@VERSION], or the folder of a Node, Python, Rust or Go project
+    /// npm:NAME[@VERSION], pypi:NAME[==VERSION], crate:NAME[@VERSION], a file of C, C++ or Java, a jar, or the folder of a project
     name: String,
     #[command(flatten)]
     selection: Selection,

@@ -21,7 +21,7 @@ use crate::support::{Result, error};
     after_help = "Example:\n  echo base45==0.4.4 > requirements.txt && basediff scan"
 )]
 pub(super) struct Args {
-    /// A folder with projects of Node, Python, Rust or Go in or below it, or the manifest or lock file of one
+    /// A folder with code in Node, Python, Rust, Go, C, C++ or Java in or below it, or the manifest or lock file of one
     #[arg(value_name = "DIR", default_value = ".")]
     folder: PathBuf,
     /// Also scan what is only for development
@@ -43,7 +43,7 @@ fn hide_if_refused(flag: clap::Arg) -> clap::Arg {
         "interpreter" => flag
             .help("The Python whose environment is scanned, or the Node that runs the packages")
             .help_heading("Choosing codecs"),
-        "env" | "no_sanitize" | "threads" => flag.help_heading("Choosing codecs"),
+        "env" | "cflags" | "no_sanitize" | "threads" => flag.help_heading("Choosing codecs"),
         "quick" | "no_remedies" | "config" | "installed_in" => flag.hide(true),
         _ if flag.get_help_heading() == Some("Describing a codec") => flag.hide(true),
         _ => flag,

@@ -214,13 +214,19 @@ impl Selection {
         watch_for_interrupts();
         let (surroundings, promises) = self.surroundings();
         let mut source = Source { promises, ..source.clone() };
+        let takes_cflags = |start: &Setup| start.traits().takes("--cflags");
+        let has_c = source.starts.iter().any(takes_cflags);
         for start in &mut source.starts {
+            let mut surroundings = surroundings.clone();
+            if has_c && !takes_cflags(start) {
+                surroundings.typed_cflags = None;
+            }
             match start.package {
                 // Its project has had them.
                 _ if start.installed.is_some() => {}
                 Some(_) => start.add_surroundings(&surroundings),
                 // A folder is its own working folder.
-                None => start.add_surroundings(&Setup { cwd: None, ..surroundings.clone() }),
+                None => start.add_surroundings(&Setup { cwd: None, ..surroundings }),
             }
         }
         discover(&source, &self.skipped)

@@ -1,7 +1,7 @@
 //! An application: its projects in each language, and what those have installed.
 
 mod projects;
-mod walk;
+pub(crate) mod walk;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -19,7 +19,7 @@ use crate::support::{Result, error, files};
 const OTHER_ECOSYSTEMS: &[(&str, &[&str])] = &[
     ("Ruby", &["Gemfile", "Gemfile.lock"]),
     ("PHP", &["composer.json", "composer.lock"]),
-    ("Java", &["pom.xml", "build.gradle", "build.gradle.kts", "build.sbt"]),
+    ("Java packages", &["pom.xml", "build.gradle", "build.gradle.kts", "build.sbt"]),
     (".NET", &[".csproj", ".fsproj", "packages.lock.json"]),
     ("Swift", &["Package.swift", "Podfile"]),
     ("Dart", &["pubspec.yaml"]),

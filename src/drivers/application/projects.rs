@@ -86,7 +86,9 @@ impl Scope<'_> {
     }
 
     fn project<'a>(&'a self, lang: Lang, folder: &Path, all_files: &'a [PathBuf]) -> Project<'a> {
-        let Setup { interpreter, env, no_confine, no_sanitize, .. } = self.surroundings.clone();
+        let Setup { interpreter, env, no_confine, no_sanitize, typed_cflags, .. } =
+            self.surroundings.clone();
+        let cflags = typed_cflags.filter(|_| lang.traits.takes("--cflags"));
         // One flag names the interpreter of either language.
         let is_node =
             |path: &String| path.rsplit('/').next().is_some_and(|name| name.contains("node"));
@@ -100,6 +102,8 @@ impl Scope<'_> {
             provider: Provider::Folder(folder.into()),
             cwd: Some(folder.display().to_string()),
             interpreter: interpreter.filter(is_its_own).map(absolute),
+            typed_cflags: cflags.clone(),
+            cflags,
             env,
             no_confine,
             no_sanitize,

@@ -8,13 +8,13 @@ use ignore::{DirEntry, WalkBuilder};
 use crate::drivers::languages::tree::plain;
 
 #[derive(Default)]
-pub(super) struct Walk {
+pub(crate) struct Walk {
     /// The nearest come first.
-    pub(super) scanned: Vec<PathBuf>,
+    pub(crate) scanned: Vec<PathBuf>,
     /// The same, and those that are excluded.
-    pub(super) all: Vec<PathBuf>,
-    pub(super) unchecked: Vec<String>,
-    pub(super) problems: Vec<String>,
+    pub(crate) all: Vec<PathBuf>,
+    pub(crate) unchecked: Vec<String>,
+    pub(crate) problems: Vec<String>,
 }
 
 /// Whether a package manager has filled this folder.
@@ -28,7 +28,7 @@ fn is_installed(entry: &DirEntry) -> bool {
             || MARKS.iter().any(|mark| path.join(mark).exists()))
 }
 
-pub(super) fn files_in(root: &Path, excluded: &GlobSet) -> Walk {
+pub(crate) fn files_in(root: &Path, excluded: &GlobSet) -> Walk {
     let mut builder = WalkBuilder::new(root);
     builder.require_git(false).parents(false).ignore(false).git_global(false).git_exclude(false);
     builder.sort_by_file_name(Ord::cmp).filter_entry(|entry| !is_installed(entry));

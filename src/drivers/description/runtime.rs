@@ -12,6 +12,9 @@ impl Setup {
         if self.interpreter.is_some() && !self.traits().takes("--interpreter") {
             return Err(error!("--interpreter does not go with {name}"));
         }
+        if self.typed_cflags.is_some() && !self.traits().takes("--cflags") {
+            return Err(error!("--cflags does not go with {name}"));
+        }
         if !self.folder().is_dir() {
             return Err(error!("the working folder {} does not exist", self.folder().display()));
         }
@@ -40,7 +43,7 @@ impl Setup {
         programs.into_iter().find(|program| !self.finds(program)).or_else(|| self.missing_vendor())
     }
 
-    fn finds(&self, program: &str) -> bool {
+    pub(crate) fn finds(&self, program: &str) -> bool {
         let folder = std::path::absolute(self.folder()).unwrap_or_default();
         which::which_in(program, self.variable("PATH"), folder).is_ok()
     }

@@ -19,7 +19,11 @@ pub(crate) struct Setup {
     /// Set if it is run as an application has it, and not as its registry does.
     pub(crate) installed: Option<Arc<InstalledCopy>>,
     pub(crate) features: Vec<String>,
+    /// The one file that is searched, in a language without packages.
+    pub(crate) file: Option<PathBuf>,
     pub(crate) cflags: Option<String>,
+    /// The part of those that the user has given.
+    pub(crate) typed_cflags: Option<String>,
     pub(crate) no_sanitize: bool,
     pub(crate) interpreter: Option<String>,
     pub(crate) env: Vec<(String, String)>,
@@ -37,7 +41,7 @@ pub(crate) enum Provider {
     User,
     /// It was found in a package that is audited by name.
     Registry,
-    /// It was found in this folder, which is audited by name.
+    /// It was found in a file or a folder that is audited by name. This is the project around that.
     Folder(PathBuf),
     /// It is a runtime's own, which nothing in the working folder or on a search path may replace.
     Runtime,
@@ -117,10 +121,15 @@ impl Setup {
             Some(if is_path { Package::Path(text.into()) } else { Package::published(text) });
     }
 
-    /// Takes on the interpreter, the variables, the folder and the rights of `other`.
+    /// Takes on the interpreter, the compiler's flags, the variables, the folder and the rights of `other`.
     pub(crate) fn add_surroundings(&mut self, other: &Self) {
         self.no_confine |= other.no_confine;
         self.env.extend(other.env.iter().cloned());
+        if let Some(typed) = &other.typed_cflags {
+            self.cflags =
+                Some(self.cflags.take().map_or(typed.clone(), |own| format!("{own} {typed}")));
+            self.typed_cflags = Some(typed.clone());
+        }
         if other.interpreter.is_some() {
             self.interpreter.clone_from(&other.interpreter);
         }

@@ -108,11 +108,12 @@ pub(super) fn describe_failure(failure: &LoadFailure) -> String {
     )
 }
 
-/// A module that cannot be loaded makes the run incomplete if it is named after an encoding, or defines what is.
+/// A module that cannot be loaded makes the run incomplete if it was picked, is named after an encoding, or defines what is.
 pub(super) fn load_problem(failure: &LoadFailure) -> Option<String> {
     let module = failure.module.rsplit(['/', ':']).next().unwrap_or_default();
-    let has_codec =
-        names_an_encoding(module) || failure.names.iter().any(|name| names_an_encoding(name));
+    let has_codec = failure.is_picked
+        || names_an_encoding(module)
+        || failure.names.iter().any(|name| names_an_encoding(name));
     has_codec.then(|| failure_with_advice(failure))
 }
 

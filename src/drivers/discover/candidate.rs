@@ -81,7 +81,11 @@ impl Seen {
 /// Only its owner suggests a codec, and it has more parameters, such as a place in the text to read from.
 fn is_for_more_than_text(export: &ExportedFunction, name: &Name) -> bool {
     let is_bare = export.route != Route::Guess && !export.is_of_instance();
-    export.may_need_more && is_bare && !name.is_telling && !suggests_codec(&export.name)
+    export.may_need_more
+        && is_bare
+        && !export.is_picked
+        && !name.is_telling
+        && !suggests_codec(&export.name)
 }
 
 /// The candidates among `exports`. Those that are to be tried are open.
@@ -104,11 +108,13 @@ pub(super) fn candidates(
         };
         if skipped.is_match(export.path()) {
             new.seen = Seen::Left(CallStatus::Skipped, "it matches --skip-call".into());
+        } else if let Some((status, reason)) = &export.left_out {
+            new.seen = Seen::Left(*status, reason.clone());
         } else if let Some(first) = candidates.iter().position(is_first_name) {
             new.seen = Seen::Alias(first);
         } else if export.call.is_empty() || is_for_more_than_text(export, name) {
             new.seen = Seen::uncalled("it needs other arguments");
-        } else if name::suggests_harm(export) {
+        } else if export.suggests_harm() {
             new.seen = Seen::uncalled("its name suggests that it reaches outside its process");
         } else if open >= MOST_TRIED && (name.radix.is_none() || open == 2 * MOST_TRIED) {
             new.seen = Seen::uncalled("the package has more candidates than are tried");

@@ -2,6 +2,7 @@
 //!
 //! Nothing of it is run for this.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -9,9 +10,10 @@ use aho_corasick::{AhoCorasick, MatchKind};
 use regex_lite::Regex;
 use walkdir::WalkDir;
 
-use super::name::binds_alone;
+use super::name::{binds_alone, names_a_codec, names_an_encoding};
 use crate::drivers::description::Setup;
 use crate::drivers::languages;
+use crate::drivers::languages::definitions::typed_functions;
 use crate::drivers::languages::export::pattern;
 use crate::drivers::languages::tree::{InstalledPackage, is_for_development};
 use crate::spec::reference::{Encoding, Format};
@@ -47,6 +49,9 @@ pub(crate) enum Evidence {
 pub(crate) fn of(package: &InstalledPackage) -> Option<Evidence> {
     static NAME: LazyLock<Regex> = LazyLock::new(|| pattern(IN_NAME));
     static KEYWORDS: LazyLock<Regex> = LazyLock::new(|| pattern(IN_KEYWORDS));
+    if let Some(file) = &package.start.file {
+        return of_single_file(&package.start.path(file));
+    }
     let files = code_of(&package.start);
     let name = &package.copy().name;
     // The folders above a file say nothing of it.
@@ -63,6 +68,39 @@ pub(crate) fn of(package: &InstalledPackage) -> Option<Evidence> {
         }
     }
     best
+}
+
+/// The same for a file in C, C++ or Java, or a jar. The digits of hex are in too many of those to count.
+pub(super) fn of_single_file(file: &Path) -> Option<Evidence> {
+    static CLASS: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r"(?i)base_?(16|32|45|58|64|85)\w*\.class|/hex(en|de)?(coder|codec)?\.class")
+    });
+    let Ok(code) = files::read(file) else { return Some(Evidence::Alphabet) };
+    let text = String::from_utf8_lossy(&code);
+    if file.extension().is_some_and(|it| it == "jar") {
+        // An archive has the names of its files as they are.
+        let mut names = text
+            .match_indices(".class")
+            .map(|(at, _)| &text[text.ceil_char_boundary(at.saturating_sub(40))..at + 6]);
+        return names.any(|it| CLASS.is_match(it)).then_some(Evidence::Name);
+    }
+    let has_alphabet = |&encoding: &Encoding| {
+        let symbols = Format::new(encoding).symbols();
+        // The last two symbols of base64 are often apart from the rest.
+        symbols.len() > 16
+            && memchr::memmem::find(&code, &symbols[..symbols.len().min(62)]).is_some()
+    };
+    let is_named = names_an_encoding(&file.file_stem().unwrap_or_default().to_string_lossy());
+    let lower = text.to_ascii_lowercase();
+    let may_define = is_named || WORDS.iter().any(|word| lower.contains(word));
+    let functions = if may_define { typed_functions(&code) } else { BTreeSet::new() };
+    if is_named && !functions.is_empty() {
+        Some(Evidence::Name)
+    } else if functions.iter().any(|name| names_a_codec(name)) {
+        Some(Evidence::Function)
+    } else {
+        Encoding::ALL.iter().any(has_alphabet).then_some(Evidence::Alphabet)
+    }
 }
 
 /// The files of an installed package whose content suggests a codec.

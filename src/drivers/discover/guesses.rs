@@ -43,7 +43,7 @@ impl<'a> Guesses<'a> {
         let (mut calls, mut guesses, mut spare) = (Vec::new(), Vec::new(), Vec::new());
         let gives_bytes = pattern(GIVES_BYTES);
         for export in &listing.exports {
-            if name::suggests_harm(export)
+            if export.suggests_harm()
                 || skipped.is_match(export.path())
                 || export.call.is_empty()
                 || export.same_as.is_some()

@@ -11,6 +11,7 @@ mod glance;
 mod guesses;
 mod name;
 mod observe;
+mod on_disk;
 mod other;
 mod outcome;
 mod pair;
@@ -37,8 +38,8 @@ use crate::drivers::description::{
 use crate::drivers::languages::export::{ExportedFunction, Listing, LoadFailure, Route};
 use crate::drivers::languages::finder::Part;
 use crate::drivers::languages::finder_of;
-use crate::support::Result;
 use crate::support::names::numbered;
+use crate::support::{Result, error};
 
 #[derive(Default)]
 struct Discovery {
@@ -89,9 +90,32 @@ pub(crate) fn discover(source: &Source, skipped: &GlobSet) -> Result<Found> {
 fn search(source: &Source, skipped: &GlobSet) -> Result<Found> {
     let mut found = Discovery::default();
     for start in &source.starts {
-        start.check_runtime(&start.name())?;
-        for part in (finder_of(start).list)(start)? {
-            found.search(source, part, skipped)?;
+        let file = start.file.as_ref().map(|it| it.display().to_string());
+        if let Some(file) = file.clone().filter(|it| skipped.is_match(it)) {
+            found.add_failures(
+                &[LoadFailure {
+                    module: file,
+                    why: "it matches --skip-call".into(),
+                    ..LoadFailure::default()
+                }],
+                skipped,
+            );
+            continue;
+        }
+        match (found.search_all(source, start, skipped), file) {
+            // Each file is built by itself, so the others can still be audited.
+            (Err(cause), Some(module)) if source.starts.len() > 1 => {
+                // In a package of another language, it may well need the build of that.
+                let is_picked = source.starts.iter().all(|it| it.file.is_some());
+                found.failures.push(LoadFailure {
+                    module,
+                    why: cause.0,
+                    is_picked,
+                    names: Vec::new(),
+                });
+            }
+            (Err(cause), Some(file)) => return Err(error!("{file}: {cause}")),
+            (result, _) => result?,
         }
     }
     let package = Arc::new(found.package(source));
@@ -118,6 +142,14 @@ fn search(source: &Source, skipped: &GlobSet) -> Result<Found> {
 }
 
 impl Discovery {
+    fn search_all(&mut self, source: &Source, start: &Setup, skipped: &GlobSet) -> Result<()> {
+        start.check_runtime(&start.name())?;
+        for part in (finder_of(start).list)(start, skipped)? {
+            self.search(source, part, skipped)?;
+        }
+        Ok(())
+    }
+
     fn search(&mut self, source: &Source, part: Part, skipped: &GlobSet) -> Result<()> {
         let Part { start, name, version, listing } = part;
         let package =
@@ -130,6 +162,9 @@ impl Discovery {
         // Two parts of a project may have the same variant.
         let title = |variant: &str| CodecName::new(&source.stem, variant).to_string();
         for variant in &mut variants {
+            if let Some(file) = source.inner_file(&start) {
+                variant.name = format!("{}:{}", file.display(), variant.name);
+            }
             variant.name = numbered(&variant.name, |it| {
                 self.codecs.iter().any(|known| known.description.name == title(it))
             });

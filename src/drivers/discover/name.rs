@@ -10,8 +10,6 @@ use crate::spec::reference::{Encoding, Op, Scheme};
 
 /// What a function may be called, if only its package's name suggests a codec.
 const CONVERSION: &str = r"^(from|to|as|enc|dec|parse|stringify|default|serialize|deserialize|dumps|loads|pack|unpack|bytes|string)$";
-/// Words for what reaches outside a process.
-const HARM: &str = r"^(files?|path|dir|folder|save|store|write|delete|remove|rm|unlink|wipe|purge|destroy|drop|clean(up)?|reset|main|cli|run|exec|spawn|exit|kill|open|fetch|download|upload|send|post|install|deploy|publish|serve|stdin|test|bench)$";
 
 /// The pieces that known words are made of. Of two that start alike, the longer comes first.
 const PIECES: &str = "(?P<encoding>z?base[0-9]+|bs?(?:16|32|45|58|64|85)|hexadecimal|hex|[az]85|ascii85|bech32m?|crockford)\
@@ -116,6 +114,11 @@ pub(super) fn names_an_encoding(name: &str) -> bool {
     NUMBERED.is_match(name) || !radices(&pieces(name)).is_empty()
 }
 
+/// Whether `name` holds an encoding and a direction, whatever else it has: `mylib_b64_decode`.
+pub(super) fn names_a_codec(name: &str) -> bool {
+    names_an_encoding(name) && direction(&pieces(name)).is_some()
+}
+
 /// Whether a function of this name would be held to an encoding, wherever it stands.
 pub(super) fn binds_alone(name: &str) -> bool {
     let export = ExportedFunction { name: name.into(), ..ExportedFunction::default() };
@@ -182,8 +185,8 @@ fn module_and_holders<'a>(export: &'a ExportedFunction, package: &'a str) -> (&'
     let parts: Vec<&str> =
         export.owner_path().split(['.', ':']).filter(|part| !part.is_empty()).collect();
     let count = match export.module.as_str() {
-        // Rust's modules are in lower case.
-        "" if export.import.is_empty() => {
+        // The modules of Rust and the namespaces of C++ are in lower case.
+        "" if export.separator.is_some() || export.import.is_empty() => {
             parts.iter().take_while(|it| it.starts_with(char::is_lowercase)).count()
         }
         "" => 1,
@@ -225,14 +228,10 @@ pub(super) fn is_candidate(export: &ExportedFunction, package: &str) -> bool {
     // The first part of an owner is the package's own name.
     let inner_owner = export.owner.split_once(['.', ':']).map_or("", |(_, rest)| rest);
     let is_conversion = words(&export.name).iter().any(|word| PATTERN.is_match(word));
-    suggests_codec(&export.name)
+    export.is_picked
+        || suggests_codec(&export.name)
         || suggests_codec(inner_owner)
         || (is_conversion && (suggests_codec(package) || suggests_codec(&export.owner)))
-}
-
-pub(super) fn suggests_harm(export: &ExportedFunction) -> bool {
-    static PATTERN: LazyLock<Regex> = LazyLock::new(|| pattern(HARM));
-    words(&export.name).iter().any(|word| PATTERN.is_match(word))
 }
 
 #[cfg(test)]
@@ -252,7 +251,7 @@ mod tests {
     #[test]
     fn only_what_suggests_a_codec_and_no_harm_is_tried() {
         let is_tried =
-            |package, path| is_candidate(&export(path), package) && !suggests_harm(&export(path));
+            |package, path| is_candidate(&export(path), package) && !export(path).suggests_harm();
         assert!(
             is_tried("tokens", "tokens.b64urlDecode") && is_tried("tokens", "tokens.Base32.wrap")
         );

@@ -1,13 +1,13 @@
-//! The names that stand for a package or a project: `npm:NAME`, `pypi:NAME`, `crate:NAME`, or a folder.
+//! The names that stand for a package or a project: `npm:NAME`, `pypi:NAME`, `crate:NAME`, a folder, or a file.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::evidence;
 use crate::drivers::description::{CodecName, Package, Promises, Provider, Setup, words};
-use crate::drivers::languages::tree::InstalledPackage;
+use crate::drivers::languages::tree::{InstalledPackage, plain};
 use crate::drivers::languages::{self, LANGUAGES, Lang, Registry};
-use crate::support::{Result, error, show};
+use crate::support::{Result, error, secrets, show};
 
 /// The language whose registry `name` starts with.
 fn registry_of(name: &str) -> Option<(Lang, &'static Registry)> {
@@ -30,13 +30,15 @@ pub(crate) struct Source {
 }
 
 impl Source {
-    /// Whether `name` can only be a package or a folder.
+    /// Whether `name` can only be a package, a folder or a file.
     pub(crate) fn is_meant_by(name: &str) -> bool {
-        registry_of(name).is_some() || name.starts_with(['.', '/'])
+        let file = Path::new(CodecName::parse(name).source);
+        let is_file = LANGUAGES.iter().any(|lang| lang.is_single_file(file));
+        registry_of(name).is_some() || name.starts_with(['.', '/']) || is_file
     }
 
     pub(crate) fn parse(name: &str) -> Result<Self> {
-        let CodecName { source: name, variant } = if Path::new(name).is_dir() {
+        let CodecName { source: name, variant } = if Path::new(name).exists() {
             CodecName { source: name, variant: None }
         } else {
             CodecName::parse(name)
@@ -45,7 +47,7 @@ impl Source {
         let Some((lang, Registry { prefix, .. })) = registry_of(name) else {
             return Ok(Self {
                 title: name.into(),
-                starts: of_folder(name)?,
+                starts: super::on_disk::starts(name)?,
                 variant,
                 stem: name.into(),
                 promises: Promises::default(),
@@ -116,6 +118,15 @@ impl Source {
         registry_of(&self.title).is_none().then(|| Path::new(&self.title).canonicalize().ok())?
     }
 
+    /// The path from its folder to the file of `start`, if it is a folder of such files.
+    pub(super) fn inner_file<'a>(&self, start: &'a Setup) -> Option<&'a Path> {
+        let file = start
+            .file
+            .as_deref()
+            .filter(|_| start.installed.is_none() && Path::new(&self.title).is_dir())?;
+        Some(file.strip_prefix(plain(Path::new(&self.title))).unwrap_or(file))
+    }
+
     /// The name of the package, or the last part of the folder's path.
     pub(super) fn own_name(&self) -> String {
         if let Some(copy) = &self.starts[0].installed {
@@ -141,7 +152,13 @@ impl Source {
         words.extend(self.promises.words());
         words.extend(start.no_confine.then(|| "--no-confine".into()));
         words.extend(
-            words::variables(start).into_iter().flat_map(|variable| ["--env".into(), variable]),
+            start.typed_cflags.iter().map(|flags| format!("--cflags={}", secrets::redacted(flags))),
+        );
+        // Discovery may have added to those of `start`.
+        words.extend(
+            words::variables(&self.starts[0])
+                .into_iter()
+                .flat_map(|variable| ["--env".into(), variable]),
         );
         words
     }
@@ -153,35 +170,4 @@ impl Source {
             ..self.clone()
         }
     }
-}
-
-fn of_folder(name: &str) -> Result<Vec<Setup>> {
-    let entries = std::fs::read_dir(name)
-        .map_err(|cause| error!("cannot read the folder {}: {cause}", show::line(name)))?;
-    let files: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
-    let searched = LANGUAGES.iter().filter_map(|lang| Some((*lang, lang.finder.as_ref()?)));
-    let has_file = |name: &&str| files.iter().any(|file| file.ends_with(name));
-    let mut found: Vec<_> =
-        searched.clone().filter(|(_, finder)| finder.manifests.iter().any(has_file)).collect();
-    // Where two languages have one variant, this order decides which of them gets its plain name.
-    found.sort_by_key(|(_, finder)| finder.manifests[0]);
-    if found.is_empty() {
-        let has_source = |lang: &Lang| files.iter().any(|file| lang.is_source(file));
-        found.extend(searched.filter(|(lang, finder)| !finder.needs_manifest && has_source(lang)));
-    }
-    if found.is_empty() {
-        return Err(error!(
-            "{} has no Cargo.toml, go.mod, package.json or pyproject.toml; for other code, give --lang and expressions",
-            show::line(name)
-        ));
-    }
-    let cwd = (name != ".").then(|| name.to_owned());
-    Ok(found
-        .into_iter()
-        .map(|(lang, _)| Setup {
-            cwd: cwd.clone(),
-            provider: Provider::Folder(name.into()),
-            ..Setup::of(lang.traits())
-        })
-        .collect())
 }

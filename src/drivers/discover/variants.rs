@@ -87,6 +87,9 @@ pub(super) fn describe(pair: &Pair, start: &Setup, promises: Promises) -> Descri
         if let Some(half) = half {
             let role = if half.attempt.export.is_into { Role::Into } else { Role::Plain };
             code.calls.insert((op, role), half.attempt.expression());
+            if let Some(size) = &half.attempt.export.size {
+                code.calls.insert((op, Role::Size), size.replace("{}", half.attempt.form.argument));
+            }
         }
     }
     if finder_of(start).strings != Strings::AnyBytes {

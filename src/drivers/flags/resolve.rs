@@ -34,8 +34,9 @@ impl CodecFlags {
 
     /// Whether a codec is described at all, rather than only its format, profile or surroundings.
     pub(crate) fn describes_a_codec(&self) -> bool {
-        let is_about_calls =
-            |flag: &String| !["--interpreter", "--env", "--cwd"].contains(&flag.as_str());
+        let is_about_calls = |flag: &String| {
+            !["--interpreter", "--env", "--cwd", "--cflags"].contains(&flag.as_str())
+        };
         !self.command.is_empty() || self.given().iter().any(is_about_calls)
     }
 
@@ -69,6 +70,7 @@ impl CodecFlags {
             adapter_command: self.command.clone(),
             features: self.features.clone(),
             cflags: self.cflags.clone(),
+            typed_cflags: self.cflags.clone(),
             no_sanitize: self.no_sanitize,
             no_confine: self.no_confine,
             interpreter: self.interpreter.clone(),

@@ -5,11 +5,13 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 use serde::Deserialize;
 
-use crate::drivers::description::TextAs;
+use crate::drivers::description::{CallStatus, TextAs};
 use crate::spec::reference::{Encoding, Format};
 
 /// Names that suggest a codec. Python reads this pattern too.
 pub(crate) const CODEC: &str = r"(?i)encod|decod|codec|base_?[0-9]|b(16|32|45|58|64|85)|hex|[az]85|ascii85|bech32|crockford|radix|atob|btoa";
+/// Words for what reaches outside a process.
+const HARM: &str = r"^(files?|path|dir|folder|save|store|write|delete|remove|rm|unlink|wipe|purge|destroy|drop|clean(up)?|reset|main|cli|run|exec|spawn|exit|kill|open|fetch|download|upload|send|post|install|deploy|publish|serve|stdin|test|bench)$";
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
@@ -37,6 +39,16 @@ pub(crate) struct ExportedFunction {
     pub(crate) route: Route,
     /// Calls that may turn a part of its result, `CALL`, into bytes.
     pub(crate) converters: Vec<String>,
+    /// What stands before its name in its path, if that is not a dot.
+    #[serde(skip)]
+    pub(crate) separator: Option<&'static str>,
+    /// Its language has seen that it is a candidate, whatever its name.
+    pub(crate) is_picked: bool,
+    /// The expression that says how large `out` must be, with `{}` for the input.
+    pub(crate) size: Option<String>,
+    /// Why it is not tried, where its language knows that.
+    #[serde(skip)]
+    pub(crate) left_out: Option<(CallStatus, String)>,
 }
 
 /// How a call was come by. Baselines hold the names of codecs, so direct calls are paired and named first.
@@ -96,6 +108,8 @@ pub(crate) struct LoadFailure {
     pub(crate) why: String,
     /// The functions and classes that its source defines, where that can be told.
     pub(crate) names: Vec<String>,
+    /// It was picked because it suggests a codec.
+    pub(crate) is_picked: bool,
 }
 
 /// `fromByteArray` and `from_byte_array` are both `from`, `byte` and `array`.
@@ -126,13 +140,16 @@ impl ExportedFunction {
         self.owner != self.owner_path()
     }
 
+    pub(crate) fn suggests_harm(&self) -> bool {
+        static PATTERN: LazyLock<Regex> = LazyLock::new(|| pattern(HARM));
+        words(&self.name).iter().any(|word| PATTERN.is_match(word))
+    }
+
     /// As reports and `--skip-call` have it: `lib.hex.decode`.
     pub(crate) fn path(&self) -> String {
         match self.owner_path() {
             "" => self.name.clone(),
-            // Only Rust has no statement that imports a function.
-            owner if self.import.is_empty() => format!("{owner}::{}", self.name),
-            owner => format!("{owner}.{}", self.name),
+            owner => format!("{owner}{}{}", self.separator.unwrap_or("."), self.name),
         }
     }
 }

@@ -1,6 +1,9 @@
 //! What discovery has to know about a language.
 
 use std::collections::BTreeSet;
+use std::path::Path;
+
+use globset::GlobSet;
 
 use super::export::Listing;
 use super::trial::{Attempt, Form};
@@ -44,12 +47,13 @@ pub(crate) enum Strings {
 pub(crate) struct Finder {
     /// The files that mark a project's folder.
     pub(crate) manifests: &'static [&'static str],
-    /// Source files alone do not make a project.
-    pub(crate) needs_manifest: bool,
+    /// Whether the source files in a folder without a manifest are searched together. It gets a real path.
+    pub(crate) takes_sources_in: fn(&Path) -> bool,
     pub(crate) strings: Strings,
     /// A call with the wrong arguments fails only when it is made, so guesses cost little.
     pub(crate) is_dynamic: bool,
-    pub(crate) list: fn(&Setup) -> Result<Vec<Part>>,
+    /// It calls no function whose path matches.
+    pub(crate) list: fn(&Setup, &GlobSet) -> Result<Vec<Part>>,
     /// The likeliest comes first.
     pub(crate) forms: &'static [Form],
     pub(crate) dispatcher: fn(&Setup, &[Attempt]) -> Result<Dispatcher>,

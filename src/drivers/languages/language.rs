@@ -35,6 +35,8 @@ pub(crate) struct Language {
     pub(crate) toolchain: Option<fn(&Setup) -> Result<Toolchain>>,
     /// The endings of its source files.
     pub(crate) endings: &'static [&'static str],
+    /// The endings of the files that are each searched by themselves, where a language has no packages.
+    pub(crate) single_files: &'static [&'static str],
     /// The template of a few lines that make one call, for a bug report.
     pub(crate) snippet: Snippet,
     /// Expressions that decode, and refuse a text that does not encode back to itself. `DECODE` and `ENCODE`
@@ -90,6 +92,7 @@ impl Language {
         trees: None,
         toolchain: None,
         endings: &[],
+        single_files: &[],
         snippet: Snippet {
             template: adapter_file!("sh/snippet.j2"),
             escape: Escape::Octal,
@@ -99,6 +102,11 @@ impl Language {
         guards: &[],
         test_file: None,
     };
+
+    pub(crate) fn is_single_file(&self, path: &Path) -> bool {
+        path.extension()
+            .is_some_and(|ending| self.single_files.iter().any(|known| ending == *known))
+    }
 
     pub(crate) fn is_source(&self, path: &Path) -> bool {
         path.extension().is_some_and(|ending| self.endings.iter().any(|known| ending == *known))

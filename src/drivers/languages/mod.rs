@@ -13,6 +13,7 @@ mod rust;
 mod sh;
 
 mod cache;
+pub(crate) mod definitions;
 pub(crate) mod export;
 pub(crate) mod finder;
 mod graph;
@@ -29,6 +30,7 @@ pub(crate) mod tree;
 pub(crate) mod trial;
 mod version_files;
 
+pub(crate) use c::is_header;
 use finder::Finder;
 pub(crate) use lang::Lang;
 use language::Language;

@@ -41,13 +41,10 @@ const ASAN_OPTIONS: &str = "detect_leaks=0:halt_on_error=0:suppress_equal_pcs=0:
     fast_unwind_on_fatal=1:malloc_context_size=0:quarantine_size_mb=16:allocator_may_return_null=1:detect_odr_violation=0:\
     handle_segv=0:handle_sigbus=0:handle_sigfpe=0:handle_abort=0:use_sigaltstack=0:detect_stack_use_after_return=0";
 
-/// The compiler that an environment variable names, with its arguments, or else `usual`.
-pub(crate) fn compiler(setup: &Setup, variable: &str, usual: &str) -> Result<Program> {
+/// The words that start the compiler which an environment variable names, or else `usual`.
+pub(crate) fn compiler(setup: &Setup, variable: &str, usual: &str) -> Vec<String> {
     let chosen = setup.variable(variable).and_then(|words| shlex::split(words.to_str()?));
-    let words = chosen.filter(|words| !words.is_empty()).unwrap_or(vec![usual.into()]);
-    let mut compiler = launcher::program(setup, &words[0])?;
-    compiler.args(&words[1..]);
-    Ok(compiler)
+    chosen.filter(|words| !words.is_empty()).unwrap_or(vec![usual.into()])
 }
 
 /// One of our own C files, compiled without instrumentation. That is done once for each compiler and its arguments.

@@ -1,5 +1,6 @@
 //! The way from a description to a running codec.
 
+use std::path::Path;
 use std::time::Duration;
 
 use super::{cache, launcher, sh};
@@ -7,7 +8,7 @@ use crate::drivers::description::{Code, Description, Package, Setup};
 use crate::drivers::process::engine::EngineBuild;
 use crate::drivers::process::launch::Launch;
 use crate::drivers::process::{Started, adapter, sandbox};
-use crate::support::Result;
+use crate::support::{Result, files};
 
 /// Installs and compiles what is needed, and starts the codec.
 pub(crate) fn start(description: &Description, case_timeout: Duration) -> Result<Started> {
@@ -87,7 +88,9 @@ fn prepare(description: &Description) -> Result<Launch> {
     };
     launch.version = stated_version(setup)?.or(launch.version);
     if setup.package.is_none() && !setup.is_standard() {
-        launch.sources.push(setup.folder().into());
+        launch
+            .sources
+            .push(setup.path(setup.file.as_deref().map_or(Path::new("."), files::folder_of)));
     }
     if let Some(discovered) = &description.discovered {
         launch.version = Some(discovered.version.clone());
@@ -152,7 +155,10 @@ pub(crate) fn commit(setup: &Setup) -> Option<String> {
     if setup.published_package().is_some() || setup.is_standard() {
         return None;
     }
-    let folder = setup.path(setup.package.as_ref().map_or(".", Package::name));
+    let folder = match &setup.file {
+        Some(file) => setup.path(files::folder_of(file)),
+        None => setup.path(setup.package.as_ref().map_or(".", Package::name)),
+    };
     let mut git = launcher::git(setup, &folder)?;
     git.args(["describe", "--always", "--dirty", "--abbrev=12", "--exclude=*"]);
     Some(cache::run("git", &git).ok()?.trim().to_owned())

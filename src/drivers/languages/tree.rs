@@ -18,6 +18,20 @@ pub(crate) struct Trees {
     pub(crate) inner_module: fn(&InstalledCopy, &Path) -> Option<String>,
 }
 
+/// For a language of which only the application's own files are scanned, each by itself.
+pub(super) const OWN_FILES: Trees =
+    Trees { prefix: "", mark: |_| None, read: own_files, inner_module: |_, _| None };
+
+fn own_files(project: &Project) -> Result<Tree> {
+    let mut tree = Tree::default();
+    for file in &project.sources {
+        let mut package = project.own_file(file, String::new(), &InstalledCopy::default());
+        package.start.file = Some(project.inner(file).into());
+        tree.packages.push(package);
+    }
+    Ok(tree)
+}
+
 pub(crate) enum Mark {
     /// This folder has dependencies of its own, as a lock file or an environment shows.
     Root(PathBuf),

@@ -66,7 +66,7 @@ pub(super) fn pick(job: &AuditJob, scope: &Scope, inventory: Inventory) -> Resul
             .iter()
             .map(|(name, file)| format!("; {} is of {name}, which is not scanned", file.display()));
         return Err(error!(
-            "{} has no project of Node, Python, Rust or Go{}",
+            "{} has no project of Node, Python, Rust or Go, and no codec in C, C++ or Java{}",
             scope.root.display(),
             String::from_iter(others)
         ));

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::json;
 
-use super::{TEMPLATES, facts, is_cpp};
+use super::{C, TEMPLATES, facts, is_cpp, is_header};
 use crate::drivers::description::{Description, Setup};
 use crate::drivers::languages::cache::{self, COMPILING, Slot};
 use crate::drivers::languages::{launcher, native};
@@ -36,12 +36,26 @@ const GLUE: &[&str] = &[
     "split",
 ];
 
-fn compiler(setup: &Setup) -> Result<Program> {
+fn compiler(setup: &Setup) -> Vec<String> {
     if is_cpp(setup) {
         native::compiler(setup, "CXX", "c++")
     } else {
         native::compiler(setup, "CC", "cc")
     }
+}
+
+/// Whether a word of the flags is a source file.
+pub(super) fn is_source(flag: &str) -> bool {
+    !flag.starts_with('-') && C.is_source(Path::new(flag)) && !is_header(Path::new(flag))
+}
+
+fn is_prebuilt(flag: &str) -> bool {
+    !flag.starts_with('-') && [".a", ".so", ".o"].iter().any(|end| flag.ends_with(end))
+}
+
+/// Whether it is a file to compile or to link.
+pub(super) fn is_input(flag: &str) -> bool {
+    is_source(flag) || is_prebuilt(flag)
 }
 
 pub(super) fn language_flag(setup: &Setup) -> &'static str {
@@ -54,19 +68,20 @@ pub(super) fn flags(setup: &Setup) -> Result<Vec<String>> {
 }
 
 pub(super) fn adapter(description: &Description) -> Result<Launch> {
-    build(description, &compiler(&description.setup)?, false)
+    build(description, &compiler(&description.setup), false)
 }
 
 pub(super) fn fuzz_target(description: &Description) -> Result<EngineBuild> {
     let setup = &description.setup;
-    let clang = match compiler(setup)? {
-        chosen if chosen.name().to_string_lossy().contains("clang") => chosen,
-        _ => launcher::program(setup, if is_cpp(setup) { "clang++" } else { "clang" })?,
-    };
+    let mut clang = compiler(setup);
+    if !clang[0].contains("clang") {
+        clang = vec![if is_cpp(setup) { "clang++" } else { "clang" }.into()];
+    }
     let slot = Slot::claim("c", &[b"trial"])?;
     let source = slot.write("trial.c", "int LLVMFuzzerTestOneInput() { return 0; }\n")?;
-    let mut trial = clang.clone();
+    let mut trial = setup.trusted(&clang[0]);
     trial
+        .args(&clang[1..])
         .args(["-fsanitize=fuzzer", "-x", "c"])
         .arg(source)
         .arg("-o")
@@ -100,9 +115,11 @@ fn check_cpu(compiler: &Program, flags: &[String]) -> Result<()> {
 }
 
 /// Compiled and linked on every run: no list of what a C build reads would be complete.
-fn build(description: &Description, compiler: &Program, is_fuzzed: bool) -> Result<Launch> {
+fn build(description: &Description, words: &[String], is_fuzzed: bool) -> Result<Launch> {
+    let mut compiler = launcher::program(&description.setup, &words[0])?;
+    compiler.args(&words[1..]);
     let (flags, is_sanitized) = (flags(&description.setup)?, description.setup.is_sanitized());
-    check_cpu(compiler, &flags)?;
+    check_cpu(&compiler, &flags)?;
     let slot = Slot::claim("c", &[])?;
     let source = TEMPLATES.render(
         "c/codec.c",
@@ -114,8 +131,8 @@ fn build(description: &Description, compiler: &Program, is_fuzzed: bool) -> Resu
         &source,
     )?;
     native::write_headers(&slot)?;
-    let mut own_compiler = compiler.clone();
-    own_compiler.arg("-DBASEDIFF_IS_ENTRY");
+    let mut own_compiler = description.setup.trusted(&words[0]);
+    own_compiler.args(&words[1..]).arg("-DBASEDIFF_IS_ENTRY");
     own_compiler.args(flags.iter().filter(|flag| ["-m32", "-m64"].contains(&flag.as_str())));
     let entry = if is_fuzzed { "basediff_engine.c" } else { "basediff_adapter.c" };
     let objects = [
@@ -123,7 +140,7 @@ fn build(description: &Description, compiler: &Program, is_fuzzed: bool) -> Resu
         native::own_object(&own_compiler, entry, is_sanitized)?,
     ];
 
-    let mut command = compiler.clone();
+    let mut command = compiler;
     if !description.setup.is_standard() {
         command.arg("-I.");
     }
@@ -145,7 +162,7 @@ fn build(description: &Description, compiler: &Program, is_fuzzed: bool) -> Resu
     // function that has no other definition needs it, and so does an intrinsic that takes a constant.
     let levels: &[&str] = if is_fuzzed {
         &["-O1"]
-    } else if is_sanitized {
+    } else if is_sanitized || description.setup.scratch.is_some() {
         &["-O0", "-O1"]
     } else {
         &["-O2"]
@@ -201,11 +218,8 @@ fn build(description: &Description, compiler: &Program, is_fuzzed: bool) -> Resu
         .filter(|folder| !folder.starts_with("/usr/"))
         .map(|folder| description.setup.path(folder))
         .collect();
-    let is_prebuilt = |flag: &String| {
-        (flag.starts_with("-l") && flag != "-lm")
-            || [".a", ".so", ".o"].iter().any(|end| flag.ends_with(end))
-    };
-    if is_sanitized && flags.iter().any(is_prebuilt) {
+    let is_library = |flag: &String| (flag.starts_with("-l") && flag != "-lm") || is_prebuilt(flag);
+    if is_sanitized && flags.iter().any(is_library) {
         let sentence = "In prebuilt libraries only the input and the output buffer were guarded; their own memory was not checked.";
         launch.caveats.push(("memory inside prebuilt libraries", sentence.into()));
     }

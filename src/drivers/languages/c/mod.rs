@@ -1,6 +1,19 @@
 //! C and C++.
 
+mod bench;
 mod build;
+mod choose;
+mod compile_commands;
+mod convention;
+mod debug_info;
+mod discovery;
+mod link;
+mod project;
+mod prototype;
+mod shape;
+mod sight;
+mod symbols;
+mod toolchain;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -12,11 +25,14 @@ use super::language::{Escape, Language, TestFile};
 use super::native;
 use super::snippet::Snippet;
 use super::templates::{Templates, adapter_file, template_files};
+use super::tree::OWN_FILES;
 use crate::drivers::description::{
     BUFFER_FLAGS, COMPILED_FLAGS, Description, Role, STREAM_FLAGS, Setup, TYPE_FLAGS, Traits,
 };
 use crate::spec::reference::Op;
 use crate::support::{Result, error};
+
+const ENDINGS: &[&str] = &["c", "h", "cc", "cpp", "cxx", "hh", "hpp", "hxx"];
 
 const FAMILY: Language = Language {
     traits: Traits {
@@ -28,7 +44,9 @@ const FAMILY: Language = Language {
         sanitizes: true,
         ..Traits::PLAIN
     },
-    endings: &["c", "h", "cc", "cpp", "cxx", "hpp"],
+    endings: ENDINGS,
+    finder: Some(discovery::FINDER),
+    toolchain: Some(toolchain::locate),
     fuzz_target: Some(build::fuzz_target),
     snippet: Snippet {
         template: adapter_file!("c/snippet.j2"),
@@ -51,6 +69,9 @@ const FAMILY: Language = Language {
 pub(super) static C: Language = Language {
     traits: Traits { name: "c", has_strings: false, ..FAMILY.traits },
     catalogue: Some(adapter_file!("c/catalogue.toml")),
+    // Its discovery tells C++ from C.
+    single_files: ENDINGS,
+    trees: Some(OWN_FILES),
     ..FAMILY
 };
 pub(super) static CPP: Language = Language {
@@ -78,6 +99,14 @@ const TEMPLATES: Templates = Templates {
 
 fn is_cpp(setup: &Setup) -> bool {
     setup.traits().name == CPP.traits.name
+}
+
+pub(crate) fn is_header(file: &Path) -> bool {
+    file.extension().is_some_and(|it| it.as_encoded_bytes().starts_with(b"h"))
+}
+
+fn is_cpp_file(file: &Path) -> bool {
+    file.extension().is_some_and(|it| it.len() > 1)
 }
 
 /// A C function has one type of result, so each `return` of a body is converted where it stands.

@@ -1,5 +1,7 @@
 //! Discovery in a Go module.
 
+use globset::GlobSet;
+
 use super::go_exports;
 use crate::drivers::description::{Code, Setup, TextAs};
 use crate::drivers::languages::export::Listing;
@@ -11,7 +13,7 @@ use crate::support::Result;
 
 pub(super) const FINDER: Finder = Finder {
     manifests: &["go.mod"],
-    needs_manifest: true,
+    takes_sources_in: |folder| folder.ancestors().any(|it| it.join("go.mod").is_file()),
     strings: Strings::AnyBytes,
     is_dynamic: false,
     list,
@@ -27,7 +29,7 @@ pub(super) const FINDER: Finder = Finder {
 };
 
 /// Packages under `internal` may each need an adapter of their own.
-fn list(start: &Setup) -> Result<Vec<Part>> {
+fn list(start: &Setup, _: &GlobSet) -> Result<Vec<Part>> {
     let Listing { exports, failures, .. } = parse_listing(go_exports(start)?.as_bytes())?;
     let reach = |import: &str| import.rfind("/internal").map(|at| import[..at].to_owned());
     let mut reaches: Vec<_> =

@@ -4,6 +4,8 @@ use std::path::Path;
 
 use serde_json::json;
 
+use globset::GlobSet;
+
 use super::builds::{OtherBuild, other_builds};
 use super::entry_points::further_modules;
 use super::installed;
@@ -19,7 +21,7 @@ use crate::support::Result;
 
 pub(super) const FINDER: Finder = Finder {
     manifests: &["package.json"],
-    needs_manifest: false,
+    takes_sources_in: |_| true,
     strings: Strings::Distinct,
     is_dynamic: true,
     list,
@@ -46,7 +48,7 @@ fn binding(specifier: &str, number: usize) -> String {
     if number == 0 { name } else { format!("{name}_{number}") }
 }
 
-fn list(start: &Setup) -> Result<Vec<Part>> {
+fn list(start: &Setup, _: &GlobSet) -> Result<Vec<Part>> {
     let chosen = start.installed.as_ref().map_or(&[][..], |copy| &copy.modules);
     // The folder stays as it is while this is held.
     let installed = installed(start)?;

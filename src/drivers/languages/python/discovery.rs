@@ -4,6 +4,8 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
+use globset::GlobSet;
+
 use crate::drivers::description::{Code, Setup, TextAs};
 use crate::drivers::languages::export::{CODEC, SELECTOR, pattern};
 use crate::drivers::languages::finder::{Dispatcher, Finder, Part, Strings, parse_listing};
@@ -14,7 +16,7 @@ use crate::support::{Result, files};
 
 pub(super) const FINDER: Finder = Finder {
     manifests: &["pyproject.toml", "setup.py", "setup.cfg"],
-    needs_manifest: false,
+    takes_sources_in: |_| true,
     strings: Strings::Distinct,
     is_dynamic: true,
     list,
@@ -29,7 +31,7 @@ pub(super) const FINDER: Finder = Finder {
     dispatcher,
 };
 
-fn list(start: &Setup) -> Result<Vec<Part>> {
+fn list(start: &Setup, _: &GlobSet) -> Result<Vec<Part>> {
     let chosen = start.installed.as_ref().map_or(&[][..], |copy| &copy.modules);
     let request = json!([start.published_package(), chosen, CODEC, SELECTOR]);
     let (answer, version) =

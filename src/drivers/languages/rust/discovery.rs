@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use globset::GlobSet;
+
 use super::cargo::{Project, libraries, library_of};
 use super::reexports::{Reexport, reexports};
 use super::{lines_with_errors, rustdoc};
@@ -16,7 +18,7 @@ use crate::support::Result;
 
 pub(super) const FINDER: Finder = Finder {
     manifests: &["Cargo.toml"],
-    needs_manifest: true,
+    takes_sources_in: |_| false,
     strings: Strings::Converted,
     is_dynamic: false,
     list,
@@ -39,7 +41,7 @@ pub(super) const FINDER: Finder = Finder {
 const PASSES: usize = 5;
 const MARK: &str = " // trial ";
 
-fn list(start: &Setup) -> Result<Vec<Part>> {
+fn list(start: &Setup, _: &GlobSet) -> Result<Vec<Part>> {
     let on_disk = |(_, folder): (String, std::path::PathBuf)| {
         let path = folder.to_string_lossy();
         let package =
@@ -92,7 +94,7 @@ fn part(own: Setup, is_published: bool) -> Result<Part> {
                 Err(cause) => listing.failures.push(LoadFailure {
                     module: name,
                     why: cause.0,
-                    names: Vec::new(),
+                    ..LoadFailure::default()
                 }),
             }
         }

@@ -123,7 +123,7 @@ fn adapter(description: &Description) -> Result<Launch> {
 }
 
 fn fuzz_target(description: &Description) -> Result<EngineBuild> {
-    if which::which(native::compiler(&description.setup, "CXX", "c++")?.name()).is_err() {
+    if which::which(&native::compiler(&description.setup, "CXX", "c++")[0]).is_err() {
         return Ok(EngineBuild::Missing("libFuzzer needs a C++ compiler; on Debian, install g++"));
     }
     Ok(EngineBuild::built("libFuzzer", build(description, true)?))

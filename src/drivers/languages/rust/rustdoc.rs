@@ -256,6 +256,7 @@ impl<'a> Crate<'a> {
         let export = ExportedFunction {
             owner: owner.into(),
             name: name(item).into(),
+            separator: Some("::"),
             is_into: count("out") == 1,
             is_deprecated: !item["deprecation"].is_null(),
             route: if needs_more { Route::Indirect } else { Route::Direct },
