@@ -1,7 +1,9 @@
 //! Java.
 
-use std::ffi::OsString;
-use std::path::Path;
+mod discovery;
+mod toolchain;
+
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
@@ -10,11 +12,13 @@ use super::language::{Escape, Language, TestFile};
 use super::launcher;
 use super::snippet::Snippet;
 use super::templates::{Templates, adapter_file, is_identifier, template_files, with_semicolon};
+use super::tree::OWN_FILES;
 use crate::drivers::description::{
-    BUFFER_FLAGS, COMPILED_FLAGS, Description, STREAM_FLAGS, TYPE_FLAGS, TextAs, Traits,
+    BUFFER_FLAGS, COMPILED_FLAGS, Description, Provider, STREAM_FLAGS, Setup, TYPE_FLAGS, TextAs,
+    Traits,
 };
 use crate::drivers::process::launch::Launch;
-use crate::support::{Result, files};
+use crate::support::{Result, error, files};
 
 pub(super) static JAVA: Language = Language {
     traits: Traits {
@@ -29,6 +33,10 @@ pub(super) static JAVA: Language = Language {
     },
     catalogue: Some(adapter_file!("java/catalogue.toml")),
     endings: &["java"],
+    single_files: &["java", "jar"],
+    finder: Some(discovery::FINDER),
+    trees: Some(OWN_FILES),
+    toolchain: Some(toolchain::locate),
     snippet: Snippet {
         template: adapter_file!("java/snippet.j2"),
         escape: Escape::Octal,
@@ -67,30 +75,43 @@ fn complete_import(code: &str) -> String {
     format!("{keyword}{}", with_semicolon(code))
 }
 
+/// `CLASSPATH`, and for a description the working folder. The paths are absolute, as discovery runs elsewhere.
+fn class_path(setup: &Setup) -> Vec<PathBuf> {
+    if setup.is_standard() {
+        return Vec::new();
+    }
+    let mut entries =
+        Vec::from_iter(setup.variable("CLASSPATH").iter().flat_map(std::env::split_paths));
+    if setup.provider == Provider::User {
+        entries.push(".".into());
+    }
+    entries.iter().flat_map(|entry| std::path::absolute(setup.path(entry))).collect()
+}
+
 /// Compiled on every run, with the user's sources in place of class files that may be older.
 fn adapter(description: &Description) -> Result<Launch> {
     let source = TEMPLATES.render("java/BasediffAdapter.java", description, ())?;
     let slot = Slot::claim("java", &[])?;
-    let classes = slot.emptied("classes")?;
-    let class_path = match description.setup.variable("CLASSPATH").filter(|path| !path.is_empty()) {
-        _ if description.setup.is_standard() => classes.clone().into(),
-        chosen => chosen.unwrap_or(".".into()),
-    };
+    slot.emptied("classes")?;
+    let classes = slot.subfolder("classes")?;
+    // A source file on the class path is compiled, wherever it lies.
+    let (sources, mut entries): (Vec<_>, Vec<_>) =
+        class_path(&description.setup).into_iter().partition(|it| JAVA.is_source(it));
+    entries.insert(0, classes.clone());
+    let class_path = std::env::join_paths(entries).map_err(|cause| error!("CLASSPATH: {cause}"))?;
+
     let mut javac = launcher::program(&description.setup, "javac")?;
-    javac.args([
-        "-J-XX:TieredStopAtLevel=1",
-        "-J-XX:+UseSerialGC",
-        "-Xprefer:source",
-        "-encoding",
-        "UTF-8",
-    ]);
-    javac.arg("-cp").arg(&class_path).arg("-d").arg(&classes);
-    slot.run(COMPILING, javac.arg(slot.write("BasediffAdapter.java", &source)?))?;
-    let mut full_path = classes.into_os_string();
-    full_path.extend([OsString::from(":"), class_path]);
+    javac.args(["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-J-XX:-UsePerfData"]);
+    javac.args(["-Xprefer:source", "-nowarn", "-Xmaxerrs", "5", "-encoding", "UTF-8"]);
+    javac.arg("-cp").arg(&class_path).arg("-d").arg(&classes).args(sources);
+    javac.arg(slot.write("BasediffAdapter.java", &source)?);
+    slot.run(COMPILING, javac.allow_reading(&slot.folder).allow_writing(&classes))?;
+
     let mut java = launcher::program(&description.setup, "java")?;
     java.args(["-XX:+UseSerialGC", "-XX:-OmitStackTraceInFastThrow", "-XX:-UsePerfData"]);
-    java.arg("-cp").arg(full_path).arg("BasediffAdapter");
+    // The heap has to start within the limit that a trial has on memory.
+    java.args(description.setup.scratch.as_ref().map(|_| "-Xmx1g"));
+    java.arg("-cp").arg(class_path).arg("BasediffAdapter").allow_reading(classes);
     Ok(Launch::template(java).holding(slot.lock))
 }
 
@@ -102,6 +123,12 @@ fn test(description: &Description, mut test: Value, out: Option<&Path>) -> Resul
     TEMPLATES.render_test("java/test.java", description, test)
 }
 
+fn declared_package(code: &str) -> Option<String> {
+    let mut statements =
+        code.lines().filter_map(|line| line.trim().strip_prefix("package ")?.split_once(';'));
+    statements.next().map(|(name, _)| name.trim().to_owned())
+}
+
 /// The package that the sources in `folder` declare, or else the one that its path under `java/` spells.
 fn package_of(folder: &Path) -> Option<String> {
     let is_package = |name: &String| name.split('.').all(is_identifier);
@@ -109,8 +136,8 @@ fn package_of(folder: &Path) -> Option<String> {
         std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
     for source in sources.filter(|path| JAVA.is_source(path)) {
         let code = files::read_text(&source).unwrap_or_default();
-        if let Some(rest) = code.lines().find_map(|line| line.trim().strip_prefix("package ")) {
-            return Some(rest.split(';').next()?.trim().to_owned()).filter(is_package);
+        if let Some(package) = declared_package(&code) {
+            return Some(package).filter(is_package);
         }
     }
     let path = std::path::absolute(folder).ok()?;
