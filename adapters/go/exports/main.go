@@ -1,5 +1,6 @@
 // Lists the functions and methods of a module's packages that take text or bytes and return them.
 // It reads the compiler's export data, and runs none of their code.
+// Its arguments are the pattern for the names of unexported functions that are listed too, and the packages.
 package main
 
 import (
@@ -21,7 +22,8 @@ type export struct {
 	Name   string `json:"name"`
 	Takes  string `json:"takes,omitempty"`
 	// By Go's convention, a function whose name starts with "Must" rejects its input by a panic.
-	Panics bool `json:"panics"`
+	Panics bool   `json:"panics"`
+	Route  string `json:"route,omitempty"`
 }
 
 type failure struct {
@@ -32,8 +34,8 @@ type failure struct {
 type listing struct {
 	Exports  []export  `json:"exports"`
 	Failures []failure `json:"failures"`
-	// The name of the package that is being listed.
-	alias string
+	// The name of the package that is being listed, and what the adapter calls it.
+	name, alias string
 }
 
 // kind is "bytes", "str", or empty for any other type.
@@ -49,20 +51,24 @@ func (l *listing) converted(function *types.Func, t types.Type) string {
 	return "{}"
 }
 
-func (l *listing) add(statement, owner string, function *types.Func) {
+func (l *listing) describe(statement, owner string, function *types.Func) export {
 	signature := function.Type().(*types.Signature)
 	parameters, results := signature.Params(), signature.Results()
 	required := parameters.Len()
 	if signature.Variadic() {
 		required--
 	}
+	found := export{Import: statement, Owner: owner, Name: function.Name(), Panics: strings.HasPrefix(strings.ToLower(function.Name()), "must")}
+	if required == 1 && results.Len() > 0 && kind(results.At(0).Type()) != "" && kind(parameters.At(0).Type()) != "" {
+		input := l.converted(function, parameters.At(0).Type())
+		found.Call, found.Takes = fmt.Sprintf("%s.%s(%s)", owner, function.Name(), input), kind(parameters.At(0).Type())
+	}
+	return found
+}
+
+func (l *listing) add(statement, owner string, function *types.Func) {
 	if function.Exported() {
-		found := export{Import: statement, Owner: owner, Name: function.Name(), Panics: strings.HasPrefix(function.Name(), "Must")}
-		if required == 1 && results.Len() > 0 && kind(results.At(0).Type()) != "" && kind(parameters.At(0).Type()) != "" {
-			input := l.converted(function, parameters.At(0).Type())
-			found.Call, found.Takes = fmt.Sprintf("%s.%s(%s)", owner, function.Name(), input), kind(parameters.At(0).Type())
-		}
-		l.Exports = append(l.Exports, found)
+		l.Exports = append(l.Exports, l.describe(statement, owner, function))
 	}
 }
 
@@ -73,12 +79,17 @@ func (l *listing) addMethods(statement, receiver string, t types.Type) {
 	}
 }
 
-func (l *listing) addPackage(pkg *types.Package, alias string) {
-	l.alias = alias
-	statement, scope := fmt.Sprintf("import %q", pkg.Path()), pkg.Scope()
-	if alias != pkg.Name() {
-		statement = fmt.Sprintf("import %s %q", alias, pkg.Path())
+// statement imports the package that is being listed. It has the package's name wherever its path does not end so.
+func (l *listing) statement(path string) string {
+	if strings.HasSuffix("/"+path, "/"+l.alias) && l.alias == l.name {
+		return fmt.Sprintf("import %q", path)
 	}
+	return fmt.Sprintf("import %s %q", l.alias, path)
+}
+
+func (l *listing) addPackage(pkg *types.Package, alias string) {
+	l.name, l.alias = pkg.Name(), alias
+	statement, scope := l.statement(pkg.Path()), pkg.Scope()
 	for _, name := range scope.Names() {
 		if !token.IsExported(name) {
 			continue
@@ -104,19 +115,19 @@ func (l *listing) addPackage(pkg *types.Package, alias string) {
 }
 
 func main() {
-	format := "{{.ImportPath}}\t{{.Export}}\t{{if not .DepOnly}}{{.Name}}{{end}}"
-	list := exec.Command("go", "list", "-e", "-export", "-deps", "-f", format, "--", os.Args[1])
+	format := "{{.ImportPath}}\t{{.Export}}\t{{if not .DepOnly}}{{.Name}}{{end}}\t{{.Dir}}\t{{join .GoFiles \"/\"}}"
+	list := exec.Command("go", "list", "-e", "-export", "-deps", "-f", format, "--", os.Args[2])
 	var complaints strings.Builder
 	list.Stderr = &complaints
 	output, _ := list.Output()
 	result := listing{Exports: []export{}, Failures: []failure{}}
 	if complaints.Len() > 0 {
-		result.Failures = append(result.Failures, failure{os.Args[1], complaints.String()})
+		result.Failures = append(result.Failures, failure{os.Args[2], complaints.String()})
 	}
 	files, taken := map[string]string{}, map[string]int{}
 	reader := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(files[path]) })
 	for _, line := range strings.Split(string(output), "\n") {
-		if fields := strings.Split(line, "\t"); len(fields) == 3 {
+		if fields := strings.Split(line, "\t"); len(fields) == 5 {
 			path, name := fields[0], fields[2]
 			if files[path] = fields[1]; name == "" || name == "main" {
 				continue
@@ -129,7 +140,9 @@ func main() {
 			if taken[name]++; taken[name] > 1 || name == "data" || name == "text" {
 				name += fmt.Sprint(taken[name])
 			}
+			first := len(result.Exports)
 			result.addPackage(pkg, name)
+			result.addUnexported(path, fields[3], strings.Split(fields[4], "/"), reader, result.Exports[first:])
 		}
 	}
 	if json.NewEncoder(os.Stdout).Encode(result) != nil {

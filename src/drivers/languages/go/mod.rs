@@ -3,14 +3,18 @@
 mod discovery;
 mod toolchain;
 mod tree;
+mod unexported;
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde_json::Value;
+use unexported::Unexported;
 
 use super::cache::{COMPILING, Slot};
+use super::export::CODEC;
 use super::language::{Escape, Language, TestFile};
 use super::launcher;
 use super::snippet::Snippet;
@@ -22,7 +26,7 @@ use crate::drivers::process::child;
 use crate::drivers::process::launch::Launch;
 use crate::drivers::process::program::Program;
 use crate::spec::reference::Op;
-use crate::support::{Result, content_id};
+use crate::support::{Result, content_id, error};
 
 pub(super) static GO: Language = Language {
     traits: Traits {
@@ -89,10 +93,15 @@ fn complete_import(code: &str) -> String {
 /// Built from the working folder, so that its module and that module's requirements can be imported.
 /// Go's own cache decides what has to be compiled again.
 fn adapter(description: &Description) -> Result<Launch> {
-    let calls = TEMPLATES.render("go/codec.go", description, ())?;
+    let unexported = unexported::used_by(description);
+    let mut renamed = description.clone();
+    for package in &unexported {
+        package.rename_in(&mut renamed);
+    }
+    let calls = TEMPLATES.render("go/codec.go", &renamed, ())?;
     let slot = Slot::claim("go", &[calls.as_bytes(), &[description.setup.is_confined().into()]])?;
     let mut sources = [slot.write("main.go", MAIN)?, slot.write("codec.go", &calls)?];
-    let overlay = overlay(description, &slot, &mut sources)?;
+    let overlay = overlay(description, &slot, &mut sources, &unexported)?;
     let tool = go(&description.setup, &slot)?;
     let go = |arguments: &[&str]| {
         let mut go = tool.clone();
@@ -132,32 +141,44 @@ fn go(setup: &Setup, slot: &Slot) -> Result<Program> {
     Ok(go)
 }
 
-/// Go lets only a package's neighbours import it from `internal`. So if the description does, this gives the
-/// flag that makes the sources seem to lie there, and changes their paths. Nothing is written there.
+/// The flag that makes files seem to lie in the user's packages, if any have to. Nothing is written there.
 fn overlay(
     description: &Description,
     slot: &Slot,
     sources: &mut [PathBuf],
+    unexported: &[Unexported],
 ) -> Result<Option<String>> {
+    let ask = |format: &str, path: &str| -> Result<String> {
+        let answer = slot.run(
+            COMPILING,
+            go(&description.setup, slot)?.args(["list", "-f", format, "--", path]),
+        )?;
+        Ok(answer.trim().to_owned())
+    };
+    let mut replace = BTreeMap::new();
+    for (number, package) in unexported.iter().enumerate() {
+        let source = package.source(&ask("{{.Name}}", &package.path)?);
+        let seeming = Path::new(&ask("{{.Dir}}", &package.path)?).join("basediff_exports.go");
+        replace.insert(seeming, slot.write(&format!("exports{number}.txt"), &source)?);
+    }
+
+    // Go lets only a package's neighbours import it from `internal`.
     let imports = description.code.imports.join("\n");
     let paths = imports.split(|c: char| c.is_whitespace() || c == '"');
     let internal = paths.filter(|path| path.contains("/internal/") || path.ends_with("/internal"));
-    let Some(path) = internal.max_by_key(|path| path.rfind("/internal")) else { return Ok(None) };
-    let folder = slot.run(
-        COMPILING,
-        go(&description.setup, slot)?.args(["list", "-f", "{{.Dir}}", "--", path]),
-    )?;
-    let Some(internal) = Path::new(folder.trim()).ancestors().find(|it| it.ends_with("internal"))
-    else {
+    if let Some(path) = internal.max_by_key(|path| path.rfind("/internal"))
+        && let Some(internal) =
+            Path::new(&ask("{{.Dir}}", path)?).ancestors().find(|it| it.ends_with("internal"))
+    {
+        for source in sources {
+            let seeming = internal
+                .with_file_name("basediff-adapter")
+                .join(source.file_name().unwrap_or_default());
+            replace.insert(seeming.clone(), std::mem::replace(source, seeming));
+        }
+    }
+    if replace.is_empty() {
         return Ok(None);
-    };
-    let mut replace = serde_json::Map::new();
-    for source in sources {
-        let seeming = internal
-            .with_file_name("basediff-adapter")
-            .join(source.file_name().unwrap_or_default());
-        replace.insert(seeming.display().to_string(), source.display().to_string().into());
-        *source = seeming;
     }
     let file = slot.write("overlay.json", &serde_json::json!({"Replace": replace}).to_string())?;
     Ok(Some(format!("-overlay={}", file.display())))
@@ -189,8 +210,22 @@ fn test(description: &Description, mut test: Value, out: Option<&Path>) -> Resul
         .filter(|stem| is_identifier(stem))
         .map_or_else(content, |stem| stem.trim_end_matches("_test").into());
     test["suffix"] = format!("_{suffix}").into();
-    test["container"] = test_package(test_folder(out)).into();
-    let source = TEMPLATES.render_test("go/test.go", description, test)?;
+    let package = package_in(test_folder(out));
+    let mut description = description.clone();
+    test["container"] = match unexported::used_by(&description).first() {
+        Some(own) => {
+            let Some(package) = package else {
+                return Err(error!(
+                    "the codec is not exported, so its test has to stand in the folder of {}; name a file there with --out",
+                    own.path
+                ));
+            };
+            own.move_into(&mut description);
+            package.into()
+        }
+        None => format!("{}_test", package.as_deref().unwrap_or("codec")).into(),
+    };
+    let source = TEMPLATES.render_test("go/test.go", &description, test)?;
     // Our own lines are in shape. The user's need gofmt, and stay as they are if it is missing or cannot parse them.
     let formatted = child::run(
         &Program::trusted("gofmt"),
@@ -204,8 +239,8 @@ fn test(description: &Description, mut test: Value, out: Option<&Path>) -> Resul
     Ok(formatted.and_then(|it| String::from_utf8(it.stdout).ok()).unwrap_or(source))
 }
 
-/// The external test package of the Go files in `folder`.
-fn test_package(folder: &Path) -> String {
+/// The package of the Go files in `folder`.
+fn package_in(folder: &Path) -> Option<String> {
     let sources = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
     let package_of = |path: std::path::PathBuf| {
         let source = fs::read_to_string(&path)
@@ -216,17 +251,21 @@ fn test_package(folder: &Path) -> String {
             .find_map(|line| line.strip_prefix("package ")?.split_whitespace().next())?;
         Some(name.trim_end_matches("_test").to_owned()).filter(|name| is_identifier(name))
     };
-    let name = sources
-        .filter(|path| path.extension().is_some_and(|extension| extension == "go"))
-        .filter_map(package_of)
-        .min();
-    format!("{}_test", name.as_deref().unwrap_or("codec"))
+    sources.filter(|path| GO.is_source(path)).filter_map(package_of).min()
 }
 
 /// Lists what the module in the working folder exports, as JSON.
 fn go_exports(setup: &Setup) -> Result<String> {
     let slot = Slot::claim("go", &[b"exports"])?;
-    let source = slot.write("exports.go", adapter_file!("go/exports/main.go"))?;
+    let sources = [
+        slot.write("exports.go", adapter_file!("go/exports/main.go"))?,
+        slot.write("unexported.go", adapter_file!("go/exports/unexported.go"))?,
+    ];
     let pattern = setup.installed.as_ref().map_or("./...", |copy| &copy.name);
-    slot.run("listing the module's packages", go(setup, &slot)?.arg("run").arg(source).arg(pattern))
+    // What a dependency does not export is of no concern to its user.
+    let unexported = if setup.imports_user_code() { CODEC } else { "^$" };
+    slot.run(
+        "listing the module's packages",
+        go(setup, &slot)?.arg("run").args(sources).args([unexported, pattern]),
+    )
 }
