@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "basediff_call.h"
 #include "basediff_runtime.h"
@@ -82,45 +81,6 @@ static void answer(FILE *replies, const char *id, struct basediff_call *call) {
     putc('\n', replies);
 }
 
-/* Starts the build with the other kind of `char`, and reads its greeting. */
-static void start_other_build(const char *program, FILE **requests, FILE **answers) {
-    int down[2], up[2];
-    if (pipe(down) != 0 || pipe(up) != 0) _Exit(1);
-    if (fork() == 0) {
-        close(down[1]);
-        dup2(down[0], 0);
-        dup2(up[1], 3);
-        execl(program, program, (char *)NULL);
-        _Exit(1);
-    }
-    close(down[0]);
-    close(up[1]);
-    *requests = fdopen(down[1], "w");
-    *answers = fdopen(up[0], "r");
-    for (int letter = 0; letter != '\n' && letter != EOF;) letter = getc(*answers);
-}
-
-/* Passes a request on to that build. If it dies, so does this process. */
-static void ask_other_build(FILE *replies, const char *request) {
-    static FILE *requests, *answers;
-    static char *line;
-    static size_t size;
-    const char *program = getenv("BASEDIFF_OTHER_BUILD");
-    if (!program) {
-        fprintf(replies, "%ld skip\n", atol(request));
-        return;
-    }
-    if (!requests) start_other_build(program, &requests, &answers);
-    fprintf(requests, "%s\n", request);
-    fflush(requests);
-    for (int is_remark = 1; is_remark;) {
-        if (getline(&line, &size, answers) <= 0) _Exit(1);
-        const char *verb = line + strcspn(line, " ");
-        is_remark = strncmp(verb, " undefined ", 11) == 0 || strncmp(verb, " leak ", 6) == 0;
-        if (!is_remark) fputs(line, replies);
-    }
-}
-
 int main(void) {
     FILE *replies = fdopen(3, "w");
     const char *offers = getenv("BASEDIFF_OFFERS");
@@ -131,12 +91,6 @@ int main(void) {
     fprintf(replies, "basediff 1 %s\n", offers);
     while (fflush(replies) == 0 && getline(&line, &size, stdin) > 0) {
         struct basediff_call call = {.buffer = BASEDIFF_PLAIN, .offset = -1};
-        char *other_char = strstr(line, " char=");
-        if (other_char) {
-            *other_char = 0;
-            ask_other_build(replies, line);
-            continue;
-        }
         const char *id = strtok_r(line, " \n", &rest), *op = strtok_r(NULL, " \n", &rest);
         char *payload = strtok_r(NULL, " \n", &rest);
         if (!payload || (strcmp(op, "trial") != 0 && strcmp(op, "encode") != 0 && strcmp(op, "decode") != 0)) {

@@ -4,7 +4,6 @@ use enumset::EnumSet;
 
 use super::{Description, Expression, Role};
 use crate::engine::codec::{Abilities, Offer};
-use crate::spec::case::Call;
 use crate::spec::reference::Op;
 
 impl Description {
@@ -19,17 +18,6 @@ impl Description {
             sanitized: self.setup.is_sanitized(),
             costly: false,
         }
-    }
-
-    /// The call that goes to a second build, in C and C++. Flags that fix the kind of `char` leave none.
-    pub(crate) fn other_char(&self) -> Option<Call> {
-        let is_fixed = self.setup.cflags.as_ref().is_some_and(|it| it.contains("signed-char"));
-        let has_calls = Op::ALL.iter().any(|&op| self.code.call(op).is_some());
-        let is_built_twice = self.setup.traits().writes_to_out
-            && has_calls
-            && !is_fixed
-            && !self.setup.is_standard();
-        is_built_twice.then_some(Call::Char { is_signed: std::ffi::c_char::MIN == 0 })
     }
 
     fn offers(&self, op: Op, expressions: &[Expression]) -> EnumSet<Offer> {
@@ -48,7 +36,6 @@ impl Description {
         let takes_view = |it: &Expression| {
             !is_string && !it.code.contains(&format!("{}.buffer", it.parameters[0]))
         };
-        let is_one_call = plain.or(into).or(stream).is_some();
         let offers = [
             (Offer::Chunks, stream.is_some()),
             (Offer::EmptyChunks, stream.is_some()),
@@ -58,14 +45,6 @@ impl Description {
             (Offer::Size, has_size),
             (Offer::IntoOnly, knows_size && plain.is_none()),
             (Offer::Offset, language.has_views && plain.or(into).is_some_and(takes_view)),
-            (
-                Offer::SignedChar,
-                is_one_call && self.other_char() == Some(Call::Char { is_signed: true }),
-            ),
-            (
-                Offer::UnsignedChar,
-                is_one_call && self.other_char() == Some(Call::Char { is_signed: false }),
-            ),
             (Offer::Again, language.can_reuse_results && plain.is_some()),
             (Offer::Write, stream.is_some_and(|it| it.takes_writer)),
             (Offer::Read, language.has_readers && stream.is_some_and(|it| !it.takes_writer)),

@@ -8,6 +8,7 @@ use super::Started;
 use super::child::{self, Process};
 use super::launch::Launch;
 use super::stopwatch::Stopwatch;
+use super::two_builds::TwoBuilds;
 use crate::engine::codec::protocol::{self, Greeting};
 use crate::engine::codec::{Abilities, Break, Feed, Reply, Runner, Timing};
 use crate::spec::case::{Call, Case};
@@ -70,13 +71,17 @@ pub(crate) fn start(launch: Launch, timeout: Duration) -> Result<Started> {
         .or(version)
         .or(launch.runtime_version.clone())
         .unwrap_or_else(|| "unknown".into());
-    let runner = Adapter {
-        launch,
-        abilities,
-        timing: Timing { allowed: timeout, last: Duration::ZERO },
-        live: Some(live),
+    let timing = Timing { allowed: timeout, last: Duration::ZERO };
+    let first = Adapter { launch, abilities, timing, live: Some(live) };
+    let runner: Box<dyn Runner + Send> = match &first.launch.second_build {
+        None => Box::new(first),
+        Some(build) => {
+            let launch = Launch::plain(first.launch.program.replacing(&build.first, &build.second));
+            let second = Adapter { launch, abilities, timing, live: None };
+            Box::new(TwoBuilds { is_signed: build.is_signed, first, second })
+        }
     };
-    Ok(Started { runner: Box::new(runner), version, has_runtime_version })
+    Ok(Started { runner, version, has_runtime_version })
 }
 
 impl Live {

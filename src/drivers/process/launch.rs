@@ -20,6 +20,14 @@ pub(crate) struct Launch {
     pub(crate) subject: &'static str,
     /// Keeps the adapter's files in the cache from being built over while it may be restarted.
     pub(crate) lock: Option<File>,
+    pub(crate) second_build: Option<SecondBuild>,
+}
+
+/// A file that is started in the place of another, and has the other kind of `char`.
+pub(crate) struct SecondBuild {
+    pub(crate) first: PathBuf,
+    pub(crate) second: PathBuf,
+    pub(crate) is_signed: bool,
 }
 
 impl Launch {
@@ -37,6 +45,7 @@ impl Launch {
             runtime_version: None,
             subject: "the adapter",
             lock: None,
+            second_build: None,
             caveats: Vec::new(),
             sources: Vec::new(),
         }

@@ -8,6 +8,7 @@ pub(crate) mod program;
 pub(crate) mod sandbox;
 pub(crate) mod serve;
 mod stopwatch;
+mod two_builds;
 mod watchdog;
 
 use crate::engine::codec::Runner;

@@ -64,6 +64,12 @@ impl Program {
         self
     }
 
+    /// The same, with one word in the place of another.
+    pub(super) fn replacing(&self, old: &Path, new: &Path) -> Self {
+        let replace = |word: &OsString| if word == old { new.into() } else { word.clone() };
+        Self { words: self.words.iter().map(replace).collect(), ..self.clone() }
+    }
+
     /// Has a shell start it, with a script that ends in `exec "$@"`.
     pub(crate) fn through_shell(&mut self, script: &str) -> &mut Self {
         self.words.splice(..0, ["/bin/sh", "-c", script, "basediff"].map(OsString::from));

@@ -21,7 +21,10 @@ pub(crate) fn finding_of(session: &mut Session, witness: &Witness, original: &Ca
         .then(|| witness.with_data(session, &session.judge.format.fitted(vec![0])));
     let witness = longer.as_ref().and_then(Option::as_ref).unwrap_or(witness);
     let Witness { case, reply, plain, symptom } = witness;
-    let summary = summary(session, witness, is_always);
+    let mut summary = summary(session, witness, is_always);
+    if let (Call::Char { .. }, Some(build)) = (&case.call, case.call.describe()) {
+        summary += &format!(", only {build}");
+    }
     let mut finding =
         Finding::new(&session.judge, symptom.violation, summary, case.clone(), reply.clone());
     finding.unsplit = plain.clone();

@@ -9,8 +9,9 @@ use crate::drivers::description::{Description, Setup};
 use crate::drivers::languages::cache::{self, COMPILING, Slot};
 use crate::drivers::languages::{launcher, native};
 use crate::drivers::process::engine::EngineBuild;
-use crate::drivers::process::launch::Launch;
+use crate::drivers::process::launch::{Launch, SecondBuild};
 use crate::drivers::process::program::Program;
+use crate::spec::case::Call;
 use crate::support::{Result, error};
 
 /// `object-size` would only repeat AddressSanitizer.
@@ -190,22 +191,27 @@ fn build(description: &Description, words: &[String], is_fuzzed: bool) -> Result
         Err(failures.remove(0))
     };
     let (binary, other_binary) = (built.join("adapter"), built.join("other-char"));
+    let is_signed = std::ffi::c_char::MIN == 0;
+    let is_fixed = flags.iter().any(|flag| flag.ends_with("signed-char"));
+    let is_audited =
+        !is_fuzzed && !description.setup.is_standard() && description.setup.scratch.is_none();
     let char_flag =
-        if is_fuzzed { None } else { description.other_char().and_then(|it| it.char_flag()) };
+        if is_audited && !is_fixed { Call::Char { is_signed }.char_flag() } else { None };
     let (level, other) = std::thread::scope(|scope| {
         let other = char_flag.map(|flag| scope.spawn(|| compile(&other_binary, Some(flag))));
         (compile(&binary, None), other.map(|it| it.join().is_ok_and(|built| built.is_ok())))
     });
     let level = level?;
 
-    let mut launch = native::launch(&description.setup, binary, slot)?;
+    let mut launch = native::launch(&description.setup, binary.clone(), slot)?;
     if level != levels[0] {
         let sentence = "It compiles only with optimization, which can remove an access before the sanitizer sees it.";
         launch.caveats.push(("accesses that -O1 removes", sentence.into()));
     }
     match char_flag.zip(other) {
         Some((_, true)) => {
-            launch.program.env("BASEDIFF_OTHER_BUILD", other_binary);
+            launch.second_build =
+                Some(SecondBuild { first: binary, second: other_binary, is_signed });
         }
         Some((flag, false)) => launch
             .caveats
