@@ -168,7 +168,7 @@ final class BasediffExports {
                     + ", \"name\": " + quoted(method.getName())
                     + ", \"takes\": " + quoted(takesBytes ? "bytes" : "str")
                     + ", \"is_deprecated\": " + method.isAnnotationPresent(Deprecated.class)
-                    + ", \"may_need_more\": " + isGuess
+                    + ", \"may_need_more\": " + (isGuess || !isVisible)
                     + ", \"is_picked\": true}");
         }
     }

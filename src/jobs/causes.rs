@@ -65,9 +65,16 @@ pub(crate) fn of<'a>(reports: &[&'a CodecReport]) -> Vec<SharedCause<'a>> {
 }
 
 impl Occurrence<'_> {
-    /// The expression that was called.
+    /// The expression that was called. Where discovery has written code around a function, it is that function.
     pub(crate) fn code(&self) -> Option<String> {
-        Some(self.report.description.as_ref()?.expression_for(&self.finding.case)?.code)
+        let description = self.report.description.as_ref()?;
+        let expression = description.expression_for(&self.finding.case)?;
+        let function =
+            description.discovered.as_ref().and_then(|it| it.functions.get(&expression.op));
+        match function {
+            Some(function) if description.setup.file.is_some() => Some(format!("{function}()")),
+            _ => Some(expression.code),
+        }
     }
 
     /// What stands before the argument of that call.

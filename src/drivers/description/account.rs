@@ -1,8 +1,11 @@
 //! What discovery has found out about a package, as each of its codecs carries it to the report.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::Serialize;
+
+use crate::spec::reference::Op;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Discovered {
@@ -11,6 +14,8 @@ pub(crate) struct Discovered {
     pub(crate) version: String,
     /// The build that it is of, such as `browser`, unless that is the one that was searched.
     pub(crate) build: Option<String>,
+    /// The function behind each of its expressions.
+    pub(crate) functions: BTreeMap<Op, String>,
     /// Why a verdict on this codec would be none on its package.
     pub(crate) problems: Vec<String>,
 }

@@ -22,7 +22,7 @@ mod survey;
 mod tests;
 mod variants;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use bench::Bench;
@@ -38,6 +38,7 @@ use crate::drivers::description::{
 use crate::drivers::languages::export::{ExportedFunction, Listing, LoadFailure, Route};
 use crate::drivers::languages::finder::Part;
 use crate::drivers::languages::finder_of;
+use crate::spec::reference::Op;
 use crate::support::names::numbered;
 use crate::support::{Result, error};
 
@@ -59,6 +60,7 @@ struct FoundCodec {
     /// Of its part of the package.
     version: String,
     build: Option<String>,
+    functions: BTreeMap<Op, String>,
     /// What keeps it from covering its owner.
     problems: Vec<String>,
 }
@@ -133,8 +135,14 @@ fn search(source: &Source, skipped: &GlobSet) -> Result<Found> {
             load_failure,
         });
     }
-    let codec = |FoundCodec { description, version, build, problems }| Description {
-        discovered: Some(Discovered { package: Arc::clone(&package), version, build, problems }),
+    let codec = |FoundCodec { description, version, build, functions, problems }| Description {
+        discovered: Some(Discovered {
+            package: Arc::clone(&package),
+            version,
+            build,
+            functions,
+            problems,
+        }),
         ..description
     };
     let codecs = Ok(found.codecs.into_iter().map(codec).collect());
@@ -178,6 +186,7 @@ impl Discovery {
             },
             version: version.clone().unwrap_or_else(|| "unknown".into()),
             build: None,
+            functions: pair.calls().map(|it| (it.form.op, it.export.path())).collect(),
             problems: account::missing_halves(pair, &candidates, &calls),
         };
         self.codecs.extend(variants.iter().map(|it| codec(&it.pair, &it.name)));
