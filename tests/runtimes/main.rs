@@ -31,6 +31,7 @@ mod scan_node;
 mod scan_python;
 mod sentences;
 mod snippets;
+mod sources;
 #[path = "../support/mod.rs"]
 mod support;
 mod timeouts;

@@ -36,7 +36,11 @@ impl Description {
         let takes_view = |it: &Expression| {
             !is_string && !it.code.contains(&format!("{}.buffer", it.parameters[0]))
         };
+        // Text with a NUL is invalid anyway, so a C string sets no limit on a decoder.
+        let is_limited =
+            |it: &Expression| it.names("INT64_MIN") || (op == Op::Encode && !it.names("len"));
         let offers = [
+            (Offer::Limited, language.writes_to_out && plain.or(into).is_some_and(is_limited)),
             (Offer::Chunks, stream.is_some()),
             (Offer::EmptyChunks, stream.is_some()),
             (Offer::Into, knows_size),

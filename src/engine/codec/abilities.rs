@@ -25,6 +25,8 @@ pub(crate) enum Offer {
     /// It has a size function of a bare length.
     Length,
     InPlace,
+    /// Its call cannot be given input with a NUL, or past some length, and skips that.
+    Limited,
     /// It has a second build, in which C's `char` is of this kind.
     SignedChar,
     UnsignedChar,
@@ -44,6 +46,7 @@ impl Offer {
             Self::Chunks => "chunks",
             Self::Length => "len",
             Self::InPlace => "in-place",
+            Self::Limited => "limited",
             Self::SignedChar => "signed-char",
             Self::UnsignedChar => "unsigned-char",
             Self::EmptyChunks => "empty-chunks",

@@ -170,11 +170,21 @@ impl Ledger {
         } else if !case.call.is_plain() {
             let is_buffer = matches!(case.call, Call::Buffer(_) | Call::StatedBuffer);
             self.of(case.op).has_filled_buffer |= is_buffer && reply.output().is_some();
+        } else if is_skipped && self.is_beyond_its_call(case) {
+            // The report has it as not checked.
         } else if is_skipped && self.is_valid(case) {
             self.of(case.op).skipped_valid.get_or_insert_with(|| case.clone());
         } else if self.is_plain_invalid(case) {
             self.plain_invalid.count(reply);
         }
+    }
+
+    /// A C string holds no NUL, and a length of one byte ends here for a text twice as long as its data.
+    fn is_beyond_its_call(&self, case: &Case) -> bool {
+        const SHORTEST_LIMIT: usize = 63;
+        let may_be_beyond =
+            case.input.contains(&0) || case.input.len() >= SHORTEST_LIMIT || !self.is_valid(case);
+        self.abilities.offers(case.op, Offer::Limited) && may_be_beyond
     }
 
     fn is_valid(&self, case: &Case) -> bool {

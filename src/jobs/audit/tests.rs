@@ -57,6 +57,7 @@ fn random_package(rng: &mut fastrand::Rng, name: &str) -> Found {
         };
         codec.discovered = Some(Discovered {
             build: None,
+            functions: Default::default(),
             package: Arc::clone(&package),
             version: "1".into(),
             problems,

@@ -101,6 +101,7 @@ fn package(decoders: &[Preparation]) -> Run {
         code.calls.insert((Op::Decode, Role::Plain), format!("lib.f{at}(text)"));
         let discovered = Discovered {
             build: None,
+            functions: Default::default(),
             package: account.clone(),
             version: "1".into(),
             problems: Vec::new(),

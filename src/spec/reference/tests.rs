@@ -225,7 +225,7 @@ fn rule_names_levels_and_clauses_are_the_published_ones() {
         .filter(|&rule| Profile::Rfc.level(rule) == Level::Note)
         .map(|rule| rule.to_string())
         .collect();
-    let expected = "decode.padding-missing decode.padding-short decode.padding-excess decode.trailing-bits decode.case decode.layout encode.format encode.slow decode.slow encode.undefined decode.undefined decode.format";
+    let expected = "decode.padding-missing decode.padding-short decode.padding-excess decode.trailing-bits decode.case decode.layout encode.format encode.slow decode.slow encode.undefined decode.undefined decode.format decode.leak";
     assert_eq!(notes.join(" "), expected);
     assert_eq!(Rule::all().len(), 36);
     for rule in Rule::all() {

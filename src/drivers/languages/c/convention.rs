@@ -247,7 +247,7 @@ impl Convention<'_> {
                     format!("(int){} != {success}", variable(at))
                 }
                 Rejection::ZeroResult => format!("({length} && !result)"),
-                Rejection::NoOutput => format!("({length} && !({count}))"),
+                Rejection::NoOutput => format!("({length} && ({count}) == 0)"),
             });
         }
         failures

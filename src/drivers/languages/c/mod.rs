@@ -13,6 +13,8 @@ mod prototype;
 mod shape;
 mod sight;
 mod symbols;
+#[cfg(test)]
+mod tests;
 mod toolchain;
 
 use std::collections::BTreeMap;
