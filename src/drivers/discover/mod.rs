@@ -107,12 +107,10 @@ fn search(source: &Source, skipped: &GlobSet) -> Result<Found> {
         match (found.search_all(source, start, skipped), file) {
             // Each file is built by itself, so the others can still be audited.
             (Err(cause), Some(module)) if source.starts.len() > 1 => {
-                // In a package of another language, it may well need the build of that.
-                let is_picked = source.starts.iter().all(|it| it.file.is_some());
                 found.failures.push(LoadFailure {
                     module,
                     why: cause.0,
-                    is_picked,
+                    is_picked: true,
                     names: Vec::new(),
                 });
             }

@@ -43,9 +43,10 @@ fn search(job: &AuditJob, scope: &Scope, application: &mut Application) -> Resul
         };
         let is_in_baseline =
             job.baseline.codec_names().any(|it| it.starts_with(&format!("{}#", picked.stem)));
+        let is_built_alone = picked.package.start.file.is_some();
         match (failure, result) {
             // The application's own code may well need its server, its settings or a browser.
-            (Some(cause), _) if picked.package.is_own() && !is_in_baseline => {
+            (Some(cause), _) if picked.package.is_own() && !is_built_alone && !is_in_baseline => {
                 let cause = cause.split("; to pass it").next().unwrap_or_default();
                 picked.state =
                     ScanState::NotChecked(cause.lines().take(2).collect::<Vec<_>>().join(" "));
