@@ -85,10 +85,11 @@ pages! {
     exporting: "docs/exporting.md" [PYTHON],
     formats: "docs/formats.md" [],
     fuzzing: "docs/fuzzing.md" [PYTHON],
-    memory: "docs/memory.md" [CC, GO],
+    memory: "docs/memory.md" [GO],
     packages: "docs/packages.md" [PYPI, NPM],
     rules: "docs/rules.md" [NODE],
     scan: "docs/scan.md" [NPM],
+    sources: "docs/sources.md" [CC, "clang --version"],
     tutorial: "docs/tutorial.md" [PYTEST],
 }
 
