@@ -54,10 +54,10 @@ fn perl() {
 
 #[test]
 fn c() {
-    finds_lost_data(&["cc --version"], "c", "0");
+    finds_lost_data(&["cc --version"], "c", "0 * len");
 }
 
 #[test]
 fn cpp() {
-    finds_lost_data(&["c++ --version"], "cpp", "std::string()");
+    finds_lost_data(&["c++ --version"], "cpp", "std::string(0 * len, 0)");
 }

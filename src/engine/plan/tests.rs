@@ -98,7 +98,7 @@ fn digest_of(edition: u32, formats: impl Iterator<Item = Format>) -> String {
 fn every_edition_of_every_encoding_is_pinned() {
     assert_eq!(
         Vec::from_iter((1..=EDITION).map(digest_of_edition)),
-        ["9ea0170780b6", "497da1448c99", "806dd6e4404b", "fbb008640fe9", "e3b0c44298fc"]
+        ["9ea0170780b6", "497da1448c99", "806dd6e4404b", "fbb008640fe9", "b342a5a4c8f3"]
     );
 }
 
@@ -110,7 +110,7 @@ fn the_plans_of_layers_and_affixes_are_pinned() {
     let formats = layers.chain(Format::new(Encoding::Base16).with_affixes("0x", ";"));
     assert_eq!(
         Vec::from_iter((1..=EDITION).map(|edition| digest_of(edition, formats.clone()))),
-        ["81b8079f323a", "12880a9385f7", "05ba83071399", "57428469d99e", "637541051a8d"]
+        ["81b8079f323a", "12880a9385f7", "05ba83071399", "57428469d99e", "59cf73bca5be"]
     );
 }
 

@@ -227,7 +227,7 @@ fn rule_names_levels_and_clauses_are_the_published_ones() {
         .collect();
     let expected = "decode.padding-missing decode.padding-short decode.padding-excess decode.trailing-bits decode.case decode.layout encode.format encode.slow decode.slow encode.undefined decode.undefined decode.format decode.leak";
     assert_eq!(notes.join(" "), expected);
-    assert_eq!(Rule::all().len(), 36);
+    assert_eq!(Rule::all().len(), 37);
     for rule in Rule::all() {
         assert_eq!(rule.to_string().parse(), Ok(rule));
         assert!(rule.to_string().starts_with(rule.op().name()));
