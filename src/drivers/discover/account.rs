@@ -82,7 +82,8 @@ pub(super) fn missing_halves(
             candidates.iter().filter(is_in_pair).any(is_of_its_codec)
                 && !candidates.iter().filter(is_audited).any(does_its_job)
         };
-        is_uncalled && (half.name.binds.is_some() || half.name.is_plain) && is_needed()
+        let is_codec = half.name.radix.is_some() || half.name.is_plain || half.export.is_picked;
+        is_uncalled && is_codec && is_needed()
     };
     let problem = |half: &Candidate| {
         let path = half.export.path();
