@@ -105,9 +105,26 @@ fn a_file_that_does_not_compile_makes_a_folder_incomplete_and_says_what_to_pass(
         .says("src/hex.c:base16");
     folder
         .sh(&format!("basediff scan {SAMPLED}"))
-        .exits(1)
+        .exits(2)
         .says("./src/hex.c")
         .says("./src/base32.c");
+}
+
+#[test]
+fn a_decoder_that_cannot_be_called_makes_its_encoder_incomplete_and_says_why() {
+    needs!("clang", "cc");
+    let folder = project();
+    let encoder = r#"char *lib_hex_encode(char *to, const unsigned char *data, size_t length) {
+    while (length--) *to++ = "0123456789ABCDEF"[*data >> 4], *to++ = "0123456789ABCDEF"[*data++ & 15];
+    return to;
+}"#;
+    folder.write("src/hex.c", DECODER.replace("hex_decode", "lib_hex_decode") + encoder);
+    folder.write("util/memory.c", "#include <generated.h>\nvoid *project_alloc(size_t size) {}\n");
+    folder
+        .sh(&format!("basediff audit src/hex.c {SAMPLED} --format json"))
+        .exits(2)
+        .says("only one direction was audited: lib_hex_decode")
+        .says("util/memory.c seems to define that, but its header generated.h was not found");
 }
 
 #[test]

@@ -76,6 +76,8 @@ pub(super) struct Fitting<'a> {
     is_exact: bool,
     /// It stops at the length that it is told.
     heeds_length: bool,
+    /// It does not, and yet the number matters to it, as a capacity would.
+    refutes_length: bool,
 }
 
 /// One valid input, and what came back.
@@ -102,7 +104,9 @@ pub(super) fn fittings<'a>(
                 .extend(known.iter().filter_map(|texts| fitting(caller, shape, op, texts, known))),
         }
     }
-    all.sort_by_key(|it| (Reverse((it.points, it.heeds_length)), it.convention.shape.oddness()));
+    all.sort_by_key(|it| {
+        (Reverse((it.points, it.heeds_length)), it.convention.shape.oddness(), it.refutes_length)
+    });
     all.retain(|it| {
         it.is_exact
             || it.convention.shape.settings().iter().all(|&value| value == 0)
@@ -185,16 +189,22 @@ fn fitting<'a>(
         let seen = seen.iter().find(|it| it.sample == sample)?;
         extent.output(&seen.sight, seen.input.len())
     };
-    let mut output_if_told = |input: &[u8], length: usize| {
-        let sight =
-            see(caller, shape.number, input, length).filter(|_| shape.shape.has_length())?;
-        extent.output(&sight, if length == 0 { input.len() } else { length }).map(<[u8]>::to_vec)
+    let is_told_length = shape.shape.has_length() || shape.shape.has(Argument::HalfLength);
+    let first_sight = &seen.iter().find(|it| it.sample == 0)?.sight;
+    let mut gives_first_output = |input: &[u8], length: usize| {
+        let Some(sight) = see(caller, shape.number, input, length) else { return false };
+        if extent.is_told() || !shape.shape.has_buffer() {
+            extent.output(&sight, inputs[0].len()) == output_of(0)
+        } else {
+            // A length that is only guessed would hide what it writes beyond that.
+            sight.bytes == first_sight.bytes
+        }
     };
-    let twice = inputs[0].repeat(2);
-    let heeds_length = output_of(0).is_some()
-        && output_if_told(&twice, inputs[0].len()).as_deref() == output_of(0);
-    let measures_empty_input =
-        heeds_length && output_if_told(&inputs[0], 0).as_deref() == output_of(0);
+    let heeds_length = is_told_length
+        && output_of(0).is_some()
+        && gives_first_output(&inputs[0].repeat(2), inputs[0].len());
+    let measures_empty_input = heeds_length && gives_first_output(&inputs[0], 0);
+    let refutes_length = is_told_length && !heeds_length && !gives_first_output(&inputs[0], 1);
     let texts = match op {
         Op::Encode => {
             (0..data.len()).map(|it| output_of(it).unwrap_or_default().to_vec()).collect()
@@ -219,6 +229,7 @@ fn fitting<'a>(
         points: points.iter().sum(),
         is_exact: points.iter().all(|&it| it == RIGHT),
         heeds_length,
+        refutes_length,
     })
 }
 

@@ -25,8 +25,11 @@ pub(super) enum Extent {
     Count(usize),
     /// What its size function says.
     Stated,
-    /// Half of the input, as in hex.
-    Half,
+    /// It follows from the length of the text, as in hex and Z85.
+    Ratio {
+        bytes: usize,
+        symbols: usize,
+    },
     Nul,
     /// An encoder writes neither a length nor a NUL, so it is given a buffer of NULs.
     Written,
@@ -66,7 +69,8 @@ pub(super) fn extents(shape: &Shape) -> Vec<Extent> {
     {
         extents.push(Extent::Result);
     }
-    extents.extend([Extent::Half, Extent::Nul, Extent::Stated]);
+    extents.extend([(1, 2), (4, 5)].map(|(bytes, symbols)| Extent::Ratio { bytes, symbols }));
+    extents.extend([Extent::Nul, Extent::Stated]);
     if shape.has(Argument::Buffer) {
         extents.push(Extent::Written);
     }
@@ -76,7 +80,7 @@ pub(super) fn extents(shape: &Shape) -> Vec<Extent> {
 impl Extent {
     /// Whether the function itself tells of it. Any other is a guess, which has to be just right.
     pub(super) fn is_told(self) -> bool {
-        !matches!(self, Self::Stated | Self::Half)
+        !matches!(self, Self::Stated | Self::Ratio { .. })
     }
 
     /// The output of a call whose input had this length.
@@ -87,7 +91,7 @@ impl Extent {
             Self::Result => usize::try_from(sight.result).ok()?,
             Self::Count(at) => usize::try_from(sight.numbers[at]).ok()?,
             Self::Stated => sight.stated?,
-            Self::Half => input_length / 2,
+            Self::Ratio { bytes, symbols } => input_length / symbols * bytes,
             Self::Nul => memchr::memchr(0, bytes)?,
             Self::Written => memchr::memchr(UNWRITTEN, bytes)?,
         };
@@ -220,7 +224,7 @@ impl Convention<'_> {
                 _ => variable(at),
             },
             (Extent::Stated, _) => self.size.as_ref().map(|it| it.code("{}").1).unwrap_or_default(),
-            (Extent::Half, _) => format!("{length} / 2"),
+            (Extent::Ratio { bytes, symbols }, _) => format!("{length} / {symbols} * {bytes}"),
             (Extent::Nul, _) => format!("*(const char *){start}"),
             (Extent::Written, _) => format!("strnlen((const char *)out, {room})"),
         };

@@ -20,7 +20,7 @@ use crate::drivers::languages::export::{
 use crate::drivers::languages::finder::{Dispatcher, Finder, Part, Strings};
 use crate::drivers::languages::trial::{self, Attempt, form};
 use crate::spec::reference::Op;
-use crate::support::{Result, error, files, show};
+use crate::support::{Result, error, files};
 
 pub(super) const FINDER: Finder = Finder {
     manifests: &[],
@@ -117,7 +117,7 @@ fn search(compiled: Compiled, skipped: &GlobSet) -> Result<Part> {
         functions.iter().zip(&exports).filter(|(_, it)| is_tried(it)).map(|(it, _)| it),
     );
     let is_callable =
-        |it: &&Prototype| it.access != Access::Private && linked.missing_for(&it.symbol).is_empty();
+        |it: &&Prototype| it.access != Access::Private && linked.obstacle_to(&it.symbol).is_none();
     let preparations = Vec::from_iter(
         functions
             .iter()
@@ -188,21 +188,12 @@ fn with_flags(project: &Project, link_arguments: Vec<String>) -> Result<Setup> {
 
 /// A function before it is tried, with the reason if it cannot be.
 fn export(function: &Prototype, import: &str, linked: &Linked) -> ExportedFunction {
-    let missing = linked.missing_for(&function.symbol);
     let left_out = if function.takes_only_numbers() && !is_size_function(function) {
         Some((CallStatus::Other, "it takes no bytes".into()))
     } else if function.access == Access::Private {
         Some((CallStatus::Uncalled, "it is private".into()))
-    } else if !missing.is_empty() {
-        let names = show::some_of(&missing);
-        Some((
-            CallStatus::Uncalled,
-            format!(
-                "it needs {names}; name the sources or libraries that define that with --cflags"
-            ),
-        ))
     } else {
-        None
+        linked.obstacle_to(&function.symbol).map(|obstacle| (CallStatus::Uncalled, obstacle))
     };
     ExportedFunction {
         import: import.into(),

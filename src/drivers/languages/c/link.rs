@@ -1,6 +1,6 @@
 //! Finds the other files of a project that some functions need, and what is still missing then.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::project::Project;
@@ -9,7 +9,7 @@ use super::{build, is_cpp, is_cpp_file, is_header};
 use crate::drivers::languages::cache::Slot;
 use crate::drivers::languages::tree::is_for_development;
 use crate::drivers::process::child;
-use crate::support::{Result, error, files};
+use crate::support::{Result, error, files, show};
 
 /// The most files that are linked with the audited one, and that are compiled to find one symbol.
 const MOST_FILES: usize = 24;
@@ -22,6 +22,7 @@ const DROP_UNUSED: &[&str] = if cfg!(target_os = "macos") {
     &["-no-pie", "-Wl,--unresolved-symbols=ignore-all"]
 };
 
+#[derive(Default)]
 pub(super) struct Linked {
     /// The audited file, those that the user has named, and those that were found.
     symbols: Vec<Symbols>,
@@ -29,6 +30,8 @@ pub(super) struct Linked {
     found: Vec<(usize, PathBuf)>,
     /// What they use, and neither they nor the libraries define.
     missing: BTreeSet<String>,
+    /// For a symbol, why a file that seems to define it could not be used.
+    obstacles: BTreeMap<String, String>,
 }
 
 impl Linked {
@@ -39,7 +42,7 @@ impl Linked {
         own: Symbols,
         wanted: &[&str],
     ) -> Result<Self> {
-        let mut linked = Self { symbols: vec![own], found: Vec::new(), missing: BTreeSet::new() };
+        let mut linked = Self { symbols: vec![own], ..Self::default() };
         let mut tried = BTreeSet::from([file.to_owned()]);
         for source in build::flags(project.setup)?.iter().filter(|it| build::is_source(it)) {
             let path = project
@@ -80,9 +83,15 @@ impl Linked {
             if self.symbols.iter().any(|it| it.exports(symbol)) || tried.contains(file) {
                 continue;
             }
-            let Ok(assembly) = project.assembly(file, false) else {
-                tried.insert(file.clone());
-                continue;
+            let assembly = match project.assembly(file, false) {
+                Ok(assembly) => assembly,
+                Err(cause) => {
+                    let obstacle =
+                        format!("{} seems to define that, but {cause}", project.spelt(file));
+                    self.obstacles.insert(symbol.into(), obstacle);
+                    tried.insert(file.clone());
+                    continue;
+                }
             };
             let symbols = Symbols::read(&assembly);
             if symbols.exports(symbol) {
@@ -103,9 +112,18 @@ impl Linked {
     }
 
     /// What keeps a function from being called.
-    pub(super) fn missing_for(&self, function: &str) -> Vec<String> {
+    pub(super) fn obstacle_to(&self, function: &str) -> Option<String> {
         let needed = self.reach([function]).undefined;
-        needed.intersection(&self.missing).map(|it| source_name(it).to_owned()).collect()
+        let missing = Vec::from_iter(needed.intersection(&self.missing));
+        if missing.is_empty() {
+            return None;
+        }
+        let names = Vec::from_iter(missing.iter().map(|it| source_name(it).to_owned()));
+        let advice = match missing.iter().find_map(|it| self.obstacles.get(*it)) {
+            Some(obstacle) => obstacle,
+            None => "name the sources or libraries that define that with --cflags",
+        };
+        Some(format!("it needs {}; {advice}", show::some_of(&names)))
     }
 
     /// Whether the one function of the audited file may call the other.

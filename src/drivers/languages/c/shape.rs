@@ -178,13 +178,16 @@ impl Shape<'_> {
 
     /// The statements that come first, and the call. `input` is a pointer, and `len`, `out` and `cap` are at hand.
     pub(super) fn code(&self, input: &str) -> (String, String) {
+        let measured = format!("strlen((const char *){input})");
+        self.code_with_length(input, if self.has_length() { "len" } else { &measured })
+    }
+
+    pub(super) fn code_with_length(&self, input: &str, length: &str) -> (String, String) {
         let (mut statements, mut values) = (String::new(), Vec::new());
-        let length =
-            if self.has_length() { "len".into() } else { format!("strlen((const char *){input})") };
         for (at, parameter, argument) in self.each() {
             let name = variable(at);
             let (declaration, value) =
-                code_for(parameter, argument, &name, input, &length, self.has_length());
+                code_for(parameter, argument, &name, input, length, self.has_length());
             statements += &declaration;
             values.push(value);
         }

@@ -40,7 +40,7 @@ fn expression(name: &str, body: impl Fn(&[u8], usize) -> Result<Vec<u8>, i64>) -
         let (told, text) = (usize::from(request[0]), &request[1..]);
         let number = match all[number].arguments[..] {
             [Argument::Input, Argument::Buffer, Argument::Length] => told,
-            [Argument::Input, Argument::Buffer, Argument::HalfLength] => text.len() / 2,
+            [Argument::Input, Argument::Buffer, Argument::HalfLength] => told / 2,
             [Argument::Input, Argument::Buffer, Argument::Capacity] => ROOMY,
             [Argument::Input, Argument::Buffer, _] => 0,
             _ => return Returned::Nothing,
@@ -76,6 +76,7 @@ fn a_number_is_a_length_only_if_the_function_stops_there() {
 fn a_number_that_is_ignored_is_what_its_name_says() {
     let ignoring = |text: &[u8], _| decode(text, -1);
     assert!(expression("out_size", ignoring).ends_with("cap)"));
+    assert!(expression("len", ignoring).ends_with("len)"));
     assert!(expression("flags", ignoring).ends_with(", 0)"));
 }
 
