@@ -168,7 +168,7 @@ template <class T> T base32_encode(const T &data) { return data; }
         .exits(0)
         .says("codec.h#base16-lower")
         .says("(bool)1");
-    run.says("left out base32_encode: it was not compiled");
+    run.says("left out base32_encode: clang gave no prototype");
 }
 
 #[test]

@@ -119,6 +119,10 @@ fn partner<'a>(encoder: &Half, decoders: &[Half<'a>]) -> Option<Half<'a>> {
     let mut ranked = Vec::new();
     for decoder in decoders {
         let Some(best) = decoder.best_in(format) else { continue };
+        // Only its name can promise that a decoder reads lines.
+        if format.has_lines() && best.misses_lines && !decoder.name.mirrors(encoder.name) {
+            continue;
+        }
         let export = decoder.attempt.export;
         let is_near = decoder.owner() == encoder.owner()
             || decoder.owner().starts_with(&format!("{}.decode", encoder.owner()));

@@ -50,6 +50,8 @@ pub(super) struct Fit {
     pub(super) is_numeral: bool,
     /// It returns data as a string of one character a byte.
     pub(super) returns_text: bool,
+    /// Its package writes this format both with lines and without, and it reads no lines.
+    pub(super) misses_lines: bool,
 }
 
 impl Fit {
@@ -69,6 +71,7 @@ impl Fit {
             is_never_wrong: false,
             is_numeral: false,
             returns_text,
+            misses_lines: false,
         }
     }
 
@@ -255,5 +258,12 @@ pub(super) fn as_decoder(call: Function, written: &[Format], is_for_strings: boo
     let best = reads.iter().map(|it| it.score).max();
     let frames = Vec::from_iter(reads.iter().filter(|it| Some(it.score) == best).map(frame));
     reads.retain(|it| frames.contains(&frame(it)));
+    let data = readable(120);
+    for fit in reads.iter_mut().filter(|it| written.contains(&it.format)) {
+        let mut in_lines = written.to_vec();
+        in_lines.retain(|it| it.has_lines() && it.on_one_line() == fit.format);
+        fit.misses_lines = !in_lines.is_empty()
+            && !in_lines.iter().any(|it| call(&it.encode(&data)).as_ref() == Some(&data));
+    }
     reads
 }

@@ -241,6 +241,15 @@ fn each_encoder_takes_its_best_decoder_and_the_rest_stand_alone() {
 }
 
 #[test]
+fn a_decoder_is_held_to_lines_unless_its_package_has_other_text_for_it() {
+    let in_lines = || ("x.encodePem", encoder(Format::new(Base64).wrap(64)));
+    let alone = [in_lines(), ("x.decode", decoder(Base64))];
+    assert_eq!(found(&alone), ["base64-lines encodePem decode"]);
+    let both = [in_lines(), ("x.encode", encoder(Base64)), ("x.decode", decoder(Base64))];
+    assert_eq!(found(&both), ["base64 encode decode", "base64-lines encodePem"]);
+}
+
+#[test]
 fn direct_calls_choose_their_names_first() {
     let functions = [
         ("?x.a.encode", encoder(Base64)),

@@ -11,7 +11,7 @@ use super::sight::{Sight, see};
 use crate::drivers::languages::trial::Caller;
 use crate::engine::dialect::readable;
 use crate::engine::probe::variants;
-use crate::spec::reference::{Format, Op, Scheme};
+use crate::spec::reference::{Encoding, Format, Op, Scheme};
 use crate::support::show;
 
 /// For all shapes of one function in one direction.
@@ -31,10 +31,11 @@ fn samples() -> [Vec<u8>; 5] {
 /// The text of each sample in one format. That is empty where the format has none.
 pub(super) type Texts = Vec<Vec<u8>>;
 
-/// Those of the named formats.
+/// Those of the named formats, and of lines that are short enough for the samples to have several.
 pub(super) fn known_texts() -> Vec<Texts> {
     let mut all = Vec::new();
-    for format in Scheme::named().map(Format::of).flat_map(variants) {
+    let lines = Format::new(Encoding::Base64).wrap(8);
+    for format in Scheme::named().map(Format::of).flat_map(variants).chain([lines]) {
         let text = |data: &Vec<u8>| {
             if format.covers(Op::Encode, data) { format.encode(data) } else { Vec::new() }
         };

@@ -253,8 +253,7 @@ fn with_calls(
 
 /// The codecs that the text of the file seems to define, and that the compiler has not seen.
 fn not_compiled(file: &Path, defined: &[String], import: &str) -> Vec<ExportedFunction> {
-    let reason =
-        "it was not compiled: it is a template, or needs a macro, which --cflags -DNAME defines";
+    let reason = "clang gave no prototype of it: it is a template, or needs a macro, which --cflags -DNAME defines";
     let code = files::read(file).unwrap_or_default();
     let mut names = definitions::typed_functions(&code);
     names.retain(|name| suggests_codec(name) && !defined.contains(name));
