@@ -151,7 +151,7 @@ final class BasediffExports {
     private void addMethod(Class<?> type, String receiver, Method method) {
         List<Class<?>> parameters = List.of(method.getParameterTypes());
         boolean isCandidate = isNamed(method.getName()) || isNamed(receiver.substring(type.getPackageName().length()));
-        if (method.isSynthetic() || !isCandidate || parameters.stream().noneMatch(INPUTS::containsKey)) {
+        if (method.isSynthetic() || !isCandidate || givesNoBytes(method) || parameters.stream().noneMatch(INPUTS::containsKey)) {
             return;
         }
         boolean isVisible = isVisible(type) && isVisible(method);
@@ -171,6 +171,16 @@ final class BasediffExports {
                     + ", \"may_need_more\": " + (isGuess || !isVisible)
                     + ", \"is_picked\": true}");
         }
+    }
+
+    /** Whether it takes just its input, and returns a fact about that. A number may be the length of what it wrote in place. */
+    private static boolean givesNoBytes(Method method) {
+        Class<?> result = method.getReturnType();
+        if (method.getParameterCount() != 1) {
+            return false;
+        }
+        boolean takesString = CharSequence.class.isAssignableFrom(method.getParameterTypes()[0]);
+        return result == boolean.class || result.isEnum() || (result.isPrimitive() && takesString);
     }
 
     /** Each way to fill in the parameters after the first. There is none if another method of its name needs fewer. */
