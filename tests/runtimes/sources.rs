@@ -58,6 +58,26 @@ fn each_convention_is_found_and_none_gets_a_finding() {
 }
 
 #[test]
+fn a_decoder_that_tells_no_length_is_not_said_to_lose_what_follows_a_nul() {
+    needs!("clang", "cc");
+    let folder = Folder::new();
+    folder.write(
+        "base64.c",
+        r#"#include <stdlib.h>
+#include <string.h>
+char *base64_decode(const char *text) {
+    static const char symbols[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    size_t count = strspn(text, symbols);
+    char *bytes = calloc(count * 6 / 8 + 1, 1);
+    for (size_t bit = 0; bit < count * 6 / 8 * 8; bit++)
+        bytes[bit / 8] |= ((strchr(symbols, text[bit / 6]) - symbols) >> (5 - bit % 6) & 1) << (7 - bit % 8);
+    return bytes;
+}"#,
+    );
+    folder.sh(&format!("basediff audit base64.c {SAMPLED} --fail-on crash")).exits(0);
+}
+
+#[test]
 fn a_file_of_a_project_shows_its_overrun_its_leak_and_its_need_of_a_signed_char() {
     needs!("clang", "cc", "addr2line");
     let folder = project();
@@ -182,14 +202,16 @@ fn a_java_source_and_its_jar_are_audited_with_the_version_of_the_library() {
 public final class Hex {
     public static Hex codec() { return new Hex(); }
     private Hex() {}
+    public static boolean isHex(String text) { return true; }
     public String encode(byte[] data) { return Digits.UPPER.formatHex(data).replaceFirst(\"^00\", \"\"); }
     public static byte[] decode(String text) { return Digits.UPPER.parseHex(text); }
 }",
     );
-    folder
+    let run = folder
         .sh(&format!("basediff audit src/app/Hex.java {SAMPLED}"))
         .exits(1)
         .says("app.Hex.codec.encode() writes text that is too short");
+    assert!(!run.stdout.contains("isHex"), "{}", run.stdout);
     folder.write("manifest", "Implementation-Version: 4.2\n");
     let jar = "javac -d classes src/app/*.java && jar cfm lib.jar manifest -C classes .";
     folder

@@ -215,6 +215,10 @@ fn fitting<'a>(
     let right =
         seen.iter().zip(&points).filter(|(_, points)| **points > 0).map(|(seen, _)| &seen.sight);
     let rejections = status_of(shape.shape, extent, &Vec::from_iter(right));
+    let extent = match format_past_nul(&seen) {
+        Some(format) if extent == Extent::Nul && op == Op::Decode => Extent::NulOrText(format),
+        _ => extent,
+    };
     Some(Fitting {
         convention: Convention {
             shape: shape.shape.clone(),
@@ -232,6 +236,16 @@ fn fitting<'a>(
         heeds_length,
         refutes_length,
     })
+}
+
+/// The format of the sample with NULs, if a decoder has written all of that.
+fn format_past_nul(seen: &[Seen]) -> Option<Format> {
+    let [.., data] = samples();
+    let last = seen.last()?;
+    let is_written = last.sight.bytes.as_ref()?.starts_with(&data);
+    let mut formats = Scheme::named().map(Format::of).flat_map(variants);
+    formats
+        .find(|it| is_written && it.encoding.follows_rfc_4648() && it.encode(&data) == last.input)
 }
 
 /// An alphabet may be the codec's own, so any text of a fitting length counts for something.

@@ -3,6 +3,7 @@
 use super::prototype::{Passing, Type};
 use super::shape::{Argument, Shape, variable};
 use super::sight::{Sight, UNWRITTEN};
+use crate::spec::reference::Format;
 
 #[derive(Clone, Debug)]
 pub(super) struct Convention<'a> {
@@ -31,6 +32,8 @@ pub(super) enum Extent {
         symbols: usize,
     },
     Nul,
+    /// The same for a decoder, but the data of well-formed text in this format may have a NUL inside.
+    NulOrText(Format),
     /// An encoder writes neither a length nor a NUL, so it is given a buffer of NULs.
     Written,
 }
@@ -92,7 +95,7 @@ impl Extent {
             Self::Count(at) => usize::try_from(sight.numbers[at]).ok()?,
             Self::Stated => sight.stated?,
             Self::Ratio { bytes, symbols } => input_length / symbols * bytes,
-            Self::Nul => memchr::memchr(0, bytes)?,
+            Self::Nul | Self::NulOrText(_) => memchr::memchr(0, bytes)?,
             Self::Written => memchr::memchr(UNWRITTEN, bytes)?,
         };
         bytes.get(..length)
@@ -160,6 +163,7 @@ impl Convention<'_> {
         };
         let end = match self.extent {
             Extent::Container => format!("return {start};"),
+            Extent::NulOrText(format) => return_past_nul(format, &start, length),
             Extent::Nul if start == "out" => "return (const char *)out;".into(),
             Extent::Nul => format!("return {start} ? (const char *){start} : \"\";"),
             _ if start == "out" => format!("return (long long)({count});"),
@@ -225,7 +229,7 @@ impl Convention<'_> {
             },
             (Extent::Stated, _) => self.size.as_ref().map(|it| it.code("{}").1).unwrap_or_default(),
             (Extent::Ratio { bytes, symbols }, _) => format!("{length} / {symbols} * {bytes}"),
-            (Extent::Nul, _) => format!("*(const char *){start}"),
+            (Extent::Nul | Extent::NulOrText(_), _) => format!("*(const char *){start}"),
             (Extent::Written, _) => format!("strnlen((const char *)out, {room})"),
         };
         (start, count)
@@ -256,4 +260,18 @@ impl Convention<'_> {
         }
         failures
     }
+}
+
+/// The statements that return the C string at `start`, and more if the input is whole groups of symbols and pads.
+fn return_past_nul(format: Format, start: &str, length: &str) -> String {
+    let symbols = String::from_utf8_lossy(format.symbols());
+    let (radix, group) = (symbols.len(), format.encoding.group_symbols());
+    let bits = format.encoding.symbol_bits();
+    format!(
+        "size_t count = {start} ? strlen((const char *){start}) : 0, size = {length}, symbols = 0, end = size; \
+         while (symbols < size && memchr(\"{symbols}\", {{}}[symbols], {radix})) symbols++; \
+         while (end > symbols && {{}}[end - 1] == '=') end--; \
+         if (end == symbols && size % {group} == 0 && size - end < {group} && count < end * {bits} / 8) count = end * {bits} / 8; \
+         if (count) memmove(out, {start}, count); return (long long)count;"
+    )
 }

@@ -178,16 +178,19 @@ impl Shape<'_> {
 
     /// The statements that come first, and the call. `input` is a pointer, and `len`, `out` and `cap` are at hand.
     pub(super) fn code(&self, input: &str) -> (String, String) {
-        let measured = format!("strlen((const char *){input})");
-        self.code_with_length(input, if self.has_length() { "len" } else { &measured })
+        if self.has_length() {
+            return self.code_with(input, "len", "len");
+        }
+        let length = format!("strlen((const char *){input})");
+        self.code_with(input, &length, &format!("{length} + 1"))
     }
 
-    pub(super) fn code_with_length(&self, input: &str, length: &str) -> (String, String) {
+    /// The same, for an input that is told to have `length` bytes, and that stands in a block of `size`.
+    pub(super) fn code_with(&self, input: &str, length: &str, size: &str) -> (String, String) {
         let (mut statements, mut values) = (String::new(), Vec::new());
         for (at, parameter, argument) in self.each() {
             let name = variable(at);
-            let (declaration, value) =
-                code_for(parameter, argument, &name, input, length, self.has_length());
+            let (declaration, value) = code_for(parameter, argument, &name, input, length, size);
             statements += &declaration;
             values.push(value);
         }
@@ -207,14 +210,13 @@ fn code_for(
     name: &str,
     input: &str,
     length: &str,
-    has_length: bool,
+    size: &str,
 ) -> (String, String) {
     let passed =
         if parameter.passing == Passing::Pointer { format!("&{name}") } else { name.into() };
     let (spelt, value) = match (&parameter.kind, argument) {
         (Type::Bytes { spelt, is_const: false }, Argument::Input) => {
             // The function has not promised to leave its input as it is, so it gets a copy.
-            let size = if has_length { length.into() } else { format!("{length} + 1") };
             let copy = format!(
                 "static __thread void *{name}; free({name}); {name} = memcpy(malloc({size}), {input}, {size}); "
             );

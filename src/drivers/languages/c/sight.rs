@@ -53,7 +53,7 @@ pub(super) fn code(import: &str, preparation: &str, shapes: &[Shape]) -> Code {
 }
 
 fn case(shape: &Shape) -> String {
-    let (statements, call) = shape.code_with_length("text", "len");
+    let (statements, call) = shape.code_with("text", "len", "sizeof text");
     let start = if shape.has_buffer() { "out" } else { "result" };
     let (declaration, result) = match &shape.function.result {
         // The highest values of an unsigned type are how it has negative ones.
