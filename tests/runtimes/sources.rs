@@ -37,6 +37,14 @@ fn project() -> Folder {
     folder
 }
 
+/// Runs the test for the saved vectors of one rule. It is built as its first lines say, and with `more`.
+fn exported_test(folder: &Folder, rule: &str, more: &str) -> Run {
+    folder.sh(&format!(
+        "basediff export --to c src/hex.c --vectors found.json --rule {rule} --out test.c && \
+         eval \"$(sed -n '2s/THIS_FILE/test.c {more}/p' test.c | sed 's,\\*/,,')\" && ./a.out"
+    ))
+}
+
 /// Each call of the first package, with its status.
 fn statuses(run: &Run) -> Vec<String> {
     let report = run.json();
@@ -92,13 +100,7 @@ fn a_file_of_a_project_shows_its_overrun_its_leak_and_its_need_of_a_signed_char(
     assert_eq!(with("decode.leak")["level"], "note");
     assert!(text(&with("decode.symbol")["summary"]).contains("where `char` is unsigned"));
 
-    // The test is built as its first lines say.
-    let test = |rule: &str, more: &str| {
-        folder.sh(&format!(
-            "basediff export --to c src/hex.c --vectors found.json --rule {rule} --out test.c && \
-             eval \"$(sed -n '2s/THIS_FILE/test.c {more}/p' test.c | sed 's,\\*/,,')\" && ./a.out"
-        ))
-    };
+    let test = |rule, more| exported_test(&folder, rule, more);
     test("decode.memory", "").exits(1).says("FAILED");
     test("decode.leak", "").exits(1).says("it leaks memory");
     test("decode.symbol", "-funsigned-char").exits(1).says("FAILED");
@@ -107,6 +109,17 @@ fn a_file_of_a_project_shows_its_overrun_its_leak_and_its_need_of_a_signed_char(
         .replace("< 0) return NULL", "< 0) return __builtin_free(bytes), NULL");
     folder.write("src/hex.c", mended);
     folder.sh("basediff check src/hex.c --vectors found.json").exits(0).says("no findings");
+}
+
+#[test]
+fn the_exported_test_of_a_read_before_the_input_fails() {
+    needs!("clang", "cc");
+    let folder = project();
+    let looks_at_the_end =
+        "if (length % 2 || text[length - 1] == ' ') return NULL;\n    char values";
+    folder.write("src/hex.c", DECODER.replace("char values", looks_at_the_end));
+    folder.sh(&format!("basediff audit src/hex.c {SAMPLED} --save found.json")).exits(1);
+    exported_test(&folder, "decode.memory", "").exits(1).says("reads 1 byte before the start");
 }
 
 #[test]
