@@ -179,14 +179,20 @@ impl Shape<'_> {
     /// The statements that come first, and the call. `input` is a pointer, and `len`, `out` and `cap` are at hand.
     pub(super) fn code(&self, input: &str) -> (String, String) {
         if self.has_length() {
-            return self.code_with(input, "len", "len");
+            return self.code_with(input, "len", Some("len"));
         }
         let length = format!("strlen((const char *){input})");
-        self.code_with(input, &length, &format!("{length} + 1"))
+        self.code_with(input, &length, Some(&format!("{length} + 1")))
     }
 
-    /// The same, for an input that is told to have `length` bytes, and that stands in a block of `size`.
-    pub(super) fn code_with(&self, input: &str, length: &str, size: &str) -> (String, String) {
+    /// The same, for an input that is told to have `length` bytes. With a `size`, a function that may change
+    /// its input gets a copy of that many.
+    pub(super) fn code_with(
+        &self,
+        input: &str,
+        length: &str,
+        size: Option<&str>,
+    ) -> (String, String) {
         let (mut statements, mut values) = (String::new(), Vec::new());
         for (at, parameter, argument) in self.each() {
             let name = variable(at);
@@ -210,13 +216,12 @@ fn code_for(
     name: &str,
     input: &str,
     length: &str,
-    size: &str,
+    size: Option<&str>,
 ) -> (String, String) {
     let passed =
         if parameter.passing == Passing::Pointer { format!("&{name}") } else { name.into() };
     let (spelt, value) = match (&parameter.kind, argument) {
-        (Type::Bytes { spelt, is_const: false }, Argument::Input) => {
-            // The function has not promised to leave its input as it is, so it gets a copy.
+        (Type::Bytes { spelt, is_const: false }, Argument::Input) if let Some(size) = size => {
             let copy = format!(
                 "static __thread void *{name}; free({name}); {name} = memcpy(malloc({size}), {input}, {size}); "
             );

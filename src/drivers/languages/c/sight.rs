@@ -43,8 +43,9 @@ pub(super) fn code(import: &str, preparation: &str, shapes: &[Shape]) -> Code {
     let cases = String::from_iter(
         shapes.iter().enumerate().map(|(at, it)| format!("case {at}: {{ {} }}\n", case(it))),
     );
+    // A wrong shape may write to the text, and far past `cap`. Both have room for that.
     let body = format!(
-        "{{ {preparation}static char text[512]; size_t len = data[0], cap = 400;
+        "{{ {preparation}static char text[4096]; size_t len = data[0], cap = 400;
         memcpy(memset(text, 0, sizeof text), data + 1, basediff_given->len - 1);
         void *out = memset(basediff_room, {UNWRITTEN}, sizeof basediff_room);
         switch (n) {{\n{cases}}} return -1; }}"
@@ -53,7 +54,7 @@ pub(super) fn code(import: &str, preparation: &str, shapes: &[Shape]) -> Code {
 }
 
 fn case(shape: &Shape) -> String {
-    let (statements, call) = shape.code_with("text", "len", "sizeof text");
+    let (statements, call) = shape.code_with("text", "len", None);
     let start = if shape.has_buffer() { "out" } else { "result" };
     let (declaration, result) = match &shape.function.result {
         // The highest values of an unsigned type are how it has negative ones.
