@@ -22,7 +22,7 @@ const JAVA: Tests = Tests(
     "--to java --out VectorsTest.java",
     "jars=$(ls /usr/share/java/junit-jupiter-*.jar /usr/share/java/junit-platform-*.jar /usr/share/java/apiguardian-api.jar \
      /usr/share/java/opentest4j*.jar /usr/share/java/open-test*.jar /usr/share/java/picocli.jar /usr/share/java/univocity*.jar | tr '\\n' :). && \
-     javac -cp $jars VectorsTest.java && java -cp $jars org.junit.platform.console.ConsoleLauncher -c VectorsTest",
+     javac -J-XX:TieredStopAtLevel=1 -cp $jars VectorsTest.java && java -XX:TieredStopAtLevel=1 -cp $jars org.junit.platform.console.ConsoleLauncher -c VectorsTest",
 );
 const NODE: Tests = Tests("--to node --out v.test.js", "node --test v.test.js");
 const PYTHON: Tests = Tests("--to pytest --out test_v.py", "python3 -m pytest -q test_v.py");

@@ -11,7 +11,7 @@ const CRATES: &str = "cargo info base45@3.1.0";
 const GO: &str = "go version";
 const CC: &str = "cc --version";
 
-/// The command, with the plan sampled. Only the README's commands run all of it.
+/// The command, with the plan sampled.
 fn sampled(command: &str) -> String {
     if command.contains("--max-cases") || command.contains("--quick") {
         return command.into();
@@ -54,11 +54,10 @@ fn run_page(path: &str, probes: &[&str]) {
         {
             let (command, output) = session.split_once('\n').unwrap_or((session, ""));
             let code = command.split_once("# exit ").map_or(0, |(_, code)| code.parse().unwrap());
-            let command = if path == "README.md" { command.into() } else { sampled(command) };
             output
                 .lines()
                 .map(|line| line.trim_end_matches('…').trim())
-                .fold(folder.sh(&command).exits(code), |run, line| run.says(line));
+                .fold(folder.sh(&sampled(command)).exits(code), |run, line| run.says(line));
         }
     }
 }

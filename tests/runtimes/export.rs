@@ -177,7 +177,7 @@ fn java() {
     let language = Language {
         export: "--to java --out HexTest.java --lang java",
         run: "J=$(ls /usr/share/java/junit-*.jar /usr/share/java/opentest4j*.jar /usr/share/java/apiguardian*.jar /usr/share/java/picocli.jar /usr/share/java/univocity*.jar /usr/share/java/open-test-reporting*.jar 2>/dev/null | grep -v vintage | tr '\\n' :) \
-              && javac -cp $J HexTest.java && java -cp $J. org.junit.platform.console.ConsoleLauncher --fail-if-no-tests -c HexTest",
+              && javac -J-XX:TieredStopAtLevel=1 -cp $J HexTest.java && java -XX:TieredStopAtLevel=1 -cp $J. org.junit.platform.console.ConsoleLauncher --fail-if-no-tests -c HexTest",
         import: "import java.util.HexFormat;",
         encode: "HexFormat.of().withUpperCase().formatHex(data)",
         decoders: [
