@@ -4,9 +4,12 @@ use super::Gate;
 use crate::engine::codec::Reply;
 use crate::engine::findings::result_digest;
 use crate::engine::judge::{Assessment, TextForm};
-use crate::engine::reduce::{Witness, shrink_further, shrink_witness, size_class};
+use crate::engine::reduce::{Witness, shrink_further, shrink_witness};
 use crate::engine::session::Session;
 use crate::spec::case::Case;
+
+/// How many bytes are tried for one kind of edit, as the new checksum may happen to fail too.
+const TRIES: u8 = 8;
 
 impl Gate {
     /// Whether this very result is an entry's, is of a section that has its stored digest, or is what such a one
@@ -19,6 +22,7 @@ impl Gate {
     /// Takes the minimal witness of a covered error.
     pub(super) fn cover(&mut self, witness: &Witness) {
         self.covered.insert(result_digest(&witness.case, &witness.reply));
+        self.covered_symptoms.insert(witness.symptom.clone());
         if !self.to_shrink.iter().any(|known| known.case == witness.case) {
             self.to_shrink.push(witness.clone());
         }
@@ -73,13 +77,10 @@ impl Gate {
 
     /// Any change to the input makes another checksum, so a failure that depends on that shrinks to nothing. The stored
     /// digests hold every such flaw that the plan has, and beyond them a covered error stands for its like.
-    fn is_held_by_digests(&self, session: &Session, witness: &Witness) -> bool {
-        let Witness { case, symptom, .. } = witness;
-        let may_be_of_checksum =
-            session.judge.format.encoding.has_checksum() && size_class(case.input.len()) == 0;
-        (symptom.is_flawed_under_layer || may_be_of_checksum)
-            && self.stored_footprint(&session.judge, case.op).is_some()
-            && self.to_shrink.iter().any(|known| known.symptom == *symptom)
+    fn is_held_by_digests(&self, session: &mut Session, witness: &Witness) -> bool {
+        self.stored_footprint(&session.judge, witness.case.op).is_some()
+            && self.covered_symptoms.contains(&witness.symptom)
+            && (witness.symptom.is_flawed_under_layer || fails_by_its_checksum(session, witness))
     }
 
     /// `witness`, and the ever simpler ones that it leads to.
@@ -89,4 +90,25 @@ impl Gate {
             && self.stored_footprint(&session.judge, witness.case.op).is_some();
         shrink_further(session, witness, keeps_shape)
     }
+}
+
+/// Whether valid input stops failing with a byte more, or another byte, at either end. A bug that needs some length or
+/// some content outlasts one of those edits.
+fn fails_by_its_checksum(session: &mut Session, witness: &Witness) -> bool {
+    let Some(data) = witness.data(&session.judge) else { return false };
+    if data.is_empty() || !session.judge.format.encoding.has_checksum() {
+        return false;
+    }
+    session.raw.renew_allowance();
+    let (but_first, but_last) = (&data[1..], &data[..data.len() - 1]);
+    let edits: [(&[u8], &[u8]); 4] =
+        [(&data, &[]), (&[], &data), (but_last, &[]), (&[], but_first)];
+    edits.into_iter().all(|(before, after)| {
+        (1..=TRIES).any(|byte| {
+            let edited = [before, &[byte], after].concat();
+            let call =
+                session.try_case(Case::valid(session.judge.decoding(), witness.case.op, edited));
+            call.verdict.is_none() && call.reply.output().is_some()
+        })
+    })
 }

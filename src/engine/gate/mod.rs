@@ -27,7 +27,7 @@ pub(crate) use update::{set_key, wire_table};
 use crate::engine::dialect::Departures;
 use crate::engine::findings::{Footprint, Subject};
 use crate::engine::judge::Judge;
-use crate::engine::reduce::{Collector, Witness};
+use crate::engine::reduce::{Collector, Symptom, Witness};
 use crate::engine::session::Session;
 use crate::spec::reference::{Level, Op};
 
@@ -45,6 +45,8 @@ pub(crate) struct Gate {
     covered: HashSet<u64>,
     /// Minimal witnesses among those, which may shrink further.
     to_shrink: Vec<Witness>,
+    /// How those witnesses fail.
+    covered_symptoms: HashSet<Symptom>,
 }
 
 impl Gate {
@@ -57,6 +59,7 @@ impl Gate {
             footprints: Vec::new(),
             covered: HashSet::new(),
             to_shrink: Vec::new(),
+            covered_symptoms: HashSet::new(),
         }
     }
 

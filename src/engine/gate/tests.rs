@@ -8,7 +8,7 @@ use crate::engine::codec::{InProcess, Offer, Reply, Runner};
 use crate::engine::findings::{Finding, Origin, Report, Status};
 use crate::engine::judge::Judge;
 use crate::spec::case::Case;
-use crate::spec::reference::Encoding::{Base16, Base64, Bech32m};
+use crate::spec::reference::Encoding::{Base16, Base58Check, Base64, Bech32m};
 use crate::spec::reference::{Format, Level, Op, Profile, Rule};
 
 fn parsed(text: &str) -> Baseline {
@@ -340,10 +340,7 @@ fn a_bug_that_only_a_search_meets_is_not_taken_for_a_waived_one_of_its_rule() {
     let audit = sampled(Base16);
     let audit = Audit { baseline: parsed(&updated(&audit, "", codec(false))), ..audit };
     let searched = |mut codec: Scripted| {
-        audit.run_with(&mut codec, &|_, _| {}, &mut |session, collector| {
-            let inputs = [MAGIC, b"a long way to \x07"];
-            collector.sweep(session, Origin::seeded("search"), inputs.map(Case::encode));
-        })
+        after_search(&audit, &mut codec, &[MAGIC, b"a long way to \x07"].map(Case::encode))
     };
     searched(codec(false)).assert_pass();
     assert_fails(&searched(codec(true)), "deadbeef");
@@ -378,4 +375,53 @@ fn a_waived_checksum_bug_stays_green_under_another_seed_and_hides_no_second_one(
     let other_seed = audit.seed(7);
     assert_eq!(gate(&other_seed, &known, ignoring(&[1])).status(), Status::Pass);
     assert_eq!(gate(&other_seed, &known, ignoring(&[1, 2])).status(), Status::Fail);
+}
+
+/// The gate of a run that also meets these cases.
+fn after_search(audit: &Audit, codec: &mut dyn Runner, cases: &[Case]) -> Report {
+    audit.run_with(codec, &|_, _| {}, &mut |session, collector| {
+        collector.sweep(session, Origin::seeded("search"), cases.iter().cloned());
+    })
+}
+
+/// A Base58Check encoder that drops its last symbol for some data.
+fn cutting(is_cut: fn(&[u8]) -> bool) -> Scripted {
+    Scripted::encoder(move |data| {
+        let mut text = Format::new(Base58Check).encode(data);
+        if is_cut(data) {
+            text.pop();
+        }
+        text
+    })
+}
+
+#[test]
+fn a_waived_bug_of_some_checksums_covers_long_input_that_cannot_be_shrunk() {
+    let is_unlucky = |data: &[u8]| crate::support::digest(&[data])[0] == 0;
+    let audit = sampled(Base58Check);
+    let audit = Audit { baseline: parsed(&updated(&audit, "", cutting(is_unlucky))), ..audit };
+    let mut rng = fastrand::Rng::with_seed(1);
+    let long = std::iter::repeat_with(|| Vec::from_iter((0..40).map(|_| rng.u8(..))));
+    let cases = Vec::from_iter(long.filter(|it| is_unlucky(it)).take(8).map(Case::encode));
+    after_search(&audit, &mut cutting(is_unlucky), &cases).assert_pass();
+}
+
+#[test]
+fn a_checksum_lets_no_waived_bug_stand_for_one_of_other_content() {
+    const MAGIC: &[u8] = b"\xde\xad\xbe\xef";
+    let audit = sampled(Base58Check);
+    let known = updated(&audit, "", cutting(|data| data.len() > 100));
+    let audit = Audit { baseline: parsed(&known), ..audit };
+    let mut both = cutting(|data| data.len() > 100 || data.starts_with(MAGIC));
+    assert_fails(&after_search(&audit, &mut both, &[Case::encode(MAGIC)]), "deadbeef");
+}
+
+#[test]
+fn a_waived_bug_after_padding_covers_other_numbers_of_pads() {
+    let faulty = crate::drivers::builtin::find("faulty/base64-stream-forgets-padding").unwrap();
+    let audit = Audit::new(Base64);
+    let known = parsed("").updated(&mut [after_search(&audit, &mut InProcess::new(faulty), &[])]);
+    let audit = Audit { baseline: parsed(&known.unwrap()), ..audit };
+    let cases = [Case::decode("AAA=AAAA").split_at([4])];
+    after_search(&audit, &mut InProcess::new(faulty), &cases).assert_pass();
 }

@@ -31,7 +31,6 @@ use extents::Label;
 use group::Grouping;
 pub(crate) use group::Shrunk;
 pub(crate) use shrink_bytes::shrink_input;
-pub(crate) use shrink_bytes::size_class;
 pub(crate) use shrink_further::shrink_further;
 pub(crate) use shrink_witness::shrink_witness;
 pub(crate) use summary::finding_of;

@@ -75,6 +75,7 @@ impl Steps<'_, '_> {
         let case = self.best().case.clone();
         let Some(data) = self.best().data(&self.session.judge) else {
             self.replace_pads();
+            self.shorten_padding();
             shrink_input(format, &self.best().case.clone(), &mut |case| self.attempt(case));
             return;
         };
@@ -111,6 +112,21 @@ impl Steps<'_, '_> {
             for byte in input[start..].iter_mut().filter(|byte| format.is_pad(**byte)) {
                 *byte = format.symbols()[0];
             }
+            if self.attempt(case.with_input(input)) {
+                return;
+            }
+        }
+    }
+
+    /// Leaves as few of the first run of pads as will do.
+    fn shorten_padding(&mut self) {
+        let format = self.session.judge.decoding();
+        let case = self.best().case.clone();
+        let Some(start) = case.input.iter().position(|&byte| format.is_pad(byte)) else { return };
+        let pads = case.input[start..].iter().take_while(|&&byte| format.is_pad(byte)).count();
+        for replaced in (1..pads.min(MOST_PLACES)).rev() {
+            let mut input = case.input.clone();
+            input[start..start + replaced].fill(format.symbols()[0]);
             if self.attempt(case.with_input(input)) {
                 return;
             }
