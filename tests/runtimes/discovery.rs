@@ -195,6 +195,17 @@ fn a_call_of_a_crate_that_fills_a_buffer_is_found() {
     folder.sh(discover).exits(0).says("encode-into = \"wire::hex_encode(data, out)\"");
 }
 
+#[test]
+fn no_call_of_a_crate_is_lost_behind_many_that_take_only_strings() {
+    let body = r#"text.bytes().map(|b| format!("{b:02X}")).collect()"#;
+    let encoder = |number| format!("pub fn encode_v{number}(text: &str) -> String {{ {body} }}\n");
+    let folder = Folder::new();
+    folder
+        .write("Cargo.toml", "[package]\nname = 'wire'\nversion = '1.0.0'\nedition = '2021'")
+        .write("src/lib.rs", &String::from_iter((100..140).map(encoder)));
+    folder.sh("basediff discover .").exits(0).says("wire::encode_v139(data)");
+}
+
 const HEX: &str =
     "hexDecode = (t) => /^([0-9A-F]{2})*$/.test(t.concat()) ? Buffer.from(t, 'hex') : null;";
 

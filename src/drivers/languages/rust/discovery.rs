@@ -104,7 +104,7 @@ fn part(own: Setup, is_published: bool) -> Result<Part> {
 
 fn function(number: usize, attempt: &Attempt) -> String {
     let text = if attempt.takes_str() {
-        "std::str::from_utf8(data).map_err(|_| String::new())?"
+        r#"std::str::from_utf8(data).map_err(|_| "skip")?"#
     } else {
         "data"
     };
@@ -128,7 +128,7 @@ fn dispatcher(start: &Setup, attempts: &[Attempt]) -> Result<Dispatcher> {
         let arms: String =
             numbers().map(|number| format!("{number} => trial_{number}(data), ")).collect();
         let import = format!(
-            "{functions}fn basediff_trial(n: usize, data: &[u8]) -> CodecOutcome {{ match n {{ {arms}_ => Err(String::new()) }} }}"
+            "{functions}fn basediff_trial(n: usize, data: &[u8]) -> CodecOutcome {{ match n {{ {arms}_ => Err(\"skip\".into()) }} }}"
         );
         Code::for_trials(
             vec![adapter_file!("rust/trial.rs.j2").into(), import],
