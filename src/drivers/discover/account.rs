@@ -3,6 +3,7 @@
 use super::candidate::{Candidate, Seen};
 use super::name::names_an_encoding;
 use super::pair::Pair;
+use super::survey::OUT_OF_TIME;
 use super::variants::Variant;
 use crate::drivers::description::{CallAccount, CallStatus};
 use crate::drivers::languages::export::{ExportedFunction, LoadFailure, Route};
@@ -95,6 +96,22 @@ pub(super) fn missing_halves(
     let mut problems: Vec<String> = candidates.iter().filter(is_missing).map(problem).collect();
     problems.dedup();
     problems
+}
+
+/// Calls that are named as a plain codec is make the run incomplete if no time was left to try them.
+pub(super) fn time_problem(candidates: &[Candidate]) -> Option<String> {
+    let is_untried = |it: &&Candidate| {
+        it.name.is_plain && matches!(&it.seen, Seen::Left(_, reason) if reason == OUT_OF_TIME)
+    };
+    let mut paths = Vec::from_iter(candidates.iter().filter(is_untried).map(|it| it.export.path()));
+    paths.dedup();
+    let paths = Vec::from_iter(paths.iter().map(String::as_str));
+    (!paths.is_empty()).then(|| {
+        format!(
+            "{OUT_OF_TIME} before it tried {}; leave out those or the slow calls with --skip-call",
+            show::listed(&paths)
+        )
+    })
 }
 
 fn skip_flag(path: &str) -> String {

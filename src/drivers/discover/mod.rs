@@ -48,6 +48,7 @@ struct Discovery {
     calls: Vec<CallAccount>,
     exported: Vec<String>,
     failures: Vec<LoadFailure>,
+    time_problems: Vec<String>,
     /// The functions for which not every guess was tried.
     not_reached: Vec<String>,
     /// The files of other builds that gave the same results for a sample, and those that could not be called.
@@ -120,9 +121,10 @@ fn search(source: &Source, skipped: &GlobSet) -> Result<Found> {
     }
     let package = Arc::new(found.package(source));
     let hint = found.advice(source).map(|it| format!("; {it}")).unwrap_or_default();
-    let problems = Vec::from_iter(
+    let mut problems = Vec::from_iter(
         found.failures.iter().filter_map(account::load_problem).map(|it| it + &hint),
     );
+    problems.append(&mut found.time_problems);
     if found.codecs.is_empty() {
         let failure = found.failures.first().filter(|_| found.exported.is_empty());
         let load_failure = failure.map(|it| account::failure_with_advice(it) + &hint);
@@ -163,6 +165,8 @@ impl Discovery {
         self.add_failures(&listing.failures, skipped);
         let mut bench = Bench::new(&start);
         let candidates = self.observe(&mut bench, &start, &listing, &package, skipped)?;
+
+        self.time_problems.extend(account::time_problem(&candidates));
 
         let mut variants = variants::name(pair::pair(&candidates, finder_of(&start).strings));
         // Two parts of a project may have the same variant.

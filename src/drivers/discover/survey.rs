@@ -16,7 +16,7 @@ use crate::support::interrupt::interrupted;
 
 /// After this, only the calls whose names hold an encoding are tried.
 const TIME: Duration = Duration::from_secs(60);
-const OUT_OF_TIME: &str = "discovery ran out of time";
+pub(super) const OUT_OF_TIME: &str = "discovery ran out of time";
 
 /// `ways` has those of each candidate.
 pub(super) fn survey(

@@ -2,7 +2,7 @@
 
 use super::bench::Way;
 use super::candidate::{Candidate, Seen};
-use super::{pair, survey, variants};
+use super::{account, pair, survey, variants};
 use crate::drivers::description::TextAs;
 use crate::drivers::languages::export::{ExportedFunction, Route};
 use crate::drivers::languages::finder::Strings;
@@ -279,4 +279,16 @@ fn a_prefix_that_depends_on_the_data_is_no_wire_format() {
         found(&[("x.encodeBytes", data_url)]),
         ["encodeBytes: its prefix depends on the data"]
     );
+}
+
+#[test]
+fn a_plain_call_for_which_no_time_was_left_is_a_problem() {
+    let silent = || -> Function { Box::new(|_| Returned::Nothing) };
+    let mut candidates = candidates(&[("lib.scryptEncode", silent()), ("lib.decode", silent())]);
+    assert_eq!(account::time_problem(&candidates), None);
+    for candidate in &mut candidates {
+        candidate.seen = Seen::uncalled(survey::OUT_OF_TIME);
+    }
+    let problem = account::time_problem(&candidates).unwrap();
+    assert!(problem.contains("before it tried lib.decode;"), "{problem}");
 }
