@@ -98,14 +98,13 @@ pub(super) fn missing_halves(
     problems
 }
 
-/// Calls that are named as a plain codec is make the run incomplete if no time was left to try them.
+/// A call with a plain name, such as `decode`, makes the run incomplete if no time was left to try it.
 pub(super) fn time_problem(candidates: &[Candidate]) -> Option<String> {
     let is_untried = |it: &&Candidate| {
         it.name.is_plain && matches!(&it.seen, Seen::Left(_, reason) if reason == OUT_OF_TIME)
     };
     let mut paths = Vec::from_iter(candidates.iter().filter(is_untried).map(|it| it.export.path()));
     paths.dedup();
-    let paths = Vec::from_iter(paths.iter().map(String::as_str));
     (!paths.is_empty()).then(|| {
         format!(
             "{OUT_OF_TIME} before it tried {}; leave out those or the slow calls with --skip-call",

@@ -45,7 +45,7 @@ pub(crate) struct Gate {
     covered: HashSet<u64>,
     /// Minimal witnesses among those, which may shrink further.
     to_shrink: Vec<Witness>,
-    /// How those witnesses fail.
+    /// How those witnesses fail, also the ones that have left `to_shrink`.
     covered_symptoms: HashSet<Symptom>,
 }
 
