@@ -98,7 +98,11 @@ fn direction(pieces: &Pieces) -> Option<Op> {
         };
     }
     let at = pieces.iter().position(|(piece, _)| matches!(piece, Piece::To | Piece::From))?;
-    let (before, after) = (&pieces[..at].to_vec(), &pieces[at..].to_vec());
+    let (before, after) = (&pieces[..at].to_vec(), &pieces[at + 1..].to_vec());
+    // `base64_to` may convert to base64, or base64 to something else.
+    if after.is_empty() {
+        return None;
+    }
     let is_text_after = has(after, Piece::Encoding);
     let is_known = is_text_after || has(before, Piece::Encoding) || has(after, Piece::Binary);
     is_known.then_some(if is_text_after == (pieces[at].0 == Piece::To) {
@@ -283,6 +287,8 @@ mod tests {
             ("mine.to_base64url_uint", ""),
             ("mine.hexToBase64", ""),
             ("mine.rgbToHex", ""),
+            ("mine.base64_to", ""),
+            ("mine.hexFrom", ""),
             ("mine.encodeRlp", ""),
             ("mine.Color.toHex", ""),
             ("mine.b85encode", ""),
