@@ -54,7 +54,9 @@ pub(crate) fn infer(
     let (format, strict) = (dialect.format, dialect.steps);
     let asker = &mut Asker { ask, seen: Observations::new() };
 
-    let (mut texts, not_utf8) = (probes::for_steps(format), vec![0xff]);
+    // It has two bytes, as a decoder of hex may skip every odd length.
+    let not_utf8 = vec![0xff; 2];
+    let mut texts = probes::for_steps(format);
     asker.ask(texts.iter().chain([&not_utf8]));
     dialect.takes_str = asker.seen.get(&not_utf8) == Some(&Reply::Skip);
     fit::fit_steps(&mut dialect, &asker.evidence(&texts));

@@ -56,6 +56,17 @@ fn the_strict_dialect_agrees_with_the_reference() {
 }
 
 #[test]
+fn a_decoder_that_skips_odd_lengths_is_not_taken_for_one_of_strings() {
+    let mut truth = Dialect::strict(Encoding::Base16.into(), Profile::Rfc);
+    truth.classes[0xff] = Class::Symbol(0);
+    let answer = |text: &[u8]| if text.len() % 2 == 1 { Reply::Skip } else { reply(&truth, text) };
+    let found = infer(truth.format, Profile::Rfc, &|_| Vec::new(), &mut |texts, seen| {
+        seen.extend(texts.into_iter().map(|text| (text.clone(), answer(&text))))
+    });
+    assert_eq!(reply(&found, b"6\xff"), Reply::Ok(vec![0x60]));
+}
+
+#[test]
 fn the_probes_separate_every_pair_of_classes() {
     for encoding in Scheme::named().filter(|it| it.layer().is_none()) {
         let strict = Dialect::strict(encoding.into(), Profile::Rfc);
