@@ -55,6 +55,13 @@ impl Judge {
             {
                 return None;
             }
+            // A site without a line is named after its program, which differs between two builds.
+            (Call::Char { .. }, Reply::Memory(_), _)
+                if matches!(plain, Reply::Memory(_))
+                    && reply.site().is_some_and(|it| it.line.is_none()) =>
+            {
+                return None;
+            }
             (_, Reply::Memory(_), _) => Rule::Memory(op),
             // The plain call has its own finding.
             _ if matches!(plain, Reply::Memory(_)) || reply.same_as(plain) => return None,

@@ -248,10 +248,13 @@ fn a_departure_misreads_unless_it_keeps_the_data() {
 
 #[test]
 fn another_call_is_judged_by_the_plain_one_and_no_accident_is_lost() {
-    use crate::spec::case::Call::{Again, Buffer, Offset, WriteSize};
+    use crate::spec::case::Call::{Again, Buffer, Char, Offset, WriteSize};
     let judge = Judge::new(Base16.into(), Profile::Rfc);
     let (crash, reject) = (|| Reply::crash("abort"), || Reply::Reject(String::new()));
+    let overrun = |site: &str| Reply::memory(format!("reads too much at {site} in decode"));
     let table = [
+        (Char { is_signed: false }, overrun("other-char"), overrun("adapter"), ""),
+        (Char { is_signed: false }, overrun("a.c:2"), overrun("a.c:1"), "decode.memory"),
         (Again, crash(), ok(b"ab"), "decode.crash"),
         (Again, Reply::Hang, ok(b"ab"), "decode.hang"),
         (Again, ok(b"ba"), ok(b"ab"), "decode.unstable"),
