@@ -53,6 +53,7 @@ static struct {
 static sigjmp_buf way_back;
 static _Thread_local int is_in_call;
 static char *stack_top;
+__thread volatile int basediff_reads_result;
 
 #define REPORT(report, ...)                                                                        \
     (snprintf((report).text, sizeof(report).text, __VA_ARGS__),                                    \
@@ -319,6 +320,16 @@ static int fault_names_indexed_array(void) {
            site_of(&fault) == site_of(&out_of_bounds);
 }
 
+/* No line of the codec was running, so the fault has no site. */
+static void blame_result(void) {
+    char access[300];
+    basediff_reads_result = 0;
+    if (sscanf(fault.text, "memory %299[^\n]", access) == 1) {
+        snprintf(fault.text, sizeof fault.text, "memory returns a broken string, so that its caller %s", access);
+    }
+    fault.depth = 0;
+}
+
 const char *basediff_guarded(void (*call)(void *), void *argument) {
     if (!stack_top) set_up();
     fault.text[0] = out_of_bounds.text[0] = 0;
@@ -327,6 +338,7 @@ const char *basediff_guarded(void (*call)(void *), void *argument) {
         call(argument);
     }
     is_in_call = 0;
+    if (basediff_reads_result) blame_result();
     check_canaries();
     if (!fault.text[0] && !out_of_bounds.text[0]) return NULL;
     undefined.text[0] = 0;

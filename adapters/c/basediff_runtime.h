@@ -14,6 +14,9 @@ unsigned char *basediff_place(enum basediff_slot slot, size_t size, long offset)
 /* Runs `call`, and survives its faults. Returns NULL, or a reply such as "memory reads …" or "crash …". */
 const char *basediff_guarded(void (*call)(void *), void *argument);
 
+/* Set while the string that a codec has returned is read. A fault then is no access of the codec's own. */
+extern __thread volatile int basediff_reads_result;
+
 /* The undefined behaviour that was reported since this was last asked, or NULL. */
 const char *basediff_undefined(void);
 

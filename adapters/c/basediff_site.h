@@ -66,12 +66,13 @@ static void describe_frame(const char *frame, char *site, size_t size) {
     }
     if (answer) pclose(answer);
     if (has_lines || is_system_code("", "", function)) return;
-    /* clang links the sanitizer's own backtrace into the program. */
-    if (strcmp(info.dli_sname ? info.dli_sname : function, "backtrace") == 0) return;
+    /* The program's entry has no lines, nor has the sanitizer's own backtrace, which clang links into it. */
+    const char *name = info.dli_sname ? info.dli_sname : function;
+    if (strcmp(name, "_start") == 0 || strcmp(name, "backtrace") == 0) return;
     /* Prebuilt code has no lines, and its inner functions have no names. */
     const char *slash = strrchr(info.dli_fname, '/'), *module = slash ? slash + 1 : info.dli_fname;
     if (info.dli_sname || (strcmp(function, "??") != 0 && !strstr(module, ".so"))) {
-        snprintf(site, size, " at %s in %s", module, info.dli_sname ? info.dli_sname : function);
+        snprintf(site, size, " at %s in %s", module, name);
     } else {
         snprintf(site, size, " at %s in %#jx", module, (uintmax_t)((uintptr_t)_Unwind_FindEnclosingFunction((void *)frame) - base));
     }

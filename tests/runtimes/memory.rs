@@ -225,6 +225,17 @@ fn a_block_of_size_zero_holds_no_byte() {
 }
 
 #[test]
+fn a_result_without_a_nul_is_one_finding_and_no_access_of_the_codec() {
+    needs!("cc");
+    let encode = "{ char *block = malloc(1); block[0] = 65; (void)len; return block; }";
+    let audit = audit(&format!("{SAMPLED} -e base16 --lang c --encode '{encode}'"));
+    assert_eq!(findings(&audit), ["encode.memory "]);
+    let finding = &audit["findings"][0];
+    assert!(text(&finding["summary"]).contains("its caller reads 1 byte past the end of a heap"));
+    assert!(finding["site"].is_null(), "{finding:#}");
+}
+
+#[test]
 fn a_linker_without_wrap_and_a_library_without_backtrace_fall_back() {
     needs!("cc", "musl-gcc");
     let folder = Folder::new();
