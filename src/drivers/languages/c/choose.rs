@@ -177,9 +177,14 @@ fn fitting<'a>(
         let points = Vec::from_iter(seen.iter().map(points));
         if extent.is_told() || points.iter().all(|&it| it == RIGHT) { points } else { Vec::new() }
     };
-    let extent = extents(shape.shape)
-        .into_iter()
-        .min_by_key(|&it| Reverse(points_of(it).iter().sum::<usize>()))?;
+    // A NUL that ends only some outputs may be a spare byte, which a number that is told would count.
+    let rank = |extent: Extent| {
+        let points = points_of(extent);
+        let fits = |(it, &points): (&Seen, &usize)| points > 0 || data[it.sample].contains(&0);
+        let fits_all = points.contains(&RIGHT) && seen.iter().zip(&points).all(fits);
+        Reverse((fits_all, points.iter().sum::<usize>()))
+    };
+    let extent = extents(shape.shape).into_iter().min_by_key(|&it| rank(it))?;
     let points = points_of(extent);
     // A function for data of one size fits one sample.
     if points.iter().filter(|&&it| it > 0).count() < 3 {

@@ -89,3 +89,13 @@ fn no_output_is_a_rejection_only_if_flawed_text_shows_that() {
         |text: &[u8], _| decode(text, 0).or_else(|_| decode(&text[..text.len().min(16)], 0));
     assert!(!expression("flags", stops_at_a_flaw).contains("return -1"));
 }
+
+#[test]
+fn a_spare_byte_of_zero_is_not_taken_for_the_end_of_a_string() {
+    let with_spare_byte = |text: &[u8], _| {
+        let mut data = Format::new(Encoding::Base32).no_padding().decode(text).map_err(|_| -1)?;
+        data.resize((text.len() * 5).div_ceil(8), 0);
+        Ok(data)
+    };
+    assert_eq!(expression("flags", with_spare_byte), "decode((const char *){}, (char *)out, 0)");
+}
