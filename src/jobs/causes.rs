@@ -96,9 +96,9 @@ fn has_one_cause(known: Occurrence, new: Occurrence) -> bool {
         return a.site == b.site;
     }
     let has_one_function = known.function().is_some() && known.function() == new.function();
+    let has_one_radix = a.format.encoding.radix() == b.format.encoding.radix();
     if a.is_bug() {
         let crashes_alike = matches!(a.actual, Reply::Crash(_)) && a.actual == b.actual;
-        let has_one_radix = a.format.encoding.radix() == b.format.encoding.radix();
         // Each of these alone is common to unrelated bugs.
         let signs = [has_one_function, has_one_radix, a.case == b.case];
         return a.rule == b.rule
@@ -111,7 +111,9 @@ fn has_one_cause(known: Occurrence, new: Occurrence) -> bool {
     match b.departure {
         Some(_) => a.departure == b.departure && has_one_function,
         // Under a checksum, a habit shows only as one text with one of its bytes.
-        None => a.rule == b.rule && a.bytes.iter().any(|byte| is_foreign_in(b, *byte)),
+        None => {
+            has_one_radix && a.rule == b.rule && a.bytes.iter().any(|byte| is_foreign_in(b, *byte))
+        }
     }
 }
 

@@ -14,6 +14,7 @@ use crate::engine::codec::Reply;
 use crate::engine::codec::scripted::{Scripted, strict};
 use crate::engine::findings::Status;
 use crate::engine::judge::Impact;
+use crate::jobs::causes;
 use crate::jobs::run::{CodecReport, Run};
 use crate::spec::reference::Encoding::{Base16, Base64};
 use crate::spec::reference::Op;
@@ -141,6 +142,17 @@ fn bugs_come_first_and_a_shared_cause_is_told_once_in_every_format() {
     let results = sarif["runs"][0]["results"].as_array().unwrap();
     assert_eq!(results.len(), 2);
     assert_ne!(results[0]["partialFingerprints"], results[1]["partialFingerprints"]);
+}
+
+#[test]
+fn a_habit_does_not_speak_for_a_text_of_another_radix() {
+    let mut run = package(&[skips_spaces, skips_spaces]);
+    let unexplained = &mut run.codecs[1].findings[0];
+    (unexplained.departure, unexplained.summary) = (None, "accepts some text".into());
+    let causes = |run: &Run| causes::of(&Vec::from_iter(&run.codecs)).len();
+    assert_eq!(causes(&run), 1);
+    run.codecs[1].findings[0].format = Base16.into();
+    assert_eq!(causes(&run), 2);
 }
 
 #[test]
