@@ -161,6 +161,15 @@ fn a_decoder_that_cannot_be_called_makes_its_encoder_incomplete_and_says_why() {
 }
 
 #[test]
+fn what_a_codec_needs_is_found_among_hundreds_of_missing_symbols() {
+    needs!("clang", "cc");
+    let folder = project();
+    let others = (0..600).map(|it| format!("void z{it}(void); void y{it}(void) {{ z{it}(); }}\n"));
+    folder.write("src/hex.c", DECODER.to_owned() + &String::from_iter(others));
+    folder.sh("basediff discover src/hex.c").exits(0).says("util/memory.c");
+}
+
+#[test]
 fn flags_come_from_compile_commands_and_give_no_right_to_read() {
     needs!("clang", "cc");
     let (folder, elsewhere) = (project(), Folder::new());

@@ -57,7 +57,7 @@ impl Linked {
         }
         let mut sought = BTreeSet::new();
         loop {
-            linked.missing = unresolved(project, &linked.undefined())?;
+            linked.missing = unresolved(project, linked.undefined())?;
             let needed = linked.reach(wanted.iter().copied()).undefined;
             let new = Vec::from_iter(
                 needed.intersection(&linked.missing).filter(|it| sought.insert((*it).clone())),
@@ -152,8 +152,21 @@ impl Linked {
     }
 }
 
-/// Asks the linker which of these symbols are in none of the libraries.
-fn unresolved(project: &Project, symbols: &BTreeSet<&String>) -> Result<BTreeSet<String>> {
+/// Those of the symbols that are in none of the libraries.
+fn unresolved(project: &Project, mut symbols: BTreeSet<&String>) -> Result<BTreeSet<String>> {
+    let mut missing = BTreeSet::new();
+    loop {
+        let named = some_unresolved(project, &symbols)?;
+        if named.is_empty() {
+            return Ok(missing);
+        }
+        symbols.retain(|it| !named.contains(*it));
+        missing.extend(named);
+    }
+}
+
+/// Asks the linker once. Only the end of its messages is kept, so this may not be all of them.
+fn some_unresolved(project: &Project, symbols: &BTreeSet<&String>) -> Result<BTreeSet<String>> {
     let mut program = String::from("int main(void) { return 0; }\n");
     for (number, symbol) in symbols.iter().enumerate() {
         program += &format!(
