@@ -14,6 +14,8 @@ use support::{BINARY, basediff, fuzz_target, json, timed};
 
 const REPEATS: usize = 9;
 const FUZZ_SECONDS: usize = 10;
+/// A case limit that leaves out large input, whose fixed cost would hide how the rest grows.
+const MANY_CASES: &str = "90000";
 
 /// The median seconds of each command. They take turns, so that a busy moment hits both alike.
 fn race(commands: [&dyn Fn() -> Command; 2]) -> [f64; 2] {
@@ -92,10 +94,10 @@ fn scaling_in_cases() {
     let arguments = |case_limit: &'static str| {
         ["audit", "--no-remedies", "rust/base45", "--max-cases", case_limit]
     };
-    let [many, few] = ["150000", "4000"].map(|case_limit| {
+    let [many, few] = [MANY_CASES, "4000"].map(|case_limit| {
         json(&arguments(case_limit))["audits"][0]["cases"]["run"].as_f64().expect("a count")
     });
-    let [long, short] = race([&|| quiet(&arguments("150000")), &|| quiet(&arguments("4000"))]);
+    let [long, short] = race([&|| quiet(&arguments(MANY_CASES)), &|| quiet(&arguments("4000"))]);
     row(
         &format!("time for {many} / {few} cases"),
         &format!("{long:.2} s / {short:.2} s"),
@@ -196,8 +198,9 @@ fn harness(folder: &Path) {
     adapter_overhead(folder, "node/base64");
     scaling_in_cases();
     scaling_in_vectors(folder);
-    let [long, short] =
-        ["20s", "2s"].map(|budget| peak_memory(&["audit", "rust/base32", "--budget", budget]));
+    let [long, short] = ["20s", "2s"].map(|budget| {
+        peak_memory(&["audit", "rust/base32", "--max-cases", MANY_CASES, "--budget", budget])
+    });
     row(
         "peak memory with `--budget` 20s / 2s",
         &format!("{long:.0} MB / {short:.0} MB"),
