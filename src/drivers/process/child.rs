@@ -181,6 +181,9 @@ fn read_some(pipe: &mut Option<impl Read>, buffer: &mut [u8]) -> usize {
 }
 
 fn keep_tail(tail: &mut Vec<u8>, more: &[u8]) {
+    if more.len() > DIAGNOSTICS {
+        tail.clear();
+    }
     tail.extend(&more[more.len().saturating_sub(DIAGNOSTICS)..]);
     if tail.len() > 2 * DIAGNOSTICS {
         tail.drain(..tail.len() - DIAGNOSTICS);
@@ -247,4 +250,11 @@ pub(crate) fn run(
         stderr: process.diagnostics(),
         stdout: std::mem::take(&mut process.incoming),
     })
+}
+
+#[test]
+fn a_tail_has_no_gap_after_a_long_read() {
+    let (mut tail, long) = (b"half a li".to_vec(), vec![b'x'; DIAGNOSTICS + 1]);
+    keep_tail(&mut tail, &long);
+    assert!(long.ends_with(&tail));
 }
